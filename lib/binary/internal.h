@@ -1,0 +1,24 @@
+/* What the parts of lib/binary share. */
+#pragma once
+
+#include "lib/binary/binary.h"
+#include "lib/binary/elf_file.h"
+#include "lib/binary/units.h"
+
+struct TcBinary {
+    TcElfFile *file;
+    TcElfFile *debug_file; /* NULL unless one is needed and was found */
+    char *interpreter;
+    GArray *functions;    /* as from tc_elf_file_functions */
+    gboolean has_symbols; /* otherwise `functions` are only the exported ones */
+    TcUnits *units;
+};
+
+/* Whether the unit is the user's own, not threadcast's or the toolchain's. */
+gboolean tc_unit_is_users(TcUnit *unit);
+
+/* Whether the DWARF shows that `function` was built with -O0. */
+gboolean tc_function_is_unoptimized(Dwarf_Die *function);
+
+/* Adds one annotation for each call of a routine in libadvisor. */
+void tc_fortran_calls_add(TcBinary *binary, GPtrArray *annotations);

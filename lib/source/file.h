@@ -1,0 +1,22 @@
+/* A source file, read once: its lines and its annotations. */
+#pragma once
+
+#include "lib/source/annotation.h"
+
+typedef struct TcSourceFile TcSourceFile;
+
+/* Fails for anything but a regular file of a sane size. */
+TcSourceFile *tc_source_file_open(const char *path, GError **error);
+void tc_source_file_free(TcSourceFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSourceFile, tc_source_file_free)
+
+/* Owned by `file`. */
+const GPtrArray *tc_source_file_annotations(const TcSourceFile *file);
+
+/* Line `number`, from 1, as valid UTF-8 without its line ending, or NULL. The caller frees it. */
+char *tc_source_file_line(const TcSourceFile *file, guint number);
+
+/* The paths of the source files below `directory`, sorted. It passes over hidden entries,
+ * links to directories, subdirectories it cannot read, and threadcast's own header and module.
+ * The caller owns the array. */
+GPtrArray *tc_source_files_below(const char *directory, GError **error);
