@@ -31,6 +31,15 @@ static const char *file_attribute(Dwarf_Die *die, unsigned name)
     return dwarf_filesrc(files, index, NULL, NULL);
 }
 
+/* With line tables only, clang gives an inlined function a name but no file. */
+static gboolean is_from_our_header(Dwarf_Die *inlined)
+{
+    const char *file = file_attribute(inlined, DW_AT_decl_file);
+    const char *name = tc_die_string(inlined, DW_AT_name);
+    return file ? tc_path_is_annotation_interface(file)
+                : name && g_str_has_prefix(name, "threadcast_");
+}
+
 static void move_to_call(TcLocation *location, TcUnit *unit, Dwarf_Die *inlined)
 {
     Dwarf_Attribute attribute;
@@ -53,8 +62,7 @@ static const char *innermost_name(TcLocation *location, TcUnit *unit, Dwarf_Die 
          scope = inner) {
         if (dwarf_tag(&inner) != DW_TAG_inlined_subroutine)
             continue;
-        const char *declared_in = file_attribute(&inner, DW_AT_decl_file);
-        if (declared_in && tc_path_is_annotation_interface(declared_in)) {
+        if (is_from_our_header(&inner)) {
             move_to_call(location, unit, &inner);
             break;
         }
