@@ -1,0 +1,107 @@
+#include "annotate/archive.h"
+
+#include "annotate/compact.h"
+
+#include <string.h>
+
+enum {
+    /* Short of room, detail goes first, then numbers, then the rest of each. */
+    USEFUL_DETAIL = 4096, /* records: about a thousand blocks */
+    USEFUL_QUOTA = 16,
+    LEAST_QUOTA = 2,
+};
+
+static bool still_wanted(const struct tcr_lane *lane, const struct trace_record *sample)
+{
+    const struct tcr_context *context = lane->contexts[sample[1].argument];
+    uint64_t priority = trace_value_of(sample);
+    return priority == context->best_priority ||
+           priority >= trace_sample_threshold(context->totals.context.outermost,
+                                              context->totals.context.ticks, lane->quota);
+}
+
+static uint32_t size_if_thinned(const struct tcr_lane *lane, const struct tcr_area *archive)
+{
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < archive->length; i += 1 + archive->records[i].argument) {
+        uint32_t count = archive->records[i].argument;
+        if (still_wanted(lane, &archive->records[i]))
+            size += 1 + (count < lane->sample_limit ? count : lane->sample_limit);
+    }
+    return size;
+}
+
+static bool lower_demands(struct tcr_lane *lane)
+{
+    bool fewer = lane->sample_limit <= USEFUL_DETAIL && lane->quota > USEFUL_QUOTA;
+    if (!fewer && lane->sample_limit / 2 >= TCR_COMPACT_MIN_LIMIT)
+        lane->sample_limit /= 2;
+    else if (lane->quota > LEAST_QUOTA)
+        lane->quota /= 2;
+    else
+        return false;
+    return true;
+}
+
+/* Writes the sample with its heading, in at most `limit` records more, and returns its size. */
+static uint32_t shorten(const struct trace_record *records, uint32_t count, uint64_t priority,
+                        uint32_t limit, struct trace_record *out)
+{
+    if (count <= limit) {
+        memcpy(out + 1, records, count * sizeof *out);
+    } else {
+        size_t bytes = count * sizeof(uint32_t);
+        uint32_t *scratch = tcr_pages_new(bytes);
+        count = scratch ? tcr_compact(records, count, out + 1, limit, scratch).count : 0;
+        tcr_pages_free(scratch, bytes);
+    }
+    out[0] = trace_record(TRACE_SAMPLE, priority, count);
+    return count ? count + 1 : 0;
+}
+
+static bool thin(struct tcr_lane *lane, struct tcr_area *archive)
+{
+    uint32_t room = archive->capacity / 4, written = 0;
+    while (lane->sample_limit >= room || size_if_thinned(lane, archive) > room)
+        if (!lower_demands(lane))
+            return false;
+    struct trace_record *out = tcr_pages_new(room * sizeof *out);
+    if (!out)
+        return false;
+    for (uint32_t i = 0; i < archive->length; i += 1 + archive->records[i].argument) {
+        const struct trace_record *sample = &archive->records[i];
+        if (still_wanted(lane, sample))
+            written += shorten(sample + 1, sample->argument, trace_value_of(sample),
+                               lane->sample_limit, out + written);
+    }
+    tcr_lane_store_status(lane); /* a reader must know the quota before samples go */
+    tcr_area_rewrite(archive, out, written);
+    tcr_pages_free(out, room * sizeof *out);
+    return true;
+}
+
+static bool reserve(struct tcr_lane *lane, uint32_t count)
+{
+    return tcr_store_reserve(&lane->store, TRACE_ARCHIVE,
+                             1 + (count < lane->sample_limit ? count : lane->sample_limit));
+}
+
+void tcr_archive_add(struct tcr_lane *lane, struct tcr_context *context, uint64_t priority,
+                     const struct trace_record *records, uint32_t count)
+{
+    struct tcr_area *archive = &lane->store.areas[TRACE_ARCHIVE];
+    if (lane->archive_closed)
+        return;
+    tcr_lane_begin_chore(lane);
+    if (!reserve(lane, count) && !(thin(lane, archive) && reserve(lane, count))) {
+        lane->archive_closed = true;
+        return;
+    }
+    struct trace_record *sample = archive->records + archive->length;
+    uint32_t size = shorten(records, count, priority, lane->sample_limit, sample);
+    for (uint32_t i = 0; i < size; i++)
+        tcr_area_put(archive, sample[i]);
+    tcr_area_commit(archive);
+    if (size && priority > context->best_priority)
+        context->best_priority = priority;
+}

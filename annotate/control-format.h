@@ -1,0 +1,64 @@
+/* The page that the collector shares with every recorder of one collection. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CONTROL_FILE "control"
+#define CONTROL_DIRECTORY_VARIABLE "THREADCAST_TRACES"
+#define CONTROL_RECORDER_VARIABLE "THREADCAST_RECORDER"
+
+enum { CONTROL_VERSION = 1, CONTROL_RING = 500 };
+
+enum control_command { CONTROL_START_PAUSED, CONTROL_PAUSE, CONTROL_RESUME, CONTROL_STOP };
+
+struct control_page {
+    uint32_t version;
+    uint32_t lost_threads;           /* those that could get no trace file */
+    uint32_t lost_errno;             /* why; 0 for too many threads */
+    uint32_t issued;                 /* how many commands so far */
+    uint64_t commands[CONTROL_RING]; /* CLOCK_MONOTONIC nanoseconds << 2 | command */
+};
+
+/* Whether one process is paused, and for how long it has been. */
+struct control_pause {
+    uint64_t total, since; /* nanoseconds; `total` leaves out the pause that began at `since` */
+    uint32_t transitions;  /* odd while paused */
+    uint32_t obeyed;       /* commands */
+    uint32_t pushes;       /* by the program */
+    uint32_t command;      /* the one in force */
+};
+
+#define CONTROL_PAUSE_INIT ((struct control_pause){.command = CONTROL_RESUME})
+
+static inline bool control_paused(const struct control_pause *pause)
+{
+    return pause->transitions & 1;
+}
+
+static inline uint64_t control_paused_time(const struct control_pause *pause, uint64_t now)
+{
+    return pause->total + (control_paused(pause) && now > pause->since ? now - pause->since : 0);
+}
+
+/* Call after changing `pushes` or `command`. */
+static inline void control_settle(struct control_pause *pause, uint64_t now)
+{
+    if (control_paused(pause) == (pause->pushes || pause->command != CONTROL_RESUME))
+        return;
+    pause->total = control_paused_time(pause, now);
+    pause->since = now;
+    pause->transitions++;
+}
+
+static inline void control_obey(struct control_pause *pause, enum control_command command,
+                                uint64_t when)
+{
+    pause->obeyed++;
+    if (pause->command == CONTROL_STOP)
+        return;
+    pause->command = command;
+    if (command == CONTROL_RESUME)
+        pause->pushes = 0;
+    control_settle(pause, when);
+}

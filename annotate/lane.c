@@ -1,0 +1,148 @@
+#include "annotate/lane.h"
+
+#include "annotate/catalog.h"
+#include "annotate/process.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FIRST_FRAMES = 8, UPKEEP_NANOSECONDS = 10000000 };
+
+/* Counters are shared with faults, of which each point may have a few. */
+static const size_t contexts_size = TCR_AREA_MAX_RECORDS / TRACE_COUNTER_RECORDS * sizeof(void *);
+
+static int fill(struct tcr_lane *lane)
+{
+    lane->frames = tcr_pages_new(FIRST_FRAMES * sizeof *lane->frames);
+    lane->contexts = tcr_pages_new(contexts_size);
+    if (!lane->frames || !lane->contexts)
+        return ENOMEM;
+    int error = tcr_store_create(&lane->store);
+    if (error)
+        return error;
+    tcr_store_add_counter(&lane->store, TRACE_CLOCK, 0, 0);
+    tcr_store_add_counter(&lane->store, TRACE_STATUS, 0, 0);
+    tcr_lane_store_status(lane);
+    return lane->store.path[0] ? tcr_store_publish(&lane->store) : 0;
+}
+
+struct tcr_lane *tcr_lane_new(const char *path, struct tcr_costs costs)
+{
+    struct tcr_lane *lane = tcr_pages_new(sizeof *lane);
+    if (!lane)
+        return NULL;
+    lane->costs = costs;
+    lane->pause = CONTROL_PAUSE_INIT;
+    lane->skipped = tcr_clock_ticks();
+    lane->frame_capacity = FIRST_FRAMES;
+    lane->random = 0x853c49e6748fea9bu;
+    lane->quota = TRACE_SAMPLE_QUOTA;
+    lane->sample_limit = TCR_AREA_MAX_RECORDS / 4 - 1;
+    if (path)
+        memcpy(lane->store.path, path, strlen(path) + 1);
+    int error = fill(lane);
+    if (error) {
+        tcr_lane_free(lane);
+        errno = error;
+        return NULL;
+    }
+    return lane;
+}
+
+void tcr_lane_free(struct tcr_lane *lane)
+{
+    tcr_store_unmap(&lane->store);
+    tcr_pages_free(lane->frames, lane->frame_capacity * sizeof *lane->frames);
+    tcr_pages_free(lane->contexts, contexts_size);
+    tcr_pages_free(lane, sizeof *lane);
+}
+
+void tcr_lane_adopt(struct tcr_lane *lane)
+{
+    pthread_attr_t attributes;
+    void *low = NULL;
+    size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &low, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    lane->stack_low = (uintptr_t)low;
+    lane->stack_size = size;
+    lane->flags &= ~(uint32_t)TRACE_EXITED;
+    lane->threads++;
+}
+
+static struct tcr_instant since_process_start(void)
+{
+    struct tcr_instant now = tcr_clock_instant(), start = tcr_process.start;
+    return (struct tcr_instant){now.ticks - start.ticks, now.nanoseconds - start.nanoseconds + 1};
+}
+
+static uint64_t in_ticks(uint64_t nanoseconds, struct tcr_instant elapsed)
+{
+    return (uint64_t)((double)nanoseconds * (double)elapsed.ticks / (double)elapsed.nanoseconds);
+}
+
+void tcr_lane_store_status(struct tcr_lane *lane)
+{
+    struct tcr_instant elapsed = since_process_start();
+    if (lane->depth) {
+ lane->last_event = tcr_process.start.nanoseconds + elapsed.nanoseconds;
+ if (!lane->first_event) lane->first_event = lane->last_event;
+}
+    union trace_values clock = {.clock = {.ticks = elapsed.ticks,
+                                          .nanoseconds = elapsed.nanoseconds,
+                                          .first_event = lane->first_event, .last_event = lane->last_event,
+                                          .own_ticks = lane->own_ticks,
+                                          .event_ticks = lane->costs.task}};
+    tcr_store_set_counter(&lane->store, TCR_CLOCK_COUNTER, &clock);
+
+    lane->stored_flags = lane->flags | lane->store.failures;
+    union trace_values status = {.status = {.flags = lane->stored_flags,
+                                            .quota = lane->quota,
+                                            .process = trace_check(tcr_process.start.nanoseconds, tcr_process.id),
+                                            .threads = lane->threads}};
+    _Static_assert(sizeof status.status.pause == sizeof lane->pause, "the pause state fits");
+    memcpy(status.status.pause, &lane->pause, sizeof lane->pause);
+    tcr_store_set_counter(&lane->store, TCR_STATUS_COUNTER, &status);
+
+    /* Sooner while the process is young, so that the rate is precise even if it dies young. */
+    uint64_t wait = in_ticks(UPKEEP_NANOSECONDS, elapsed);
+    lane->next_upkeep = tcr_clock_ticks() + (elapsed.ticks < wait ? elapsed.ticks : wait);
+}
+
+void tcr_lane_follow_pause(struct tcr_lane *lane, const struct control_pause *pause)
+{
+    struct tcr_instant elapsed = since_process_start();
+    uint64_t paused =
+        control_paused_time(pause, tcr_process.start.nanoseconds + elapsed.nanoseconds);
+    if (paused > lane->paused_nanoseconds) {
+        lane->skipped += in_ticks(paused - lane->paused_nanoseconds, elapsed);
+        lane->paused_nanoseconds = paused;
+    }
+    uint64_t ticks = tcr_process.start.ticks + elapsed.ticks;
+    if ((int64_t)(ticks - lane->skipped - lane->now) > 0)
+        lane->now = ticks - lane->skipped;
+    else
+        lane->skipped = ticks - lane->now;
+}
+
+void tcr_lane_upkeep(struct tcr_lane *lane)
+{
+    tcr_lane_begin_chore(lane);
+    tcr_lane_store_status(lane);
+}
+
+void tcr_lane_finish_chore(struct tcr_lane *lane)
+{
+    if ((lane->flags | lane->store.failures) != lane->stored_flags)
+        tcr_lane_store_status(lane);
+    uint64_t spent = tcr_clock_ticks() - lane->chore_start;
+    lane->chore_start = 0;
+    if (control_paused(&lane->pause))
+        return;
+    lane->skipped += spent;
+    lane->own_ticks += spent;
+}

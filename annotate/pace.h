@@ -1,0 +1,71 @@
+/* Decides when tasks are timed one by one, and when the countdown lets a group go by.
+ *
+ * A site earns credit as its tasks run and spends it on clock reads. Long tasks earn more than
+ * they cost, so they are all timed. Short ones are timed in groups, and the credit that this saves
+ * pays for a run of exact times now and then. */
+#pragma once
+
+#include "annotate/lane.h"
+
+enum {
+    TCR_PACE_SHARE = 32,  /* timing may take one part in this many of a site's time */
+    TCR_PACE_CHARGE = 4,  /* event costs for each record: it is also paged in, copied and merged */
+    TCR_PACE_FREE = 8192, /* records that a site starts with */
+    TCR_PACE_MOST_SAVED = 4 * TCR_PACE_FREE,
+    TCR_PACE_GROUP_COSTS = 3 * TCR_PACE_SHARE * TCR_PACE_CHARGE, /* a group spends a third */
+    TCR_PACE_MAX_GROUP = 256, /* bounds what is blurred when tasks suddenly get long */
+};
+
+static inline int64_t tcr_pace_charge(const struct tcr_lane *lane)
+{
+    return (int64_t)(lane->costs.task * TCR_PACE_CHARGE);
+}
+
+static inline int64_t tcr_pace_first_credit(const struct tcr_lane *lane)
+{
+    return TCR_PACE_FREE * tcr_pace_charge(lane);
+}
+
+/* Accounts for one record that covers `ticks`. */
+static inline void tcr_pace_spend(const struct tcr_lane *lane, struct tcr_point *site,
+                                  uint64_t ticks)
+{
+    int64_t charge = tcr_pace_charge(lane);
+    int64_t credit = site->credit + (int64_t)(ticks / TCR_PACE_SHARE) - charge;
+    int64_t most = TCR_PACE_MOST_SAVED * charge, least = -TRACE_RUN_TASKS * charge;
+    site->credit = credit > most ? most : credit < least ? least : credit;
+}
+
+/* Exact times are wasted on an instance that will not be sampled. */
+static inline bool tcr_pace_likely_sampled(const struct tcr_lane *lane,
+                                           const struct tcr_frame *frame)
+{
+    const struct tcr_context *context = frame->context;
+    uint64_t so_far = lane->now - frame->start;
+    uint64_t expected = so_far > context->last_duration ? so_far : context->last_duration;
+    uint64_t threshold = trace_sample_threshold(context->totals.context.outermost,
+                                                context->totals.context.ticks, lane->quota);
+    return (double)expected * 0x1p33 >= (double)threshold * frame->chance;
+}
+
+/* How many tasks to time together, starting with the one that begins now. */
+static inline long tcr_pace_next_group(const struct tcr_lane *lane, struct tcr_frame *frame)
+{
+    const struct tcr_point *site = frame->site;
+    if (frame->run_left) {
+        frame->run_left--;
+        return 1;
+    }
+    if (!frame->context || control_paused(&lane->pause))
+        return frame->spawned ? 1 : TCR_PACE_MAX_GROUP;
+    int64_t charge = tcr_pace_charge(lane);
+    if (frame->spawned || site->credit >= TCR_PACE_FREE * charge ||
+        (site->credit >= TRACE_RUN_TASKS * charge && tcr_pace_likely_sampled(lane, frame))) {
+        frame->run_left = TRACE_RUN_TASKS - 1;
+        return 1;
+    }
+    uint64_t target = lane->costs.task * TCR_PACE_GROUP_COSTS * 16;
+    if (target >= site->mean_ticks * TCR_PACE_MAX_GROUP)
+        return TCR_PACE_MAX_GROUP;
+    return (long)(target / site->mean_ticks) + 1;
+}

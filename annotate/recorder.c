@@ -1,0 +1,193 @@
+/* The recorder's entry points, and the life of each thread's lane. */
+#include "annotate/catalog.h"
+#include "annotate/pairing.h"
+#include "annotate/process.h"
+#include "annotate/task.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+static THREAD_LOCAL struct tcr_lane *own_lane;
+static THREAD_LOCAL uint32_t lane_process; /* the process in which `own_lane` was settled, or 0 */
+static pthread_key_t thread_exit;
+static bool watches_threads;
+
+static void adopt_pause(struct tcr_lane *lane, struct control_pause pause)
+{
+    tcr_lane_follow_pause(lane, &pause);
+    if (pause.transitions != lane->pause.transitions && lane->depth) {
+        tcr_task_stop_countdown(lane);
+        tcr_task_split_group(lane, tcr_lane_top(lane));
+    }
+    lane->pause = pause;
+    lane->seen_commands = pause.obeyed;
+    tcr_lane_upkeep(lane);
+}
+
+static void catch_up(struct tcr_lane *lane)
+{
+    lane->seen_changes = __atomic_load_n(tcr_process.changes, __ATOMIC_ACQUIRE);
+    adopt_pause(lane, tcr_process_pause(0));
+    tcr_catalog_modules(lane);
+}
+
+static void push_or_pop(struct tcr_lane *lane, int kind)
+{
+    bool pushes = kind == threadcast_disable_collection_push;
+    bool pops = kind == threadcast_disable_collection_pop;
+    if (pushes || kind == threadcast_disable_observation_push) {
+        lane->pushed_kinds = lane->pushed_kinds << 1 | !pushes;
+    } else {
+        pops |= kind == threadcast_disable_pop && !(lane->pushed_kinds & 1);
+        lane->pushed_kinds >>= 1;
+    }
+    if (pushes || pops) {
+        tcr_process_pause(pushes ? 1 : -1);
+        catch_up(lane);
+    }
+}
+
+static void finish(struct tcr_lane *lane)
+{
+    catch_up(lane);
+    tcr_pair_thread_end(lane);
+    lane->flags |= TRACE_EXITED;
+    tcr_lane_store_status(lane);
+}
+
+static bool is_current(void)
+{
+    return own_lane && *tcr_process.changes && lane_process == tcr_process.id && !own_lane->busy;
+}
+
+static void on_thread_exit(void *unused)
+{
+    (void)unused;
+    if (!is_current())
+        return;
+    struct tcr_lane *lane = own_lane;
+    own_lane = NULL; /* and it stays so: `lane_process` is still set */
+    finish(lane);
+    tcr_process_return_lane(lane);
+}
+
+/* The lane stays usable, since the program's other destructors may hold annotations. */
+__attribute__((destructor(101))) static void on_process_exit(void)
+{
+    if (!is_current())
+        return;
+    own_lane->busy = true;
+    finish(own_lane);
+    own_lane->busy = false;
+}
+
+static void inherit_sites(struct tcr_lane *lane, const struct tcr_lane *parent)
+{
+    lane->inherited = parent->inherited;
+    for (uint32_t i = 0; i < parent->depth; i++) {
+        const struct tcr_frame *frame = &parent->frames[i];
+        if (frame->spawned || !frame->site)
+            continue;
+        lane->inherited++;
+        lane->inherited_site = (tcr_event){.kind = threadcast_site_begin,
+                                           .naming = (int)frame->site->stored.naming,
+                                           .name = frame->site->name,
+                                           .file = frame->site->file[0] ? frame->site->file : NULL,
+                                           .line = frame->site->stored.line,
+                                           .size = frame->site->name_length,
+                                           .code = frame->begun.code};
+    }
+}
+
+/* For a new thread, and for the one that called fork. */
+static void settle_lane(void)
+{
+    uint64_t start = tcr_clock_ticks();
+    struct tcr_lane *parent = own_lane;
+    own_lane = NULL;
+    lane_process = tcr_process.id;
+    struct tcr_lane *lane = tcr_process_take_lane();
+    if (parent) { /* other modules still point at its countdown, so it is never freed */
+        parent->countdown.expected = NULL;
+        parent->countdown.left = 0;
+        tcr_store_unmap(&parent->store);
+    }
+    if (!lane)
+        return;
+    if (parent)
+        inherit_sites(lane, parent);
+    tcr_lane_adopt(lane);
+    if (watches_threads)
+        pthread_setspecific(thread_exit, lane);
+    lane->own_ticks += tcr_clock_ticks() - start;
+    lane->seen_changes = 0;
+    own_lane = lane;
+}
+
+/* Returns the calling thread's lane, up to date and marked busy, or NULL. */
+__attribute__((noinline)) static struct tcr_lane *enter_slowly(void)
+{
+    if (!__atomic_load_n(tcr_process.changes, __ATOMIC_ACQUIRE))
+        tcr_process_renew();
+    if (lane_process != tcr_process.id)
+        settle_lane();
+    struct tcr_lane *lane = own_lane;
+    if (!lane || lane->busy)
+        return NULL;
+    lane->busy = true;
+    catch_up(lane);
+    return lane;
+}
+
+static void leave(struct tcr_lane *lane)
+{
+    if (tcr_unlikely(lane->chore_start))
+        tcr_lane_finish_chore(lane);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    lane->busy = false;
+}
+
+static struct threadcast_countdown_v1 *handle(const tcr_event *event)
+{
+    int saved_errno = errno;
+    struct tcr_lane *lane = own_lane;
+    if (tcr_unlikely(!lane || lane->busy || lane_process != tcr_process.id ||
+                     lane->seen_changes != __atomic_load_n(tcr_process.changes, __ATOMIC_RELAXED) ||
+                     lane->seen_commands !=
+                         __atomic_load_n(&tcr_process.control->issued, __ATOMIC_RELAXED)))
+        lane = enter_slowly();
+    if (lane) {
+        lane->busy = true; /* a signal handler's annotations are ignored meanwhile */
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        if (event->kind < threadcast_disable_observation_push)
+            tcr_pair_event(lane, event);
+        else
+            push_or_pop(lane, event->kind);
+        leave(lane);
+    }
+    errno = saved_errno;
+    return own_lane ? &own_lane->countdown : NULL;
+}
+
+static void watch_threads(void)
+{
+    watches_threads = pthread_key_create(&thread_exit, on_thread_exit) == 0;
+}
+
+__attribute__((visibility("default"))) threadcast_attach_function_v1 threadcast_attach_v1;
+
+threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (tcr_process.control && !*tcr_process.changes)
+        tcr_process_renew();
+    if (!tcr_process_attach(inside))
+        return NULL;
+    pthread_once(&once, watch_threads);
+    struct tcr_lane *lane = enter_slowly();
+    if (lane)
+        leave(lane);
+    return handle;
+}
