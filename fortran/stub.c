@@ -52,11 +52,11 @@ static int was_called(const unsigned char *returns_to, uintptr_t routine)
 
 /* Older compilers pass a 32-bit length, and leave the rest of the register undefined. */
 #define NAMED(routine, skips)                                                                      \
-    ROUTINE void annotate_##routine##_(const char *name, int length);                              \
-    void annotate_##routine##_(const char *name, int length)                                       \
+    ROUTINE void annotate_##routine##_(const char *name, size_t length);                           \
+    void annotate_##routine##_(const char *name, size_t length)                                    \
     {                                                                                              \
         if (threadcast_wanted() && !(skips))                                                       \
-            SEND(routine, name, 0, length > 0 ? (unsigned long)length : 0);                        \
+            SEND(routine, name, 0, (uint32_t)length);                                              \
     }                                                                                              \
     SPELLINGS(routine)
 
@@ -97,3 +97,16 @@ WITH_ARGUMENT(induction_uses, (uintptr_t)argument, 0);
 WITH_ARGUMENT(reduction_uses, (uintptr_t)argument, 0);
 WITH_ARGUMENT(observe_uses, (uintptr_t)argument, 0);
 WITH_ARGUMENT(clear_uses, (uintptr_t)argument, 0);
+
+/* For the module's 8-byte integers. */
+extern __typeof__(annotate_lock_acquire_) annotate_lock_acquire_64 ROUTINE
+    __attribute__((alias("annotate_lock_acquire_")));
+extern __typeof__(annotate_lock_release_) annotate_lock_release_64 ROUTINE
+    __attribute__((alias("annotate_lock_release_")));
+
+ROUTINE void annotate_aggregate_task_64(const int64_t *count);
+void annotate_aggregate_task_64(const int64_t *count)
+{
+    if (threadcast_wanted())
+        SEND(aggregate_task, NULL, 0, *count > 0 ? (unsigned long)*count : 0);
+}

@@ -1,0 +1,156 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
+WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes $(WERROR)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(ENGINE_CFLAGS) $(SANITIZERS)
+LDADD = libengine.a $(ENGINE_LIBS) -lm
+AM_LDFLAGS = $(SANITIZERS)
+ARFLAGS = cr
+
+# What runs inside the user's process
+
+GUEST_CFLAGS = -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden $(GUEST_SANITIZERS)
+
+include_HEADERS = annotate/advisor-annotate.h
+lib_LIBRARIES = libadvisor.a libthreadcast-recorder.a
+
+libadvisor_a_SOURCES = fortran/stub.c
+libadvisor_a_CPPFLAGS = -I$(srcdir)/annotate
+libadvisor_a_CFLAGS = $(GUEST_CFLAGS)
+
+libthreadcast_recorder_a_SOURCES = \
+	annotate/archive.c annotate/archive.h annotate/catalog.c annotate/catalog.h \
+	annotate/clock.c annotate/clock.h annotate/compact.c annotate/compact.h \
+	annotate/control-format.h annotate/cost.c annotate/cost.h annotate/event.h \
+	annotate/frame.c annotate/frame.h annotate/item.c annotate/item.h annotate/journal.c \
+	annotate/journal.h annotate/lane.c annotate/lane.h annotate/lock.c annotate/lock.h \
+	annotate/module.c annotate/module.h annotate/pace.h annotate/pairing.c \
+	annotate/pairing.h annotate/process.c annotate/process.h annotate/recorder.c \
+	annotate/repair.c annotate/repair.h annotate/store.c annotate/store.h annotate/system.c \
+	annotate/system.h annotate/task.c annotate/task.h annotate/trace-format.h
+libthreadcast_recorder_a_CFLAGS = $(GUEST_CFLAGS)
+
+pkglibexec_PROGRAMS = threadcast-recorder.so threadcast-workload
+
+# Never unloaded, since it leaves handlers for fork and for the ends of threads.
+threadcast_recorder_so_SOURCES =
+threadcast_recorder_so_LDADD = $(libthreadcast_recorder_a_OBJECTS)
+threadcast_recorder_so_DEPENDENCIES = libthreadcast-recorder.a
+threadcast_recorder_so_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-z,nodelete,-z,defs -o $@
+
+threadcast_workload_SOURCES = advisor/workload.c advisor/workload.h
+threadcast_workload_CFLAGS = -std=c11 $(WARNINGS)
+threadcast_workload_LDFLAGS =
+threadcast_workload_LDADD = -ldl
+
+fortransourcedir = $(pkgdatadir)/fortran
+dist_fortransource_DATA = fortran/advisor_annotate.f90 fortran/stub.c
+
+# The second copy is for a prefix of /usr, whose include directory pkg-config leaves out and
+# gfortran does not search.
+if HAVE_FORTRAN
+nodist_include_HEADERS = advisor_annotate.mod
+nodist_pkginclude_HEADERS = advisor_annotate.mod
+endif
+
+advisor_annotate.mod: fortran/advisor_annotate.f90
+	$(AM_V_GEN)$(FC) $(FCFLAGS) -c $(srcdir)/fortran/advisor_annotate.f90 -o advisor_annotate.o && touch $@
+
+pkgconfigdir = $(libdir)/pkgconfig
+nodist_pkgconfig_DATA = threadcast.pc
+
+threadcast.pc: threadcast.pc.in Makefile
+	$(AM_V_GEN)$(SED) -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
+		-e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
+		$(srcdir)/threadcast.pc.in >$@
+
+# The engine and the program
+
+noinst_LIBRARIES = libengine.a
+libengine_a_SOURCES = \
+	annotate/item.c lib/error.h lib/binary/binary.c lib/binary/binary.h \
+	lib/binary/debug_file.c lib/binary/debug_file.h lib/binary/elf_file.c \
+	lib/binary/elf_file.h lib/binary/fortran_calls.c lib/binary/internal.h \
+	lib/binary/locate.c lib/binary/notes.c lib/binary/notes.h lib/binary/optimization.c \
+	lib/binary/producer.h lib/binary/ranges.c lib/binary/ranges.h lib/binary/units.c \
+	lib/binary/units.h lib/binary/user_code.c lib/binary/x86_arguments.c \
+	lib/binary/x86_arguments.h lib/collect/collector.c lib/collect/collector.h \
+	lib/collect/control.c lib/collect/control.h lib/collect/keeper.c lib/collect/keeper.h \
+	lib/collect/launch.c lib/collect/launch.h lib/collect/processes.c \
+	lib/collect/processes.h lib/collect/signals.c lib/collect/signals.h lib/collect/spool.c \
+	lib/collect/spool.h lib/collect/supervisor.c lib/collect/supervisor.h \
+	lib/diagnose/absences.c lib/diagnose/annotations.c lib/diagnose/catalog.c \
+	lib/diagnose/catalog.h lib/diagnose/checks.c lib/diagnose/checks.h \
+	lib/diagnose/diagnosis.c lib/diagnose/diagnosis.h lib/diagnose/module.c \
+	lib/diagnose/run.c lib/machine/profile.c lib/machine/profile.h lib/model/agenda.h \
+	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
+	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
+	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
+	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
+	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/outcome.c lib/model/outcome.h \
+	lib/model/period.c lib/model/period.h lib/model/program.c lib/model/program.h \
+	lib/model/replay.h lib/model/schedule.c lib/model/schedule.h lib/model/site.c \
+	lib/model/site.h lib/model/task_graph.c lib/model/task_graph.h lib/model/task_pool.c \
+	lib/model/task_pool.h lib/model/task_replay.c lib/model/task_replay.h \
+	lib/report/annotations.c lib/report/annotations.h lib/report/document.c \
+	lib/report/document.h lib/report/page.c lib/report/page.h lib/report/render.c \
+	lib/report/render.h lib/report/suitability.c lib/report/suitability.h lib/report/table.c \
+	lib/report/table.h lib/report/text.c lib/report/text.h lib/report/text_suitability.c \
+	lib/report/words.c lib/report/words.h lib/result/document.c lib/result/document.h \
+	lib/result/examiner.c lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h \
+	lib/result/names.c lib/result/names.h lib/result/place.c lib/result/place.h \
+	lib/result/project.c lib/result/project.h lib/result/result.c lib/result/result.h \
+	lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c lib/source/code.c \
+	lib/source/code.h lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c \
+	lib/source/file.h lib/source/fortran_code.c lib/source/kind.c lib/source/kind.h \
+	lib/source/literal.c lib/source/literal.h lib/source/path.c lib/source/path.h \
+	lib/source/pattern.c lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h \
+	lib/source/text.c lib/source/text.h lib/source/walk.c lib/trace/catalog.c \
+	lib/trace/catalog.h lib/trace/image.c lib/trace/image.h lib/trace/recording.c \
+	lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c \
+	lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c \
+	lib/trace/unfinished.h
+
+bin_PROGRAMS = threadcast
+threadcast_SOURCES = \
+	advisor/annotations.c advisor/collecting.c advisor/collecting.h advisor/command.h \
+	advisor/control.c advisor/doctor.c advisor/explain.c advisor/installation.c \
+	advisor/installation.h advisor/main.c advisor/options.c advisor/options.h \
+	advisor/output.c advisor/output.h advisor/question.c advisor/question.h advisor/report.c \
+	advisor/suggest.c advisor/suggest.h advisor/suitability.c advisor/workload.h
+threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
+
+dist_man_MANS = 
+dist_doc_DATA = 
+
+# Tests
+
+end_to_end_tests = 
+
+TESTS = $(end_to_end_tests)
+TEST_EXTENSIONS = .test
+TEST_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export SOURCE_DIR='$(abs_top_srcdir)' BUILD_DIR='$(abs_top_builddir)';
+
+if HAVE_CRITERION
+check_PROGRAMS = tests/unit/unit
+TESTS += tests/unit/unit
+else
+check-local:
+	@echo 'The unit tests need Criterion; install the package libcriterion-dev and configure again.' >&2
+	@exit 1
+endif
+
+tests_unit_unit_SOURCES = \
+	annotate/archive.c annotate/catalog.c annotate/clock.c annotate/compact.c \
+	annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c annotate/lock.c \
+	annotate/module.c annotate/pairing.c annotate/process.c annotate/recorder.c \
+	annotate/repair.c annotate/store.c annotate/system.c annotate/task.c \
+	tests/unit/binary_file.c tests/unit/binary_notes.c tests/unit/binary_producer.c \
+	tests/unit/binary_ranges.c tests/unit/binary_x86_arguments.c \
+	tests/unit/source_annotation.c tests/unit/source_file.c tests/unit/source_scanner.c
+tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
+tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
+
+EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh quickstart \
+	threadcast.pc.in docs/examples tests/bench tests/e2e/common.sh tests/fuzz tests/programs \
+	tests/results
+CLEANFILES = advisor_annotate.mod threadcast.pc

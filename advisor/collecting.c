@@ -1,0 +1,79 @@
+#include "advisor/collecting.h"
+
+#include "advisor/options.h"
+#include "advisor/output.h"
+#include "lib/report/page.h"
+#include "lib/report/words.h"
+#include "lib/result/project.h"
+
+#include <math.h>
+#include <string.h>
+
+static gboolean start_paused;
+static char *resume_after, *duration, *spool_parent;
+
+const GOptionEntry tc_collecting_options[] = {
+    TC_FLAG_OPTION("start-paused", &start_paused, "count nothing until collection is resumed"),
+    TC_TEXT_OPTION("resume-after", &resume_after, "TIME",
+                   "start paused and resume after 500ms, 2s or 1m; a bare integer is milliseconds "
+                   "and a bare decimal is seconds"),
+    TC_TEXT_OPTION("duration", &duration, "TIME",
+                   "end the program this long after collection starts; a bare number is seconds"),
+    TC_TEXT_OPTION("spool-dir", &spool_parent, "DIR",
+                   "record on this local disk and copy to the result every second, as is done by "
+                   "itself for a network file system"),
+    {0},
+};
+
+static gboolean parse_time(const char *option, const char *text, double bare_unit, double *seconds,
+                           GError **error)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}};
+    char *rest;
+    double number = g_ascii_strtod(text, &rest), unit = *rest ? NAN : bare_unit;
+    for (gsize i = 0; i < G_N_ELEMENTS(units); i++)
+        if (strcmp(rest, units[i].name) == 0)
+            unit = units[i].seconds;
+    *seconds = number * unit;
+    if (rest != text && isfinite(*seconds) && *seconds >= 0)
+        return TRUE;
+    tc_usage_error(error, "--%s takes a time such as 500ms, 2.5s or 1m, not '%s'", option, text);
+    return FALSE;
+}
+
+gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char **arguments,
+                               GError **error)
+{
+    *collection = (TcCollection){.project = tc_option_project(),
+                                 .kind = kind,
+                                 .arguments = arguments,
+                                 .spool_parent = spool_parent,
+                                 .search_dirs = tc_option_search_dirs(),
+                                 .start_paused = start_paused,
+                                 .notify = tc_output_notice};
+    if (!arguments[0]) {
+        tc_usage_error(error, "name the program to run, as in: threadcast %s -- ./app", kind);
+        return FALSE;
+    }
+    return (!resume_after ||
+            parse_time("resume-after", resume_after, strchr(resume_after, '.') ? 1 : 1e-3,
+                       &collection->resume_after, error)) &&
+           (!duration || parse_time("duration", duration, 1, &collection->duration, error));
+}
+
+TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data)
+{
+    if (!has_data)
+        return TC_EXIT_NO_DATA;
+    gboolean usual = strcmp(tc_option_project(), TC_DEFAULT_PROJECT) == 0;
+    g_autofree char *quoted = tc_words_shell(tc_option_project()),
+                    *project = tc_text_printable(quoted);
+    fprintf(stderr, "\nFor the details: threadcast report%s%s\n", usual ? "" : " --project-dir ",
+            usual ? "" : project);
+    const TcManifest *manifest = result->manifest;
+    return manifest->ending == TC_ENDING_SIGNALLED || manifest->status ? TC_EXIT_PROGRAM_FAILED
+                                                                       : TC_EXIT_DATA;
+}

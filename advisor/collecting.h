@@ -1,0 +1,15 @@
+/* What the commands that run a program share. */
+#pragma once
+
+#include "advisor/command.h"
+#include "lib/collect/collector.h"
+#include "lib/result/result.h"
+
+extern const GOptionEntry tc_collecting_options[];
+
+/* Fills in `collection` from those options. */
+gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char **arguments,
+                               GError **error);
+
+/* Says how to see the full report, and returns the command's status. */
+TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data);

@@ -1,0 +1,23 @@
+/* Where and how a command prints. */
+#pragma once
+
+#include "advisor/command.h"
+#include "lib/report/render.h"
+
+#include <stdio.h>
+
+extern const GOptionEntry tc_output_options[];
+
+/* Checks those options, so that a mistake is found before any work is done. */
+gboolean tc_output_check(GError **error);
+
+/* Writes a report as they ask. */
+gboolean tc_output_report(const json_t *report, GError **error);
+
+/* Writes what a collecting command prints, on stderr. */
+void tc_output_summary(const json_t *report);
+
+/* One line on stderr, after "threadcast: ". */
+void tc_output_notice(const char *message);
+
+gboolean tc_output_wants_colour(FILE *stream);

@@ -1,0 +1,71 @@
+#include "advisor/question.h"
+
+#include "advisor/options.h"
+
+enum { DEFAULT_FOCUS = 8, MOST_THREAD_COUNTS = 256 };
+
+static char *threads_text, *schedule_text, *runtime_text;
+static TcSchedule schedule;
+static TcQuestion question;
+
+const GOptionEntry tc_question_options[] = {
+    TC_TEXT_OPTION("threads", &threads_text, "N,N,...",
+                   "thread counts from 1 to 4096 (default 2,4,8,16,32,64); the headline is for the "
+                   "largest given"),
+    TC_TEXT_OPTION("schedule", &schedule_text, "SCHEDULE",
+                   "static, static,4, dynamic,16, guided and so on, or tasks (default the best)"),
+    TC_TEXT_OPTION("runtime", &runtime_text, "RUNTIME", "libgomp (the default) or libomp"),
+    {0},
+};
+
+static int rising(gconstpointer first, gconstpointer second)
+{
+    return (int)*(const guint *)first - (int)*(const guint *)second;
+}
+
+static GArray *parse_threads(const char *text, GError **error)
+{
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_auto(GStrv) words = g_strsplit(text[0] ? text : " ", ",", -1);
+    for (char **word = words; *word; word++) {
+        guint64 number;
+        if (!g_ascii_string_to_unsigned(g_strstrip(*word), 10, 1, TC_MAX_THREADS, &number, NULL)) {
+            tc_usage_error(error, "--threads takes numbers from 1 to %d, not '%s'", TC_MAX_THREADS,
+                           *word);
+            return NULL;
+        }
+        guint count = (guint)number;
+        if (!g_array_binary_search(counts, &count, rising, NULL))
+            g_array_sort(g_array_append_val(counts, count), rising);
+    }
+    if (counts->len > MOST_THREAD_COUNTS) {
+        tc_usage_error(error, "--threads takes at most %d numbers", MOST_THREAD_COUNTS);
+        return NULL;
+    }
+    return g_steal_pointer(&counts);
+}
+
+gboolean tc_question_check(GError **error)
+{
+    GArray *threads = parse_threads(threads_text ? threads_text : "2,4,8,16,32,64", error);
+    question.threads = threads;
+    if (!threads || (schedule_text && !tc_schedule_parse(schedule_text, &schedule, error)))
+        return FALSE;
+    if (runtime_text && !tc_runtime_parse(runtime_text, &question.runtime)) {
+        tc_usage_error(error, "'%s' is not a runtime; use libgomp or libomp", runtime_text);
+        return FALSE;
+    }
+    question.schedule = schedule_text ? &schedule : NULL;
+    question.focus = threads->len - 1;
+    if (!threads_text)
+        g_array_binary_search(threads, &(guint){DEFAULT_FOCUS}, rising, &question.focus);
+    return TRUE;
+}
+
+json_t *tc_question_answer(const TcResult *result)
+{
+    g_autoptr(TcMachine) built_in = tc_machine_built_in();
+    TcQuestion asked = question;
+    asked.machine = result->machine ? result->machine : built_in;
+    return tc_suitability_report(result, &asked);
+}

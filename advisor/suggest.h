@@ -1,0 +1,7 @@
+#pragma once
+
+#include <glib.h>
+
+/* "; did you mean '<prefix><word>'?" for the closest of `words` to a mistyped one, or "" if none is
+ * close. The caller frees it. */
+char *tc_suggest(const char *typed, const GPtrArray *words, const char *prefix);

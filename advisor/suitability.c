@@ -1,0 +1,52 @@
+#include "advisor/collecting.h"
+#include "advisor/installation.h"
+#include "advisor/options.h"
+#include "advisor/output.h"
+#include "advisor/question.h"
+#include "lib/diagnose/checks.h"
+
+static TcExit refuse(const GError *cause)
+{
+    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
+    tc_check_unwritable(diagnoses, cause);
+    g_autoptr(json_t) report = tc_suitability_report_without_result(diagnoses);
+    tc_output_summary(report);
+    return TC_EXIT_NO_DATA;
+}
+
+static TcExit run(char **operands, GError **error)
+{
+    TcCollection collection;
+    if (!tc_collecting_prepare(&collection, "suitability", operands, error) ||
+        !tc_question_check(error))
+        return TC_EXIT_USAGE;
+    g_autofree char *recorder = tc_installed_file(TC_RECORDER_FILE, error);
+    if (!recorder)
+        return TC_EXIT_FAILED;
+    g_autoptr(TcMachine) machine = tc_machine_built_in();
+    collection.recorder = recorder;
+    collection.machine = machine;
+
+    TcManifest *manifest = NULL;
+    g_autoptr(GError) unwritable = NULL;
+    g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
+    if (!path)
+        return refuse(unwritable);
+    g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
+    if (!result)
+        return TC_EXIT_FAILED;
+    g_autoptr(json_t) report = tc_question_answer(result);
+    tc_output_summary(report);
+    return tc_collecting_conclude(result, tc_recording_has_data(result->recording));
+}
+
+const TcCommand tc_suitability_command = {
+    .name = "suitability",
+    .operands = "-- PROGRAM [ARG...]",
+    .summary = "run an annotated program once, and predict its speedup",
+    .example = "--project-dir runs -- ./app input.dat",
+    .runs_program = TRUE,
+    .options = (const GOptionEntry *const[]){tc_project_options, tc_collecting_options,
+                                             tc_question_options, tc_search_options, NULL},
+    .run = run,
+};

@@ -1,0 +1,59 @@
+AC_INIT([threadcast], [0.1.0])
+AC_CONFIG_SRCDIR([annotate/advisor-annotate.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AS_CASE([$host], [x86_64-*linux*|aarch64-*linux*], [],
+        [AC_MSG_ERROR([threadcast runs on Linux, on x86-64 and AArch64])])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_SED
+
+AC_ARG_VAR([FC], [Fortran compiler, for the module advisor_annotate])
+AC_ARG_VAR([FCFLAGS], [Fortran compiler flags])
+AC_CHECK_PROGS([FC], [gfortran flang ifx])
+AS_IF([test -z "$FC"],
+      [AC_MSG_WARN([no Fortran compiler, so only the source of the module is installed; for the module install the package gfortran])])
+AM_CONDITIONAL([HAVE_FORTRAN], [test -n "$FC"])
+
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; install the package pkg-config])])
+
+dnl TC_REQUIRE(VARIABLE, MODULE, DEBIAN-PACKAGE, FEDORA-PACKAGE)
+AC_DEFUN([TC_REQUIRE], [
+  PKG_CHECK_MODULES([$1], [$2], [],
+    [AC_MSG_ERROR([$2 is missing; install the package $3 (Debian, Ubuntu) or $4 (Fedora)])])
+  ENGINE_CFLAGS="$ENGINE_CFLAGS $$1_CFLAGS"
+  ENGINE_LIBS="$ENGINE_LIBS $$1_LIBS"
+])
+TC_REQUIRE([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
+TC_REQUIRE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
+TC_REQUIRE([XML], [libxml-2.0], [libxml2-dev], [libxml2-devel])
+TC_REQUIRE([PCRE], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
+TC_REQUIRE([ELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
+TC_REQUIRE([DWARF], [libdw], [libdw-dev], [elfutils-devel])
+TC_REQUIRE([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
+# Other projects' headers are not ours to warn about.
+ENGINE_CFLAGS=`echo "$ENGINE_CFLAGS" | $SED 's/ -I/ -isystem /g'`
+AC_SUBST([ENGINE_CFLAGS])
+AC_SUBST([ENGINE_LIBS])
+
+PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
+AM_CONDITIONAL([HAVE_CRITERION], [test $have_criterion = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes], [
+  AC_SUBST([SANITIZERS], ['-fsanitize=address,undefined -fno-sanitize-recover=all'])
+  # What is loaded into other programs can bring no run-time library with it.
+  AC_SUBST([GUEST_SANITIZERS], ['-fsanitize=undefined -fsanitize-undefined-trap-on-error'])
+])
+
+AC_CONFIG_FILES([Makefile threadcast-uninstalled.pc])
+AC_OUTPUT

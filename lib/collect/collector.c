@@ -1,0 +1,94 @@
+#include "lib/collect/collector.h"
+
+#include "lib/collect/launch.h"
+#include "lib/collect/spool.h"
+#include "lib/collect/supervisor.h"
+#include "lib/result/project.h"
+#include "lib/result/result.h"
+
+#include <string.h>
+
+enum { LOADER_FAILURE_STATUS = 127 };
+
+static GStrv environment_for(const TcCollection *collection, const char *traces)
+{
+    GStrv environment =
+        g_environ_setenv(g_get_environ(), CONTROL_RECORDER_VARIABLE, collection->recorder, TRUE);
+    return g_environ_setenv(environment, CONTROL_DIRECTORY_VARIABLE, traces, TRUE);
+}
+
+static void run(TcSupervisor *supervisor, const char *traces)
+{
+    const TcCollection *collection = supervisor->collection;
+    TcManifest *manifest = supervisor->manifest;
+    g_auto(GStrv) environment = environment_for(collection, traces);
+    if (collection->start_paused || collection->resume_after > 0)
+        tc_control_issue(supervisor->control, CONTROL_START_PAUSED, manifest);
+    tc_supervisor_adopt_orphans();
+    supervisor->program =
+        tc_launch(collection->arguments, environment, supervisor->signals, manifest);
+    manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
+    if (manifest->commands->len)
+        manifest->start = g_array_index(manifest->commands, TcControlCommand, 0).time;
+    if (supervisor->program)
+        tc_supervise(supervisor);
+
+    tc_control_read_back(supervisor->control, manifest);
+    manifest->traces = tc_keeper_catch_up(supervisor->keeper);
+    if (!manifest->traces && manifest->ending == TC_ENDING_EXITED &&
+        manifest->status == LOADER_FAILURE_STATUS)
+        tc_launch_check_libraries(collection->arguments[0], manifest);
+    if (manifest->ending != TC_ENDING_NOT_STARTED)
+        tc_keeper_examine_command(supervisor->keeper, collection->arguments);
+    if (!tc_keeper_has_copied_all(supervisor->keeper)) {
+        manifest->disk_full = TRUE;
+        manifest->traces = 0;
+        manifest->spool = g_strdup(traces);
+    }
+    manifest->disk_full |= !tc_keeper_save_manifest(supervisor->keeper, NULL);
+}
+
+static gboolean collect_into(const char *result, const char *traces, const TcCollection *collection,
+                             TcManifest *manifest, GError **error)
+{
+    g_autoptr(TcSignals) signals = tc_signals_new(error);
+    g_autoptr(TcControl) control = signals ? tc_control_new(result, traces, error) : NULL;
+    if (!control)
+        return FALSE;
+    g_autofree char *machine = g_build_filename(result, TC_RESULT_MACHINE_FILE, NULL);
+    g_autoptr(TcKeeper) keeper = tc_keeper_new(result, traces, manifest, collection->search_dirs);
+    manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
+    if (!tc_keeper_save_manifest(keeper, error))
+        return FALSE;
+    manifest->disk_full =
+        collection->machine && !tc_machine_save(collection->machine, machine, NULL);
+    run(&(TcSupervisor){.collection = collection,
+                        .manifest = manifest,
+                        .signals = signals,
+                        .control = control,
+                        .keeper = keeper},
+        traces);
+    return TRUE;
+}
+
+char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError **error)
+{
+    g_autofree char *result = tc_project_new_result(collection->project, collection->kind, error);
+    if (!result)
+        return NULL;
+    g_autoptr(TcManifest) own = tc_manifest_new();
+    tc_manifest_claim(own);
+    for (char **argument = collection->arguments; *argument; argument++)
+        g_ptr_array_add(own->arguments, g_strdup(*argument));
+
+    g_autofree char *traces = tc_spool_create(result, collection->spool_parent, error);
+    gboolean collected = traces && collect_into(result, traces, collection, own, error);
+    if (traces && strcmp(traces, result) != 0 && !own->spool)
+        tc_spool_remove(traces);
+    if (!collected) {
+        tc_spool_remove(result);
+        return NULL;
+    }
+    *manifest = g_steal_pointer(&own);
+    return g_steal_pointer(&result);
+}

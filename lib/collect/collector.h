@@ -1,0 +1,21 @@
+/* Runs a program under the recorder, and leaves a result however the run ends. */
+#pragma once
+
+#include "lib/machine/profile.h"
+#include "lib/result/manifest.h"
+
+typedef struct {
+    const char *project, *kind;
+    char **arguments;
+    const char *recorder;     /* the path of the shared library */
+    const char *spool_parent; /* NULL to spool only where that is needed */
+    GStrv search_dirs;
+    const TcMachine *machine;
+    gboolean start_paused;
+    double resume_after, duration;       /* seconds; 0 for never */
+    void (*notify)(const char *message); /* of something that the user is waiting for */
+} TcCollection;
+
+/* Returns the result's path and its manifest, both the caller's. Fails, with a GFileError, only if
+ * the result cannot be written, and then before the program starts. */
+char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError **error);

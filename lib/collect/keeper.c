@@ -1,0 +1,123 @@
+#include "lib/collect/keeper.h"
+
+#include "lib/collect/launch.h"
+#include "lib/collect/processes.h"
+#include "lib/collect/spool.h"
+#include "lib/result/names.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Held back from the recorders, so that the names and the ending fit on a disk that they fill. */
+enum { RESERVE_BYTES = 32 << 10 };
+
+struct TcKeeper {
+    const char *result, *traces;
+    TcManifest *manifest;
+    TcNames *names;
+    GHashTable *finished; /* traces that were read after their process had gone */
+    char *reserve;
+    gboolean copied_all, saw_annotations;
+};
+
+TcKeeper *tc_keeper_new(const char *result, const char *traces, TcManifest *manifest,
+                        GStrv search_dirs)
+{
+    TcKeeper *keeper = g_new(TcKeeper, 1);
+    *keeper = (TcKeeper){
+        .result = result,
+        .traces = traces,
+        .manifest = manifest,
+        .names = tc_names_new(&(TcSearch){manifest->directory, search_dirs, G_MAXINT64}),
+        .finished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .reserve = g_build_filename(result, "reserve", NULL),
+        .copied_all = TRUE,
+    };
+    int descriptor = g_open(keeper->reserve, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (descriptor >= 0) {
+        posix_fallocate(descriptor, 0, RESERVE_BYTES);
+        close(descriptor);
+    }
+    return keeper;
+}
+
+void tc_keeper_free(TcKeeper *keeper)
+{
+    g_unlink(keeper->reserve);
+    g_free(keeper->reserve);
+    g_hash_table_unref(keeper->finished);
+    tc_names_free(keeper->names);
+    g_free(keeper);
+}
+
+gboolean tc_keeper_save_manifest(TcKeeper *keeper, GError **error)
+{
+    keeper->manifest->updated = (guint64)(g_get_real_time() / G_USEC_PER_SEC);
+    if (tc_manifest_save(keeper->manifest, keeper->result, NULL))
+        return TRUE;
+    g_unlink(keeper->reserve);
+    return tc_manifest_save(keeper->manifest, keeper->result, error);
+}
+
+static void save_names(TcKeeper *keeper)
+{
+    if (tc_names_save(keeper->names, keeper->result, NULL))
+        return;
+    g_unlink(keeper->reserve);
+    keeper->manifest->disk_full |= !tc_names_save(keeper->names, keeper->result, NULL);
+}
+
+static void learn_names(TcKeeper *keeper, const char *trace)
+{
+    g_autoptr(TcTraceImage) image = tc_trace_image_load(trace, TC_TRACE_CATALOG_ONLY, NULL);
+    if (!image)
+        return;
+    g_autoptr(TcTraceCatalog) catalog = tc_trace_catalog_new(image);
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, catalog->modules);
+    for (gpointer module; g_hash_table_iter_next(&entries, NULL, &module);)
+        keeper->saw_annotations |= tc_names_module(keeper->names, module)->annotated;
+    g_hash_table_iter_init(&entries, catalog->points);
+    for (gpointer point; g_hash_table_iter_next(&entries, NULL, &point);)
+        tc_names_place(keeper->names, point);
+}
+
+guint tc_keeper_catch_up(TcKeeper *keeper)
+{
+    g_autoptr(GPtrArray) traces = tc_trace_files(keeper->traces);
+    gboolean spooled = strcmp(keeper->traces, keeper->result) != 0;
+    keeper->copied_all = TRUE;
+    for (guint i = 0; i < traces->len; i++) {
+        const char *trace = traces->pdata[i];
+        /* A process in another PID namespace looks dead, so all are read again at the end. */
+        if (keeper->manifest->ending == TC_ENDING_UNKNOWN &&
+            g_hash_table_contains(keeper->finished, trace))
+            continue;
+        gboolean alive =
+            tc_process_birth((GPid)g_ascii_strtoull(strrchr(trace, '/') + 1, NULL, 10)) != 0;
+        learn_names(keeper, trace);
+        gboolean copied = !spooled || tc_spool_copy(trace, keeper->result, NULL);
+        keeper->copied_all &= copied;
+        if (copied && !alive)
+            g_hash_table_add(keeper->finished, g_strdup(trace));
+    }
+    save_names(keeper);
+    return traces->len;
+}
+
+void tc_keeper_examine_command(TcKeeper *keeper, char **arguments)
+{
+    if (keeper->saw_annotations)
+        return;
+    g_autoptr(GPtrArray) executables = tc_launch_executables(arguments);
+    for (guint i = 0; i < executables->len; i++)
+        tc_names_suspect(keeper->names, executables->pdata[i]);
+    save_names(keeper);
+}
+
+gboolean tc_keeper_has_copied_all(const TcKeeper *keeper)
+{
+    return keeper->copied_all;
+}

@@ -1,0 +1,16 @@
+/* Starts the user's program, and says exactly why if it cannot be. */
+#pragma once
+
+#include "lib/collect/signals.h"
+#include "lib/result/manifest.h"
+
+/* Returns its process id, or 0 with the cause in `manifest`. */
+GPid tc_launch(char **arguments, char **environment, const TcSignals *signals,
+               TcManifest *manifest);
+
+/* The loader exits with 127 when a library is missing. Sets the cause in `manifest` if so. */
+void tc_launch_check_libraries(const char *program, TcManifest *manifest);
+
+/* The executables that a command names: its words, the words of those as `sh -c` takes them, and
+ * the words of any script among them. The program itself is first. The caller owns the array. */
+GPtrArray *tc_launch_executables(char **arguments);

@@ -1,0 +1,58 @@
+#include "lib/collect/processes.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Fields of /proc/PID/stat, counted from the one after the command's name. */
+enum { STATE, PARENT, THREADS = 17, BIRTH = 19, FIELDS };
+
+/* NULL for a process that is gone or has exited. */
+static GStrv read_status(GPid process)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", process), *text = NULL;
+    const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
+    g_auto(GStrv) fields = name_end ? g_strsplit(name_end + 2, " ", FIELDS + 1) : NULL;
+    if (!fields || g_strv_length(fields) < FIELDS ||
+        (fields[STATE][0] == 'Z' && strcmp(fields[THREADS], "1") == 0))
+        return NULL;
+    return g_steal_pointer(&fields);
+}
+
+guint64 tc_process_birth(GPid process)
+{
+    g_auto(GStrv) fields = read_status(process);
+    return fields ? g_ascii_strtoull(fields[BIRTH], NULL, 10) + 1 : 0;
+}
+
+GArray *tc_process_descendants(void)
+{
+    g_autoptr(GHashTable) parents = g_hash_table_new(NULL, NULL);
+    g_autoptr(GDir) listing = g_dir_open("/proc", 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        GPid process = (GPid)g_ascii_strtoull(name, NULL, 10);
+        g_auto(GStrv) fields = process ? read_status(process) : NULL;
+        if (fields)
+            g_hash_table_insert(parents, GINT_TO_POINTER(process),
+                                GINT_TO_POINTER(g_ascii_strtoull(fields[PARENT], NULL, 10)));
+    }
+    GArray *descendants = g_array_new(FALSE, FALSE, sizeof(GPid));
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, parents);
+    for (gpointer key, ancestor; g_hash_table_iter_next(&all, &key, &ancestor);) {
+        for (guint left = g_hash_table_size(parents);
+             left && ancestor && GPOINTER_TO_INT(ancestor) != getpid(); left--)
+            ancestor = g_hash_table_lookup(parents, ancestor);
+        GPid process = GPOINTER_TO_INT(key);
+        if (GPOINTER_TO_INT(ancestor) == getpid())
+            g_array_append_val(descendants, process);
+    }
+    return descendants;
+}
+
+gboolean tc_process_maps_file(GPid process, const char *path)
+{
+    g_autofree char *maps_path = g_strdup_printf("/proc/%d/maps", process), *maps = NULL;
+    g_autofree char *real = realpath(path, NULL);
+    return real && g_file_get_contents(maps_path, &maps, NULL, NULL) && strstr(maps, real);
+}

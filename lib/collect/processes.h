@@ -1,0 +1,12 @@
+/* What /proc says of other processes. */
+#pragma once
+
+#include <glib.h>
+
+/* When it started, in clock ticks since boot; 0 if it is gone or has exited. */
+guint64 tc_process_birth(GPid process);
+
+/* The living descendants of the calling process, as GPid. The caller owns the array. */
+GArray *tc_process_descendants(void);
+
+gboolean tc_process_maps_file(GPid process, const char *path);

@@ -1,0 +1,156 @@
+#include "lib/collect/supervisor.h"
+
+#include "lib/collect/processes.h"
+
+#include <math.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { POLL_MILLISECONDS = 25 };
+
+/* All in seconds. */
+static const double first_upkeep = 0.1, upkeep_interval = 1;
+static const double orphan_grace = 1; /* for a background process to start recording */
+static const double stop_grace = 5;   /* between SIGTERM and SIGKILL */
+
+typedef struct {
+    double now, next_upkeep, resume_at, stop_at, kill_at, give_up_at;
+    TcEnding stopped; /* why the collector is ending the program, if it is */
+    gboolean exited, announced_orphans;
+    int status, background_signal;
+} Watch;
+
+void tc_supervisor_adopt_orphans(void)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+static GArray *program_processes(const TcSupervisor *supervisor)
+{
+    GArray *processes = tc_process_descendants();
+    for (guint i = processes->len; i-- > 0;)
+        if (g_array_index(processes, GPid, i) == tc_signals_witness(supervisor->signals))
+            g_array_remove_index_fast(processes, i);
+    return processes;
+}
+
+/* A shell does not pass a signal on to the program that it is waiting for, and a daemon is out of
+ * the terminal's reach, so each recording process is told directly. */
+static void send_signal(const TcSupervisor *supervisor, const Watch *watch, int number,
+                        gboolean reached_group)
+{
+    gboolean ends = number == SIGTERM || number == SIGKILL || number == SIGINT || number == SIGHUP;
+    g_autoptr(GArray) processes = program_processes(supervisor);
+    for (guint i = 0; i < processes->len; i++) {
+        GPid process = g_array_index(processes, GPid, i);
+        gboolean wanted =
+            process == supervisor->program ||
+            ((ends || watch->exited) && tc_control_is_used_by(supervisor->control, process));
+        if (wanted && !(reached_group && (getpgid(process) == getpgrp() || !watch->exited)))
+            kill(process, number);
+    }
+}
+
+static void reap(const TcSupervisor *supervisor, Watch *watch)
+{
+    int status;
+    for (GPid child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (child == supervisor->program) {
+            watch->exited = TRUE;
+            watch->status = status;
+            watch->give_up_at = watch->now + orphan_grace;
+        }
+    }
+}
+
+static gboolean is_over(const TcSupervisor *supervisor, Watch *watch)
+{
+    if (!watch->exited)
+        return FALSE;
+    g_autoptr(GArray) orphans = program_processes(supervisor);
+    gboolean recording = FALSE;
+    for (guint i = 0; i < orphans->len; i++)
+        recording |= tc_control_is_used_by(supervisor->control, g_array_index(orphans, GPid, i));
+    if (recording) {
+        supervisor->manifest->end = 1000 * (guint64)g_get_monotonic_time();
+        if (!watch->announced_orphans && !watch->stopped && watch->now > watch->give_up_at) {
+            watch->announced_orphans = TRUE;
+            supervisor->collection->notify("the program goes on in the background; end it with "
+                                           "Ctrl-C or 'threadcast control stop'");
+        }
+    }
+    return !recording && (!orphans->len || watch->stopped || watch->now > watch->give_up_at);
+}
+
+static void obey_commands(const TcSupervisor *supervisor, Watch *watch)
+{
+    TcManifest *manifest = supervisor->manifest;
+    guint seen = manifest->commands->len;
+    if (watch->now >= watch->resume_at) {
+        watch->resume_at = INFINITY;
+        tc_control_issue(supervisor->control, CONTROL_RESUME, manifest);
+    }
+    gboolean timed = watch->now >= watch->stop_at;
+    if (timed)
+        tc_control_issue(supervisor->control, CONTROL_STOP, manifest);
+    tc_control_serve(supervisor->control, manifest);
+    for (; seen < manifest->commands->len; seen++) {
+        watch->next_upkeep = watch->now;
+        if (g_array_index(manifest->commands, TcControlCommand, seen).command == CONTROL_STOP &&
+            !watch->stopped) {
+            watch->stopped = timed ? TC_ENDING_TIMED : TC_ENDING_STOPPED;
+            watch->stop_at = INFINITY;
+            watch->kill_at = watch->now + stop_grace;
+            send_signal(supervisor, watch, SIGTERM, FALSE);
+        }
+    }
+    if (watch->now >= watch->kill_at)
+        send_signal(supervisor, watch, SIGKILL, FALSE);
+}
+
+static void keep_up(const TcSupervisor *supervisor, Watch *watch)
+{
+    tc_control_read_back(supervisor->control, supervisor->manifest);
+    tc_keeper_save_manifest(supervisor->keeper, NULL);
+    tc_keeper_catch_up(supervisor->keeper);
+    watch->next_upkeep = watch->now + upkeep_interval;
+}
+
+void tc_supervise(TcSupervisor *supervisor)
+{
+    const TcCollection *collection = supervisor->collection;
+    TcManifest *manifest = supervisor->manifest;
+    Watch watch = {.next_upkeep = first_upkeep,
+                   .resume_at = collection->resume_after > 0 ? collection->resume_after : INFINITY,
+                   .stop_at = collection->duration > 0
+                                  ? collection->resume_after + collection->duration
+                                  : INFINITY,
+                   .kill_at = INFINITY};
+    for (;;) {
+        gboolean reached_group = FALSE;
+        double until_timer = 1000 * (fmin(watch.resume_at, watch.stop_at) - watch.now);
+        int number = tc_signals_wait(supervisor->signals,
+                                     (int)CLAMP(until_timer, 1, POLL_MILLISECONDS), &reached_group);
+        guint64 now = 1000 * (guint64)g_get_monotonic_time();
+        watch.now = 1e-9 * (double)(now - manifest->start);
+        if (!watch.exited)
+            manifest->end = now;
+        if (number)
+            send_signal(supervisor, &watch, number, reached_group);
+        if (number && watch.exited)
+            watch.background_signal = number;
+        reap(supervisor, &watch);
+        if (is_over(supervisor, &watch))
+            break;
+        obey_commands(supervisor, &watch);
+        if (watch.now >= watch.next_upkeep)
+            keep_up(supervisor, &watch);
+    }
+    int fatal = WIFSIGNALED(watch.status) ? WTERMSIG(watch.status) : watch.background_signal;
+    manifest->ending = watch.stopped ? watch.stopped
+                       : fatal       ? TC_ENDING_SIGNALLED
+                                     : TC_ENDING_EXITED;
+    manifest->status = watch.stopped ? 0 : fatal ? fatal : WEXITSTATUS(watch.status);
+}

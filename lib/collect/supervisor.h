@@ -1,0 +1,23 @@
+/* Watches a running program until it, and whatever it left recording in the background, has ended.
+ */
+#pragma once
+
+#include "lib/collect/collector.h"
+#include "lib/collect/control.h"
+#include "lib/collect/keeper.h"
+#include "lib/collect/signals.h"
+
+typedef struct {
+    const TcCollection *collection;
+    TcManifest *manifest;
+    TcSignals *signals;
+    TcControl *control;
+    TcKeeper *keeper;
+    GPid program;
+} TcSupervisor;
+
+/* Call before the program starts, so that a daemon stays a descendant. */
+void tc_supervisor_adopt_orphans(void);
+
+/* Sets the manifest's ending, status and end. */
+void tc_supervise(TcSupervisor *supervisor);

@@ -1,0 +1,183 @@
+#include "lib/diagnose/catalog.h"
+
+#include <string.h>
+
+#define RUN "threadcast suitability -- "
+
+/* clang-format off */
+const TcCatalogEntry tc_catalog[] = {
+    {"no-annotations", TC_WARNING, "the program has no annotations",
+     "mark a loop with a site begin, an iteration task and a site end, and rebuild",
+     "threadcast predicts only loops that are marked. It looked in the binary and in the source "
+     "files that its debug information names, and found no annotation.",
+     "for (int i = 0; i < n; i++)\n    work(i);",
+     "ANNOTATE_SITE_BEGIN(rows);\nfor (int i = 0; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(row);\n"
+     "    work(i);\n}\nANNOTATE_SITE_END();"},
+    {"annotations-compiled-out", TC_WARNING, "the annotations were left out of the build",
+     "rebuild without -DANNOTATE_EXPAND_NULL",
+     "The source has annotations but the binary does not. ANNOTATE_EXPAND_NULL makes every macro "
+     "empty, and a preprocessor condition can remove them too. Annotations cost under a nanosecond "
+     "outside threadcast, so they can stay in a production build.",
+     "cc -O2 -g -DANNOTATE_EXPAND_NULL app.c -o app", "cc -O2 -g app.c -o app"},
+    {"site-never-hit", TC_WARNING, "a site never ran",
+     "run with an input that reaches this line",
+     "The site is in the program, and the recorder was running, but control never reached it. There "
+     "is no minimum length: one instance of any site is enough for a prediction.",
+     RUN "./app --help", RUN "./app input.dat"},
+    {"collection-paused", TC_WARNING, "a site ran only while collection was paused",
+     "resume collection before this site runs",
+     "Nothing is counted during a pause. Collection is paused by --start-paused, --resume-after, "
+     "'threadcast control pause' and ANNOTATE_DISABLE_COLLECTION_PUSH. It is resumed by 'threadcast "
+     "control resume' and by ANNOTATE_DISABLE_COLLECTION_POP.",
+     "threadcast suitability --start-paused -- ./app",
+     "threadcast suitability --resume-after 2s -- ./app"},
+    {"recorder-not-loaded", TC_WARNING, "an annotated program ran without the recorder",
+     "pass THREADCAST_RECORDER and THREADCAST_TRACES through to the program, or start threadcast "
+     "from inside the wrapper",
+     "An annotated program finds the recorder through two environment variables. It runs unrecorded "
+     "if a wrapper removes them, if it is set-uid, or if it is linked statically without the "
+     "recorder, which 'pkg-config --static --libs threadcast' adds.",
+     RUN "env -i ./app", "env -i threadcast suitability -- ./app"},
+    {"not-collected", TC_WARNING, "there is no such result",
+     "collect one with: " RUN "PROGRAM",
+     "A report is made from a stored result, and the project directory has none of the kind that "
+     "was asked for. Give 'report' the same --project-dir as the collection.",
+     "threadcast suitability --project-dir runs -- ./app\nthreadcast report",
+     "threadcast suitability --project-dir runs -- ./app\nthreadcast report --project-dir runs"},
+
+    {"binary-stripped", TC_WARNING, "the binary has no symbols",
+     "run the binary from before it was stripped, or give its debug file's directory with --search-dir",
+     "Times and predictions do not need symbols. C and C++ annotations carry their own file and line, "
+     "so only function names are missing. Fortran sites keep their names but lose their lines, and "
+     "those that never ran cannot be listed. A separate debug file is found by its debug link or "
+     "its build id.",
+     "gfortran -O2 -g -s app.f90 -ladvisor -o app", "gfortran -O2 -g app.f90 -ladvisor -o app"},
+    {"no-debug-info", TC_WARNING, "the binary has symbols but no debug information",
+     "rebuild with -g, which does not slow the program",
+     "Times and predictions do not need debug information. It gives Fortran sites their file and "
+     "line, and shows how the code was optimised.",
+     "gfortran -O2 app.f90 -ladvisor -o app", "gfortran -O2 -g app.f90 -ladvisor -o app"},
+    {"binary-changed", TC_WARNING, "the binary that ran is gone or was rebuilt",
+     "give the directory of the build that ran with --search-dir",
+     "Names and lines are saved during the run, but this result lacks some, because the collector "
+     "was killed or the binary was replaced first. They are never taken from a binary with another "
+     "build id. Times and predictions are not affected.",
+     "make && threadcast report", "threadcast report --search-dir old-build"},
+    {"source-changed", TC_WARNING, "a source file was edited after the build",
+     "rebuild and run again",
+     "The file is newer than the binary, and its annotations are no longer where the binary says. "
+     "Line numbers are those of the build, and the source is not quoted.",
+     "$EDITOR app.c && " RUN "./app", "$EDITOR app.c && make && " RUN "./app"},
+
+    {"site-without-tasks", TC_WARNING, "a site has no tasks",
+     "make ANNOTATE_ITERATION_TASK the first statement of the loop's body",
+     "A site says where threads would start and finish; its tasks are what they would share. With "
+     "no task there is nothing to share.",
+     "ANNOTATE_SITE_BEGIN(rows);\nfor (int i = 0; i < n; i++) {\n    work(i);\n}\nANNOTATE_SITE_END();",
+     "ANNOTATE_SITE_BEGIN(rows);\nfor (int i = 0; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(row);\n"
+     "    work(i);\n}\nANNOTATE_SITE_END();"},
+    {"task-outside-site", TC_WARNING, "a task ran outside any site",
+     "put ANNOTATE_SITE_BEGIN before the loop and ANNOTATE_SITE_END after it",
+     "A task belongs to the innermost open site of its thread. These had none, and were ignored.",
+     "for (int i = 0; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(row);\n    work(i);\n}",
+     "ANNOTATE_SITE_BEGIN(rows);\nfor (int i = 0; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(row);\n"
+     "    work(i);\n}\nANNOTATE_SITE_END();"},
+    {"site-not-ended", TC_WARNING, "a site was left without its end",
+     "put ANNOTATE_SITE_END on every way out of the loop; an OpenMP loop cannot be left early either",
+     "A return, a jump, an exception or an exit skipped the site's end. The instance is closed when "
+     "the stack shows that it was left, and its last task is given no more than the usual time.",
+     "    if (found(i))\n        return i;",
+     "    if (found(i)) {\n        ANNOTATE_SITE_END();\n        return i;\n    }"},
+    {"task-not-ended", TC_WARNING, "a task was left without its end",
+     "put ANNOTATE_TASK_END on every way out of the task, or use ANNOTATE_ITERATION_TASK, which needs none",
+     "The task was still open when it began again, or when its site ended. It is taken to end there.",
+     "ANNOTATE_TASK_BEGIN(item);\nif (skip(i))\n    continue;\nwork(i);\nANNOTATE_TASK_END();",
+     "ANNOTATE_ITERATION_TASK(item);\nif (skip(i))\n    continue;\nwork(i);"},
+    {"unmatched-end", TC_WARNING, "an end or a release had nothing to close",
+     "remove it, or make sure that every path to it passes the matching begin",
+     "No site, task or lock of that kind was open, so the annotation was ignored.",
+     "if (n > 0)\n    ANNOTATE_SITE_BEGIN(rows);\n...\nANNOTATE_SITE_END();",
+     "ANNOTATE_SITE_BEGIN(rows);\n...\nANNOTATE_SITE_END();"},
+    {"lock-not-released", TC_WARNING, "a task ended while holding a lock",
+     "put ANNOTATE_LOCK_RELEASE on every way out of the locked code",
+     "The lock is taken to be held until the end of the task, which can only lower the prediction.",
+     "ANNOTATE_LOCK_ACQUIRE(0);\nif (seen[k])\n    continue;\nseen[k] = 1;\nANNOTATE_LOCK_RELEASE(0);",
+     "ANNOTATE_LOCK_ACQUIRE(0);\nif (!seen[k])\n    seen[k] = 1;\nANNOTATE_LOCK_RELEASE(0);"},
+    {"tasks-too-small", TC_WARNING, "the tasks are too short to model well",
+     "mark an outer loop, or make one task of many iterations and give their number to "
+     "ANNOTATE_AGGREGATE_TASK",
+     "An annotation in a loop's body keeps the compiler from vectorising it, so a loop of very short "
+     "iterations is measured slower than it really runs and its gain is overstated. Tasks this short "
+     "are also timed only in groups, and cost more to hand out one by one than to run.",
+     "for (int i = 0; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(add);\n    a[i] += b[i];\n}",
+     "ANNOTATE_ITERATION_TASK(add);\nANNOTATE_AGGREGATE_TASK(n);\nfor (int i = 0; i < n; i++)\n"
+     "    a[i] += b[i];"},
+    {"already-parallel", TC_WARNING, "annotations ran on several threads",
+     "measure a serial run: build without -fopenmp, or set OMP_NUM_THREADS=1",
+     "Each thread is recorded by itself, and their counts and times are added. The prediction takes "
+     "each instance to have had the machine to itself, and tasks on a thread where no site is open "
+     "are left out.",
+     "OMP_NUM_THREADS=8 " RUN "./app", "OMP_NUM_THREADS=1 " RUN "./app"},
+    {"limit-exceeded", TC_WARNING, "the annotations went past a limit of the recorder",
+     "annotate fewer levels or places",
+     "A thread can have 32,768 sites and tasks open, hold 64 locks, and reach 4,096 different sites "
+     "and 16,384 annotations. A name has at most 1,024 bytes, and a process 1,024 annotated threads "
+     "at once. What lies within the limits is still recorded.",
+     "write (name, '(a, i0)') 'step', step\ncall annotate_site_begin(name)",
+     "call annotate_site_begin('step')"},
+
+    {"program-not-started", TC_WARNING, "the program could not be started",
+     "check that the command runs by itself",
+     "The message says which of these it was: a missing file, a missing execute permission, a "
+     "missing interpreter, a missing shared library, or a file that this machine cannot run.",
+     RUN "app", RUN "./app"},
+    {"program-failed", TC_WARNING, "the program exited with a failure status",
+     "see the program's own output for the reason",
+     "All that ran before the exit is in the report, but it may not be typical of a full run.",
+     RUN "./app missing.dat", RUN "./app input.dat"},
+    {"program-killed", TC_WARNING, "the program was ended by a signal",
+     "nothing is lost; for a prediction of the whole job, let it run to its end",
+     "Every finished site instance is in the report, and an unfinished one is used as far as it got. "
+     "That holds even if threadcast was killed with the program, as by a batch system's time limit.",
+     "timeout 10 " RUN "./app", "threadcast suitability --duration 10 -- ./app"},
+    {"program-running", TC_NOTE, "the program is still running",
+     "ask again later, or end the run with 'threadcast control stop'",
+     "The report shows the run so far.",
+     RUN "./server &\nthreadcast report", RUN "./server &\nthreadcast control stop\nthreadcast report"},
+
+    {"result-not-writable", TC_WARNING, "the result cannot be written",
+     "name a directory that you can write to with --project-dir",
+     "This is checked before the program starts. It can also happen later, if the program changes "
+     "its user or its root directory, or has no file descriptor to spare.",
+     "threadcast suitability --project-dir /usr/results -- ./app",
+     "threadcast suitability --project-dir ~/results -- ./app"},
+    {"disk-full", TC_WARNING, "the result ran out of room",
+     "free some space, raise 'ulimit -f', or use another disk with --project-dir",
+     "The disk, a quota or a file-size limit stopped a trace from growing. The program is not "
+     "affected. Counts and totals stay exact for as long as their counters fit, and tasks are merged "
+     "more coarsely. A process needs at most 64 MB.",
+     "ulimit -f 64; " RUN "./app", "ulimit -f unlimited; " RUN "./app"},
+    {"trace-truncated", TC_WARNING, "part of the result is missing",
+     "copy the whole result directory again, or collect again",
+     "A file is shorter than it was written, or gone. Killing a run does not do this; an interrupted "
+     "copy or a crash of the machine can. All that is intact is used.",
+     "scp node:results/suitability-001/*.xml .", "scp -r node:results ."},
+    {"trace-damaged", TC_WARNING, "part of the result fails its checksum",
+     "copy the whole result directory again, or collect again",
+     "Every 16-byte record has its own checksum. Those that fail are left out, and the rest is used.",
+     "unix2dos results/suitability-001/*", "cp -r results elsewhere"},
+    {"result-too-new", TC_WARNING, "the result was made by a newer threadcast",
+     "read it with the threadcast that collected it, or a later one",
+     "Each release reads the results of all earlier ones. It does not guess at a later format.",
+     "/opt/old/bin/threadcast report", "/opt/new/bin/threadcast report"},
+    {0},
+};
+/* clang-format on */
+
+const TcCatalogEntry *tc_catalog_find(const char *id)
+{
+    for (const TcCatalogEntry *entry = tc_catalog; entry->id; entry++)
+        if (strcmp(entry->id, id) == 0)
+            return entry;
+    return NULL;
+}

@@ -1,0 +1,24 @@
+/* From the evidence in a result to diagnoses. Each function adds to `diagnoses`. */
+#pragma once
+
+#include "lib/diagnose/diagnosis.h"
+#include "lib/model/forecast.h"
+#include "lib/result/result.h"
+
+/* How the run ended, and the state of what is stored. */
+void tc_check_run(GPtrArray *diagnoses, const TcResult *result);
+
+/* What a binary lacks. */
+void tc_check_module(GPtrArray *diagnoses, const TcModule *module);
+
+/* Sites that did not run, and why there were none at all. */
+void tc_check_absences(GPtrArray *diagnoses, const TcResult *result);
+
+/* Annotations that were mismatched or misplaced. */
+void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const TcForecast *forecast);
+
+/* All of them, ranked. The caller owns the list. */
+GPtrArray *tc_check_suitability(const TcResult *result, const TcForecast *forecast);
+
+/* Says why a result could not be made. */
+void tc_check_unwritable(GPtrArray *diagnoses, const GError *error);

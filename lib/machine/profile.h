@@ -1,0 +1,46 @@
+/* What threading costs on one machine. All times are seconds. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum { TC_LIBGOMP, TC_LIBOMP, TC_RUNTIMES } TcRuntime;
+
+const char *tc_runtime_name(TcRuntime runtime);
+gboolean tc_runtime_parse(const char *name, TcRuntime *runtime);
+
+/* The costs of one OpenMP runtime for a team of one size. */
+typedef struct {
+    guint threads;
+    double region;       /* entering and leaving a parallel loop while the team is awake */
+    double wake;         /* more, once it has gone to sleep */
+    double start;        /* more, the first time, to create it */
+    double spin;         /* how long an idle team stays awake */
+    double chunk;        /* taking one chunk of a dynamic or guided loop */
+    double shared_chunk; /* more, where threads take turns at it */
+    double task;         /* creating and running one task */
+    double shared_task;  /* more, where threads take turns: libgomp's queue, libomp's steal */
+    double lock;         /* acquiring and releasing a free lock */
+    double handover;     /* more, when another thread held it last */
+} TcCosts;
+
+typedef struct {
+    char *name;
+    gboolean measured;
+    GArray *teams[TC_RUNTIMES]; /* TcCosts by rising team size; the first is for one thread */
+} TcMachine;
+
+TcMachine *tc_machine_new(void);
+TcMachine *tc_machine_built_in(void);
+void tc_machine_free(TcMachine *machine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcMachine, tc_machine_free)
+
+gboolean tc_machine_save(const TcMachine *machine, const char *path, GError **error);
+TcMachine *tc_machine_load(const char *path, gboolean sealed, GError **error);
+
+/* Interpolates between the team sizes of the profile, and extrapolates past them. */
+TcCosts tc_machine_costs(const TcMachine *machine, TcRuntime runtime, guint threads);
+
+/* The factor by which those costs may be off, either way. */
+double tc_machine_cost_doubt(const TcMachine *machine, TcRuntime runtime, guint threads);
+
+TcCosts tc_costs_scaled(TcCosts costs, double factor);

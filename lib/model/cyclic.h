@@ -1,0 +1,8 @@
+/* Adds up each thread's work under static,c, in time that does not grow with the number of tasks.
+ */
+#pragma once
+
+#include "lib/model/loop.h"
+
+/* Fills `seconds`, which has an entry for each thread. They add up to the loop's task time. */
+void tc_cyclic_work(const TcLoop *loop, guint threads, guint64 chunk, double *seconds);

@@ -1,0 +1,34 @@
+/* Every prediction of one report. */
+#pragma once
+
+#include "lib/model/choice.h"
+
+typedef struct {
+    const TcMachine *machine;
+    TcRuntime runtime;
+    const TcSchedule *schedule; /* NULL to choose the best */
+    const GArray *threads;      /* guint, rising */
+    guint focus;                /* the index of the one that the headline is about */
+} TcQuestion;
+
+typedef struct {
+    const TcSite *site;
+    TcTaskFacts facts;
+    GArray *predictions; /* TcPrediction, one for each number of threads */
+    GArray *compared;    /* TcCandidate, at the focus */
+} TcSiteForecast;
+
+typedef struct {
+    double speedup[TC_ESTIMATES];
+    gboolean *threaded; /* for each site */
+} TcProgramForecast;
+
+typedef struct {
+    GArray *sites;   /* TcSiteForecast, in the recording's order */
+    GArray *program; /* TcProgramForecast, one for each number of threads */
+} TcForecast;
+
+TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
+                            const TcQuestion *question);
+void tc_forecast_free(TcForecast *forecast);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcForecast, tc_forecast_free)

@@ -1,0 +1,118 @@
+#include "lib/model/loop_replay.h"
+
+#include "lib/model/agenda.h"
+#include "lib/model/dealer.h"
+#include "lib/model/outcome.h"
+
+#include <math.h>
+
+/* Threads that start together queue at their first lock. With this many steps each, magnified steps
+ * overstate that by well under a percent. */
+enum { LEAST_STEPS_PER_THREAD = 256 };
+
+typedef struct {
+    TcDeal deal;     /* what is left of it */
+    double step, at; /* the work of the current step, and how much of it is done */
+    TcHold *holds;
+    guint hold_count, next_hold;
+} Thread;
+
+typedef struct {
+    const TcLoop *loop;
+    const TcReplay *replay;
+    TcDealer *dealer;
+    TcLock *locks;
+    guint64 step_tasks;
+    guint most_holds;
+    double counter_free_at;
+    TcOutcome outcome;
+} Simulation;
+
+static void start_step(const Simulation *simulation, Thread *thread)
+{
+    TcDeal *deal = &thread->deal;
+    guint64 end =
+        deal->share < 1 ? deal->end : MIN(deal->end, deal->first + simulation->step_tasks);
+    double scale = deal->share * simulation->replay->slowdown;
+    thread->step = scale * tc_loop_seconds(simulation->loop, deal->first, end);
+    thread->at = 0;
+    thread->hold_count = thread->next_hold = 0;
+    if (thread->holds) {
+        TcLockUses uses;
+        tc_loop_lock_uses(simulation->loop, deal->first, end, &uses);
+        for (guint i = 0; i < uses.count; i++) {
+            uses.uses[i].held *= scale;
+            uses.uses[i].acquisitions *= deal->share;
+        }
+        thread->hold_count =
+            tc_holds_plan(&uses, thread->step, (double)(end - deal->first) * deal->share,
+                          simulation->most_holds, thread->holds);
+    }
+    deal->first = end;
+}
+
+/* Does what the thread was waiting to do at `*now`, and runs on to the next thing that involves
+ * other threads. False when it has finished. */
+static gboolean advance(Simulation *simulation, Thread *thread, guint number, double *now)
+{
+    if (thread->next_hold < thread->hold_count) {
+        tc_hold_take(simulation->locks, thread->holds, thread->next_hold++, number,
+                     simulation->replay, now, &simulation->outcome);
+    } else {
+        if (!tc_dealer_next(simulation->dealer, number, &thread->deal))
+            return FALSE;
+        double dealt = *now + thread->deal.cost;
+        if (thread->deal.shared > 0)
+            dealt = tc_take_turn(&simulation->counter_free_at, *now, thread->deal.shared) +
+                    thread->deal.cost;
+        simulation->outcome.losses[TC_LOSS_OVERHEAD] += dealt - *now;
+        *now = dealt;
+    }
+    while (thread->next_hold == thread->hold_count) {
+        *now += thread->step - thread->at;
+        thread->at = thread->step;
+        if (thread->deal.first == thread->deal.end)
+            return TRUE;
+        start_step(simulation, thread);
+    }
+    *now += thread->holds[thread->next_hold].start - thread->at;
+    thread->at = thread->holds[thread->next_hold].start;
+    return TRUE;
+}
+
+TcOutcome tc_loop_replay(const TcLoop *loop, const TcReplay *replay)
+{
+    guint count = replay->costs.threads;
+    guint64 steps = MAX(replay->exact_steps, (guint64)LEAST_STEPS_PER_THREAD * MIN(count, 256));
+    g_autoptr(TcDealer) dealer = tc_dealer_new(loop, replay);
+    g_autofree Thread *threads = g_new0(Thread, count);
+    g_autofree TcLock *locks = g_new0(TcLock, loop->locks + 1);
+    g_autofree TcHold *holds = loop->locks ? g_new(TcHold, (gsize)count * TC_STEP_HOLDS) : NULL;
+    g_autofree TcAppointment *heap = g_new(TcAppointment, count);
+    Simulation simulation = {
+        .loop = loop,
+        .replay = replay,
+        .dealer = dealer,
+        .locks = locks,
+        .step_tasks = holds ? (loop->tasks + steps - 1) / steps : loop->tasks,
+        .most_holds = (guint)(steps / MAX(loop->tasks, 1)),
+    };
+    TcAgenda agenda = {heap, 0};
+    for (guint i = 0; i < count; i++) {
+        threads[i].holds = holds ? holds + (gsize)i * TC_STEP_HOLDS : NULL;
+        tc_agenda_add(&agenda, i, 0);
+    }
+    double finish = 0;
+    while (agenda.count) {
+        TcAppointment next = tc_agenda_take(&agenda);
+        if (advance(&simulation, &threads[next.thread], next.thread, &next.time))
+            tc_agenda_add(&agenda, next.thread, next.time);
+        finish = fmax(finish, next.time);
+    }
+    tc_outcome_settle(&simulation.outcome, replay,
+                      (TcReplayTotals){.finish = finish,
+                                       .work = loop->task_seconds,
+                                       .serial_after = loop->own_seconds,
+                                       .tasks = (double)loop->tasks});
+    return simulation.outcome;
+}

@@ -1,0 +1,35 @@
+/* The terms shared by the two simulators: one for parallel loops and one for task schedulers. */
+#pragma once
+
+#include "lib/machine/profile.h"
+#include "lib/model/schedule.h"
+
+enum { TC_MAX_THREADS = 4096 };
+
+typedef struct {
+    TcRuntime runtime;
+    TcSchedule schedule;
+    TcCosts costs;   /* with the number of threads */
+    double entry;    /* seconds to enter and leave the parallel region, this time */
+    double slowdown; /* of all tasks, from sharing memory bandwidth; at least 1 */
+    gboolean locks_never_wait;
+    /* Up to this many tasks or chunks are each an event. Beyond, neighbours are replayed together,
+     * in groups that shrink toward the end. */
+    guint exact_steps;
+} TcReplay;
+
+typedef enum {
+    TC_LOSS_IMBALANCE,
+    TC_LOSS_OVERHEAD,
+    TC_LOSS_LOCKS,
+    TC_LOSS_MEMORY,
+    TC_LOSS_SERIAL,
+    TC_LOSS_TASK_COUNT,
+    TC_LOSSES
+} TcLossKind;
+
+/* threads x seconds = work + all the losses, which are in thread-seconds. */
+typedef struct {
+    double seconds, work;
+    double losses[TC_LOSSES];
+} TcOutcome;

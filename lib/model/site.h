@@ -1,0 +1,49 @@
+/* Predicts one site from its sampled instances. */
+#pragma once
+
+#include "lib/model/replay.h"
+#include "lib/trace/recording.h"
+
+typedef struct {
+    const TcMachine *machine;
+    TcRuntime runtime;
+    double event_seconds; /* the cost of one timed event, which was taken out of the tasks */
+    guint effort;         /* about how many steps one prediction may simulate */
+} TcSetting;
+
+typedef struct {
+    double mean, deviation, longest; /* of the tasks that have no task inside them */
+    double own_share;                /* of the site's time outside its outermost tasks */
+    double lock_share;               /* of its time under the busiest lock */
+    gboolean explicit_tasks, aggregated, nested_tasks;
+    gboolean invented; /* no real instance survived */
+} TcTaskFacts;
+
+typedef enum { TC_LIKELY, TC_LOW, TC_HIGH, TC_ESTIMATES } TcEstimate;
+
+typedef struct {
+    guint threads;
+    TcSchedule schedule;
+    double speedup[TC_ESTIMATES];
+    double losses[TC_LOSSES]; /* shares of the threads' time; the rest is the site's work */
+    TcLossKind limit;         /* TC_LOSSES if it loses too little to name one */
+    double *context_seconds;  /* threaded; TC_ESTIMATES for each of the site's contexts in turn */
+} TcPrediction;
+
+typedef struct TcSiteModel TcSiteModel;
+
+/* Thins the site's samples to what the effort allows. `site` and `setting` must outlive it. */
+TcSiteModel *tc_site_model_new(const TcSite *site, const TcSetting *setting);
+void tc_site_model_free(TcSiteModel *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSiteModel, tc_site_model_free)
+
+const TcTaskFacts *tc_site_model_facts(const TcSiteModel *model);
+
+/* Only the likely speedup, which is quicker. */
+double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule schedule);
+
+TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule schedule);
+void tc_prediction_clear(TcPrediction *prediction);
+
+/* A gain smaller than this is not worth the change, and is within the model's error. */
+#define TC_WORTHWHILE_SPEEDUP 1.05

@@ -1,0 +1,179 @@
+#include "lib/report/suitability.h"
+
+#include "lib/diagnose/checks.h"
+
+static const char *const loss_names[] = {"imbalance", "overhead",   "locks", "memory",
+                                         "serial",    "task-count", "none"};
+
+static json_t *schedule_text(TcSchedule schedule)
+{
+    g_autofree char *text = tc_schedule_format(schedule);
+    return json_string(text);
+}
+
+static json_t *describe_speedup(guint threads, const double *speedup)
+{
+    return json_pack("{si so so so}", "threads", (int)threads, "speedup",
+                     tc_json_number(speedup[TC_LIKELY]), "low", tc_json_number(speedup[TC_LOW]),
+                     "high", tc_json_number(speedup[TC_HIGH]));
+}
+
+static json_t *describe_prediction(const TcPrediction *prediction, gboolean threaded)
+{
+    json_t *object = describe_speedup(prediction->threads, prediction->speedup),
+           *losses = json_object();
+    for (int loss = 0; loss < TC_LOSSES; loss++)
+        json_object_set_new(losses, loss_names[loss], tc_json_number(prediction->losses[loss]));
+    json_object_set_new(object, "schedule", schedule_text(prediction->schedule));
+    json_object_set_new(object, "limit", json_string(loss_names[prediction->limit]));
+    json_object_set_new(object, "losses", losses);
+    json_object_set_new(object, "advice",
+                        json_string(threaded ? "thread"
+                                    : prediction->speedup[TC_LIKELY] < TC_WORTHWHILE_SPEEDUP
+                                        ? "leave-serial"
+                                        : "other-level"));
+    return object;
+}
+
+static json_t *enclosing_sites(const TcSite *site)
+{
+    json_t *names = json_array();
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < site->contexts->len; i++) {
+        const TcContext *context = site->contexts->pdata[i];
+        if (context->parent && g_hash_table_add(listed, context->parent->site)) {
+            g_autofree char *label = tc_place_label(context->parent->site->place);
+            json_array_append_new(names, tc_json_text(label));
+        }
+    }
+    return names;
+}
+
+static json_t *count(guint64 number)
+{
+    return json_integer((json_int_t)MIN(number, G_MAXINT64));
+}
+
+static json_t *describe_site(const TcResult *result, const TcForecast *all,
+                             const TcSiteForecast *forecast)
+{
+    const TcSite *site = forecast->site;
+    const TcTaskFacts *facts = &forecast->facts;
+    g_autofree char *label = tc_place_label(site->place);
+    json_t *object = json_pack("{so}", "name", tc_json_text(label)), *predictions = json_array(),
+           *schedules = json_array();
+    tc_json_set_location(object, site->place->file, site->place->line);
+    for (guint i = 0; i < forecast->predictions->len; i++)
+        json_array_append_new(
+            predictions,
+            describe_prediction(
+                &g_array_index(forecast->predictions, TcPrediction, i),
+                g_array_index(all->program, TcProgramForecast, i).threaded[site->index]));
+    for (guint i = 0; i < forecast->compared->len; i++) {
+        const TcCandidate *candidate = &g_array_index(forecast->compared, TcCandidate, i);
+        json_array_append_new(schedules,
+                              json_pack("{so so}", "schedule", schedule_text(candidate->schedule),
+                                        "speedup", tc_json_number(candidate->speedup)));
+    }
+    const struct {
+        const char *name;
+        json_t *value;
+    } members[] = {
+        {"function", tc_json_text(site->place->function)},
+        {"inside", enclosing_sites(site)},
+        {"instances", count(site->instances)},
+        {"outermost_instances", count(site->outermost)},
+        {"unfinished_instances", count(site->unfinished)},
+        {"paused_instances",
+         count(tc_recording_faults(result->recording, site->place, TRACE_CROSSED_PAUSE))},
+        {"tasks", count(site->tasks)},
+        {"serial_seconds", tc_json_number(site->seconds)},
+        {"share",
+         tc_json_number(result->seconds > 0 ? MIN(site->seconds / result->seconds, 1) : 0)},
+        {"task_seconds",
+         json_pack("{so so so}", "mean", tc_json_number(facts->mean), "deviation",
+                   tc_json_number(facts->deviation), "longest", tc_json_number(facts->longest))},
+        {"own_code_share", tc_json_number(facts->own_share)},
+        {"lock_share", tc_json_number(facts->lock_share)},
+        {"predictions", predictions},
+        {"schedules", schedules},
+        {"routines", json_array()},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+        json_object_set_new(object, members[i].name, members[i].value);
+    return object;
+}
+
+static int longest_first(gconstpointer first, gconstpointer second)
+{
+    double a = (*(TcSiteForecast *const *)first)->site->seconds,
+           b = (*(TcSiteForecast *const *)second)->site->seconds;
+    return (a < b) - (a > b);
+}
+
+static json_t *describe_sites(const TcResult *result, const TcForecast *forecast)
+{
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    for (guint i = 0; i < forecast->sites->len; i++)
+        if (g_array_index(forecast->sites, TcSiteForecast, i).site->instances)
+            g_ptr_array_add(order, &g_array_index(forecast->sites, TcSiteForecast, i));
+    g_ptr_array_sort(order, longest_first);
+    json_t *sites = json_array();
+    for (guint i = 0; i < order->len; i++)
+        json_array_append_new(sites, describe_site(result, forecast, order->pdata[i]));
+    return sites;
+}
+
+json_t *tc_report_run(const TcResult *result)
+{
+    static const char *const endings[] = {"unknown", "exited", "killed",
+                                          "stopped", "timed",  "not-started"};
+    const TcManifest *manifest = result->manifest;
+    json_t *command = json_array();
+    for (guint i = 0; i < manifest->arguments->len; i++)
+        json_array_append_new(command, tc_json_text(manifest->arguments->pdata[i]));
+    const char *ending =
+        result->running ? "running"
+                        : endings[manifest->ending < G_N_ELEMENTS(endings) ? manifest->ending : 0];
+    json_t *run = json_pack("{so so so ss si so}", "command", command, "date",
+                            tc_json_text(manifest->date), "host", tc_json_text(manifest->host),
+                            "ending", ending, "processes", (int)result->recording->processes,
+                            "paused_seconds", tc_json_number(result->paused_seconds));
+    if (manifest->ending == TC_ENDING_EXITED || manifest->ending == TC_ENDING_SIGNALLED)
+        json_object_set_new(run, manifest->ending == TC_ENDING_EXITED ? "exit_status" : "signal",
+                            json_integer(manifest->status));
+    return run;
+}
+
+json_t *tc_suitability_report_without_result(const GPtrArray *diagnoses)
+{
+    json_t *report = tc_report_new("suitability", diagnoses);
+    json_object_set_new(report, "program", json_pack("{sf s[]}", "seconds", 0.0, "predictions"));
+    json_object_set_new(report, "sites", json_array());
+    return report;
+}
+
+json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question)
+{
+    g_autoptr(TcForecast) forecast = tc_forecast_new(result->recording, result->seconds, question);
+    g_autoptr(GPtrArray) diagnoses = tc_check_suitability(result, forecast);
+    json_t *report = tc_report_new("suitability", diagnoses), *predictions = json_array();
+    for (guint i = 0; tc_recording_has_data(result->recording) && i < question->threads->len; i++)
+        json_array_append_new(
+            predictions,
+            describe_speedup(g_array_index(question->threads, guint, i),
+                             g_array_index(forecast->program, TcProgramForecast, i).speedup));
+    json_object_set_new(report, "run", tc_report_run(result));
+    json_object_set_new(
+        report, "model",
+        json_pack("{ss si so s{so sb}}", "runtime", tc_runtime_name(question->runtime),
+                  "focus_threads", (int)g_array_index(question->threads, guint, question->focus),
+                  "schedule", question->schedule ? schedule_text(*question->schedule) : json_null(),
+                  "machine", "name", tc_json_text(question->machine->name), "measured",
+                  question->machine->measured));
+    json_object_set_new(report, "program",
+                        json_pack("{so so}", "seconds", tc_json_number(result->seconds),
+                                  "predictions", predictions));
+    json_object_set_new(report, "sites", describe_sites(result, forecast));
+    return report;
+}

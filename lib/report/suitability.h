@@ -1,0 +1,13 @@
+/* The suitability report's document. docs/reports.md lists its fields. */
+#pragma once
+
+#include "lib/model/forecast.h"
+#include "lib/report/document.h"
+#include "lib/result/result.h"
+
+/* The caller owns what these return. */
+json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question);
+json_t *tc_suitability_report_without_result(const GPtrArray *diagnoses);
+
+/* The "run" member of any report on a result. */
+json_t *tc_report_run(const TcResult *result);

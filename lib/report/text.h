@@ -1,0 +1,16 @@
+/* Renders reports for a terminal. */
+#pragma once
+
+#include "lib/report/document.h"
+#include "lib/report/page.h"
+
+/* `brief` gives what a collecting command prints: the answer and the diagnoses, without details. */
+void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief);
+void tc_text_annotations(TcPage *page, const json_t *report);
+
+/* Parts of any report. */
+void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief);
+void tc_text_run(TcPage *page, const json_t *report, double seconds);
+
+/* "md.f90:227", or "-". The caller frees it. */
+char *tc_text_where(const json_t *object);

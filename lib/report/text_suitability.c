@@ -1,0 +1,286 @@
+#include "lib/report/text.h"
+
+#include "lib/report/table.h"
+#include "lib/report/words.h"
+
+#include <string.h>
+
+enum { MOST_OVERVIEW_COLUMNS = 6, MOST_BRIEF_SITES = 20, MOST_DETAILED_SITES = 30 };
+
+static const struct {
+    const char *key, *heading, *as_limit;
+} losses[] = {
+    {"imbalance", "imbalance", "imbalance"},
+    {"overhead", "overhead", "overhead"},
+    {"locks", "locks", "locks"},
+    {"memory", "memory", "memory bandwidth"},
+    {"serial", "serial", "serial code"},
+    {"task-count", "few tasks", "too few tasks"},
+};
+
+typedef struct {
+    TcPage *page;
+    const json_t *report, *sites, *program;
+    gsize counts, focus; /* how many thread counts there are, and which the headline is about */
+} View;
+
+static const json_t *prediction_of(const json_t *owner, gsize index)
+{
+    return json_array_get(json_object_get(owner, "predictions"), index);
+}
+
+static gboolean has_advice(const json_t *prediction, const char *advice)
+{
+    return g_strcmp0(tc_json_string(prediction, "advice"), advice) == 0;
+}
+
+static int decimals(double speedup)
+{
+    return speedup >= 99.95 ? 0 : speedup < 0.095 || (speedup > 0.95 && speedup < 1.25) ? 2 : 1;
+}
+
+#define SPEEDUP(value) decimals(value), (value)
+
+static void write_headline(const View *view)
+{
+    const json_t *gain = prediction_of(view->program, view->focus), *site, *chosen = NULL;
+    gsize i, threaded = 0, count = json_array_size(view->sites);
+    json_array_foreach (view->sites, i, site) {
+        if (has_advice(prediction_of(site, view->focus), "thread")) {
+            threaded++;
+            chosen = site;
+        }
+    }
+    g_autofree char *threads = tc_words_count(tc_json_count(gain, "threads"), "thread");
+    if (!threaded) {
+        tc_page_write(view->page, TC_STRONG, "%s on %s: leave the program serial.",
+                      count == 1 ? "The site would not gain" : "No site would gain", threads);
+    } else {
+        double speedup = tc_json_real(gain, "speedup"), low = tc_json_real(gain, "low"),
+               high = tc_json_real(gain, "high");
+        g_autofree char *which =
+            count == 1         ? g_strdup_printf("site '%s'", tc_json_string(chosen, "name"))
+            : threaded < count ? g_strdup_printf("%zu of %zu sites", threaded, count)
+            : count == 2       ? g_strdup("both sites")
+                               : g_strdup_printf("all %zu sites", count);
+        tc_page_write(view->page, TC_STRONG,
+                      "Threading %s would make the program %.*fx faster on %s (%.*fx to %.*fx).",
+                      which, SPEEDUP(speedup), threads, SPEEDUP(low), SPEEDUP(high));
+    }
+    tc_page_skip(view->page);
+}
+
+static const char *limit_words(const json_t *prediction)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(losses); i++)
+        if (strcmp(tc_json_string(prediction, "limit"), losses[i].key) == 0)
+            return losses[i].as_limit;
+    return "-";
+}
+
+/* The overview has room for a few thread counts, spread evenly and ending with the last. */
+static gboolean is_shown(const View *view, gsize index)
+{
+    gsize stride = (view->counts + MOST_OVERVIEW_COLUMNS - 1) / MOST_OVERVIEW_COLUMNS;
+    return (view->counts - 1 - index) % stride == 0;
+}
+
+static void add_speedups(TcTable *table, const View *view, const json_t *owner, TcStyle style)
+{
+    for (gsize i = 0; i < view->counts; i++) {
+        double speedup = tc_json_real(prediction_of(owner, i), "speedup");
+        if (is_shown(view, i))
+            tc_table_cell(table, i == view->focus ? style : TC_PLAIN, "%.*f", SPEEDUP(speedup));
+    }
+}
+
+static void add_share(TcTable *table, double share)
+{
+    if (share > 0 && share < 0.005)
+        tc_table_cell(table, TC_PLAIN, "<1%%");
+    else
+        tc_table_cell(table, TC_PLAIN, "%.0f%%", 100 * share);
+}
+
+static void write_overview(const View *view, gsize most)
+{
+    gboolean chosen = !tc_json_string(json_object_get(view->report, "model"), "schedule");
+    g_autoptr(TcTable) table = tc_table_new();
+    tc_table_column(table, TC_LEFT_CUT_END, "site");
+    tc_table_column(table, TC_LEFT_CUT_START, "where");
+    tc_table_column(table, TC_RIGHT, "share");
+    for (gsize i = 0; i < view->counts; i++)
+        if (is_shown(view, i))
+            tc_table_column(table, TC_RIGHT, "%u",
+                            (guint)tc_json_count(prediction_of(view->program, i), "threads"));
+    tc_table_column(table, TC_LEFT, chosen ? "best schedule" : "schedule");
+    tc_table_column(table, TC_LEFT, "limited by");
+
+    gsize count = json_array_size(view->sites);
+    for (gsize i = 0; i < MIN(count, most); i++) {
+        const json_t *site = json_array_get(view->sites, i),
+                     *focus = prediction_of(site, view->focus);
+        g_autofree char *where = tc_text_where(site);
+        tc_table_cell(table, TC_PLAIN, "%s", tc_json_string(site, "name"));
+        tc_table_cell(table, TC_PLAIN, "%s", where);
+        add_share(table, tc_json_real(site, "share"));
+        add_speedups(table, view, site, has_advice(focus, "thread") ? TC_GOOD : TC_PLAIN);
+        tc_table_cell(table, TC_PLAIN, "%s",
+                      has_advice(focus, "thread")        ? tc_json_string(focus, "schedule")
+                      : has_advice(focus, "other-level") ? "other level"
+                                                         : "leave serial");
+        tc_table_cell(table, TC_PLAIN, "%s", limit_words(focus));
+    }
+    tc_table_cell(table, TC_STRONG, "program");
+    tc_table_cell(table, TC_PLAIN, "%s", "");
+    tc_table_cell(table, TC_PLAIN, "%s", "");
+    add_speedups(table, view, view->program, TC_STRONG);
+    tc_table_cell(table, TC_PLAIN, "%s", "");
+    tc_table_cell(table, TC_PLAIN, "%s", "");
+    tc_table_write(table, view->page, 0);
+    if (count > most)
+        tc_page_write(view->page, TC_PLAIN, "The full report has %zu more sites.", count - most);
+    tc_page_skip(view->page);
+}
+
+static void write_counts(TcPage *page, const json_t *site)
+{
+    guint64 instances = tc_json_count(site, "instances"),
+            outermost = tc_json_count(site, "outermost_instances");
+    g_autofree char *all = tc_words_count(instances, "instance"),
+                    *tasks = tc_words_count(tc_json_count(site, "tasks"), "task");
+    g_autofree char *seconds = tc_words_seconds(tc_json_real(site, "serial_seconds"));
+    tc_page_write(page, TC_PLAIN, "  %s in %s", seconds, all);
+    if (outermost < instances) {
+        g_autofree char *top = tc_words_count(outermost, NULL);
+        tc_page_write(page, TC_PLAIN, " (recursive; %s outermost)", top);
+    }
+    if (tc_json_count(site, "unfinished_instances"))
+        tc_page_write(page, TC_PLAIN, " (%u unfinished)",
+                      (guint)tc_json_count(site, "unfinished_instances"));
+    if (tc_json_count(site, "paused_instances"))
+        tc_page_write(page, TC_PLAIN, " (%u open across a pause)",
+                      (guint)tc_json_count(site, "paused_instances"));
+    tc_page_write(page, TC_PLAIN, " with %s.", tasks);
+}
+
+static void write_facts(const View *view, const json_t *site)
+{
+    TcPage *page = view->page;
+    const json_t *task = json_object_get(site, "task_seconds");
+    page->indent = 2;
+    write_counts(page, site);
+    if (tc_json_real(task, "mean") > 0) {
+        g_autofree char *mean = tc_words_seconds(tc_json_real(task, "mean")),
+                        *longest = tc_words_seconds(tc_json_real(task, "longest"));
+        tc_page_write(page, TC_PLAIN, " A task takes %s +/- %.0f%%, and at most %s.", mean,
+                      100 * tc_json_real(task, "deviation") / tc_json_real(task, "mean"), longest);
+    }
+    if (tc_json_real(site, "own_code_share") >= 0.005 && tc_json_count(site, "tasks"))
+        tc_page_write(page, TC_PLAIN, " %.0f%% of its time is outside its tasks.",
+                      100 * tc_json_real(site, "own_code_share"));
+    if (tc_json_real(site, "lock_share") >= 0.005)
+        tc_page_write(page, TC_PLAIN, " One lock is held for %.0f%% of its time.",
+                      100 * tc_json_real(site, "lock_share"));
+    const char *outer = json_string_value(json_array_get(json_object_get(site, "inside"), 0));
+    if (outer)
+        tc_page_write(page, TC_PLAIN, " It runs inside site '%s'.", outer);
+    if (has_advice(prediction_of(site, view->focus), "other-level"))
+        tc_page_write(page, TC_PLAIN, " Threading another level of its nest gains more.");
+    tc_page_end_line(page);
+}
+
+static void write_predictions(const View *view, const json_t *site)
+{
+    g_autoptr(TcTable) table = tc_table_new();
+    tc_table_column(table, TC_RIGHT, "threads");
+    tc_table_column(table, TC_RIGHT, "speedup");
+    tc_table_column(table, TC_RIGHT, "range");
+    tc_table_column(table, TC_LEFT_CUT_START, "schedule");
+    for (gsize k = 0; k < G_N_ELEMENTS(losses); k++)
+        tc_table_column(table, TC_RIGHT, "%s", losses[k].heading);
+    for (gsize i = 0; i < view->counts; i++) {
+        const json_t *prediction = prediction_of(site, i);
+        double speedup = tc_json_real(prediction, "speedup"), low = tc_json_real(prediction, "low"),
+               high = tc_json_real(prediction, "high");
+        tc_table_cell(table, TC_PLAIN, "%u", (guint)tc_json_count(prediction, "threads"));
+        tc_table_cell(table, TC_PLAIN, "%.*f", SPEEDUP(speedup));
+        tc_table_cell(table, TC_PLAIN, "%.*f to %.*f", SPEEDUP(low), SPEEDUP(high));
+        tc_table_cell(table, TC_PLAIN, "%s", tc_json_string(prediction, "schedule"));
+        for (gsize k = 0; k < G_N_ELEMENTS(losses); k++) {
+            double share = tc_json_real(json_object_get(prediction, "losses"), losses[k].key);
+            gboolean limits = strcmp(tc_json_string(prediction, "limit"), losses[k].key) == 0;
+            if (share < 0.005)
+                tc_table_cell(table, TC_FAINT, "-");
+            else
+                tc_table_cell(table, limits ? TC_STRONG : TC_PLAIN, "%.0f%%", 100 * share);
+        }
+    }
+    tc_table_write(table, view->page, 2);
+}
+
+static void write_site(const View *view, const json_t *site)
+{
+    TcPage *page = view->page;
+    g_autofree char *where = tc_text_where(site);
+    page->indent = 2;
+    tc_page_write(page, TC_STRONG, "%s", tc_json_string(site, "name"));
+    if (tc_json_string(site, "file"))
+        tc_page_write(page, TC_PLAIN, " at %s", where);
+    if (tc_json_string(site, "function"))
+        tc_page_write(page, TC_PLAIN, " in %s", tc_json_string(site, "function"));
+    tc_page_end_line(page);
+    write_facts(view, site);
+    if (tc_json_count(site, "tasks")) {
+        write_predictions(view, site);
+        gsize i;
+        const json_t *candidate;
+        page->indent = 4;
+        json_array_foreach (json_object_get(site, "schedules"), i, candidate) {
+            double speedup = tc_json_real(candidate, "speedup");
+            if (!i)
+                tc_page_write(page, TC_PLAIN, "  On %u threads:",
+                              (guint)tc_json_count(prediction_of(site, view->focus), "threads"));
+            tc_page_write(page, TC_PLAIN, "%s %s %.*fx", i ? ";" : "",
+                          tc_json_string(candidate, "schedule"), SPEEDUP(speedup));
+        }
+    }
+    tc_page_skip(page);
+}
+
+static void write_basis(const View *view, gboolean brief)
+{
+    const json_t *model = json_object_get(view->report, "model"),
+                 *machine = json_object_get(model, "machine");
+    tc_text_run(view->page, view->report, tc_json_real(view->program, "seconds"));
+    tc_page_write(
+        view->page, TC_FAINT,
+        "Times are measured. Speedups are modelled for %s with the %s machine profile, and assume "
+        "that the tasks are independent.%s",
+        tc_json_string(model, "runtime"), tc_json_string(machine, "name"),
+        brief ? ""
+              : " The columns after a schedule are the shares of the threads' time that are lost.");
+    tc_page_end_line(view->page);
+}
+
+void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief)
+{
+    View view = {page, report, json_object_get(report, "sites"), json_object_get(report, "program"),
+                 0,    0};
+    view.counts = json_array_size(json_object_get(view.program, "predictions"));
+    for (gsize i = 0; i < view.counts; i++)
+        if (tc_json_count(prediction_of(view.program, i), "threads") ==
+            tc_json_count(json_object_get(report, "model"), "focus_threads"))
+            view.focus = i;
+    if (json_array_size(view.sites)) {
+        write_headline(&view);
+        write_overview(&view, brief ? MOST_BRIEF_SITES : G_MAXSIZE);
+        for (gsize i = 0; !brief && i < MIN(json_array_size(view.sites), MOST_DETAILED_SITES); i++)
+            write_site(&view, json_array_get(view.sites, i));
+        write_basis(&view, brief);
+    } else {
+        tc_page_write(page, TC_STRONG, "There is no prediction.");
+        tc_page_end_line(page);
+    }
+    tc_text_diagnoses(page, report, brief);
+}

@@ -1,0 +1,309 @@
+#include "lib/result/examiner.h"
+
+#include "lib/binary/binary.h"
+#include "lib/source/file.h"
+#include "lib/source/scanner.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+typedef struct {
+    char *path; /* where it was found */
+    TcSourceFile *file;
+    gboolean newer; /* than the binary */
+} Source;
+
+struct TcExaminer {
+    const TcModule *module;
+    const TcSearch *search;
+    TcBinary *binary; /* NULL if it was not found */
+    struct timespec built;
+    TcMarks marks;
+    GPtrArray *source_paths;
+    GHashTable *sources; /* by the path that was compiled; only those with annotations at first */
+};
+
+GPtrArray *tc_search_candidates(const TcSearch *search, const char *path)
+{
+    GPtrArray *candidates = g_ptr_array_new_with_free_func(g_free);
+    for (const char *tail = path; search->search_dirs && tail; tail = strchr(tail + 1, '/')) {
+        for (char **directory = search->search_dirs; *directory; directory++) {
+            g_autofree char *candidate = g_build_filename(*directory, tail, NULL);
+            if (g_file_test(candidate, G_FILE_TEST_IS_REGULAR))
+                g_ptr_array_add(candidates, g_canonicalize_filename(candidate, NULL));
+        }
+        if (!tail[0])
+            break;
+    }
+    return candidates;
+}
+
+static gboolean open_binary(TcExaminer *examiner, TcModule *module, const char *path)
+{
+    const TcSearch *search = examiner->search;
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return FALSE;
+    g_autoptr(TcBinary) binary =
+        tc_binary_open(path, (const char *const *)search->search_dirs, NULL);
+    if (!binary ||
+        (module->build_id && strcmp(module->build_id, tc_binary_build_id(binary)) != 0) ||
+        (module->build_id && !module->build_id[0] && status.st_mtime > search->built_before))
+        return FALSE;
+    if (!module->build_id)
+        module->build_id = g_strdup(tc_binary_build_id(binary));
+    module->is_set_id = (status.st_mode & (S_ISUID | S_ISGID)) != 0;
+    examiner->built = status.st_mtim;
+    examiner->binary = g_steal_pointer(&binary);
+    return TRUE;
+}
+
+static void free_source(gpointer data)
+{
+    Source *source = data;
+    if (source->file)
+        tc_source_file_free(source->file);
+    g_free(source->path);
+    g_free(source);
+}
+
+static const Source *source_at(TcExaminer *examiner, const char *path)
+{
+    Source *source = g_hash_table_lookup(examiner->sources, path);
+    if (source)
+        return source;
+    source = g_new0(Source, 1);
+    g_autoptr(GPtrArray) moved = tc_search_candidates(examiner->search, path);
+    gboolean in_place = g_file_test(path, G_FILE_TEST_IS_REGULAR) || !moved->len;
+    source->path = g_strdup(in_place ? path : moved->pdata[0]);
+    source->file = tc_source_file_open(source->path, NULL);
+    GStatBuf status;
+    if (source->file && g_stat(source->path, &status) == 0)
+        source->newer = status.st_mtim.tv_sec != examiner->built.tv_sec
+                            ? status.st_mtim.tv_sec > examiner->built.tv_sec
+                            : status.st_mtim.tv_nsec > examiner->built.tv_nsec;
+    g_hash_table_insert(examiner->sources, g_strdup(path), source);
+    return source;
+}
+
+TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
+{
+    TcExaminer *examiner = g_new(TcExaminer, 1);
+    *examiner = (TcExaminer){
+        .module = module,
+        .search = search,
+        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_source)};
+    g_autoptr(GPtrArray) candidates = tc_search_candidates(search, module->path);
+    g_ptr_array_insert(candidates, 0, g_strdup(module->path));
+    for (guint i = 0; i < candidates->len && !open_binary(examiner, module, candidates->pdata[i]);
+         i++)
+        continue;
+    if (!examiner->binary) {
+        examiner->source_paths = g_ptr_array_new();
+        return examiner;
+    }
+    examiner->marks = tc_binary_marks(examiner->binary);
+    examiner->source_paths = tc_binary_source_files(examiner->binary);
+    module->examined = TRUE;
+    module->has_symbols = tc_binary_has_symbols(examiner->binary);
+    module->has_debug_info = tc_binary_has_debug_info(examiner->binary);
+    module->is_static = !tc_binary_interpreter(examiner->binary);
+    module->has_fortran = examiner->marks.fortran_stub;
+    module->compiled_out = examiner->marks.compiled_out;
+    module->annotated = examiner->marks.annotations->len || examiner->marks.fortran_stub ||
+                        examiner->marks.class_calls;
+    module->sources_missing = FALSE;
+    for (guint i = 0; i < examiner->source_paths->len; i++) {
+        const Source *source = source_at(examiner, examiner->source_paths->pdata[i]);
+        module->sources_missing |= !source->file;
+        if (!source->file || !tc_source_file_annotations(source->file)->len)
+            g_hash_table_remove(examiner->sources, examiner->source_paths->pdata[i]);
+    }
+    return examiner;
+}
+
+void tc_examiner_free(TcExaminer *examiner)
+{
+    tc_marks_clear(&examiner->marks);
+    g_clear_pointer(&examiner->binary, tc_binary_free);
+    g_ptr_array_unref(examiner->source_paths);
+    g_hash_table_unref(examiner->sources);
+    g_free(examiner);
+}
+
+static gboolean names_agree(const char *first, const char *second)
+{
+    return !first || !second || strcmp(first, second) == 0;
+}
+
+/* The statement that covers the place's line or, with `anywhere`, the nearest with its very name.
+ */
+static const TcAnnotation *find_statement(const Source *source, const TcPlace *place,
+                                          gboolean anywhere)
+{
+    const GPtrArray *all = source && source->file ? tc_source_file_annotations(source->file) : NULL;
+    const TcAnnotation *best = NULL;
+    for (guint i = 0; all && i < all->len; i++) {
+        const TcAnnotation *statement = all->pdata[i];
+        if (strcmp(statement->kind, place->kind) != 0 || !names_agree(statement->name, place->name))
+            continue;
+        if (!anywhere && statement->line <= place->line && place->line <= statement->last_line)
+            return statement;
+        if (anywhere && statement->name && place->name &&
+            (!best ||
+             ABS((gint64)statement->line - place->line) < ABS((gint64)best->line - place->line)))
+            best = statement;
+    }
+    return best;
+}
+
+/* Turns __FILE__, which is relative to wherever the compiler ran, into a full path. */
+static char *complete_path(TcExaminer *examiner, const TcPlace *place)
+{
+    if (g_path_is_absolute(place->file))
+        return g_canonicalize_filename(place->file, NULL);
+    g_autofree char *tail = g_canonicalize_filename(place->file, "/");
+    const char *found = NULL;
+    for (guint i = 0; i < examiner->source_paths->len; i++) {
+        const char *path = examiner->source_paths->pdata[i];
+        if (g_str_has_suffix(path, tail) &&
+            (!found || find_statement(g_hash_table_lookup(examiner->sources, path), place, FALSE)))
+            found = path;
+    }
+    if (found)
+        return g_strdup(found);
+    g_autofree char *beside_binary = g_path_get_dirname(examiner->module->path);
+    const char *guesses[] = {examiner->search->directory, beside_binary};
+    for (gsize i = 0; examiner->binary && i < G_N_ELEMENTS(guesses); i++) {
+        g_autofree char *path = guesses[i] && g_path_is_absolute(guesses[i])
+                                    ? g_canonicalize_filename(place->file, guesses[i])
+                                    : NULL;
+        if (path && find_statement(source_at(examiner, path), place, FALSE))
+            return g_steal_pointer(&path);
+    }
+    return g_strdup(place->file);
+}
+
+/* The line table misplaces a call that was merged with another, or reached by a jump. */
+static const TcAnnotation *find_by_name(TcExaminer *examiner, const TcPlace *place,
+                                        const Source **source)
+{
+    const TcAnnotation *statement = (*source)->newer ? NULL : find_statement(*source, place, TRUE);
+    for (guint i = 0; !statement && place->tail_called && i < examiner->source_paths->len; i++) {
+        const Source *other =
+            g_hash_table_lookup(examiner->sources, examiner->source_paths->pdata[i]);
+        if (other && !other->newer && (statement = find_statement(other, place, TRUE)))
+            *source = other;
+    }
+    return statement;
+}
+
+static void quote_source(TcExaminer *examiner, TcPlace *place, gboolean from_line_table)
+{
+    if (!examiner->binary || !place->file || !g_path_is_absolute(place->file))
+        return;
+    const Source *source = source_at(examiner, place->file);
+    const TcAnnotation *statement = find_statement(source, place, FALSE);
+    if (!statement && from_line_table)
+        statement = find_by_name(examiner, place, &source);
+    if (!source->file)
+        return;
+    g_free(place->file);
+    place->file = g_strdup(source->path);
+    if (statement) {
+        place->line = statement->line;
+        if (!place->name)
+            place->name = g_strdup(statement->name);
+    }
+    place->source_changed = !statement && source->newer;
+    if (!place->source_changed)
+        place->text = tc_source_file_line(source->file, place->line);
+}
+
+TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
+{
+    TcPlace *place = g_new(TcPlace, 1);
+    *place = (TcPlace){.module = examiner->module,
+                       .kind = g_strdup(point->kind),
+                       .name = g_strdup(point->name),
+                       .file = g_strdup(point->file),
+                       .line = point->line,
+                       .address = point->address,
+                       .tail_called = point->tail_called};
+    if (point->file) {
+        char *path = complete_path(examiner, place);
+        g_free(place->file);
+        place->file = path;
+    }
+    if (examiner->binary && point->address) {
+        g_auto(TcLocation) location = tc_binary_locate(examiner->binary, point->address - 1);
+        place->function = g_steal_pointer(&location.function);
+        place->unoptimized = location.unoptimized;
+        if (!point->file && location.line) {
+            place->file = g_steal_pointer(&location.file);
+            place->line = location.line;
+        }
+    }
+    quote_source(examiner, place, !point->file);
+    return place;
+}
+
+static gboolean is_listed(const GPtrArray *sites, guint count, const Source *source,
+                          const TcAnnotation *statement)
+{
+    for (guint i = 0; i < count; i++) {
+        const TcPlace *site = sites->pdata[i];
+        if (g_strcmp0(site->file, source->path) == 0 &&
+            (site->line == statement->line ||
+             (site->source_changed && names_agree(site->name, statement->name))))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GPtrArray *tc_examiner_annotations(TcExaminer *examiner, const char *kind)
+{
+    GPtrArray *places = g_ptr_array_new_with_free_func((GDestroyNotify)tc_place_free);
+    for (guint i = 0; examiner->binary && i < examiner->marks.annotations->len; i++) {
+        const TcAnnotation *mark = examiner->marks.annotations->pdata[i];
+        const TcTracePoint point = {.kind = mark->kind,
+                                    .name = mark->name,
+                                    .file = mark->address ? NULL : mark->file,
+                                    .line = mark->address ? 0 : mark->line,
+                                    .address = mark->address};
+        if (!kind || strcmp(mark->kind, kind) == 0)
+            g_ptr_array_add(places, tc_examiner_place(examiner, &point));
+    }
+    return places;
+}
+
+GPtrArray *tc_examiner_sites(TcExaminer *examiner)
+{
+    GPtrArray *sites = tc_examiner_annotations(examiner, "site_begin");
+    guint in_binary = sites->len;
+    for (guint i = 0; i < examiner->source_paths->len; i++) {
+        const Source *source =
+            g_hash_table_lookup(examiner->sources, examiner->source_paths->pdata[i]);
+        const GPtrArray *all =
+            source && source->file ? tc_source_file_annotations(source->file) : NULL;
+        for (guint k = 0; all && k < all->len; k++) {
+            const TcAnnotation *statement = all->pdata[k];
+            if (strcmp(statement->kind, "site_begin") != 0 ||
+                is_listed(sites, in_binary, source, statement))
+                continue;
+            TcPlace *site = g_new(TcPlace, 1);
+            *site = (TcPlace){.module = examiner->module,
+                              .kind = g_strdup(statement->kind),
+                              .name = g_strdup(statement->name),
+                              .file = g_strdup(source->path),
+                              .line = statement->line,
+                              .text = tc_source_file_line(source->file, statement->line)};
+            /* Class Annotate leaves no note of where it is called. */
+            site->source_only =
+                !(examiner->marks.class_calls && site->text && strstr(site->text, "Annotate"));
+            site->source_changed = site->source_only && source->newer;
+            g_ptr_array_add(sites, site);
+        }
+    }
+    return sites;
+}

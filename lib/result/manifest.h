@@ -1,0 +1,63 @@
+/* What the collector knows of a run. It is rewritten every second, so a kill loses little. */
+#pragma once
+
+#include "annotate/control-format.h"
+
+#include <glib.h>
+
+/* The numbers of both are stored. */
+typedef enum {
+    TC_ENDING_UNKNOWN, /* still running, or the collector was killed */
+    TC_ENDING_EXITED,
+    TC_ENDING_SIGNALLED,
+    TC_ENDING_STOPPED, /* by `control stop` */
+    TC_ENDING_TIMED,   /* by --duration */
+    TC_ENDING_NOT_STARTED,
+} TcEnding;
+
+typedef enum {
+    TC_START_OTHER,
+    TC_START_NO_FILE,
+    TC_START_NOT_ON_PATH, /* though it is in the current directory */
+    TC_START_NOT_EXECUTABLE,
+    TC_START_NO_INTERPRETER,
+    TC_START_NO_LIBRARY,
+    TC_START_DIRECTORY,
+    TC_START_WRONG_FORMAT,
+} TcStartFailure;
+
+typedef struct {
+    guint command; /* enum control_command */
+    guint64 time;  /* CLOCK_MONOTONIC nanoseconds */
+} TcControlCommand;
+
+typedef struct {
+    GPtrArray *arguments;
+    char *directory, *host, *date;
+    guint collector;         /* its process id */
+    guint64 collector_birth; /* which tells it from a later process with that id */
+    guint64 updated;         /* seconds since 1970 */
+    guint64 start, end;      /* CLOCK_MONOTONIC nanoseconds; `end` is "so far" until it ends */
+    guint ending, status;    /* a TcEnding; the exit status or the signal */
+    guint start_failure;     /* a TcStartFailure */
+    char *start_detail;      /* what was missing */
+    guint traces;            /* how many files there were at the end */
+    guint lost_threads, lost_errno;
+    gboolean disk_full; /* the collector itself ran out of room */
+    char *spool;        /* where traces were left that did not fit in the result */
+    GArray *commands;
+} TcManifest;
+
+TcManifest *tc_manifest_new(void);
+void tc_manifest_free(TcManifest *manifest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcManifest, tc_manifest_free)
+
+gboolean tc_manifest_save(const TcManifest *manifest, const char *result, GError **error);
+TcManifest *tc_manifest_load(const char *result, GError **error);
+
+/* Marks the calling process as the collector. */
+void tc_manifest_claim(TcManifest *manifest);
+gboolean tc_manifest_is_running(const TcManifest *manifest);
+
+/* Seconds paused by the end of the run, for a process last seen in state `pause`. */
+double tc_manifest_paused_seconds(const TcManifest *manifest, struct control_pause pause);

@@ -1,0 +1,46 @@
+#include "lib/result/place.h"
+
+const TcField tc_module_fields[] = {
+    TC_FIELD(TcModule, path, TEXT),
+    TC_FIELD(TcModule, build_id, TEXT),
+    TC_FIELD(TcModule, has_symbols, BOOLEAN),
+    TC_FIELD(TcModule, has_debug_info, BOOLEAN),
+    TC_FIELD(TcModule, is_static, BOOLEAN),
+    TC_FIELD(TcModule, is_set_id, BOOLEAN),
+    TC_FIELD(TcModule, annotated, BOOLEAN),
+    TC_FIELD(TcModule, has_fortran, BOOLEAN),
+    TC_FIELD(TcModule, compiled_out, BOOLEAN),
+    TC_FIELD(TcModule, sources_missing, BOOLEAN),
+    {0},
+};
+
+const TcField tc_place_fields[] = {
+    TC_FIELD(TcPlace, kind, TEXT),
+    TC_FIELD(TcPlace, name, TEXT),
+    TC_FIELD(TcPlace, file, TEXT),
+    TC_FIELD(TcPlace, line, UINT),
+    TC_FIELD(TcPlace, function, TEXT),
+    TC_FIELD(TcPlace, text, TEXT),
+    TC_FIELD(TcPlace, address, UINT64),
+    TC_FIELD(TcPlace, source_only, BOOLEAN),
+    TC_FIELD(TcPlace, source_changed, BOOLEAN),
+    TC_FIELD(TcPlace, unoptimized, BOOLEAN),
+    TC_FIELD(TcPlace, tail_called, BOOLEAN),
+    {0},
+};
+
+void tc_place_free(TcPlace *place)
+{
+    tc_fields_clear(tc_place_fields, place);
+    g_free(place);
+}
+
+char *tc_place_label(const TcPlace *place)
+{
+    if (place->name && place->name[0])
+        return g_strdup(place->name);
+    if (!place->file)
+        return g_strdup_printf("(at 0x%" G_GINT64_MODIFIER "x)", place->address);
+    g_autofree char *base = g_filename_display_basename(place->file);
+    return g_strdup_printf("%s:%u", base, place->line);
+}

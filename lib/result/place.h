@@ -1,0 +1,33 @@
+/* Where annotations stand in the user's program, as stored with a result. */
+#pragma once
+
+#include "lib/result/document.h"
+
+/* An executable or a shared library. */
+typedef struct {
+    char *path, *build_id;
+    gboolean examined; /* the file that ran was found; if not, nothing below is known */
+    gboolean has_symbols, has_debug_info, is_static, is_set_id;
+    gboolean annotated, has_fortran, compiled_out;
+    gboolean sources_missing;
+    GPtrArray *sites; /* TcPlace: every site in it or in its sources; not owned */
+} TcModule;
+
+typedef struct {
+    const TcModule *module; /* may be NULL */
+    char *kind, *name;      /* as in TcAnnotation */
+    char *file, *function, *text;
+    guint line;
+    guint64 address;
+    gboolean source_only;    /* it is not in the binary */
+    gboolean source_changed; /* the file was edited after the build, and this line differs */
+    gboolean unoptimized, tail_called;
+} TcPlace;
+
+extern const TcField tc_module_fields[], tc_place_fields[];
+
+void tc_place_free(TcPlace *place);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcPlace, tc_place_free)
+
+/* Its name, or for want of one where it is. The caller frees it. */
+char *tc_place_label(const TcPlace *place);
