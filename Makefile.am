@@ -119,11 +119,17 @@ threadcast_SOURCES = \
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
 dist_man_MANS = 
-dist_doc_DATA = 
+dist_doc_DATA = \
+	docs/diagnoses.md
 
 # Tests
 
-end_to_end_tests = 
+end_to_end_tests = \
+	tests/e2e/behaviour.test tests/e2e/bounds.test tests/e2e/c_interface.test \
+	tests/e2e/control.test tests/e2e/disk.test tests/e2e/endings.test \
+	tests/e2e/fortran_interface.test tests/e2e/installed.test tests/e2e/linking.test \
+	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/reports.test \
+	tests/e2e/starting.test tests/e2e/stored.test
 
 TESTS = $(end_to_end_tests)
 TEST_EXTENSIONS = .test
@@ -146,11 +152,14 @@ tests_unit_unit_SOURCES = \
 	annotate/repair.c annotate/store.c annotate/system.c annotate/task.c \
 	tests/unit/binary_file.c tests/unit/binary_notes.c tests/unit/binary_producer.c \
 	tests/unit/binary_ranges.c tests/unit/binary_x86_arguments.c \
-	tests/unit/source_annotation.c tests/unit/source_file.c tests/unit/source_scanner.c
+	tests/unit/model_closed_forms.c tests/unit/model_program.c tests/unit/model_properties.c \
+	tests/unit/report_page.c tests/unit/source_annotation.c tests/unit/source_file.c \
+	tests/unit/source_scanner.c tests/unit/synthetic.c tests/unit/synthetic.h \
+	tests/unit/trace_recorder.c
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 
 EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh quickstart \
 	threadcast.pc.in docs/examples tests/bench tests/e2e/common.sh tests/fuzz tests/programs \
-	tests/results
+	tests/results tests/run
 CLEANFILES = advisor_annotate.mod threadcast.pc

@@ -126,7 +126,7 @@ extern "C" {
 extern char *threadcast_getenv(const char *) __asm__("secure_getenv");
 extern unsigned long threadcast_getauxval(unsigned long) __asm__("getauxval");
 extern int *threadcast_errno(void) __asm__("__errno_location");
-extern void *threadcast_dlopen(const char *, int) __asm__("dlopen");
+
 extern void *threadcast_dlsym(void *, const char *) __asm__("dlsym");
 /* Defined only where the recorder is linked in. */
 extern threadcast_attach_function_v1 threadcast_attach_v1
@@ -160,8 +160,14 @@ void threadcast_load_v1(void)
     path = threadcast_getenv("THREADCAST_RECORDER");
     /* A static program would get a second C library from dlopen. */
     if (!attach && path && threadcast_getauxval(interpreter_address)) {
-        void *library = threadcast_dlopen(path, bind_now);
-        void *symbol = library ? threadcast_dlsym(library, "threadcast_attach_v1") : library;
+        /* Naming dlopen here would draw a warning from every static link. */
+        void *(*open_library)(const char *, int);
+        void *symbol = threadcast_dlsym(THREADCAST_NULL, "dlopen");
+        __builtin_memcpy(&open_library, &symbol, sizeof open_library);
+        if (symbol)
+            symbol = open_library(path, bind_now);
+        if (symbol)
+            symbol = threadcast_dlsym(symbol, "threadcast_attach_v1");
         __builtin_memcpy(&attach, &symbol, sizeof attach);
     }
     if (attach)

@@ -5,14 +5,18 @@
 #include "annotate/task.h"
 
 #include <errno.h>
-#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
 static THREAD_LOCAL struct tcr_lane *own_lane;
 static THREAD_LOCAL uint32_t lane_process; /* the process in which `own_lane` was settled, or 0 */
-static pthread_key_t thread_exit;
-static bool watches_threads;
+
+/* As C++ registers the destructor of a thread_local. A pthread key would not do: in a static
+ * program its mere presence makes libgfortran call thread functions that are not linked in. */
+extern int at_thread_exit(void (*function)(void *), void *argument,
+                          void *module) __asm__("__cxa_thread_atexit_impl");
 
 static void adopt_pause(struct tcr_lane *lane, struct control_pause pause)
 {
@@ -119,8 +123,8 @@ static void settle_lane(void)
     if (parent)
         inherit_sites(lane, parent);
     tcr_lane_adopt(lane);
-    if (watches_threads)
-        pthread_setspecific(thread_exit, lane);
+    if (syscall(SYS_gettid) != tcr_process.id)
+        at_thread_exit(on_thread_exit, NULL, &tcr_process);
     lane->own_ticks += tcr_clock_ticks() - start;
     lane->seen_changes = 0;
     own_lane = lane;
@@ -171,21 +175,16 @@ static struct threadcast_countdown_v1 *handle(const tcr_event *event)
     return own_lane ? &own_lane->countdown : NULL;
 }
 
-static void watch_threads(void)
-{
-    watches_threads = pthread_key_create(&thread_exit, on_thread_exit) == 0;
-}
-
 __attribute__((visibility("default"))) threadcast_attach_function_v1 threadcast_attach_v1;
 
 threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
     if (tcr_process.control && !*tcr_process.changes)
         tcr_process_renew();
     if (!tcr_process_attach(inside))
         return NULL;
-    pthread_once(&once, watch_threads);
+
     struct tcr_lane *lane = enter_slowly();
     if (lane)
         leave(lane);

@@ -63,7 +63,7 @@ static gboolean is_threadcasts(Dwarf_Die *unit, const char *path)
     g_autofree char *directory = g_path_get_dirname(path);
     g_autofree char *directory_name = g_path_get_basename(directory);
     return g_str_equal(directory_name, "annotate") &&
-           (defines_function(unit, "tc_") || defines_function(unit, "threadcast_attach_") ||
+           (defines_function(unit, "tcr_") || defines_function(unit, "threadcast_attach_") ||
             defines_function(unit, "__itt_"));
 }
 

@@ -91,12 +91,13 @@ static void note_reached(Reached *reached, const TcPlace *place)
 }
 
 /* A site whose name is only known at run time is matched by its line, and one with no line by its
- * name. */
+ * name. With neither, it may be a copy of any that ran. */
 static gboolean was_reached(const Reached *reached, const TcPlace *site)
 {
     g_autofree char *line = line_key(site);
     if (!site->name)
-        return reached->tail_called || g_hash_table_contains(reached->lines, line);
+        return reached->tail_called || g_hash_table_contains(reached->lines, line) ||
+               (!site->file && g_hash_table_size(reached->lines));
     return g_hash_table_contains(reached->places, site) ||
            ((!site->file || site->source_changed) &&
             g_hash_table_contains(reached->names, site->name));

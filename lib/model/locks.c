@@ -8,9 +8,11 @@ guint tc_locks_index(const TcTaskTree *tree, guint32 **indices)
     *indices = g_new(guint32, tree->locks->len + 1);
     for (guint i = 0; i < tree->locks->len; i++) {
         guint32 lock = tc_tree_lock(tree, i)->lock;
-        gpointer index = GUINT_TO_POINTER(g_hash_table_size(known));
-        if (!g_hash_table_lookup_extended(known, GUINT_TO_POINTER(lock), NULL, &index))
+        gpointer index;
+        if (!g_hash_table_lookup_extended(known, GUINT_TO_POINTER(lock), NULL, &index)) {
+            index = GUINT_TO_POINTER(g_hash_table_size(known));
             g_hash_table_insert(known, GUINT_TO_POINTER(lock), index);
+        }
         (*indices)[i] = lock == TRACE_SCATTERED_LOCK ? lock : GPOINTER_TO_UINT(index);
     }
     return g_hash_table_size(known);

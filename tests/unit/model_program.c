@@ -1,0 +1,120 @@
+/* From sampled instances to the advice for sites and for the program. */
+#include "tests/unit/synthetic.h"
+
+#include "lib/model/forecast.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+static TcContext *add_site(TcRecording *recording, const TcContext *parent, guint64 instances,
+                           GArray *records)
+{
+    TcSample *sample =
+        tc_sample_new((const struct trace_record *)records->data, records->len, TICK);
+    g_autoptr(TcTaskTree) tree = synthetic_tree(records);
+    sample->seconds = tc_tree_root(tree)->seconds;
+    sample->weight = (double)instances * sample->seconds;
+    TcSite *site = g_new(TcSite, 1);
+    *site = (TcSite){.index = recording->sites->len,
+                     .instances = instances,
+                     .outermost = instances,
+                     .tasks = instances * tree->items->len,
+                     .seconds = sample->weight,
+                     .contexts = g_ptr_array_new()};
+    TcContext *context = g_new(TcContext, 1);
+    *context =
+        (TcContext){.site = site,
+                    .index = recording->contexts->len,
+                    .parent = parent,
+                    .seconds = site->seconds,
+                    .samples = g_ptr_array_new_with_free_func((GDestroyNotify)tc_sample_free)};
+    g_ptr_array_add(context->samples, sample);
+    g_ptr_array_add(site->contexts, context);
+    g_ptr_array_add(recording->sites, site);
+    g_ptr_array_add(recording->contexts, context);
+    return context;
+}
+
+static GArray *equal(guint tasks, guint64 ticks)
+{
+    GArray *records = synthetic_site();
+    synthetic_tasks(records, tasks, ticks);
+    return records;
+}
+
+/* On a machine where entering a region takes a microsecond, and nothing else costs anything. */
+static TcForecast *forecast_on(const TcRecording *recording, double seconds, guint threads)
+{
+    g_autoptr(TcMachine) machine = tc_machine_new();
+    const TcCosts teams[] = {{.threads = 1},
+                             {.threads = 2, .region = 1e-6},
+                             {.threads = TC_MAX_THREADS, .region = 1e-6}};
+    g_array_append_vals(machine->teams[TC_LIBGOMP], teams, G_N_ELEMENTS(teams));
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_array_append_val(counts, threads);
+    return tc_forecast_new(recording, seconds,
+                           &(TcQuestion){.machine = machine, .threads = counts});
+}
+
+static const TcPrediction *prediction_of(const TcForecast *forecast, guint site)
+{
+    return (const TcPrediction *)g_array_index(forecast->sites, TcSiteForecast, site)
+        .predictions->data;
+}
+
+Test(program, nested_sites_are_threaded_at_the_better_level_only)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    const TcContext *outer = add_site(recording, NULL, 1, equal(4, 1000000000));
+    add_site(recording, outer, 4000, equal(100, 9000));
+
+    g_autoptr(TcForecast) few = forecast_on(recording, 5, 4), many = forecast_on(recording, 5, 50);
+    const TcProgramForecast *program = (const TcProgramForecast *)few->program->data;
+    cr_expect(program->threaded[0] && !program->threaded[1]);
+    cr_expect_float_eq(program->speedup[TC_LIKELY], 5 / (1 + 1 + 1e-6), 1e-9);
+    program = (const TcProgramForecast *)many->program->data;
+    cr_expect(!program->threaded[0] && program->threaded[1]);
+    cr_expect_float_eq(program->speedup[TC_LIKELY], 5 / (1.4 + 4000 * 19e-6), 1e-9);
+    cr_expect_eq(prediction_of(many, 0)->limit, TC_LOSS_TASK_COUNT);
+}
+
+Test(program, a_site_that_would_get_slower_stays_serial)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    add_site(recording, NULL, 1000000, equal(8, 100));
+    g_autoptr(TcForecast) forecast = forecast_on(recording, 1, 8);
+    const TcProgramForecast *program = (const TcProgramForecast *)forecast->program->data;
+    cr_expect_float_eq(prediction_of(forecast, 0)->speedup[TC_LIKELY], 800.0 / 1100, 1e-9);
+    cr_expect_eq(prediction_of(forecast, 0)->limit, TC_LOSS_OVERHEAD);
+    cr_expect(!program->threaded[0]);
+    cr_expect_float_eq(program->speedup[TC_LIKELY], 1, 1e-12);
+}
+
+Test(program, the_simplest_good_schedule_is_recommended)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    GArray *ramp = synthetic_site();
+    for (guint i = 0; i < 1000; i++)
+        synthetic_tasks(ramp, 1, 1000 * (guint64)i);
+    add_site(recording, NULL, 1, equal(1000, 100000));
+    add_site(recording, NULL, 1, ramp);
+    g_autoptr(TcForecast) forecast = forecast_on(recording, 1, 8);
+    cr_expect_eq(prediction_of(forecast, 0)->schedule.kind, TC_STATIC);
+    cr_expect_eq(prediction_of(forecast, 1)->schedule.kind, TC_DYNAMIC);
+    cr_expect_eq(prediction_of(forecast, 1)->limit, TC_LOSSES);
+}
+
+Test(program, thinning_samples_keeps_the_weight_and_the_rare_long_one)
+{
+    g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)tc_sample_free);
+    for (guint i = 0; i <= 1000; i++) {
+        TcSample *sample = tc_sample_of_equal_tasks(1, i == 500 ? 300000 : 1000, 1);
+        sample->weight = sample->seconds;
+        g_ptr_array_add(samples, sample);
+    }
+    tc_samples_thin(samples, 11);
+    cr_assert_eq(samples->len, 11);
+    for (guint i = 0; i < samples->len; i++)
+        cr_expect_float_eq(((TcSample *)samples->pdata[i])->weight, i == 10 ? 300000 : 100000,
+                           1e-6);
+}
