@@ -39,6 +39,7 @@ struct tcr_point {
     int64_t credit;      /* ticks that may be spent on timing single tasks */
     uint64_t mean_ticks; /* of its recent tasks, in 16ths */
     uint64_t timed_own_code, timed_tasks;
+    uint64_t paused_group, paused_at; /* the latest group let by during a pause, and when */
 
     /* For a lock's acquisition. */
     uint64_t timed_holds, timed_hold_ticks;

@@ -48,6 +48,17 @@ static inline bool tcr_pace_likely_sampled(const struct tcr_lane *lane,
     return (double)expected * 0x1p33 >= (double)threshold * frame->chance;
 }
 
+/* The countdown does not see a resume, so a group must be brief even when nothing is timed. */
+static inline long tcr_pace_paused_group(const struct tcr_lane *lane, struct tcr_point *site)
+{
+    uint64_t now = tcr_clock_ticks();
+    bool brief = now - site->paused_at < lane->costs.task * TCR_PACE_GROUP_COSTS;
+    uint64_t group = brief ? 2 * site->paused_group : site->paused_group / 2;
+    site->paused_at = now;
+    site->paused_group = group < 1 ? 1 : group > TCR_PACE_MAX_GROUP ? TCR_PACE_MAX_GROUP : group;
+    return (long)site->paused_group;
+}
+
 /* How many tasks to time together, starting with the one that begins now. */
 static inline long tcr_pace_next_group(const struct tcr_lane *lane, struct tcr_frame *frame)
 {
@@ -56,8 +67,10 @@ static inline long tcr_pace_next_group(const struct tcr_lane *lane, struct tcr_f
         frame->run_left--;
         return 1;
     }
-    if (!frame->context || control_paused(&lane->pause))
+    if (!frame->context)
         return frame->spawned ? 1 : TCR_PACE_MAX_GROUP;
+    if (control_paused(&lane->pause))
+        return frame->spawned ? 1 : tcr_pace_paused_group(lane, frame->site);
     int64_t charge = tcr_pace_charge(lane);
     if (frame->spawned || site->credit >= TCR_PACE_FREE * charge ||
         (site->credit >= TRACE_RUN_TASKS * charge && tcr_pace_likely_sampled(lane, frame))) {
