@@ -25,7 +25,7 @@ guint64 tc_process_birth(GPid process)
     return fields ? g_ascii_strtoull(fields[BIRTH], NULL, 10) + 1 : 0;
 }
 
-GArray *tc_process_descendants(void)
+GArray *tc_process_descendants(GPid root)
 {
     g_autoptr(GHashTable) parents = g_hash_table_new(NULL, NULL);
     g_autoptr(GDir) listing = g_dir_open("/proc", 0, NULL);
@@ -41,10 +41,10 @@ GArray *tc_process_descendants(void)
     g_hash_table_iter_init(&all, parents);
     for (gpointer key, ancestor; g_hash_table_iter_next(&all, &key, &ancestor);) {
         for (guint left = g_hash_table_size(parents);
-             left && ancestor && GPOINTER_TO_INT(ancestor) != getpid(); left--)
+             left && ancestor && GPOINTER_TO_INT(ancestor) != root; left--)
             ancestor = g_hash_table_lookup(parents, ancestor);
         GPid process = GPOINTER_TO_INT(key);
-        if (GPOINTER_TO_INT(ancestor) == getpid())
+        if (GPOINTER_TO_INT(ancestor) == root)
             g_array_append_val(descendants, process);
     }
     return descendants;

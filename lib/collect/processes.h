@@ -6,7 +6,7 @@
 /* When it started, in clock ticks since boot; 0 if it is gone or has exited. */
 guint64 tc_process_birth(GPid process);
 
-/* The living descendants of the calling process, as GPid. The caller owns the array. */
-GArray *tc_process_descendants(void);
+/* The living descendants of `root`, as GPid. The caller owns the array. */
+GArray *tc_process_descendants(GPid root);
 
 gboolean tc_process_maps_file(GPid process, const char *path);

@@ -29,7 +29,7 @@ void tc_supervisor_adopt_orphans(void)
 
 static GArray *program_processes(const TcSupervisor *supervisor)
 {
-    GArray *processes = tc_process_descendants();
+    GArray *processes = tc_process_descendants(getpid());
     for (guint i = processes->len; i-- > 0;)
         if (g_array_index(processes, GPid, i) == tc_signals_witness(supervisor->signals))
             g_array_remove_index_fast(processes, i);
@@ -51,6 +51,18 @@ static void send_signal(const TcSupervisor *supervisor, const Watch *watch, int 
         if (wanted && !(reached_group && (getpgid(process) == getpgrp() || !watch->exited)))
             kill(process, number);
     }
+}
+
+/* A script's other commands would be left running, and might start the program again. */
+static void end_program(const TcSupervisor *supervisor, const Watch *watch, int number)
+{
+    g_autoptr(GArray) helpers = watch->exited ? NULL : tc_process_descendants(supervisor->program);
+    for (guint i = helpers ? helpers->len : 0; i-- > 0;)
+        if (tc_control_is_used_by(supervisor->control, g_array_index(helpers, GPid, i)))
+            g_array_remove_index_fast(helpers, i);
+    send_signal(supervisor, watch, number, FALSE);
+    for (guint i = 0; helpers && i < helpers->len; i++)
+        kill(g_array_index(helpers, GPid, i), number);
 }
 
 static void reap(const TcSupervisor *supervisor, Watch *watch)
@@ -103,11 +115,11 @@ static void obey_commands(const TcSupervisor *supervisor, Watch *watch)
             watch->stopped = timed ? TC_ENDING_TIMED : TC_ENDING_STOPPED;
             watch->stop_at = INFINITY;
             watch->kill_at = watch->now + stop_grace;
-            send_signal(supervisor, watch, SIGTERM, FALSE);
+            end_program(supervisor, watch, SIGTERM);
         }
     }
     if (watch->now >= watch->kill_at)
-        send_signal(supervisor, watch, SIGKILL, FALSE);
+        end_program(supervisor, watch, SIGKILL);
 }
 
 static void keep_up(const TcSupervisor *supervisor, Watch *watch)
