@@ -45,7 +45,7 @@ static void run(TcSupervisor *supervisor, const char *traces)
         manifest->traces = 0;
         manifest->spool = g_strdup(traces);
     }
-    manifest->disk_full |= !tc_keeper_save_manifest(supervisor->keeper, NULL);
+    tc_keeper_save_ending(supervisor->keeper);
 }
 
 static gboolean collect_into(const char *result, const char *traces, const TcCollection *collection,

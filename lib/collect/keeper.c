@@ -61,6 +61,14 @@ gboolean tc_keeper_save_manifest(TcKeeper *keeper, GError **error)
     return tc_manifest_save(keeper->manifest, keeper->result, error);
 }
 
+void tc_keeper_save_ending(TcKeeper *keeper)
+{
+    if (tc_keeper_save_manifest(keeper, NULL))
+        return;
+    keeper->manifest->disk_full = TRUE;
+    tc_manifest_overwrite(keeper->manifest, keeper->result);
+}
+
 static void save_names(TcKeeper *keeper)
 {
     if (tc_names_save(keeper->names, keeper->result, NULL))

@@ -13,6 +13,7 @@ void tc_keeper_free(TcKeeper *keeper);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcKeeper, tc_keeper_free)
 
 gboolean tc_keeper_save_manifest(TcKeeper *keeper, GError **error);
+void tc_keeper_save_ending(TcKeeper *keeper);
 
 /* Saves the names of what has run, copies spooled traces, and returns how many traces there are. */
 guint tc_keeper_catch_up(TcKeeper *keeper);

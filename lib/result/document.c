@@ -3,6 +3,7 @@
 #include "lib/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <libxml/parser.h>
 #include <string.h>
@@ -117,15 +118,33 @@ gboolean tc_replace_file(const char *path, const void *bytes, gsize size, GError
     return done;
 }
 
-gboolean tc_document_save(xmlDoc *document, const char *path, GError **error)
+static char *sealed_text(xmlDoc *document)
 {
     xmlChar *text = NULL;
     int length = 0;
     xmlDocDumpFormatMemoryEnc(document, &text, &length, "UTF-8", 1);
     g_autofree char *seal = seal_for((const char *)text, length);
-    g_autofree char *sealed = g_strconcat((const char *)text, seal, NULL);
+    char *sealed = g_strconcat((const char *)text, seal, NULL);
     xmlFree(text);
+    return sealed;
+}
+
+gboolean tc_document_save(xmlDoc *document, const char *path, GError **error)
+{
+    g_autofree char *sealed = sealed_text(document);
     return tc_replace_file(path, sealed, strlen(sealed), error);
+}
+
+gboolean tc_document_overwrite(xmlDoc *document, const char *path)
+{
+    g_autofree char *sealed = sealed_text(document);
+    off_t size = (off_t)strlen(sealed);
+    int descriptor = g_open(path, O_WRONLY | O_CLOEXEC, 0);
+    if (descriptor < 0)
+        return FALSE;
+    gboolean done = posix_fallocate(descriptor, 0, size) == 0 &&
+                    write(descriptor, sealed, size) == size && ftruncate(descriptor, size) == 0;
+    return close(descriptor) == 0 && done;
 }
 
 static gboolean check_seal(const char *text, gsize length, const char *path, GError **error)

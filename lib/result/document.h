@@ -45,6 +45,9 @@ xmlNode *tc_document_find(xmlNode *node, const char *name);
 
 gboolean tc_document_save(xmlDoc *document, const char *path, GError **error);
 
+/* For a disk with no room for a second copy. A reader may catch it halfway. */
+gboolean tc_document_overwrite(xmlDoc *document, const char *path);
+
 /* Fails with TC_ERROR_TRUNCATED, TC_ERROR_DAMAGED, TC_ERROR_TOO_NEW or a GFileError. A document
  * that people may edit is loaded with `sealed` false. */
 xmlDoc *tc_document_load(const char *path, const char *root, gboolean sealed, GError **error);

@@ -51,17 +51,30 @@ void tc_manifest_free(TcManifest *manifest)
     g_free(manifest);
 }
 
-gboolean tc_manifest_save(const TcManifest *manifest, const char *result, GError **error)
+static xmlDoc *describe(const TcManifest *manifest)
 {
-    g_autoptr(xmlDoc) document = tc_document_new("manifest", fields, manifest);
+    xmlDoc *document = tc_document_new("manifest", fields, manifest);
     xmlNode *root = xmlDocGetRootElement(document);
     for (guint i = 0; i < manifest->arguments->len; i++)
         tc_document_add(root, "argument", argument_fields, &manifest->arguments->pdata[i]);
     for (guint i = 0; i < manifest->commands->len; i++)
         tc_document_add(root, "control", command_fields,
                         &g_array_index(manifest->commands, TcControlCommand, i));
+    return document;
+}
+
+gboolean tc_manifest_save(const TcManifest *manifest, const char *result, GError **error)
+{
+    g_autoptr(xmlDoc) document = describe(manifest);
     g_autofree char *path = g_build_filename(result, FILE_NAME, NULL);
     return tc_document_save(document, path, error);
+}
+
+gboolean tc_manifest_overwrite(const TcManifest *manifest, const char *result)
+{
+    g_autoptr(xmlDoc) document = describe(manifest);
+    g_autofree char *path = g_build_filename(result, FILE_NAME, NULL);
+    return tc_document_overwrite(document, path);
 }
 
 TcManifest *tc_manifest_load(const char *result, GError **error)

@@ -53,6 +53,7 @@ void tc_manifest_free(TcManifest *manifest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcManifest, tc_manifest_free)
 
 gboolean tc_manifest_save(const TcManifest *manifest, const char *result, GError **error);
+gboolean tc_manifest_overwrite(const TcManifest *manifest, const char *result);
 TcManifest *tc_manifest_load(const char *result, GError **error);
 
 /* Marks the calling process as the collector. */
