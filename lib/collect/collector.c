@@ -45,6 +45,7 @@ static void run(TcSupervisor *supervisor, const char *traces)
         manifest->traces = 0;
         manifest->spool = g_strdup(traces);
     }
+    g_clear_pointer(&manifest->live_spool, g_free);
     tc_keeper_save_ending(supervisor->keeper);
 }
 
@@ -58,6 +59,7 @@ static gboolean collect_into(const char *result, const char *traces, const TcCol
     g_autofree char *machine = g_build_filename(result, TC_RESULT_MACHINE_FILE, NULL);
     g_autoptr(TcKeeper) keeper = tc_keeper_new(result, traces, manifest, collection->search_dirs);
     manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
+    manifest->live_spool = strcmp(traces, result) != 0 ? g_strdup(traces) : NULL;
     if (!tc_keeper_save_manifest(keeper, error))
         return FALSE;
     manifest->disk_full =

@@ -78,8 +78,12 @@ static void check_ending(GPtrArray *diagnoses, const TcResult *result)
                         program, has_data ? "" : ", before any site was recorded");
         killed->note =
             g_strdup("it saw no end to the run, as when a batch job reaches its time limit");
+        if (manifest->live_spool)
+            killed->help = g_strdup_printf("the last second is only in %s on %s; to keep it, copy "
+                                           "the .trace files there into the result",
+                                           manifest->live_spool, manifest->host);
     }
-    if (killed && !has_data)
+    if (killed && !has_data && !killed->help)
         killed->help = g_strdup("let it run until it reaches a site");
 }
 

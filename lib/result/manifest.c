@@ -29,6 +29,7 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, lost_errno, UINT),
     TC_FIELD(TcManifest, disk_full, BOOLEAN),
     TC_FIELD(TcManifest, spool, TEXT),
+    TC_FIELD(TcManifest, live_spool, TEXT),
     {0},
 };
 static const TcField argument_fields[] = {{"text", TC_FIELD_TEXT, 0}, {0}};

@@ -45,6 +45,7 @@ typedef struct {
     guint lost_threads, lost_errno;
     gboolean disk_full; /* the collector itself ran out of room */
     char *spool;        /* where traces were left that did not fit in the result */
+    char *live_spool;   /* where the recorders write, until the run has ended */
     GArray *commands;
 } TcManifest;
 

@@ -2,7 +2,9 @@
 
 #include "lib/error.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
+#include <string.h>
 
 static void note_problem(TcResult *result, GError **error, gboolean optional)
 {
@@ -16,9 +18,40 @@ static void note_problem(TcResult *result, GError **error, gboolean optional)
     g_clear_error(error);
 }
 
+/* Once the spool is gone, anybody may make a directory of its name. */
+static gboolean has_abandoned_spool(const TcResult *result)
+{
+    const TcManifest *manifest = result->manifest;
+    GStatBuf spool, own;
+    return manifest->live_spool && !result->running &&
+           g_strcmp0(manifest->host, g_get_host_name()) == 0 &&
+           g_lstat(manifest->live_spool, &spool) == 0 && g_stat(result->path, &own) == 0 &&
+           spool.st_uid == own.st_uid;
+}
+
+/* A collector that was killed left its spool behind, with what it had not yet copied. */
+static void prefer_spooled(const TcResult *result, GPtrArray *paths)
+{
+    g_autoptr(GPtrArray) spooled = tc_trace_files(result->manifest->live_spool);
+    for (guint i = 0; i < spooled->len; i++) {
+        g_autoptr(TcTraceImage) image =
+            tc_trace_image_load(spooled->pdata[i], TC_TRACE_WHOLE, NULL);
+        if (!image || image->loss.cut_files || image->loss.damaged_files)
+            continue;
+        g_autofree char *copy =
+            g_build_filename(result->path, strrchr(spooled->pdata[i], '/'), NULL);
+        guint index;
+        if (g_ptr_array_find_with_equal_func(paths, copy, g_str_equal, &index))
+            g_ptr_array_remove_index(paths, index);
+        g_ptr_array_add(paths, g_strdup(spooled->pdata[i]));
+    }
+}
+
 static void read_traces(TcResult *result)
 {
     g_autoptr(GPtrArray) paths = tc_trace_files(result->path);
+    if (has_abandoned_spool(result))
+        prefer_spooled(result, paths);
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(TcTraceImage) image =
