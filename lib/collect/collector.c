@@ -62,8 +62,9 @@ static gboolean collect_into(const char *result, const char *traces, const TcCol
     manifest->live_spool = strcmp(traces, result) != 0 ? g_strdup(traces) : NULL;
     if (!tc_keeper_save_manifest(keeper, error))
         return FALSE;
-    manifest->disk_full =
-        collection->machine && !tc_machine_save(collection->machine, machine, NULL);
+    manifest->has_machine =
+        collection->machine && tc_machine_save(collection->machine, machine, NULL);
+    manifest->disk_full = collection->machine && !manifest->has_machine;
     run(&(TcSupervisor){.collection = collection,
                         .manifest = manifest,
                         .signals = signals,

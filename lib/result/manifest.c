@@ -27,6 +27,7 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, traces, UINT),
     TC_FIELD(TcManifest, lost_threads, UINT),
     TC_FIELD(TcManifest, lost_errno, UINT),
+    TC_FIELD(TcManifest, has_machine, BOOLEAN),
     TC_FIELD(TcManifest, disk_full, BOOLEAN),
     TC_FIELD(TcManifest, spool, TEXT),
     TC_FIELD(TcManifest, live_spool, TEXT),

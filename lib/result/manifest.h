@@ -43,6 +43,7 @@ typedef struct {
     char *start_detail;      /* what was missing */
     guint traces;            /* how many files there were at the end */
     guint lost_threads, lost_errno;
+    gboolean has_machine; /* a profile was stored with it */
     gboolean disk_full; /* the collector itself ran out of room */
     char *spool;        /* where traces were left that did not fit in the result */
     char *live_spool;   /* where the recorders write, until the run has ended */

@@ -127,7 +127,7 @@ TcResult *tc_result_open(const char *path, GStrv search_dirs, TcManifest *manife
     note_problem(result, &problem, TRUE);
     g_autofree char *machine = g_build_filename(path, TC_RESULT_MACHINE_FILE, NULL);
     result->machine = tc_machine_load(machine, TRUE, &problem);
-    note_problem(result, &problem, TRUE);
+    note_problem(result, &problem, !result->manifest->has_machine);
     read_traces(result);
     settle_time(result);
     return result;
