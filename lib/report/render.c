@@ -19,7 +19,12 @@ gboolean tc_format_parse(const char *name, TcFormat *format, GError **error)
 
 static int append_chunk(const char *chunk, size_t length, void *text)
 {
-    g_string_append_len(text, chunk, (gssize)length);
+    for (size_t i = 0; i < length; i++) {
+        if (chunk[i] == '\x7f') /* the one control character that Jansson lets through */
+            g_string_append(text, "\\u007F");
+        else
+            g_string_append_c((GString *)text, chunk[i]);
+    }
     return 0;
 }
 
