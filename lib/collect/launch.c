@@ -41,10 +41,22 @@ static char *interpreter_of(const char *path)
     return binary ? g_strdup(tc_binary_interpreter(binary)) : NULL;
 }
 
+/* Unlike g_find_program_in_path, it also finds a file that cannot be executed. */
+static char *find_on_path(const char *program)
+{
+    char *found = g_find_program_in_path(program);
+    g_auto(GStrv) directories = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
+    for (char **directory = directories; !found && *directory; directory++) {
+        g_autofree char *path = g_build_filename(*directory, program, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            found = g_steal_pointer(&path);
+    }
+    return found;
+}
+
 static void explain_failure(const char *program, int number, TcManifest *manifest)
 {
-    g_autofree char *path =
-        strchr(program, '/') ? g_strdup(program) : g_find_program_in_path(program);
+    g_autofree char *path = strchr(program, '/') ? g_strdup(program) : find_on_path(program);
     gboolean exists = path && g_file_test(path, G_FILE_TEST_EXISTS);
     g_autofree char *interpreter = exists && number == ENOENT ? interpreter_of(path) : NULL;
     if (interpreter)
@@ -56,7 +68,7 @@ static void explain_failure(const char *program, int number, TcManifest *manifes
     else if (exists && g_file_test(path, G_FILE_TEST_IS_DIR))
         fail(manifest, TC_START_DIRECTORY, NULL);
     else if (number == EACCES && exists && !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-        fail(manifest, TC_START_NOT_EXECUTABLE, NULL);
+        fail(manifest, TC_START_NOT_EXECUTABLE, path);
     else
         fail(manifest, number == ENOEXEC ? TC_START_WRONG_FORMAT : TC_START_OTHER,
              g_strerror(number));

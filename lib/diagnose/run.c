@@ -22,7 +22,7 @@ static void check_start(GPtrArray *diagnoses, const TcManifest *manifest, const 
         help = g_strdup_printf("write ./%s", program);
         break;
     case TC_START_NOT_EXECUTABLE: {
-        g_autofree char *quoted = tc_words_shell(program);
+        g_autofree char *quoted = tc_words_shell(detail[0] ? detail : program);
         why = g_strdup("it lacks execute permission");
         help = g_strdup_printf("chmod +x %s", quoted);
         break;
