@@ -74,11 +74,18 @@ static void explain_failure(const char *program, int number, TcManifest *manifes
              g_strerror(number));
 }
 
-/* execvp would hand a binary for another machine to the shell. */
+/* execvp would hand the shell a binary that is damaged or for another machine. Like a shell, take
+ * a NUL in the first line to mean that it is no script. */
 static gboolean is_binary(const char *path)
 {
-    g_autoptr(TcBinary) binary = path ? tc_binary_open(path, NULL, NULL) : NULL;
-    return binary != NULL;
+    char start[80];
+    int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (descriptor < 0)
+        return FALSE;
+    ssize_t length = read(descriptor, start, sizeof start);
+    close(descriptor);
+    const char *nul = length > 0 ? memchr(start, 0, length) : NULL;
+    return nul && !strchr(start, '\n');
 }
 
 GPid tc_launch(char **arguments, char **environment, const TcSignals *signals, TcManifest *manifest)
