@@ -37,7 +37,7 @@ static void run(TcSupervisor *supervisor, const char *traces)
     manifest->traces = tc_keeper_catch_up(supervisor->keeper);
     if (!manifest->traces && manifest->ending == TC_ENDING_EXITED &&
         manifest->status == LOADER_FAILURE_STATUS)
-        tc_launch_check_libraries(collection->arguments[0], manifest);
+        tc_launch_check_libraries(collection->arguments, manifest);
     if (manifest->ending != TC_ENDING_NOT_STARTED)
         tc_keeper_examine_command(supervisor->keeper, collection->arguments);
     if (!tc_keeper_has_copied_all(supervisor->keeper)) {

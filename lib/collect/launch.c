@@ -117,11 +117,16 @@ GPid tc_launch(char **arguments, char **environment, const TcSignals *signals, T
     return number ? 0 : child;
 }
 
-void tc_launch_check_libraries(const char *program, TcManifest *manifest)
+static void check_libraries(const char *program, gboolean only_if_annotated, TcManifest *manifest)
 {
     g_autofree char *path = g_find_program_in_path(program);
     g_autoptr(TcBinary) binary = path ? tc_binary_open(path, NULL, NULL) : NULL;
     if (!binary || !tc_binary_interpreter(binary))
+        return;
+    TcMarks marks = tc_binary_marks(binary);
+    gboolean annotated = marks.annotations->len || marks.fortran_stub || marks.class_calls;
+    tc_marks_clear(&marks);
+    if (only_if_annotated && !annotated)
         return;
     /* This is what ldd does: the loader lists the libraries and runs nothing. */
     const char *command[] = {tc_binary_interpreter(binary), path, NULL};
@@ -136,6 +141,13 @@ void tc_launch_check_libraries(const char *program, TcManifest *manifest)
     *end = 0;
     const char *tab = strrchr(listing, '\t');
     fail(manifest, TC_START_NO_LIBRARY, tab ? tab + 1 : listing);
+    manifest->start_program = g_strdup(program);
+}
+
+void tc_launch_check_libraries(char **arguments, TcManifest *manifest)
+{
+    for (guint i = 0; arguments[i] && manifest->ending != TC_ENDING_NOT_STARTED; i++)
+        check_libraries(arguments[i], i > 0, manifest);
 }
 
 static void add_executable(GPtrArray *found, const char *word)

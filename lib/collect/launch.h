@@ -8,8 +8,9 @@
 GPid tc_launch(char **arguments, char **environment, const TcSignals *signals,
                TcManifest *manifest);
 
-/* The loader exits with 127 when a library is missing. Sets the cause in `manifest` if so. */
-void tc_launch_check_libraries(const char *program, TcManifest *manifest);
+/* The loader exits with 127 when a library is missing. Sets the cause in `manifest` if the
+ * program lacks one, or an annotated program among its arguments does. */
+void tc_launch_check_libraries(char **arguments, TcManifest *manifest);
 
 /* The executables that a command names: its words, the words of those as `sh -c` takes them, and
  * the words of any script among them. The program itself is first. The caller owns the array. */

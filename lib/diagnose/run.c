@@ -61,7 +61,8 @@ static void check_ending(GPtrArray *diagnoses, const TcResult *result)
         has_data || !result->recording->threads ? "" : " before any site was recorded";
     TcDiagnosis *killed = NULL;
     if (manifest->ending == TC_ENDING_NOT_STARTED) {
-        check_start(diagnoses, manifest, program);
+        check_start(diagnoses, manifest,
+                    manifest->start_program ? manifest->start_program : program);
     } else if (manifest->ending == TC_ENDING_EXITED && manifest->status) {
         tc_diagnose(diagnoses, "program-failed", NULL, "%s exited with status %u%s", program,
                     manifest->status, when);

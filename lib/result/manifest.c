@@ -24,6 +24,7 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, status, UINT),
     TC_FIELD(TcManifest, start_failure, UINT),
     TC_FIELD(TcManifest, start_detail, TEXT),
+    TC_FIELD(TcManifest, start_program, TEXT),
     TC_FIELD(TcManifest, traces, UINT),
     TC_FIELD(TcManifest, lost_threads, UINT),
     TC_FIELD(TcManifest, lost_errno, UINT),

@@ -41,6 +41,7 @@ typedef struct {
     guint ending, status;    /* a TcEnding; the exit status or the signal */
     guint start_failure;     /* a TcStartFailure */
     char *start_detail;      /* what was missing */
+    char *start_program;     /* which of the arguments missed it, if that is known */
     guint traces;            /* how many files there were at the end */
     guint lost_threads, lost_errno;
     gboolean has_machine; /* a profile was stored with it */
