@@ -13,11 +13,14 @@
 /* Held back from the recorders, so that the names and the ending fit on a disk that they fill. */
 enum { RESERVE_BYTES = 32 << 10 };
 
+enum { MOST_EXECUTED = 64 };
+
 struct TcKeeper {
     const char *result, *traces;
     TcManifest *manifest;
     TcNames *names;
     GHashTable *finished; /* traces that were read after their process had gone */
+    GPtrArray *executed;  /* the files that the processes of the run were seen running */
     char *reserve;
     gboolean copied_all, saw_annotations;
 };
@@ -32,6 +35,7 @@ TcKeeper *tc_keeper_new(const char *result, const char *traces, TcManifest *mani
         .manifest = manifest,
         .names = tc_names_new(&(TcSearch){manifest->directory, search_dirs, G_MAXINT64}),
         .finished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .executed = g_ptr_array_new_with_free_func(g_free),
         .reserve = g_build_filename(result, "reserve", NULL),
         .copied_all = TRUE,
     };
@@ -48,6 +52,7 @@ void tc_keeper_free(TcKeeper *keeper)
     g_unlink(keeper->reserve);
     g_free(keeper->reserve);
     g_hash_table_unref(keeper->finished);
+    g_ptr_array_unref(keeper->executed);
     tc_names_free(keeper->names);
     g_free(keeper);
 }
@@ -115,17 +120,39 @@ guint tc_keeper_catch_up(TcKeeper *keeper)
     return traces->len;
 }
 
+void tc_keeper_note_process(TcKeeper *keeper, GPid process)
+{
+    if (keeper->executed->len >= MOST_EXECUTED)
+        return;
+    g_autofree char *link = g_strdup_printf("/proc/%d/exe", process);
+    g_autofree char *path = g_file_read_link(link, NULL);
+    if (path && !g_ptr_array_find_with_equal_func(keeper->executed, path, g_str_equal, NULL))
+        g_ptr_array_add(keeper->executed, g_steal_pointer(&path));
+}
+
 void tc_keeper_examine_command(TcKeeper *keeper, char **arguments)
 {
     if (keeper->saw_annotations)
         return;
     g_autoptr(GPtrArray) executables = tc_launch_executables(arguments);
     for (guint i = 0; i < executables->len; i++)
-        tc_names_suspect(keeper->names, executables->pdata[i]);
+        tc_names_set_role(keeper->names, executables->pdata[i], TC_ROLE_MENTIONED);
+    for (guint i = 0; i < keeper->executed->len; i++)
+        tc_names_set_role(keeper->names, keeper->executed->pdata[i], TC_ROLE_EXECUTED);
+    for (guint i = g_strv_length(arguments); i-- > 0;) {
+        g_autofree char *path = tc_launch_resolve(arguments[i]);
+        if (path)
+            tc_names_set_role(keeper->names, path, i ? TC_ROLE_EXECUTED : TC_ROLE_LAUNCHED);
+    }
     save_names(keeper);
 }
 
 gboolean tc_keeper_has_copied_all(const TcKeeper *keeper)
 {
     return keeper->copied_all;
+}
+
+gboolean tc_keeper_saw_annotations(const TcKeeper *keeper)
+{
+    return keeper->saw_annotations;
 }

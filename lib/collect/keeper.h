@@ -18,8 +18,14 @@ void tc_keeper_save_ending(TcKeeper *keeper);
 /* Saves the names of what has run, copies spooled traces, and returns how many traces there are. */
 guint tc_keeper_catch_up(TcKeeper *keeper);
 
-/* Saves what is in the executables that the command names, if no recorder has spoken for them. */
+/* Remembers which executable a process of the run is running. */
+void tc_keeper_note_process(TcKeeper *keeper, GPid process);
+
+/* Saves what is in those and in the ones that the command names, if no recorder has spoken for
+ * them. */
 void tc_keeper_examine_command(TcKeeper *keeper, char **arguments);
 
 /* False if some spooled trace is not in the result as it stands. */
 gboolean tc_keeper_has_copied_all(const TcKeeper *keeper);
+
+gboolean tc_keeper_saw_annotations(const TcKeeper *keeper);

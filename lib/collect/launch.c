@@ -150,10 +150,15 @@ void tc_launch_check_libraries(char **arguments, TcManifest *manifest)
         check_libraries(arguments[i], i > 0, manifest);
 }
 
-static void add_executable(GPtrArray *found, const char *word)
+char *tc_launch_resolve(const char *word)
 {
     g_autofree char *path = word[0] ? g_find_program_in_path(word) : NULL;
-    g_autofree char *real = path ? realpath(path, NULL) : NULL;
+    return path ? realpath(path, NULL) : NULL;
+}
+
+static void add_executable(GPtrArray *found, const char *word)
+{
+    g_autofree char *real = tc_launch_resolve(word);
     if (real && found->len < MOST_EXECUTABLES &&
         !g_ptr_array_find_with_equal_func(found, real, g_str_equal, NULL))
         g_ptr_array_add(found, g_steal_pointer(&real));

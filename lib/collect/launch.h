@@ -15,3 +15,6 @@ void tc_launch_check_libraries(char **arguments, TcManifest *manifest);
 /* The executables that a command names: its words, the words of those as `sh -c` takes them, and
  * the words of any script among them. The program itself is first. The caller owns the array. */
 GPtrArray *tc_launch_executables(char **arguments);
+
+/* The real path of the executable that `word` names, or NULL. The caller frees it. */
+char *tc_launch_resolve(const char *word);

@@ -127,6 +127,10 @@ static void keep_up(const TcSupervisor *supervisor, Watch *watch)
     tc_control_read_back(supervisor->control, supervisor->manifest);
     tc_keeper_save_manifest(supervisor->keeper, NULL);
     tc_keeper_catch_up(supervisor->keeper);
+    g_autoptr(GArray) processes =
+        tc_keeper_saw_annotations(supervisor->keeper) ? NULL : program_processes(supervisor);
+    for (guint i = 0; processes && i < processes->len; i++)
+        tc_keeper_note_process(supervisor->keeper, g_array_index(processes, GPid, i));
     watch->next_upkeep = watch->now + upkeep_interval;
 }
 

@@ -8,6 +8,13 @@ static gboolean has_current_source_site(const TcModule *module)
     return FALSE;
 }
 
+/* A run that failed may never have got as far as the module's first instruction. */
+static gboolean failure_explains(const TcManifest *manifest, const TcModule *module)
+{
+    return manifest->status && module->role != TC_ROLE_EXECUTED && !module->is_static &&
+           !module->is_set_id;
+}
+
 static void say_not_loaded(GPtrArray *diagnoses, const TcModule *module)
 {
     g_autofree char *name = g_path_get_basename(module->path);
@@ -15,15 +22,19 @@ static void say_not_loaded(GPtrArray *diagnoses, const TcModule *module)
         module->is_static ? "is linked statically without the recorder"
         : module->is_set_id
             ? "is set-uid or set-gid, so it ignores the variables that name the recorder"
+        : module->role == TC_ROLE_LAUNCHED
+            ? "could not load the recorder"
             : "was not started with the variables that name the recorder";
     TcDiagnosis *diagnosis =
         tc_diagnose(diagnoses, "recorder-not-loaded", NULL, "%s is annotated, but %s", name, why);
-    diagnosis->note = g_strdup_printf(
-        "the command names %s, and no process of the run loaded the recorder for it", module->path);
+    diagnosis->note =
+        g_strdup_printf("no process of the run loaded the recorder for %s", module->path);
     if (module->is_static)
         diagnosis->help = g_strdup("link it with $(pkg-config --static --libs threadcast)");
     else if (module->is_set_id)
         diagnosis->help = g_strdup("run a copy that has neither bit");
+    else if (module->role == TC_ROLE_LAUNCHED)
+        diagnosis->help = g_strdup("check the installation with 'threadcast doctor'");
 }
 
 static void say_compiled_out(GPtrArray *diagnoses, const TcModule *module, const TcPlace *site)
@@ -48,7 +59,7 @@ static void explain_silence(GPtrArray *diagnoses, const TcResult *result)
     for (guint i = modules->len; i-- > 0;) {
         const TcModule *module = modules->pdata[i];
         if (module->annotated)
-            annotated = module;
+            annotated = annotated && module->role == TC_ROLE_MENTIONED ? annotated : module;
         else if (module->compiled_out || has_current_source_site(module))
             emptied = module;
         else if (module->sites->len)
@@ -56,7 +67,8 @@ static void explain_silence(GPtrArray *diagnoses, const TcResult *result)
     }
     const GPtrArray *arguments = result->manifest->arguments;
     if (annotated) {
-        say_not_loaded(diagnoses, annotated);
+        if (!failure_explains(result->manifest, annotated))
+            say_not_loaded(diagnoses, annotated);
     } else if (emptied) {
         say_compiled_out(diagnoses, emptied, emptied->sites->len ? emptied->sites->pdata[0] : NULL);
     } else if (edited) {

@@ -125,6 +125,12 @@ const TcModule *tc_names_suspect(TcNames *names, const char *path)
     return module->examined ? module : NULL;
 }
 
+void tc_names_set_role(TcNames *names, const char *path, TcRole role)
+{
+    entry_for(names, path, NULL)->module.role = role;
+    names->changed = TRUE;
+}
+
 GPtrArray *tc_names_annotations(TcNames *names, const TcModule *module)
 {
     return tc_examiner_annotations(entry_for(names, module->path, module->build_id)->examiner,

@@ -25,6 +25,7 @@ const TcPlace *tc_names_lost_place(TcNames *names, guint32 number);
 /* Remembers a file that the command line names, to explain a run that left no trace. Returns NULL
  * if it is not a binary. */
 const TcModule *tc_names_suspect(TcNames *names, const char *path);
+void tc_names_set_role(TcNames *names, const char *path, TcRole role);
 
 /* A TcPlace for each annotation of any kind in a suspect's binary. The caller owns the array. */
 GPtrArray *tc_names_annotations(TcNames *names, const TcModule *module);

@@ -3,6 +3,13 @@
 
 #include "lib/result/document.h"
 
+/* What is known of a module that no recorder spoke for. The numbers are stored. */
+typedef enum {
+    TC_ROLE_EXECUTED,  /* it was seen running, or is an argument of the command */
+    TC_ROLE_MENTIONED, /* by a script, which may not have got that far */
+    TC_ROLE_LAUNCHED,  /* by the collector itself, so with the right environment */
+} TcRole;
+
 /* An executable or a shared library. */
 typedef struct {
     char *path, *build_id;
@@ -10,6 +17,7 @@ typedef struct {
     gboolean has_symbols, has_debug_info, is_static, is_set_id;
     gboolean annotated, has_fortran, compiled_out;
     gboolean sources_missing;
+    guint role;       /* a TcRole */
     GPtrArray *sites; /* TcPlace: every site in it or in its sources; not owned */
 } TcModule;
 
