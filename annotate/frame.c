@@ -36,6 +36,30 @@ static void join_tree(struct tcr_lane *lane, struct tcr_frame *frame)
     frame->run_left = parent->run_left;
 }
 
+static inline void enter_in_journal(struct tcr_lane *lane, struct tcr_frame *frame)
+{
+    struct tcr_area *journal = tcr_journal(lane);
+    bool in_tree = frame->spawned || frame->recursive;
+    if (!frame->context || (in_tree && frame[-1].first_record == TRACE_NONE))
+        return;
+    frame->first_record = journal->length;
+    tcr_area_put(journal, trace_record(frame->spawned ? TRACE_SPAWN : TRACE_SITE, frame->start,
+                                       frame->context->counter));
+    tcr_area_commit(journal);
+}
+
+void tcr_frame_resume(struct tcr_lane *lane)
+{
+    uint32_t first = lane->depth;
+    while (first && lane->frames[first - 1].transitions == lane->pause.transitions)
+        first--;
+    for (uint32_t i = first; i < lane->depth; i++) {
+        if (tcr_journal(lane)->length == tcr_journal(lane)->ready)
+            tcr_journal_make_room(lane, 1);
+        enter_in_journal(lane, &lane->frames[i]);
+    }
+}
+
 struct tcr_frame *tcr_frame_open(struct tcr_lane *lane, struct tcr_point *site, bool spawned)
 {
     if (tcr_unlikely(lane->depth == lane->frame_capacity) && !deepen(lane))
@@ -78,12 +102,10 @@ frame->scope = in_tree || (parent && !frame->context) ? parent->scope : frame->c
         site->open_depth = lane->depth;
 
     frame->first_record = TRACE_NONE;
-    if (frame->context && !(in_tree && parent->first_record == TRACE_NONE)) {
-        frame->first_record = journal->length;
-        tcr_area_put(journal, trace_record(spawned ? TRACE_SPAWN : TRACE_SITE, frame->start,
-                                           frame->context->counter));
-        tcr_area_commit(journal);
-    }
+    if (!tcr_unlikely(control_paused(&lane->pause)))
+        enter_in_journal(lane, frame);
+    else if (!spawned)
+        tcr_catalog_fault(lane, site, TRACE_RAN_WHILE_PAUSED);
     return frame;
 }
 
@@ -207,9 +229,8 @@ void tcr_frame_close(struct tcr_lane *lane, enum tcr_ending ending)
 
     bool crossed_pause = frame->transitions != lane->pause.transitions;
     bool while_paused = !crossed_pause && control_paused(&lane->pause);
-    if (tcr_unlikely(crossed_pause || while_paused) && !frame->spawned)
-        tcr_catalog_fault(lane, frame->site,
-                          while_paused ? TRACE_RAN_WHILE_PAUSED : TRACE_CROSSED_PAUSE);
+    if (tcr_unlikely(crossed_pause) && !frame->spawned)
+        tcr_catalog_fault(lane, frame->site, TRACE_CROSSED_PAUSE);
     if (frame->context && !while_paused)
         record(lane, frame, end);
     else

@@ -1,5 +1,6 @@
 /* The recorder's entry points, and the life of each thread's lane. */
 #include "annotate/catalog.h"
+#include "annotate/frame.h"
 #include "annotate/pairing.h"
 #include "annotate/process.h"
 #include "annotate/task.h"
@@ -22,6 +23,8 @@ static void adopt_pause(struct tcr_lane *lane, struct control_pause pause)
 {
     tcr_lane_follow_pause(lane, &pause);
     if (pause.transitions != lane->pause.transitions && lane->depth) {
+        if (control_paused(&lane->pause))
+            tcr_frame_resume(lane);
         tcr_task_stop_countdown(lane);
         tcr_task_split_group(lane, tcr_lane_top(lane));
     }
