@@ -23,9 +23,11 @@ libthreadcast_recorder_a_SOURCES = \
 	annotate/frame.c annotate/frame.h annotate/item.c annotate/item.h annotate/journal.c \
 	annotate/journal.h annotate/lane.c annotate/lane.h annotate/lock.c annotate/lock.h \
 	annotate/module.c annotate/module.h annotate/pace.h annotate/pairing.c \
-	annotate/pairing.h annotate/process.c annotate/process.h annotate/recorder.c \
-	annotate/repair.c annotate/repair.h annotate/store.c annotate/store.h annotate/system.c \
-	annotate/system.h annotate/task.c annotate/task.h annotate/trace-format.h
+	annotate/pairing.h annotate/preemption.c annotate/preemption.h annotate/process.c \
+	annotate/process.h annotate/recorder.c annotate/repair.c annotate/repair.h \
+	annotate/sites_only.c annotate/sites_only.h annotate/standstill.c annotate/standstill.h \
+	annotate/store.c annotate/store.h annotate/system.c annotate/system.h annotate/task.c \
+	annotate/task.h annotate/trace-format.h
 libthreadcast_recorder_a_CFLAGS = $(GUEST_CFLAGS)
 
 pkglibexec_PROGRAMS = threadcast-recorder.so threadcast-workload
@@ -74,26 +76,31 @@ libengine_a_SOURCES = \
 	lib/binary/units.h lib/binary/user_code.c lib/binary/x86_arguments.c \
 	lib/binary/x86_arguments.h lib/collect/collector.c lib/collect/collector.h \
 	lib/collect/control.c lib/collect/control.h lib/collect/keeper.c lib/collect/keeper.h \
-	lib/collect/launch.c lib/collect/launch.h lib/collect/processes.c \
-	lib/collect/processes.h lib/collect/signals.c lib/collect/signals.h lib/collect/spool.c \
-	lib/collect/spool.h lib/collect/supervisor.c lib/collect/supervisor.h \
-	lib/diagnose/absences.c lib/diagnose/annotations.c lib/diagnose/catalog.c \
-	lib/diagnose/catalog.h lib/diagnose/checks.c lib/diagnose/checks.h \
-	lib/diagnose/diagnosis.c lib/diagnose/diagnosis.h lib/diagnose/module.c \
-	lib/diagnose/run.c lib/machine/profile.c lib/machine/profile.h lib/model/agenda.h \
-	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
-	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
-	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
-	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
-	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/outcome.c lib/model/outcome.h \
+	lib/collect/launch.c lib/collect/launch.h lib/collect/memory_probe.c \
+	lib/collect/memory_probe.h lib/collect/processes.c lib/collect/processes.h \
+	lib/collect/signals.c lib/collect/signals.h lib/collect/spool.c lib/collect/spool.h \
+	lib/collect/supervisor.c lib/collect/supervisor.h lib/diagnose/absences.c \
+	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
+	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/diagnosis.c \
+	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/run.c \
+	lib/machine/bandwidth.c lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h \
+	lib/machine/calibrate.c lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
+	lib/machine/profile.c lib/machine/profile.h lib/machine/topology.c \
+	lib/machine/topology.h lib/model/agenda.h lib/model/choice.c lib/model/choice.h \
+	lib/model/cyclic.c lib/model/cyclic.h lib/model/dealer.c lib/model/dealer.h \
+	lib/model/facts.c lib/model/facts.h lib/model/forecast.c lib/model/forecast.h \
+	lib/model/groups.c lib/model/groups.h lib/model/locks.c lib/model/locks.h \
+	lib/model/loop.c lib/model/loop.h lib/model/loop_replay.c lib/model/loop_replay.h \
+	lib/model/memory.c lib/model/memory.h lib/model/outcome.c lib/model/outcome.h \
 	lib/model/period.c lib/model/period.h lib/model/program.c lib/model/program.h \
 	lib/model/replay.h lib/model/schedule.c lib/model/schedule.h lib/model/site.c \
 	lib/model/site.h lib/model/task_graph.c lib/model/task_graph.h lib/model/task_pool.c \
 	lib/model/task_pool.h lib/model/task_replay.c lib/model/task_replay.h \
-	lib/report/annotations.c lib/report/annotations.h lib/report/document.c \
-	lib/report/document.h lib/report/page.c lib/report/page.h lib/report/render.c \
-	lib/report/render.h lib/report/suitability.c lib/report/suitability.h lib/report/table.c \
-	lib/report/table.h lib/report/text.c lib/report/text.h lib/report/text_suitability.c \
+	lib/model/what_if.c lib/model/what_if.h lib/report/annotations.c \
+	lib/report/annotations.h lib/report/document.c lib/report/document.h lib/report/page.c \
+	lib/report/page.h lib/report/render.c lib/report/render.h lib/report/suitability.c \
+	lib/report/suitability.h lib/report/table.c lib/report/table.h lib/report/text.c \
+	lib/report/text.h lib/report/text_basis.c lib/report/text_suitability.c \
 	lib/report/words.c lib/report/words.h lib/result/document.c lib/result/document.h \
 	lib/result/examiner.c lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h \
 	lib/result/names.c lib/result/names.h lib/result/place.c lib/result/place.h \
@@ -109,13 +116,22 @@ libengine_a_SOURCES = \
 	lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c \
 	lib/trace/unfinished.h
 
+if HAVE_OPENMP
+pkglibexec_PROGRAMS += threadcast-probe
+endif
+threadcast_probe_SOURCES = lib/machine/probe.c
+threadcast_probe_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS)
+threadcast_probe_LDFLAGS = -pthread
+threadcast_probe_LDADD = -ldl -lm
+
 bin_PROGRAMS = threadcast
 threadcast_SOURCES = \
-	advisor/annotations.c advisor/collecting.c advisor/collecting.h advisor/command.h \
-	advisor/control.c advisor/doctor.c advisor/explain.c advisor/installation.c \
-	advisor/installation.h advisor/main.c advisor/options.c advisor/options.h \
-	advisor/output.c advisor/output.h advisor/question.c advisor/question.h advisor/report.c \
-	advisor/suggest.c advisor/suggest.h advisor/suitability.c advisor/workload.h
+	advisor/annotations.c advisor/calibrate.c advisor/collecting.c advisor/collecting.h \
+	advisor/command.h advisor/control.c advisor/doctor.c advisor/explain.c \
+	advisor/installation.c advisor/installation.h advisor/main.c advisor/options.c \
+	advisor/options.h advisor/output.c advisor/output.h advisor/question.c \
+	advisor/question.h advisor/report.c advisor/suggest.c advisor/suggest.h \
+	advisor/suitability.c advisor/what_if.c advisor/what_if.h advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
 dist_man_MANS = 
@@ -148,14 +164,14 @@ endif
 tests_unit_unit_SOURCES = \
 	annotate/archive.c annotate/catalog.c annotate/clock.c annotate/compact.c \
 	annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c annotate/lock.c \
-	annotate/module.c annotate/pairing.c annotate/process.c annotate/recorder.c \
-	annotate/repair.c annotate/store.c annotate/system.c annotate/task.c \
-	tests/unit/binary_file.c tests/unit/binary_notes.c tests/unit/binary_producer.c \
-	tests/unit/binary_ranges.c tests/unit/binary_x86_arguments.c \
-	tests/unit/model_closed_forms.c tests/unit/model_program.c tests/unit/model_properties.c \
-	tests/unit/report_page.c tests/unit/source_annotation.c tests/unit/source_file.c \
-	tests/unit/source_scanner.c tests/unit/synthetic.c tests/unit/synthetic.h \
-	tests/unit/trace_recorder.c
+	annotate/module.c annotate/pairing.c annotate/preemption.c annotate/process.c \
+	annotate/recorder.c annotate/repair.c annotate/sites_only.c annotate/standstill.c \
+	annotate/store.c annotate/system.c annotate/task.c tests/unit/binary_file.c \
+	tests/unit/binary_notes.c tests/unit/binary_producer.c tests/unit/binary_ranges.c \
+	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
+	tests/unit/model_program.c tests/unit/model_properties.c tests/unit/report_page.c \
+	tests/unit/source_annotation.c tests/unit/source_file.c tests/unit/source_scanner.c \
+	tests/unit/synthetic.c tests/unit/synthetic.h tests/unit/trace_recorder.c
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 

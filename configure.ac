@@ -37,10 +37,16 @@ TC_REQUIRE([PCRE], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
 TC_REQUIRE([ELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
 TC_REQUIRE([DWARF], [libdw], [libdw-dev], [elfutils-devel])
 TC_REQUIRE([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
+TC_REQUIRE([HWLOC], [hwloc >= 2.1], [libhwloc-dev], [hwloc-devel])
 # Other projects' headers are not ours to warn about.
 ENGINE_CFLAGS=`echo "$ENGINE_CFLAGS" | $SED 's/ -I/ -isystem /g'`
 AC_SUBST([ENGINE_CFLAGS])
 AC_SUBST([ENGINE_LIBS])
+
+AC_OPENMP
+AS_IF([test -z "$OPENMP_CFLAGS"],
+      [AC_MSG_WARN([the compiler has no OpenMP, so threadcast will not calibrate; with clang, install the package libomp-dev])])
+AM_CONDITIONAL([HAVE_OPENMP], [test -n "$OPENMP_CFLAGS"])
 
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test $have_criterion = yes])

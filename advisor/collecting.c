@@ -1,7 +1,9 @@
 #include "advisor/collecting.h"
 
+#include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "lib/machine/cache.h"
 #include "lib/report/page.h"
 #include "lib/report/words.h"
 #include "lib/result/project.h"
@@ -17,8 +19,9 @@ const GOptionEntry tc_collecting_options[] = {
     TC_TEXT_OPTION("resume-after", &resume_after, "TIME",
                    "start paused and resume after 500ms, 2s or 1m; a bare integer is milliseconds "
                    "and a bare decimal is seconds"),
-    TC_TEXT_OPTION("duration", &duration, "TIME",
-                   "end the program this long after collection starts; a bare number is seconds"),
+    TC_TEXT_OPTION(
+        "duration", &duration, "TIME",
+        "end the program after this long, not counting --resume-after; a bare number is seconds"),
     TC_TEXT_OPTION("spool-dir", &spool_parent, "DIR",
                    "record on this local disk and copy to the result every second, as is done by "
                    "itself for a network file system"),
@@ -62,6 +65,23 @@ gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char 
             parse_time("resume-after", resume_after, strchr(resume_after, '.') ? 1 : 1e-3,
                        &collection->resume_after, error)) &&
            (!duration || parse_time("duration", duration, 1, &collection->duration, error));
+}
+
+void tc_collecting_progress(const char *step)
+{
+    static gboolean started;
+    if (step)
+        fprintf(stderr, "%s%s",
+                started ? ", " : "threadcast: calibrating this machine, once: ", step);
+    else
+        fputs("\n", stderr);
+    started = step != NULL;
+}
+
+TcMachine *tc_collecting_machine(void)
+{
+    g_autofree char *probe = tc_installed_file(TC_PROBE_FILE, NULL);
+    return tc_machine_obtain(&(TcCalibration){probe, tc_collecting_progress});
 }
 
 TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data)

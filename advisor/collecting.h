@@ -11,5 +11,11 @@ extern const GOptionEntry tc_collecting_options[];
 gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char **arguments,
                                GError **error);
 
+/* This machine's profile, calibrating it if need be. The caller owns it. */
+TcMachine *tc_collecting_machine(void);
+
+/* Shows calibration's progress on stderr. */
+void tc_collecting_progress(const char *step);
+
 /* Says how to see the full report, and returns the command's status. */
 TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data);

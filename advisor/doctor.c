@@ -85,7 +85,7 @@ static void check_suitability(Visit *visit)
         say(visit, "suitability", tc_catalog_find("disk-full")->help, "%s", error->message);
         return;
     }
-    g_autoptr(json_t) report = tc_question_answer(result);
+    g_autoptr(json_t) report = tc_question_answer(result, NULL);
     const json_t *site = json_array_get(json_object_get(report, "sites"), 0);
     const json_t *cause = json_array_get(json_object_get(report, "diagnoses"), 0);
     guint64 tasks = tc_json_count(site, "tasks"),

@@ -1,10 +1,11 @@
 #include "advisor/question.h"
 
 #include "advisor/options.h"
+#include "lib/machine/bandwidth.h"
 
 enum { DEFAULT_FOCUS = 8, MOST_THREAD_COUNTS = 256 };
 
-static char *threads_text, *schedule_text, *runtime_text;
+static char *threads_text, *schedule_text, *runtime_text, *machine_path;
 static TcSchedule schedule;
 static TcQuestion question;
 
@@ -15,6 +16,9 @@ const GOptionEntry tc_question_options[] = {
     TC_TEXT_OPTION("schedule", &schedule_text, "SCHEDULE",
                    "static, static,4, dynamic,16, guided and so on, or tasks (default the best)"),
     TC_TEXT_OPTION("runtime", &runtime_text, "RUNTIME", "libgomp (the default) or libomp"),
+    TC_TEXT_OPTION("machine", &machine_path, "FILE",
+                   "predict for the machine of this profile, made there by 'threadcast calibrate "
+                   "--output FILE'"),
     {0},
 };
 
@@ -23,7 +27,7 @@ static int rising(gconstpointer first, gconstpointer second)
     return (int)*(const guint *)first - (int)*(const guint *)second;
 }
 
-static GArray *parse_threads(const char *text, GError **error)
+GArray *tc_question_parse_threads(const char *text, GError **error)
 {
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
     g_auto(GStrv) words = g_strsplit(text[0] ? text : " ", ",", -1);
@@ -47,7 +51,8 @@ static GArray *parse_threads(const char *text, GError **error)
 
 gboolean tc_question_check(GError **error)
 {
-    GArray *threads = parse_threads(threads_text ? threads_text : "2,4,8,16,32,64", error);
+    GArray *threads =
+        tc_question_parse_threads(threads_text ? threads_text : "2,4,8,16,32,64", error);
     question.threads = threads;
     if (!threads || (schedule_text && !tc_schedule_parse(schedule_text, &schedule, error)))
         return FALSE;
@@ -55,6 +60,8 @@ gboolean tc_question_check(GError **error)
         tc_usage_error(error, "'%s' is not a runtime; use libgomp or libomp", runtime_text);
         return FALSE;
     }
+    if (machine_path && !(question.machine = tc_machine_load(machine_path, FALSE, error)))
+        return FALSE;
     question.schedule = schedule_text ? &schedule : NULL;
     question.focus = threads->len - 1;
     if (!threads_text)
@@ -62,10 +69,14 @@ gboolean tc_question_check(GError **error)
     return TRUE;
 }
 
-json_t *tc_question_answer(const TcResult *result)
+json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
 {
     g_autoptr(TcMachine) built_in = tc_machine_built_in();
     TcQuestion asked = question;
-    asked.machine = result->machine ? result->machine : built_in;
+    const TcMachine *ran_on = result->machine ? result->machine : built_in;
+    asked.machine = question.machine ? question.machine : ran_on;
+    asked.memory = result->manifest->memory;
+    asked.load_scale = tc_bandwidth_of_one(ran_on) / tc_bandwidth_of_one(asked.machine);
+    asked.what_ifs = what_ifs;
     return tc_suitability_report(result, &asked);
 }

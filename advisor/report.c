@@ -2,6 +2,7 @@
 #include "advisor/output.h"
 #include "advisor/question.h"
 #include "advisor/suggest.h"
+#include "advisor/what_if.h"
 #include "lib/report/words.h"
 #include "lib/result/project.h"
 
@@ -40,7 +41,10 @@ static TcExit run(char **operands, GError **error)
         path ? tc_result_open(path, tc_option_search_dirs(), NULL, error) : NULL;
     if (path && !result)
         return TC_EXIT_FAILED;
-    g_autoptr(json_t) report = result ? tc_question_answer(result) : not_collected(kind);
+    g_autofree TcWhatIf *what_ifs = NULL;
+    if (result && !tc_what_if_read(result->recording, &what_ifs, error))
+        return TC_EXIT_USAGE;
+    g_autoptr(json_t) report = result ? tc_question_answer(result, what_ifs) : not_collected(kind);
     if (!tc_output_report(report, error))
         return TC_EXIT_FAILED;
     return result && tc_recording_has_data(result->recording) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
@@ -51,8 +55,8 @@ const TcCommand tc_report_command = {
     .operands = "[suitability]",
     .summary = "print the report of a stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
-    .options =
-        (const GOptionEntry *const[]){tc_project_options, tc_result_options, tc_output_options,
-                                      tc_question_options, tc_search_options, NULL},
+    .options = (const GOptionEntry *const[]){tc_project_options, tc_result_options,
+                                             tc_output_options, tc_question_options,
+                                             tc_what_if_options, tc_search_options, NULL},
     .run = run,
 };

@@ -5,6 +5,13 @@
 #include "advisor/question.h"
 #include "lib/diagnose/checks.h"
 
+static gboolean no_memory_probe;
+
+static const GOptionEntry options[] = {
+    TC_FLAG_OPTION("no-memory-probe", &no_memory_probe,
+                   "do not use spare cores to estimate memory traffic"),
+    {0}};
+
 static TcExit refuse(const GError *cause)
 {
     g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
@@ -23,7 +30,8 @@ static TcExit run(char **operands, GError **error)
     g_autofree char *recorder = tc_installed_file(TC_RECORDER_FILE, error);
     if (!recorder)
         return TC_EXIT_FAILED;
-    g_autoptr(TcMachine) machine = tc_machine_built_in();
+    g_autoptr(TcMachine) machine = tc_collecting_machine();
+    collection.probe_memory = !no_memory_probe;
     collection.recorder = recorder;
     collection.machine = machine;
 
@@ -35,7 +43,7 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
     if (!result)
         return TC_EXIT_FAILED;
-    g_autoptr(json_t) report = tc_question_answer(result);
+    g_autoptr(json_t) report = tc_question_answer(result, NULL);
     tc_output_summary(report);
     return tc_collecting_conclude(result, tc_recording_has_data(result->recording));
 }
@@ -46,7 +54,7 @@ const TcCommand tc_suitability_command = {
     .summary = "run an annotated program once, and predict its speedup",
     .example = "--project-dir runs -- ./app input.dat",
     .runs_program = TRUE,
-    .options = (const GOptionEntry *const[]){tc_project_options, tc_collecting_options,
+    .options = (const GOptionEntry *const[]){tc_project_options, tc_collecting_options, options,
                                              tc_question_options, tc_search_options, NULL},
     .run = run,
 };

@@ -96,7 +96,7 @@ static void run_pass(struct pass *pass, const struct trace_record *records, size
         if (opens && i > 0 && ends[i] && trace_value_of(&records[ends[i]]) < pass->grain) {
             tcr_item_fold(&item, records + i, ends[i] - i);
             i = ends[i];
-        } else if (opens || kind == TRACE_OFFSET || kind == TRACE_END) {
+        } else if (opens || (kind >= TRACE_OFFSET && kind <= TRACE_END)) {
             emit_extras(pass, &item);
             emit(pass, &records[i], 1);
         } else if (tcr_item_read(&item, records, i)) {

@@ -8,12 +8,30 @@
 #define CONTROL_DIRECTORY_VARIABLE "THREADCAST_TRACES"
 #define CONTROL_RECORDER_VARIABLE "THREADCAST_RECORDER"
 
-enum { CONTROL_VERSION = 1, CONTROL_RING = 500 };
+enum { CONTROL_VERSION = 1, CONTROL_RING = 490 };
 
 enum control_command { CONTROL_START_PAUSED, CONTROL_PAUSE, CONTROL_RESUME, CONTROL_STOP };
 
+enum {
+    CONTROL_WINDOW_NANOSECONDS = 150000,      /* of one measurement of bandwidth */
+    CONTROL_STANDSTILL_NANOSECONDS = 1500000, /* the longest that a program is held */
+};
+
+/* A trial is asked for, then a thread stands still, then either side ends that. */
+enum { CONTROL_TRIAL_ASKED = 1, CONTROL_TRIAL_STEPS = 4 };
+
+struct control_trial {
+    uint32_t state;     /* its number times CONTROL_TRIAL_STEPS, plus its step */
+    uint32_t processor; /* on which the thread stands */
+    uint64_t answer;    /* its number << 32 | the load, signed, in parts of TRACE_FULL_LOAD */
+};
+
 struct control_page {
     uint32_t version;
+    uint32_t sites_only; /* for a program that is already threaded */
+    uint32_t news;       /* changes whenever recorders should look at this page */
+    uint32_t process;    /* the latest to have been recorded */
+    struct control_trial trial;
     uint32_t lost_threads;           /* those that could get no trace file */
     uint32_t lost_errno;             /* why; 0 for too many threads */
     uint32_t issued;                 /* how many commands so far */

@@ -83,7 +83,7 @@ struct tcr_frame *tcr_frame_open(struct tcr_lane *lane, struct tcr_point *site, 
     frame->spawned = spawned;
     frame->recursive = !spawned && frame->shadowed_depth;
     frame->woven = frame->has_locks = frame->bound = false;
-frame->end_flags = 0;
+    frame->end_flags = 0;
     frame->task_point = NULL;
     frame->activity = TCR_OWN_CODE;
     frame->run_left = 0;
@@ -97,7 +97,7 @@ frame->end_flags = 0;
     else
         frame->context =
             site ? tcr_catalog_context(lane, site, parent ? parent->scope : NULL) : NULL;
-frame->scope = in_tree || (parent && !frame->context) ? parent->scope : frame->context;
+    frame->scope = in_tree || (parent && !frame->context) ? parent->scope : frame->context;
     if (site && !spawned)
         site->open_depth = lane->depth;
 
@@ -164,15 +164,19 @@ static void record(struct tcr_lane *lane, struct tcr_frame *frame, uint64_t end)
     bool in_tree = parent && (!outermost || frame->woven) && parent->first_record != TRACE_NONE;
     if (outermost) {
         priority = sampling_priority(lane, frame, duration);
+        uint64_t last_end = frame->context->last_outermost_end;
+        frame->context->last_idle =
+            last_end && last_end < frame->start ? frame->start - last_end : 0;
+        frame->context->last_outermost_end = end;
         frame->context->last_duration = duration;
     }
     bool stays = in_tree && duration >= parent->grain;
-    if ((stays || priority) && tcr_journal_reserve(lane, frame, 2)) {
+    if ((stays || priority) && tcr_journal_reserve(lane, frame, 3)) {
+        if (priority)
+            tcr_area_put(journal, trace_record(TRACE_IDLE, frame->context->last_idle, 0));
         if (stays)
             tcr_area_put(journal, trace_record(TRACE_OFFSET, frame->start - parent->item_start, 0));
-        tcr_area_put(journal,
-                     trace_record(TRACE_END, duration,
-                                  frame->end_flags));
+        tcr_area_put(journal, trace_record(TRACE_END, duration, frame->end_flags));
         if (priority)
             tcr_archive_add(lane, frame->context, priority, journal->records + frame->first_record,
                             journal->length - frame->first_record);

@@ -36,6 +36,9 @@ struct tcr_lane *tcr_lane_new(const char *path, struct tcr_costs costs)
     lane->costs = costs;
     lane->pause = CONTROL_PAUSE_INIT;
     lane->skipped = tcr_clock_ticks();
+    /* In a threaded run, the other threads go on meanwhile. */
+    bool discounts = path && tcr_process.stretch_ticks && !tcr_process.control->sites_only;
+    lane->long_stretch = discounts ? tcr_process.stretch_ticks : INT64_MAX;
     lane->frame_capacity = FIRST_FRAMES;
     lane->random = 0x853c49e6748fea9bu;
     lane->quota = TRACE_SAMPLE_QUOTA;
@@ -72,6 +75,7 @@ void tcr_lane_adopt(struct tcr_lane *lane)
     lane->stack_size = size;
     lane->flags &= ~(uint32_t)TRACE_EXITED;
     lane->threads++;
+    tcr_preemption_since(&lane->preemption);
 }
 
 static struct tcr_instant since_process_start(void)
@@ -89,21 +93,24 @@ void tcr_lane_store_status(struct tcr_lane *lane)
 {
     struct tcr_instant elapsed = since_process_start();
     if (lane->depth) {
- lane->last_event = tcr_process.start.nanoseconds + elapsed.nanoseconds;
- if (!lane->first_event) lane->first_event = lane->last_event;
-}
+        lane->last_event = tcr_process.start.nanoseconds + elapsed.nanoseconds;
+        if (!lane->first_event)
+            lane->first_event = lane->last_event;
+    }
     union trace_values clock = {.clock = {.ticks = elapsed.ticks,
                                           .nanoseconds = elapsed.nanoseconds,
-                                          .first_event = lane->first_event, .last_event = lane->last_event,
+                                          .first_event = lane->first_event,
+                                          .last_event = lane->last_event,
                                           .own_ticks = lane->own_ticks,
                                           .event_ticks = lane->costs.task}};
     tcr_store_set_counter(&lane->store, TCR_CLOCK_COUNTER, &clock);
 
     lane->stored_flags = lane->flags | lane->store.failures;
-    union trace_values status = {.status = {.flags = lane->stored_flags,
-                                            .quota = lane->quota,
-                                            .process = trace_check(tcr_process.start.nanoseconds, tcr_process.id),
-                                            .threads = lane->threads}};
+    union trace_values status = {
+        .status = {.flags = lane->stored_flags,
+                   .quota = lane->quota,
+                   .process = trace_check(tcr_process.start.nanoseconds, tcr_process.id),
+                   .threads = lane->threads}};
     _Static_assert(sizeof status.status.pause == sizeof lane->pause, "the pause state fits");
     memcpy(status.status.pause, &lane->pause, sizeof lane->pause);
     tcr_store_set_counter(&lane->store, TCR_STATUS_COUNTER, &status);
@@ -113,16 +120,32 @@ void tcr_lane_store_status(struct tcr_lane *lane)
     lane->next_upkeep = tcr_clock_ticks() + (elapsed.ticks < wait ? elapsed.ticks : wait);
 }
 
+uint64_t tcr_lane_take_out_preemption(struct tcr_lane *lane, uint64_t elapsed)
+{
+    tcr_lane_begin_chore(lane);
+    uint64_t lost = tcr_preemption_since(&lane->preemption);
+    lost = lost ? in_ticks(lost, since_process_start()) : 0;
+    if (lost > elapsed)
+        lost = elapsed;
+    lane->skipped += lost;
+    lane->own_ticks += lost;
+    return lost;
+}
+
 void tcr_lane_follow_pause(struct tcr_lane *lane, const struct control_pause *pause)
 {
     struct tcr_instant elapsed = since_process_start();
     uint64_t paused =
         control_paused_time(pause, tcr_process.start.nanoseconds + elapsed.nanoseconds);
-    if (paused > lane->paused_nanoseconds) {
+    bool was_paused = paused > lane->paused_nanoseconds;
+    if (was_paused) {
         lane->skipped += in_ticks(paused - lane->paused_nanoseconds, elapsed);
         lane->paused_nanoseconds = paused;
     }
     uint64_t ticks = tcr_process.start.ticks + elapsed.ticks;
+    int64_t ran = (int64_t)(ticks - lane->skipped - lane->now);
+    tcr_lane_take_out_preemption(
+        lane, ran > (int64_t)lane->long_stretch && !was_paused ? (uint64_t)ran : 0);
     if ((int64_t)(ticks - lane->skipped - lane->now) > 0)
         lane->now = ticks - lane->skipped;
     else
@@ -132,6 +155,8 @@ void tcr_lane_follow_pause(struct tcr_lane *lane, const struct control_pause *pa
 void tcr_lane_upkeep(struct tcr_lane *lane)
 {
     tcr_lane_begin_chore(lane);
+    /* Or many brief preemptions would all be taken out of the next long stretch. */
+    tcr_preemption_since(&lane->preemption);
     tcr_lane_store_status(lane);
 }
 
@@ -140,6 +165,10 @@ void tcr_lane_finish_chore(struct tcr_lane *lane)
     if ((lane->flags | lane->store.failures) != lane->stored_flags)
         tcr_lane_store_status(lane);
     uint64_t spent = tcr_clock_ticks() - lane->chore_start;
+    if (spent > lane->long_stretch) { /* any preemption in it is about to be taken out with it */
+        tcr_preemption_since(&lane->preemption);
+        spent = tcr_clock_ticks() - lane->chore_start;
+    }
     lane->chore_start = 0;
     if (control_paused(&lane->pause))
         return;

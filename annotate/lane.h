@@ -6,6 +6,7 @@
 #include "annotate/event.h"
 #include "annotate/item.h"
 #include "annotate/module.h"
+#include "annotate/preemption.h"
 #include "annotate/store.h"
 #include "annotate/system.h"
 
@@ -16,7 +17,9 @@ struct tcr_context {
     union trace_values totals;
     struct tcr_context *next_of_site;
     uint32_t counter, parent; /* a context's number is that of its counter */
-    uint64_t last_duration, best_priority;
+    uint64_t last_duration, last_idle, last_outermost_end, best_priority;
+    uint32_t memory_counter; /* 0 until needed */
+    union trace_values memory;
 };
 
 /* One annotation in the program. */
@@ -57,14 +60,15 @@ struct tcr_position {
 struct tcr_frame {
     struct tcr_point *site;      /* NULL past the limit on sites */
     struct tcr_context *context; /* NULL if it is not counted */
-struct tcr_context *scope; /* of the innermost frame, from here outward, that is not recursive */
+    struct tcr_context
+        *scope; /* of the innermost frame, from here outward, that is not recursive */
     uint64_t start, tasks;
     uint64_t last_seen; /* the latest time at which it was surely open */
     uint64_t grain;     /* a nested instance shorter than this is folded into it */
     uint32_t chance;    /* uniform; the lower, the likelier it is to be sampled */
     uint32_t first_record, shadowed_depth, transitions;
     uint32_t end_flags;
-bool spawned, recursive, woven, has_locks;
+    bool spawned, recursive, woven, has_locks;
 
     struct tcr_position begun, task;
     struct tcr_point *task_point;
@@ -110,7 +114,12 @@ struct tcr_lane {
     struct tcr_costs costs;
     struct control_pause pause;
     uint64_t paused_nanoseconds;
-    uint32_t seen_commands, seen_changes;
+    uint32_t seen_news, seen_changes;
+    uint64_t long_stretch; /* ticks after which it looks for preemption */
+    struct tcr_preemption preemption;
+    struct tcr_context *trial_context;
+    uint32_t trial_number;
+    bool is_asked_to_stand;
     uint64_t pushed_kinds; /* a bit for each open push: 1 for observation */
 
     struct tcr_frame *frames;
@@ -155,6 +164,9 @@ void tcr_lane_store_status(struct tcr_lane *lane);
 /* Catches up with the pauses in `pause`. */
 void tcr_lane_follow_pause(struct tcr_lane *lane, const struct control_pause *pause);
 
+/* Takes out, and returns, the ticks lost to preemption in the last `elapsed`. */
+uint64_t tcr_lane_take_out_preemption(struct tcr_lane *lane, uint64_t elapsed);
+
 void tcr_lane_upkeep(struct tcr_lane *lane);
 void tcr_lane_finish_chore(struct tcr_lane *lane);
 
@@ -179,6 +191,8 @@ static inline void tcr_lane_read_clock(struct tcr_lane *lane, uint64_t cost)
         return;
     uint64_t ticks = tcr_clock_ticks();
     int64_t elapsed = (int64_t)(ticks - lane->skipped - lane->now);
+    if (tcr_unlikely(elapsed > (int64_t)lane->long_stretch))
+        elapsed -= (int64_t)tcr_lane_take_out_preemption(lane, (uint64_t)elapsed);
     if (elapsed > 0) {
         lane->now += (uint64_t)elapsed;
     } else if (elapsed < -(int64_t)cost) {

@@ -75,6 +75,10 @@ static void join_collection(void)
     tcr_process.control = map_control(directory);
     if (tcr_process.control)
         costs = tcr_cost_measure();
+    struct tcr_instant now = tcr_clock_instant();
+    tcr_process.stretch_ticks = TCR_PREEMPTION_STRETCH_NANOSECONDS *
+                                (now.ticks - tcr_process.start.ticks) /
+                                (now.nanoseconds - tcr_process.start.nanoseconds + 1);
 }
 
 bool tcr_process_attach(const void *inside)
@@ -141,6 +145,7 @@ struct tcr_lane *tcr_process_take_lane(void)
         lane_count++;
     unlock();
 
+    __atomic_store_n(&tcr_process.control->process, tcr_process.id, __ATOMIC_RELAXED);
     errno = 0;
     if (!lane && number < TRACE_MAX_THREADS)
         lane = new_lane(number);

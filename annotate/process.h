@@ -8,6 +8,7 @@ struct tcr_process {
     /* Counts module loads and the program's own pauses, from 1. A fork wipes it to 0. */
     uint32_t *changes;
     struct tcr_instant start;
+    uint64_t stretch_ticks; /* TCR_PREEMPTION_STRETCH_NANOSECONDS */
     uint32_t id;
 };
 

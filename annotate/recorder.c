@@ -3,6 +3,8 @@
 #include "annotate/frame.h"
 #include "annotate/pairing.h"
 #include "annotate/process.h"
+#include "annotate/sites_only.h"
+#include "annotate/standstill.h"
 #include "annotate/task.h"
 
 #include <errno.h>
@@ -29,14 +31,17 @@ static void adopt_pause(struct tcr_lane *lane, struct control_pause pause)
         tcr_task_split_group(lane, tcr_lane_top(lane));
     }
     lane->pause = pause;
-    lane->seen_commands = pause.obeyed;
+
     tcr_lane_upkeep(lane);
 }
 
 static void catch_up(struct tcr_lane *lane)
 {
     lane->seen_changes = __atomic_load_n(tcr_process.changes, __ATOMIC_ACQUIRE);
+    lane->seen_news = __atomic_load_n(&tcr_process.control->news, __ATOMIC_ACQUIRE);
+    lane->is_asked_to_stand = true;
     adopt_pause(lane, tcr_process_pause(0));
+    tcr_standstill_collect(lane);
     tcr_catalog_modules(lane);
 }
 
@@ -162,8 +167,8 @@ static struct threadcast_countdown_v1 *handle(const tcr_event *event)
     struct tcr_lane *lane = own_lane;
     if (tcr_unlikely(!lane || lane->busy || lane_process != tcr_process.id ||
                      lane->seen_changes != __atomic_load_n(tcr_process.changes, __ATOMIC_RELAXED) ||
-                     lane->seen_commands !=
-                         __atomic_load_n(&tcr_process.control->issued, __ATOMIC_RELAXED)))
+                     lane->seen_news !=
+                         __atomic_load_n(&tcr_process.control->news, __ATOMIC_RELAXED)))
         lane = enter_slowly();
     if (lane) {
         lane->busy = true; /* a signal handler's annotations are ignored meanwhile */
@@ -172,10 +177,25 @@ static struct threadcast_countdown_v1 *handle(const tcr_event *event)
             tcr_pair_event(lane, event);
         else
             push_or_pop(lane, event->kind);
+        if (tcr_unlikely(lane->is_asked_to_stand) &&
+            (event->kind == threadcast_iteration_task || event->kind == threadcast_task_begin))
+            tcr_standstill_if_asked(lane);
         leave(lane);
     }
     errno = saved_errno;
     return own_lane ? &own_lane->countdown : NULL;
+}
+
+static struct threadcast_countdown_v1 *handle_sites_only(const tcr_event *event)
+{
+    if (event->kind >= threadcast_disable_collection_push) {
+        handle(event);
+    } else if (event->kind <= threadcast_site_end &&
+               tcr_sites_only_admits(event, own_lane ? own_lane->depth : 0)) {
+        handle(event);
+        tcr_sites_only_settle(own_lane ? own_lane->depth : 0);
+    }
+    return tcr_sites_only_skip(event);
 }
 
 __attribute__((visibility("default"))) threadcast_attach_function_v1 threadcast_attach_v1;
@@ -191,5 +211,5 @@ threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
     struct tcr_lane *lane = enter_slowly();
     if (lane)
         leave(lane);
-    return handle;
+    return tcr_process.control->sites_only ? handle_sites_only : handle;
 }

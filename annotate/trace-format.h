@@ -53,11 +53,15 @@ enum trace_kind {
     TRACE_CONTEXT, /* value: the site's point; argument: the enclosing context */
     TRACE_FAULT,   /* value: a point; argument: enum trace_fault */
 
-    /* Journal and archive. Times are clock ticks, less pauses and the recorder's own cost. */
+    TRACE_MEMORY, /* argument: a context */
+
+    /* Journal and archive. Times are clock ticks, less pauses, preemption and the recorder's cost.
+     */
     TRACE_SAMPLE, /* value: priority; argument: how many records follow */
     TRACE_SITE,   /* value: start; argument: context */
     TRACE_SPAWN,  /* the same for a task begun inside a task, which nothing waits for */
     TRACE_OFFSET, /* value: where the ending instance began in its parent's current item */
+    TRACE_IDLE,   /* value: the time from its site's last end to this instance; 0 for the first */
     TRACE_END,    /* value: duration; argument: TRACE_ENDED_ flags */
 
     /* Each of these closes an item. value: ticks, with those of any instance nested in it. */
@@ -115,19 +119,20 @@ enum trace_flag {
     TRACE_ANNOTATED = 1 << 6, /* the thread reached a site or a task */
 };
 
-enum { TRACE_VALUES = 6 };
+enum { TRACE_VALUES = 6, TRACE_FULL_LOAD = 1024 };
 
 union trace_values {
     uint64_t all[TRACE_VALUES];
     struct {
-        uint64_t ticks, nanoseconds; /* the same stretch, from the start of the process */
+        uint64_t ticks, nanoseconds;      /* the same stretch, from the start of the process */
         uint64_t first_event, last_event; /* CLOCK_MONOTONIC; the last is up to 10 ms behind */
-        uint64_t own_ticks;          /* spent by the recorder and taken out of all times */
-        uint64_t event_ticks;        /* the cost of one timed event */
+        uint64_t
+            own_ticks; /* the recorder's, and those lost to preemption: taken out of all times */
+        uint64_t event_ticks; /* the cost of one timed event */
     } clock;
     struct {
         uint32_t flags, quota, threads;
-uint32_t process; /* the same in all threads of one process */
+        uint32_t process;  /* the same in all threads of one process */
         uint64_t pause[4]; /* struct control_pause */
     } status;
     struct {
@@ -138,6 +143,11 @@ uint32_t process; /* the same in all threads of one process */
     struct {
         uint64_t count;
     } fault;
+    struct { /* of estimates of its memory traffic; a streaming thread's is TRACE_FULL_LOAD */
+        uint64_t trials;
+        int64_t sum;
+        uint64_t squares;
+    } memory;
 };
 
 struct trace_slot {

@@ -14,6 +14,11 @@ static GStrv environment_for(const TcCollection *collection, const char *traces)
 {
     GStrv environment =
         g_environ_setenv(g_get_environ(), CONTROL_RECORDER_VARIABLE, collection->recorder, TRUE);
+    g_autofree char *threads = g_strdup_printf("%u", collection->threads);
+    if (collection->threads)
+        environment = g_environ_setenv(environment, "OMP_NUM_THREADS", threads, TRUE);
+    if (collection->schedule)
+        environment = g_environ_setenv(environment, "OMP_SCHEDULE", collection->schedule, TRUE);
     return g_environ_setenv(environment, CONTROL_DIRECTORY_VARIABLE, traces, TRUE);
 }
 
@@ -24,14 +29,23 @@ static void run(TcSupervisor *supervisor, const char *traces)
     g_auto(GStrv) environment = environment_for(collection, traces);
     if (collection->start_paused || collection->resume_after > 0)
         tc_control_issue(supervisor->control, CONTROL_START_PAUSED, manifest);
+    struct control_page *page = tc_control_page(supervisor->control);
+    page->sites_only = collection->threads > 0;
     tc_supervisor_adopt_orphans();
     supervisor->program =
         tc_launch(collection->arguments, environment, supervisor->signals, manifest);
     manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
     if (manifest->commands->len)
         manifest->start = g_array_index(manifest->commands, TcControlCommand, 0).time;
+    if (supervisor->program && !collection->threads)
+        supervisor->memory =
+            tc_memory_probe_start(page, collection->machine, collection->probe_memory);
     if (supervisor->program)
         tc_supervise(supervisor);
+    if (supervisor->memory) {
+        tc_memory_probe_report(supervisor->memory, manifest);
+        tc_memory_probe_stop(supervisor->memory);
+    }
 
     tc_control_read_back(supervisor->control, manifest);
     manifest->traces = tc_keeper_catch_up(supervisor->keeper);
@@ -81,6 +95,8 @@ char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError *
         return NULL;
     g_autoptr(TcManifest) own = tc_manifest_new();
     tc_manifest_claim(own);
+    own->threads = collection->threads;
+    own->schedule = g_strdup(collection->schedule);
     for (char **argument = collection->arguments; *argument; argument++)
         g_ptr_array_add(own->arguments, g_strdup(*argument));
 

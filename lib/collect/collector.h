@@ -11,7 +11,10 @@ typedef struct {
     const char *spool_parent; /* NULL to spool only where that is needed */
     GStrv search_dirs;
     const TcMachine *machine;
-    gboolean start_paused;
+    gboolean start_paused, probe_memory;
+    guint threads; /* if not 0, the program is threaded: it is told to use this many, and only its
+                      sites are timed */
+    const char *schedule;                /* for such a program; may be NULL */
     double resume_after, duration;       /* seconds; 0 for never */
     void (*notify)(const char *message); /* of something that the user is waiting for */
 } TcCollection;

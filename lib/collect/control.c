@@ -85,6 +85,7 @@ void tc_control_issue(TcControl *control, enum control_command command, TcManife
     page->commands[manifest->commands->len % CONTROL_RING] = issued.time << 2 | command;
     g_array_append_val(manifest->commands, issued);
     __atomic_store_n(&page->issued, manifest->commands->len, __ATOMIC_RELEASE);
+    __atomic_add_fetch(&page->news, 1, __ATOMIC_RELEASE);
 }
 
 void tc_control_serve(TcControl *control, TcManifest *manifest)
@@ -108,6 +109,11 @@ void tc_control_read_back(const TcControl *control, TcManifest *manifest)
 {
     manifest->lost_threads = __atomic_load_n(&control->page->lost_threads, __ATOMIC_ACQUIRE);
     manifest->lost_errno = __atomic_load_n(&control->page->lost_errno, __ATOMIC_RELAXED);
+}
+
+struct control_page *tc_control_page(const TcControl *control)
+{
+    return control->page;
 }
 
 gboolean tc_control_is_used_by(const TcControl *control, GPid process)

@@ -23,5 +23,7 @@ void tc_control_serve(TcControl *control, TcManifest *manifest);
 /* Copies what the recorders had to say into `manifest`. */
 void tc_control_read_back(const TcControl *control, TcManifest *manifest);
 
+struct control_page *tc_control_page(const TcControl *control);
+
 /* Whether a process has joined this collection. */
 gboolean tc_control_is_used_by(const TcControl *control, GPid process);

@@ -5,7 +5,10 @@
 #include <unistd.h>
 
 /* Fields of /proc/PID/stat, counted from the one after the command's name. */
-enum { STATE, PARENT, THREADS = 17, BIRTH = 19, FIELDS };
+enum { STATE, PARENT, THREADS = 17, BIRTH = 19, PROCESSOR = 36, FIELDS };
+
+/* Mapped files are libraries and the trace, up to about this much. */
+enum { CODE_BYTES = 48 << 20 };
 
 /* NULL for a process that is gone or has exited. */
 static GStrv read_status(GPid process)
@@ -48,6 +51,23 @@ GArray *tc_process_descendants(GPid root)
             g_array_append_val(descendants, process);
     }
     return descendants;
+}
+
+guint64 tc_process_data_bytes(GPid process)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", process), *text = NULL;
+    char *rest = g_file_get_contents(path, &text, NULL, NULL) ? strchr(text, ' ') : NULL;
+    if (!rest)
+        return 0;
+    guint64 resident = g_ascii_strtoull(rest, &rest, 10) * getpagesize();
+    guint64 mapped = g_ascii_strtoull(rest, NULL, 10) * getpagesize();
+    return resident - MIN(resident, MIN(mapped, CODE_BYTES));
+}
+
+guint tc_process_processor(GPid process)
+{
+    g_auto(GStrv) fields = read_status(process);
+    return fields ? (guint)g_ascii_strtoull(fields[PROCESSOR], NULL, 10) : 0;
 }
 
 gboolean tc_process_maps_file(GPid process, const char *path)

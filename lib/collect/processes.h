@@ -9,4 +9,10 @@ guint64 tc_process_birth(GPid process);
 /* The living descendants of `root`, as GPid. The caller owns the array. */
 GArray *tc_process_descendants(GPid root);
 
+/* The memory that it has touched, less what is surely code; 0 if it is gone. */
+guint64 tc_process_data_bytes(GPid process);
+
+/* The one on which it last ran. */
+guint tc_process_processor(GPid process);
+
 gboolean tc_process_maps_file(GPid process, const char *path);

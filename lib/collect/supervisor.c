@@ -125,6 +125,8 @@ static void obey_commands(const TcSupervisor *supervisor, Watch *watch)
 static void keep_up(const TcSupervisor *supervisor, Watch *watch)
 {
     tc_control_read_back(supervisor->control, supervisor->manifest);
+    if (supervisor->memory)
+        tc_memory_probe_report(supervisor->memory, supervisor->manifest);
     tc_keeper_save_manifest(supervisor->keeper, NULL);
     tc_keeper_catch_up(supervisor->keeper);
     g_autoptr(GArray) processes =

@@ -5,6 +5,7 @@
 #include "lib/collect/collector.h"
 #include "lib/collect/control.h"
 #include "lib/collect/keeper.h"
+#include "lib/collect/memory_probe.h"
 #include "lib/collect/signals.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     TcSignals *signals;
     TcControl *control;
     TcKeeper *keeper;
+    TcMemoryProbe *memory; /* may be NULL */
     GPid program;
 } TcSupervisor;
 

@@ -145,10 +145,27 @@ static void check_tasks(GPtrArray *diagnoses, const TcRecording *recording,
     }
 }
 
+static void check_optimization(GPtrArray *diagnoses, const TcRecording *recording)
+{
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < recording->sites->len; i++) {
+        const TcSite *site = recording->sites->pdata[i];
+        if (!site->instances || !site->place->unoptimized ||
+            !g_hash_table_add(reported, (gpointer)site->place->module))
+            continue;
+        g_autofree char *label = tc_place_label(site->place);
+        tc_diagnose(diagnoses, "unoptimized-build", site->place,
+                    "site '%s' was built without optimisation", label)
+            ->note = g_strdup("its tasks are several times longer than in an optimised build, "
+                              "which hides overhead and memory limits");
+    }
+}
+
 void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const TcForecast *forecast)
 {
     const TcRecording *recording = result->recording;
     check_threads(diagnoses, recording);
+    check_optimization(diagnoses, recording);
     check_limits(diagnoses, recording->flags);
     for (guint i = 0; i < recording->faults->len; i++)
         check_fault(diagnoses, recording, recording->faults->pdata[i]);

@@ -57,6 +57,12 @@ const TcCatalogEntry tc_catalog[] = {
      "Times and predictions do not need debug information. It gives Fortran sites their file and "
      "line, and shows how the code was optimised.",
      "gfortran -O2 app.f90 -ladvisor -o app", "gfortran -O2 -g app.f90 -ladvisor -o app"},
+    {"unoptimized-build", TC_WARNING, "the site was built without optimisation",
+     "rebuild with the options that you use in production, such as -O2, and keep -g",
+     "The prediction is for the binary that ran. At -O0 its tasks are several times longer and move "
+     "less memory each second, so it scales better than the real program will. The level is read from "
+     "the debug information.",
+     "cc -g app.c -o app", "cc -O2 -g app.c -o app"},
     {"binary-changed", TC_WARNING, "the binary that ran is gone or was rebuilt",
      "give the directory of the build that ran with --search-dir",
      "Names and lines are saved during the run, but this result lacks some, because the collector "

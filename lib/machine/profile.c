@@ -8,16 +8,45 @@
 
 static const char *const runtime_names[] = {"libgomp", "libomp"};
 
-static const TcField machine_fields[] = {
-    TC_FIELD(TcMachine, name, TEXT), TC_FIELD(TcMachine, measured, BOOLEAN), {0}};
+#define TOPOLOGY_FIELD(member, kind)                                                               \
+    {                                                                                              \
+#member, TC_FIELD_##kind, offsetof(TcMachine, topology.member)                             \
+    }
 
-static const TcField team_fields[] = {
-    TC_FIELD(TcCosts, threads, UINT),        TC_FIELD(TcCosts, region, DOUBLE),
-    TC_FIELD(TcCosts, wake, DOUBLE),         TC_FIELD(TcCosts, start, DOUBLE),
-    TC_FIELD(TcCosts, spin, DOUBLE),         TC_FIELD(TcCosts, chunk, DOUBLE),
-    TC_FIELD(TcCosts, shared_chunk, DOUBLE), TC_FIELD(TcCosts, task, DOUBLE),
-    TC_FIELD(TcCosts, shared_task, DOUBLE),  TC_FIELD(TcCosts, lock, DOUBLE),
-    TC_FIELD(TcCosts, handover, DOUBLE),     {0}};
+static const TcField machine_fields[] = {
+    TC_FIELD(TcMachine, name, TEXT),
+    TC_FIELD(TcMachine, date, TEXT),
+    TC_FIELD(TcMachine, caveat, TEXT),
+    TOPOLOGY_FIELD(processor, TEXT),
+    TOPOLOGY_FIELD(cores, UINT),
+    TOPOLOGY_FIELD(hardware_threads, UINT),
+    TOPOLOGY_FIELD(memory_nodes, UINT),
+    TOPOLOGY_FIELD(allowed_cores, UINT),
+    TOPOLOGY_FIELD(allowed, TEXT),
+    TOPOLOGY_FIELD(cache_bytes, UINT64),
+    TOPOLOGY_FIELD(near_cache_bytes, UINT64),
+    {"libgomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBGOMP])},
+    {"libomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBOMP])},
+    TC_FIELD(TcMachine, bandwidth_measured, BOOLEAN),
+    {0},
+};
+
+static const TcField bandwidth_fields[] = {
+    TC_FIELD(TcBandwidth, threads, UINT), TC_FIELD(TcBandwidth, bytes_per_second, DOUBLE), {0}};
+
+static const TcField team_fields[] = {TC_FIELD(TcCosts, threads, UINT),
+                                      TC_FIELD(TcCosts, region, DOUBLE),
+                                      TC_FIELD(TcCosts, wake, DOUBLE),
+                                      TC_FIELD(TcCosts, start, DOUBLE),
+                                      TC_FIELD(TcCosts, spin, DOUBLE),
+                                      TC_FIELD(TcCosts, chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, task, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_task, DOUBLE),
+                                      TC_FIELD(TcCosts, lock, DOUBLE),
+                                      TC_FIELD(TcCosts, handover, DOUBLE),
+                                      TC_FIELD(TcCosts, doubt, DOUBLE),
+                                      {0}};
 
 static double *cost_in(const TcCosts *costs, const TcField *field)
 {
@@ -40,6 +69,7 @@ gboolean tc_runtime_parse(const char *name, TcRuntime *runtime)
 TcMachine *tc_machine_new(void)
 {
     TcMachine *machine = g_new0(TcMachine, 1);
+    machine->bandwidth = g_array_new(FALSE, FALSE, sizeof(TcBandwidth));
     for (int i = 0; i < TC_RUNTIMES; i++)
         machine->teams[i] = g_array_new(FALSE, FALSE, sizeof(TcCosts));
     return machine;
@@ -47,15 +77,18 @@ TcMachine *tc_machine_new(void)
 
 TcMachine *tc_machine_built_in(void)
 {
-    /* Rounded from measurements on an AMD EPYC virtual machine. */
+    /* Rounded from calibrations of an AMD EPYC virtual machine, and trusted to a factor of two. */
     static const TcCosts teams[TC_RUNTIMES][2] = {
-        {{1, 0.6e-6, 0, 0, 0, 3.5e-9, 0, 60e-9, 0, 10e-9, 0},
-         {2, 1.4e-6, 30e-6, 100e-6, 5e-3, 3.5e-9, 10e-9, 60e-9, 200e-9, 10e-9, 50e-9}},
-        {{1, 0.2e-6, 0, 0, 0, 10e-9, 0, 80e-9, 0, 20e-9, 0},
-         {2, 1e-6, 30e-6, 200e-6, 0.2, 10e-9, 100e-9, 80e-9, 200e-9, 20e-9, 100e-9}},
+        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2},
+         {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2}},
+        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2},
+         {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2}},
     };
+    /* A server whose memory is saturated by about five cores. */
+    static const TcBandwidth bandwidth[] = {{1, 12e9}, {16, 60e9}};
     TcMachine *machine = tc_machine_new();
     machine->name = g_strdup("built-in");
+    g_array_append_vals(machine->bandwidth, bandwidth, G_N_ELEMENTS(bandwidth));
     for (int i = 0; i < TC_RUNTIMES; i++)
         g_array_append_vals(machine->teams[i], teams[i], G_N_ELEMENTS(teams[i]));
     return machine;
@@ -64,6 +97,7 @@ TcMachine *tc_machine_built_in(void)
 void tc_machine_free(TcMachine *machine)
 {
     tc_fields_clear(machine_fields, machine);
+    g_array_unref(machine->bandwidth);
     for (int i = 0; i < TC_RUNTIMES; i++)
         g_array_unref(machine->teams[i]);
     g_free(machine);
@@ -76,6 +110,9 @@ gboolean tc_machine_save(const TcMachine *machine, const char *path, GError **er
         for (guint k = 0; k < machine->teams[i]->len; k++)
             tc_document_add(xmlDocGetRootElement(document), runtime_names[i], team_fields,
                             &g_array_index(machine->teams[i], TcCosts, k));
+    for (guint i = 0; i < machine->bandwidth->len; i++)
+        tc_document_add(xmlDocGetRootElement(document), "bandwidth", bandwidth_fields,
+                        &g_array_index(machine->bandwidth, TcBandwidth, i));
     return tc_document_save(document, path, error);
 }
 
@@ -95,6 +132,21 @@ static gboolean read_teams(const xmlNode *root, const char *runtime, GArray *tea
     return teams->len >= 2;
 }
 
+static gboolean read_bandwidth(const xmlNode *root, GArray *curve)
+{
+    TC_DOCUMENT_EACH (node, root, "bandwidth") {
+        TcBandwidth point = {0};
+        tc_document_read(node, bandwidth_fields, &point);
+        guint least =
+            curve->len ? g_array_index(curve, TcBandwidth, curve->len - 1).threads + 1 : 1;
+        if (point.threads < least || point.threads > (curve->len ? G_MAXUINT16 : 1) ||
+            !isfinite(point.bytes_per_second) || point.bytes_per_second <= 0)
+            return FALSE;
+        g_array_append_val(curve, point);
+    }
+    return curve->len >= 2;
+}
+
 TcMachine *tc_machine_load(const char *path, gboolean sealed, GError **error)
 {
     g_autoptr(xmlDoc) document = tc_document_load(path, "machine", sealed, error);
@@ -112,12 +164,21 @@ TcMachine *tc_machine_load(const char *path, gboolean sealed, GError **error)
             return NULL;
         }
     }
+    if (!machine->name || !read_bandwidth(root, machine->bandwidth)) {
+        g_set_error(error, TC_ERROR, TC_ERROR_DAMAGED,
+                    "%s needs a name, and <bandwidth> elements for 1 thread and then for more",
+                    path);
+        return NULL;
+    }
     return g_steal_pointer(&machine);
 }
 
 /* Published costs of libgomp's parallel loop are 0.4, 1.4 and 4.9 microseconds on 1, 4 and 16
  * threads: 0.3 a thread, as one counter serves its barrier. libomp's barrier is a tree. */
 static const double region_seconds_per_thread = 0.3e-6;
+
+/* Linear and logarithmic growth part by about this much for each doubling of the team. */
+static const double doubt_per_doubling = 1.3;
 
 static TcCosts extrapolate(TcCosts costs, TcRuntime runtime, guint threads)
 {
@@ -129,6 +190,7 @@ static TcCosts extrapolate(TcCosts costs, TcRuntime runtime, guint threads)
         costs.region *= log2(threads) / log2(costs.threads);
     costs.wake *= log2(threads) / log2(costs.threads);
     costs.start *= workers;
+    costs.doubt *= pow(doubt_per_doubling, log2((double)threads / costs.threads));
     return costs;
 }
 
@@ -147,20 +209,25 @@ TcCosts tc_machine_costs(const TcMachine *machine, TcRuntime runtime, guint thre
                 short_by * (*cost_in(below, field) - *cost_in(&costs, field));
     }
     costs.threads = threads;
+    costs.doubt = fmax(costs.doubt, 1);
     return costs;
-}
-
-double tc_machine_cost_doubt(const TcMachine *machine, TcRuntime runtime, guint threads)
-{
-    (void)machine, (void)runtime, (void)threads;
-    return 2;
 }
 
 TcCosts tc_costs_scaled(TcCosts costs, double factor)
 {
-    double spin = costs.spin;
+    TcCosts unscaled = costs;
     for (const TcField *field = team_fields + 1; field->name; field++)
         *cost_in(&costs, field) *= factor;
-    costs.spin = spin;
+    costs.spin = unscaled.spin;
+    costs.doubt = unscaled.doubt;
+    return costs;
+}
+
+TcCosts tc_costs_parse(const char *line)
+{
+    char *rest;
+    TcCosts costs = {.threads = (guint)g_ascii_strtoull(line, &rest, 10)};
+    for (const TcField *field = team_fields + 1; field->name; field++)
+        *cost_in(&costs, field) = g_ascii_strtod(rest, &rest);
     return costs;
 }

@@ -1,7 +1,7 @@
 /* What threading costs on one machine. All times are seconds. */
 #pragma once
 
-#include <glib.h>
+#include "lib/machine/topology.h"
 
 typedef enum { TC_LIBGOMP, TC_LIBOMP, TC_RUNTIMES } TcRuntime;
 
@@ -21,11 +21,20 @@ typedef struct {
     double shared_task;  /* more, where threads take turns: libgomp's queue, libomp's steal */
     double lock;         /* acquiring and releasing a free lock */
     double handover;     /* more, when another thread held it last */
+    double doubt;        /* the factor by which all these may be off, either way */
 } TcCosts;
 
 typedef struct {
-    char *name;
-    gboolean measured;
+    guint threads;
+    double bytes_per_second;
+} TcBandwidth;
+
+typedef struct {
+    char *name, *date; /* the built-in profile has no date */
+    char *caveat;      /* why it is not a profile of the CPUs that were used; may be NULL */
+    TcTopology topology;
+    gboolean runtime_measured[TC_RUNTIMES], bandwidth_measured; /* or else built in */
+    GArray *bandwidth;                                          /* TcBandwidth, likewise */
     GArray *teams[TC_RUNTIMES]; /* TcCosts by rising team size; the first is for one thread */
 } TcMachine;
 
@@ -40,7 +49,7 @@ TcMachine *tc_machine_load(const char *path, gboolean sealed, GError **error);
 /* Interpolates between the team sizes of the profile, and extrapolates past them. */
 TcCosts tc_machine_costs(const TcMachine *machine, TcRuntime runtime, guint threads);
 
-/* The factor by which those costs may be off, either way. */
-double tc_machine_cost_doubt(const TcMachine *machine, TcRuntime runtime, guint threads);
-
 TcCosts tc_costs_scaled(TcCosts costs, double factor);
+
+/* Reads the fields of TcCosts, in order and separated by spaces. */
+TcCosts tc_costs_parse(const char *line);

@@ -19,11 +19,12 @@ static void clear_program(gpointer data)
 }
 
 static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting,
-                                    const TcQuestion *question)
+                                    const TcQuestion *question, double *growth)
 {
     g_autoptr(TcSiteModel) model = tc_site_model_new(site, setting);
     TcSiteForecast forecast = {.site = site,
                                .facts = *tc_site_model_facts(model),
+                               .traffic = setting->traffic,
                                .predictions = g_array_new(FALSE, FALSE, sizeof(TcPrediction)),
                                .compared = g_array_new(FALSE, FALSE, sizeof(TcCandidate))};
     g_array_set_clear_func(forecast.predictions, (GDestroyNotify)tc_prediction_clear);
@@ -32,12 +33,37 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting
         TcSchedule schedule =
             question->schedule
                 ? *question->schedule
-                : tc_choose_schedule(model, site, threads,
+                : tc_choose_schedule(model, site, setting->what_if.iterations, threads,
                                      i == question->focus ? forecast.compared : NULL);
         TcPrediction prediction = tc_site_model_predict(model, threads, schedule);
         g_array_append_val(forecast.predictions, prediction);
     }
+    for (guint i = 0; i < site->contexts->len; i++)
+        growth[((TcContext *)site->contexts->pdata[i])->index] = tc_site_model_growth(model, i);
     return forecast;
+}
+
+/* Turns each context's own growth into its seconds. It also grows with those around it, and by what
+ * those inside it do. Returns the program's growth, in seconds. */
+static double apply_growth(const GPtrArray *contexts, double *seconds)
+{
+    g_autofree double *factors = g_memdup2(seconds, contexts->len * sizeof *seconds);
+    g_autofree double *added = g_new0(double, contexts->len + 1);
+    double program = 0;
+    for (guint i = 0; i < contexts->len; i++) {
+        const TcContext *context = contexts->pdata[i];
+        factors[i] *= context->parent ? factors[context->parent->index] : 1;
+    }
+    for (guint i = contexts->len; i-- > 0;) {
+        const TcContext *context = contexts->pdata[i];
+        seconds[i] = context->seconds * factors[i] + added[i];
+        if (context->parent)
+            added[context->parent->index] +=
+                seconds[i] - context->seconds * factors[context->parent->index];
+        else
+            program += seconds[i] - context->seconds;
+    }
+    return program;
 }
 
 TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
@@ -50,6 +76,7 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
     g_array_set_clear_func(forecast->sites, clear_site);
     g_array_set_clear_func(forecast->program, clear_program);
 
+    g_autofree double *context_seconds = g_new0(double, recording->contexts->len + 1);
     double in_sites = 0;
     for (guint i = 0; i < count; i++)
         in_sites += ((TcSite *)recording->sites->pdata[i])->seconds;
@@ -58,11 +85,18 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
         const TcSetting setting = {
             .machine = question->machine,
             .runtime = question->runtime,
-            .event_seconds = recording->event_seconds,
+            .traffic = tc_traffic_estimate(site->memory, question->memory, question->load_scale),
+            .what_if = question->what_ifs ? question->what_ifs[i] : TC_AS_RECORDED,
             .effort = in_sites > 0 ? (guint)(EFFORT * site->seconds / in_sites) : 0};
-        TcSiteForecast one = forecast_site(site, &setting, question);
+        TcSiteForecast one = forecast_site(site, &setting, question, context_seconds);
         g_array_append_val(forecast->sites, one);
     }
+
+    forecast->seconds = seconds + apply_growth(recording->contexts, context_seconds);
+    for (guint i = 0; i < recording->contexts->len; i++)
+        g_array_index(forecast->sites, TcSiteForecast,
+                      ((TcContext *)recording->contexts->pdata[i])->site->index)
+            .seconds += context_seconds[i];
 
     g_autofree const TcPrediction **predictions = g_new0(const TcPrediction *, count + 1);
     for (guint k = 0; k < question->threads->len; k++) {
@@ -70,7 +104,15 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
             predictions[i] = &g_array_index(
                 g_array_index(forecast->sites, TcSiteForecast, i).predictions, TcPrediction, k);
         TcProgramForecast program = {.threaded = g_new0(gboolean, count + 1)};
-        tc_program_predict(recording, seconds, predictions, program.threaded, program.speedup);
+        TcCosts costs = tc_machine_costs(question->machine, question->runtime,
+                                         g_array_index(question->threads, guint, k));
+        double start = costs.start + costs.wake;
+        tc_program_predict(&(TcProgram){recording,
+                                        forecast->seconds,
+                                        context_seconds,
+                                        {start, start * costs.doubt, start / costs.doubt},
+                                        predictions},
+                           program.threaded, program.speedup);
         g_array_append_val(forecast->program, program);
     }
     return forecast;

@@ -9,11 +9,16 @@ typedef struct {
     const TcSchedule *schedule; /* NULL to choose the best */
     const GArray *threads;      /* guint, rising */
     guint focus;                /* the index of the one that the headline is about */
+    TcMemoryState memory;
+    double load_scale;        /* see tc_traffic_estimate */
+    const TcWhatIf *what_ifs; /* one for each of the recording's sites, or NULL */
 } TcQuestion;
 
 typedef struct {
     const TcSite *site;
     TcTaskFacts facts;
+    TcTraffic traffic;
+    double seconds;      /* serial, with the what-ifs */
     GArray *predictions; /* TcPrediction, one for each number of threads */
     GArray *compared;    /* TcCandidate, at the focus */
 } TcSiteForecast;
@@ -26,6 +31,7 @@ typedef struct {
 typedef struct {
     GArray *sites;   /* TcSiteForecast, in the recording's order */
     GArray *program; /* TcProgramForecast, one for each number of threads */
+    double seconds;  /* of the serial program, with the what-ifs */
 } TcForecast;
 
 TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,

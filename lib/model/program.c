@@ -2,11 +2,13 @@
 
 #include <math.h>
 
-static double saving(const TcContext *context, const TcPrediction *prediction, TcEstimate estimate)
+static double saving(const TcProgram *program, const TcContext *context, TcEstimate estimate)
 {
+    const TcPrediction *prediction = program->predictions[context->site->index];
     guint place = 0;
     g_ptr_array_find(context->site->contexts, context, &place);
-    return context->seconds - prediction->context_seconds[place * TC_ESTIMATES + estimate];
+    return program->context_seconds[context->index] *
+           (1 - prediction->context_ratios[place * TC_ESTIMATES + estimate]);
 }
 
 static gboolean is_worthwhile(const TcPrediction *prediction)
@@ -15,14 +17,16 @@ static gboolean is_worthwhile(const TcPrediction *prediction)
 }
 
 /* Marks each context that saves more than the best that can be done inside it. */
-static gboolean *choose_levels(const GPtrArray *contexts, const TcPrediction *const *predictions)
+static gboolean *choose_levels(const TcProgram *program)
 {
+    const GPtrArray *contexts = program->recording->contexts;
     g_autofree double *inside = g_new0(double, contexts->len + 1);
     gboolean *better = g_new0(gboolean, contexts->len + 1);
     for (guint i = contexts->len; i-- > 0;) {
         const TcContext *context = contexts->pdata[i];
-        const TcPrediction *prediction = predictions[context->site->index];
-        double own = is_worthwhile(prediction) ? saving(context, prediction, TC_LIKELY) : 0;
+        double own = is_worthwhile(program->predictions[context->site->index])
+                         ? saving(program, context, TC_LIKELY)
+                         : 0;
         better[i] = own > 0 && own >= inside[i];
         if (context->parent)
             inside[context->parent->index] += fmax(own, inside[i]);
@@ -30,11 +34,11 @@ static gboolean *choose_levels(const GPtrArray *contexts, const TcPrediction *co
     return better;
 }
 
-void tc_program_predict(const TcRecording *recording, double seconds,
-                        const TcPrediction *const *predictions, gboolean *threaded, double *speedup)
+void tc_program_predict(const TcProgram *program, gboolean *threaded, double *speedup)
 {
+    const TcRecording *recording = program->recording;
     const GPtrArray *contexts = recording->contexts;
-    g_autofree gboolean *better = choose_levels(contexts, predictions);
+    g_autofree gboolean *better = choose_levels(program);
     g_autofree gboolean *covered = g_new0(gboolean, contexts->len + 1);
     for (guint i = 0; i < recording->sites->len; i++)
         threaded[i] = FALSE;
@@ -54,11 +58,16 @@ void tc_program_predict(const TcRecording *recording, double seconds,
             context->parent ? covered[context->parent->index] : context->parent_unknown;
         covered[i] = nested || threaded[context->site->index];
         for (TcEstimate estimate = 0; covered[i] && !nested && estimate < TC_ESTIMATES; estimate++)
-            saved[estimate] += saving(context, predictions[context->site->index], estimate);
+            saved[estimate] += saving(program, context, estimate);
     }
-    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
+    gboolean gains = saved[TC_LIKELY] > program->start[TC_LIKELY];
+    for (guint i = 0; !gains && i < recording->sites->len; i++)
+        threaded[i] = FALSE;
+    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {
+        double left = program->seconds - saved[estimate] + program->start[estimate];
         speedup[estimate] =
-            seconds > 0 ? seconds / fmax(seconds - saved[estimate], seconds / TC_MAX_THREADS) : 1;
+            gains ? program->seconds / fmax(left, program->seconds / TC_MAX_THREADS) : 1;
+    }
     speedup[TC_LOW] = fmin(speedup[TC_LOW], speedup[TC_LIKELY]);
     speedup[TC_HIGH] = fmax(speedup[TC_HIGH], speedup[TC_LIKELY]);
 }

@@ -3,9 +3,16 @@
 
 #include "lib/model/site.h"
 
-/* `predictions` has an entry for each of the recording's sites, all for one number of threads; it
- * is NULL for a site that is not to be threaded. Sets `threaded` for each site, and `speedup` for
- * each estimate. */
-void tc_program_predict(const TcRecording *recording, double seconds,
-                        const TcPrediction *const *predictions, gboolean *threaded,
-                        double *speedup);
+typedef struct {
+    const TcRecording *recording;
+    double seconds;
+    const double
+        *context_seconds; /* serial; these and `seconds` differ from the recording's in a what-if */
+    double start[TC_ESTIMATES]; /* seconds to create the threads */
+    /* One for each of the recording's sites, all for one number of threads. NULL for a site that is
+     * not to be threaded. */
+    const TcPrediction *const *predictions;
+} TcProgram;
+
+/* Sets `threaded` for each site, and `speedup` for each estimate. */
+void tc_program_predict(const TcProgram *program, gboolean *threaded, double *speedup);

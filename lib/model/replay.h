@@ -6,6 +6,9 @@
 
 enum { TC_MAX_THREADS = 4096 };
 
+/* A prediction and the two ends of its range. */
+typedef enum { TC_LIKELY, TC_LOW, TC_HIGH, TC_ESTIMATES } TcEstimate;
+
 typedef struct {
     TcRuntime runtime;
     TcSchedule schedule;

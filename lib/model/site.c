@@ -1,5 +1,6 @@
 #include "lib/model/site.h"
 
+#include "lib/machine/bandwidth.h"
 #include "lib/model/facts.h"
 #include "lib/model/groups.h"
 #include "lib/model/loop_replay.h"
@@ -20,6 +21,10 @@ static const double notable_loss = 0.1;
 /* Replaying measured task times matches real imbalance to about this much. */
 static const double replay_doubt = 0.03;
 
+/* More, past the profile's cores: processors lower their clock by about this much for each doubling
+ * of the busy ones. */
+static const double doubt_per_doubling = 0.02;
+
 typedef struct {
     TcTaskTree *tree;
     TcLoop *loop;
@@ -32,6 +37,7 @@ struct TcSiteModel {
     const TcSite *site;
     const TcSetting *setting;
     GArray *instances;
+    double *context_work; /* serial seconds, with the what-if */
     guint steps;
     TcFactTally tally;
 };
@@ -65,10 +71,12 @@ static void add_context(TcSiteModel *model, guint index)
         const TcSample *sample = context->samples->pdata[i];
         Instance instance = {.tree = tc_sample_tree(sample), .context = index};
         tc_groups_guess_peaks(instance.tree);
-        instance.loop = tc_loop_new(instance.tree);
         double seconds = tc_tree_root(instance.tree)->seconds;
         instance.times = seconds > 0 ? sample->weight / seconds : 0;
         tc_facts_add(&model->tally, instance.tree, sample->weight);
+        tc_what_if_scale(&model->setting->what_if, instance.tree);
+        instance.loop = tc_loop_new(instance.tree);
+        model->context_work[index] += instance.times * tc_tree_root(instance.tree)->seconds;
         model->tally.facts.invented |= sample->invented;
         g_array_append_val(model->instances, instance);
     }
@@ -77,8 +85,10 @@ static void add_context(TcSiteModel *model, guint index)
 TcSiteModel *tc_site_model_new(const TcSite *site, const TcSetting *setting)
 {
     TcSiteModel *model = g_new(TcSiteModel, 1);
-    *model = (TcSiteModel){
-        .site = site, .setting = setting, .instances = g_array_new(FALSE, FALSE, sizeof(Instance))};
+    *model = (TcSiteModel){.site = site,
+                           .setting = setting,
+                           .context_work = g_new0(double, site->contexts->len + 1),
+                           .instances = g_array_new(FALSE, FALSE, sizeof(Instance))};
     g_array_set_clear_func(model->instances, clear_instance);
     for (guint i = 0; i < site->contexts->len; i++)
         add_context(model, i);
@@ -89,12 +99,22 @@ TcSiteModel *tc_site_model_new(const TcSite *site, const TcSetting *setting)
 void tc_site_model_free(TcSiteModel *model)
 {
     g_array_unref(model->instances);
+    g_free(model->context_work);
     g_free(model);
 }
 
 const TcTaskFacts *tc_site_model_facts(const TcSiteModel *model)
 {
     return &model->tally.facts;
+}
+
+double tc_site_model_growth(const TcSiteModel *model, guint context)
+{
+    const TcWhatIf *what_if = &model->setting->what_if;
+    double recorded = ((const TcContext *)model->site->contexts->pdata[context])->seconds;
+    return recorded > 0 && (what_if->iterations != 1 || what_if->time != 1)
+               ? model->context_work[context] / recorded
+               : 1;
 }
 
 static TcOutcome replay_instance(Instance *instance, const TcReplay *replay)
@@ -110,34 +130,66 @@ static TcOutcome replay_instance(Instance *instance, const TcReplay *replay)
     return tc_task_replay(instance->graph, replay);
 }
 
-/* Adds up all instances. `context_seconds`, if given, has a stride of TC_ESTIMATES. */
-static TcOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule schedule,
-                             TcEstimate estimate, double *context_seconds)
+/* Threads that are idle or waiting take no bandwidth, so the slowdown is that of those at work. */
+static TcOutcome replay_with_memory(const TcSiteModel *model, Instance *instance, TcReplay replay,
+                                    TcEstimate estimate)
+{
+    const TcMachine *machine = model->setting->machine;
+    TcOutcome outcome = replay_instance(instance, &replay);
+    double own = replay.schedule.kind == TC_TASKS ? 0 : instance->loop->own_seconds;
+    double parallel = outcome.seconds - own - replay.entry,
+           load = model->setting->traffic.load[estimate];
+    if (load <= 0 || parallel <= 0)
+        return outcome;
+    double working = fmin((outcome.work - own) / parallel, replay.costs.threads);
+    /* At best, a machine with more cores than the profile's has more bandwidth in proportion. */
+    if (estimate == TC_HIGH && machine->topology.allowed_cores &&
+        replay.costs.threads > machine->topology.allowed_cores)
+        working *= (double)machine->topology.allowed_cores / replay.costs.threads;
+    replay.slowdown = tc_bandwidth_slowdown(machine, load, working);
+    return replay.slowdown > 1 ? replay_instance(instance, &replay) : outcome;
+}
+
+static TcReplay replay_for(const TcSiteModel *model, guint threads, TcSchedule schedule,
+                           TcEstimate estimate)
 {
     const TcSetting *setting = model->setting;
-    double doubt = tc_machine_cost_doubt(setting->machine, setting->runtime, threads);
+    TcCosts costs = tc_machine_costs(setting->machine, setting->runtime, threads);
     TcReplay replay = {
         .runtime = setting->runtime,
         .schedule = schedule,
-        .costs = tc_costs_scaled(tc_machine_costs(setting->machine, setting->runtime, threads),
-                                 estimate == TC_LOW    ? doubt
-                                 : estimate == TC_HIGH ? 1 / doubt
-                                                       : 1),
+        .costs = tc_costs_scaled(costs, estimate == TC_LOW    ? costs.doubt
+                                        : estimate == TC_HIGH ? 1 / costs.doubt
+                                                              : 1),
         .slowdown = 1,
         .exact_steps = model->steps,
     };
-    replay.entry = replay.costs.region;
+    tc_what_if_discount(&setting->what_if, &replay);
+    return replay;
+}
+
+/* Adds up all instances. `context_ratios`, if given, has a stride of TC_ESTIMATES. */
+static TcOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule schedule,
+                             TcEstimate estimate, double *context_ratios)
+{
+    TcReplay replay = replay_for(model, threads, schedule, estimate);
     TcOutcome total = {0};
     for (guint i = 0; i < model->instances->len; i++) {
         Instance *instance = &g_array_index(model->instances, Instance, i);
-        TcOutcome outcome = replay_instance(instance, &replay);
+        replay.entry = replay.costs.region +
+                       (instance->tree->idle > replay.costs.spin ? replay.costs.wake : 0);
+        TcOutcome outcome = replay_with_memory(model, instance, replay, estimate);
         total.seconds += instance->times * outcome.seconds;
         total.work += instance->times * outcome.work;
         for (int loss = 0; loss < TC_LOSSES; loss++)
             total.losses[loss] += instance->times * outcome.losses[loss];
-        if (context_seconds)
-            context_seconds[instance->context * TC_ESTIMATES] += instance->times * outcome.seconds;
+        if (context_ratios && model->context_work[instance->context] > 0)
+            context_ratios[instance->context * TC_ESTIMATES] +=
+                instance->times * outcome.seconds / model->context_work[instance->context];
     }
+    /* A program creates its threads once, in whichever site comes first. It may be this one. */
+    if (estimate == TC_LOW)
+        total.seconds += replay.costs.start;
     return total;
 }
 
@@ -169,7 +221,7 @@ static void set_speedup(const TcSiteModel *model, TcPrediction *prediction, TcEs
                         double speedup)
 {
     for (guint i = 0; i < model->site->contexts->len; i++)
-        prediction->context_seconds[i * TC_ESTIMATES + estimate] *=
+        prediction->context_ratios[i * TC_ESTIMATES + estimate] *=
             prediction->speedup[estimate] / speedup;
     prediction->speedup[estimate] = speedup;
 }
@@ -178,17 +230,19 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
 {
     TcPrediction prediction = {.threads = threads,
                                .schedule = schedule,
-                               .context_seconds =
+                               .context_ratios =
                                    g_new0(double, (gsize)model->site->contexts->len *TC_ESTIMATES)};
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {
         TcOutcome outcome =
-            replay_site(model, threads, schedule, estimate, prediction.context_seconds + estimate);
+            replay_site(model, threads, schedule, estimate, prediction.context_ratios + estimate);
         prediction.speedup[estimate] = speedup_of(outcome);
         if (estimate == TC_LIKELY)
             name_limit(&prediction, outcome);
     }
     const double *speedup = prediction.speedup;
-    double margin = threads > 1 ? replay_doubt : 0;
+    guint cores = model->setting->machine->topology.allowed_cores;
+    double doublings = cores && threads > cores ? log2((double)threads / cores) : 0;
+    double margin = threads > 1 ? replay_doubt + doublings * doubt_per_doubling : 0;
     double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) / (1 + margin);
     double high = fmax(speedup[TC_LIKELY], fmax(speedup[TC_LOW], speedup[TC_HIGH])) * (1 + margin);
     set_speedup(model, &prediction, TC_LOW, model->tally.facts.invented ? fmin(low, 1) : low);
@@ -198,5 +252,5 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
 
 void tc_prediction_clear(TcPrediction *prediction)
 {
-    g_clear_pointer(&prediction->context_seconds, g_free);
+    g_clear_pointer(&prediction->context_ratios, g_free);
 }

@@ -1,14 +1,16 @@
 /* Predicts one site from its sampled instances. */
 #pragma once
 
-#include "lib/model/replay.h"
+#include "lib/model/memory.h"
+#include "lib/model/what_if.h"
 #include "lib/trace/recording.h"
 
 typedef struct {
     const TcMachine *machine;
     TcRuntime runtime;
-    double event_seconds; /* the cost of one timed event, which was taken out of the tasks */
-    guint effort;         /* about how many steps one prediction may simulate */
+    TcTraffic traffic;
+    TcWhatIf what_if;
+    guint effort; /* about how many steps one prediction may simulate */
 } TcSetting;
 
 typedef struct {
@@ -19,15 +21,15 @@ typedef struct {
     gboolean invented; /* no real instance survived */
 } TcTaskFacts;
 
-typedef enum { TC_LIKELY, TC_LOW, TC_HIGH, TC_ESTIMATES } TcEstimate;
-
 typedef struct {
     guint threads;
     TcSchedule schedule;
     double speedup[TC_ESTIMATES];
     double losses[TC_LOSSES]; /* shares of the threads' time; the rest is the site's work */
     TcLossKind limit;         /* TC_LOSSES if it loses too little to name one */
-    double *context_seconds;  /* threaded; TC_ESTIMATES for each of the site's contexts in turn */
+    /* Threaded time over serial time: TC_ESTIMATES of them for each of the site's contexts in turn.
+     */
+    double *context_ratios;
 } TcPrediction;
 
 typedef struct TcSiteModel TcSiteModel;
@@ -38,6 +40,9 @@ void tc_site_model_free(TcSiteModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSiteModel, tc_site_model_free)
 
 const TcTaskFacts *tc_site_model_facts(const TcSiteModel *model);
+
+/* The factor by which the what-if changes the serial time of one of the site's contexts. */
+double tc_site_model_growth(const TcSiteModel *model, guint context);
 
 /* Only the likely speedup, which is quicker. */
 double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule schedule);

@@ -1,6 +1,7 @@
 #include "lib/report/suitability.h"
 
 #include "lib/diagnose/checks.h"
+#include "lib/machine/bandwidth.h"
 
 static const char *const loss_names[] = {"imbalance", "overhead",   "locks", "memory",
                                          "serial",    "task-count", "none"};
@@ -11,27 +12,30 @@ static json_t *schedule_text(TcSchedule schedule)
     return json_string(text);
 }
 
-static json_t *describe_speedup(guint threads, const double *speedup)
+static json_t *describe_speedup(guint threads, const double *speedup, const TcMachine *machine)
 {
-    return json_pack("{si so so so}", "threads", (int)threads, "speedup",
+    return json_pack("{si so so so sb}", "threads", (int)threads, "speedup",
                      tc_json_number(speedup[TC_LIKELY]), "low", tc_json_number(speedup[TC_LOW]),
-                     "high", tc_json_number(speedup[TC_HIGH]));
+                     "high", tc_json_number(speedup[TC_HIGH]), "extrapolated",
+                     threads > MAX(machine->topology.allowed_cores, 1));
 }
 
-static json_t *describe_prediction(const TcPrediction *prediction, gboolean threaded)
+static json_t *describe_prediction(const TcPrediction *prediction, const TcProgramForecast *program,
+                                   guint site, const TcMachine *machine)
 {
-    json_t *object = describe_speedup(prediction->threads, prediction->speedup),
+    json_t *object = describe_speedup(prediction->threads, prediction->speedup, machine),
            *losses = json_object();
     for (int loss = 0; loss < TC_LOSSES; loss++)
         json_object_set_new(losses, loss_names[loss], tc_json_number(prediction->losses[loss]));
     json_object_set_new(object, "schedule", schedule_text(prediction->schedule));
     json_object_set_new(object, "limit", json_string(loss_names[prediction->limit]));
     json_object_set_new(object, "losses", losses);
+    gboolean gains =
+        prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP && program->speedup[TC_LIKELY] != 1;
     json_object_set_new(object, "advice",
-                        json_string(threaded ? "thread"
-                                    : prediction->speedup[TC_LIKELY] < TC_WORTHWHILE_SPEEDUP
-                                        ? "leave-serial"
-                                        : "other-level"));
+                        json_string(program->threaded[site] ? "thread"
+                                    : gains                 ? "other-level"
+                                                            : "leave-serial"));
     return object;
 }
 
@@ -54,8 +58,43 @@ static json_t *count(guint64 number)
     return json_integer((json_int_t)MIN(number, G_MAXINT64));
 }
 
-static json_t *describe_site(const TcResult *result, const TcForecast *all,
-                             const TcSiteForecast *forecast)
+static json_t *describe_memory(const TcResult *result, const TcQuestion *question,
+                               const TcSiteForecast *forecast)
+{
+    static const char *const reasons[] = {
+        [TC_MEMORY_UNKNOWN] = "the run ended before it could be",
+        [TC_MEMORY_PROBED] = "the site ran too briefly, or no core was free",
+        [TC_MEMORY_NOT_WANTED] = "--no-memory-probe was given",
+        [TC_MEMORY_NO_SPARE_CORE] = "there were too few spare cores",
+        [TC_MEMORY_NOT_CALIBRATED] = "the machine was not calibrated"};
+    const TcTraffic *traffic = &forecast->traffic;
+    guint state = result->manifest->memory < G_N_ELEMENTS(reasons) ? result->manifest->memory
+                                                                   : TC_MEMORY_UNKNOWN;
+    double one = tc_bandwidth_of_one(question->machine);
+    if (traffic->kind == TC_TRAFFIC_NONE)
+        return json_pack("{ss}", "estimate", "in-cache");
+    if (traffic->kind == TC_TRAFFIC_UNKNOWN)
+        return json_pack("{ss ss?}", "estimate", "none", "reason", reasons[state]);
+    return json_pack("{ss so so so}", "estimate", "measured", "bytes_per_second",
+                     tc_json_number(one * traffic->load[TC_LIKELY]), "at_most",
+                     tc_json_number(one * traffic->load[TC_LOW]), "trials",
+                     count((guint64)MIN(forecast->site->memory.trials, 1e15)));
+}
+
+static json_t *describe_what_if(const TcQuestion *question, const TcSiteForecast *forecast)
+{
+    if (!question->what_ifs)
+        return json_null();
+    const TcWhatIf *what_if = &question->what_ifs[forecast->site->index];
+    return json_pack("{so so so sb sb sb sb}", "serial_seconds", tc_json_number(forecast->seconds),
+                     "iterations", tc_json_number(what_if->iterations), "time",
+                     tc_json_number(what_if->time), "no_site_overhead", what_if->no_site_overhead,
+                     "no_task_overhead", what_if->no_task_overhead, "no_lock_overhead",
+                     what_if->no_lock_overhead, "no_lock_contention", what_if->no_lock_contention);
+}
+
+static json_t *describe_site(const TcResult *result, const TcQuestion *question,
+                             const TcForecast *all, const TcSiteForecast *forecast)
 {
     const TcSite *site = forecast->site;
     const TcTaskFacts *facts = &forecast->facts;
@@ -65,10 +104,9 @@ static json_t *describe_site(const TcResult *result, const TcForecast *all,
     tc_json_set_location(object, site->place->file, site->place->line);
     for (guint i = 0; i < forecast->predictions->len; i++)
         json_array_append_new(
-            predictions,
-            describe_prediction(
-                &g_array_index(forecast->predictions, TcPrediction, i),
-                g_array_index(all->program, TcProgramForecast, i).threaded[site->index]));
+            predictions, describe_prediction(&g_array_index(forecast->predictions, TcPrediction, i),
+                                             &g_array_index(all->program, TcProgramForecast, i),
+                                             site->index, question->machine));
     for (guint i = 0; i < forecast->compared->len; i++) {
         const TcCandidate *candidate = &g_array_index(forecast->compared, TcCandidate, i);
         json_array_append_new(schedules,
@@ -95,6 +133,8 @@ static json_t *describe_site(const TcResult *result, const TcForecast *all,
                    tc_json_number(facts->deviation), "longest", tc_json_number(facts->longest))},
         {"own_code_share", tc_json_number(facts->own_share)},
         {"lock_share", tc_json_number(facts->lock_share)},
+        {"memory", describe_memory(result, question, forecast)},
+        {"what_if", describe_what_if(question, forecast)},
         {"predictions", predictions},
         {"schedules", schedules},
         {"routines", json_array()},
@@ -111,7 +151,8 @@ static int longest_first(gconstpointer first, gconstpointer second)
     return (a < b) - (a > b);
 }
 
-static json_t *describe_sites(const TcResult *result, const TcForecast *forecast)
+static json_t *describe_sites(const TcResult *result, const TcQuestion *question,
+                              const TcForecast *forecast)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (guint i = 0; i < forecast->sites->len; i++)
@@ -120,7 +161,7 @@ static json_t *describe_sites(const TcResult *result, const TcForecast *forecast
     g_ptr_array_sort(order, longest_first);
     json_t *sites = json_array();
     for (guint i = 0; i < order->len; i++)
-        json_array_append_new(sites, describe_site(result, forecast, order->pdata[i]));
+        json_array_append_new(sites, describe_site(result, question, forecast, order->pdata[i]));
     return sites;
 }
 
@@ -145,6 +186,14 @@ json_t *tc_report_run(const TcResult *result)
     return run;
 }
 
+json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime)
+{
+    return json_pack("{so so sb si so}", "name", tc_json_text(machine->name), "date",
+                     tc_json_text(machine->date), "measured", machine->runtime_measured[runtime],
+                     "cores", (int)machine->topology.allowed_cores, "caveat",
+                     tc_json_text(machine->caveat));
+}
+
 json_t *tc_suitability_report_without_result(const GPtrArray *diagnoses)
 {
     json_t *report = tc_report_new("suitability", diagnoses);
@@ -162,18 +211,18 @@ json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question
         json_array_append_new(
             predictions,
             describe_speedup(g_array_index(question->threads, guint, i),
-                             g_array_index(forecast->program, TcProgramForecast, i).speedup));
+                             g_array_index(forecast->program, TcProgramForecast, i).speedup,
+                             question->machine));
     json_object_set_new(report, "run", tc_report_run(result));
     json_object_set_new(
         report, "model",
-        json_pack("{ss si so s{so sb}}", "runtime", tc_runtime_name(question->runtime),
-                  "focus_threads", (int)g_array_index(question->threads, guint, question->focus),
-                  "schedule", question->schedule ? schedule_text(*question->schedule) : json_null(),
-                  "machine", "name", tc_json_text(question->machine->name), "measured",
-                  question->machine->measured));
+        json_pack("{ss si so so}", "runtime", tc_runtime_name(question->runtime), "focus_threads",
+                  (int)g_array_index(question->threads, guint, question->focus), "schedule",
+                  question->schedule ? schedule_text(*question->schedule) : json_null(), "machine",
+                  tc_report_machine(question->machine, question->runtime)));
     json_object_set_new(report, "program",
                         json_pack("{so so}", "seconds", tc_json_number(result->seconds),
                                   "predictions", predictions));
-    json_object_set_new(report, "sites", describe_sites(result, forecast));
+    json_object_set_new(report, "sites", describe_sites(result, question, forecast));
     return report;
 }

@@ -9,5 +9,7 @@
 json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question);
 json_t *tc_suitability_report_without_result(const GPtrArray *diagnoses);
 
+json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime);
+
 /* The "run" member of any report on a result. */
 json_t *tc_report_run(const TcResult *result);

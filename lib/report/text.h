@@ -8,6 +8,9 @@
 void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_annotations(TcPage *page, const json_t *report);
 
+/* What a suitability report's figures rest on. */
+void tc_text_basis(TcPage *page, const json_t *report, gboolean brief);
+
 /* Parts of any report. */
 void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_run(TcPage *page, const json_t *report, double seconds);

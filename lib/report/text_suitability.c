@@ -164,6 +164,17 @@ static void write_counts(TcPage *page, const json_t *site)
     tc_page_write(page, TC_PLAIN, " with %s.", tasks);
 }
 
+static void write_memory(TcPage *page, const json_t *memory)
+{
+    double traffic = 1e-9 * tc_json_real(memory, "bytes_per_second");
+    if (traffic > 0)
+        tc_page_write(page, TC_PLAIN, " It moves about %.2g GB/s of memory.", traffic);
+    else if (tc_json_real(memory, "at_most") > 0)
+        tc_page_write(page, TC_PLAIN,
+                      " No memory traffic was seen; up to %.2g GB/s could have been missed.",
+                      1e-9 * tc_json_real(memory, "at_most"));
+}
+
 static void write_facts(const View *view, const json_t *site)
 {
     TcPage *page = view->page;
@@ -182,6 +193,7 @@ static void write_facts(const View *view, const json_t *site)
     if (tc_json_real(site, "lock_share") >= 0.005)
         tc_page_write(page, TC_PLAIN, " One lock is held for %.0f%% of its time.",
                       100 * tc_json_real(site, "lock_share"));
+    write_memory(page, json_object_get(site, "memory"));
     const char *outer = json_string_value(json_array_get(json_object_get(site, "inside"), 0));
     if (outer)
         tc_page_write(page, TC_PLAIN, " It runs inside site '%s'.", outer);
@@ -248,21 +260,6 @@ static void write_site(const View *view, const json_t *site)
     tc_page_skip(page);
 }
 
-static void write_basis(const View *view, gboolean brief)
-{
-    const json_t *model = json_object_get(view->report, "model"),
-                 *machine = json_object_get(model, "machine");
-    tc_text_run(view->page, view->report, tc_json_real(view->program, "seconds"));
-    tc_page_write(
-        view->page, TC_FAINT,
-        "Times are measured. Speedups are modelled for %s with the %s machine profile, and assume "
-        "that the tasks are independent.%s",
-        tc_json_string(model, "runtime"), tc_json_string(machine, "name"),
-        brief ? ""
-              : " The columns after a schedule are the shares of the threads' time that are lost.");
-    tc_page_end_line(view->page);
-}
-
 void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief)
 {
     View view = {page, report, json_object_get(report, "sites"), json_object_get(report, "program"),
@@ -277,7 +274,7 @@ void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief)
         write_overview(&view, brief ? MOST_BRIEF_SITES : G_MAXSIZE);
         for (gsize i = 0; !brief && i < MIN(json_array_size(view.sites), MOST_DETAILED_SITES); i++)
             write_site(&view, json_array_get(view.sites, i));
-        write_basis(&view, brief);
+        tc_text_basis(page, report, brief);
     } else {
         tc_page_write(page, TC_STRONG, "There is no prediction.");
         tc_page_end_line(page);

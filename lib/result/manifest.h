@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-/* The numbers of both are stored. */
+/* The numbers of these three are stored. */
 typedef enum {
     TC_ENDING_UNKNOWN, /* still running, or the collector was killed */
     TC_ENDING_EXITED,
@@ -26,6 +26,15 @@ typedef enum {
     TC_START_WRONG_FORMAT,
 } TcStartFailure;
 
+typedef enum {
+    TC_MEMORY_UNKNOWN,
+    TC_MEMORY_IN_CACHE, /* all the program's data would fit there */
+    TC_MEMORY_PROBED,
+    TC_MEMORY_NOT_WANTED,
+    TC_MEMORY_NO_SPARE_CORE,
+    TC_MEMORY_NOT_CALIBRATED,
+} TcMemoryState;
+
 typedef struct {
     guint command; /* enum control_command */
     guint64 time;  /* CLOCK_MONOTONIC nanoseconds */
@@ -44,10 +53,13 @@ typedef struct {
     char *start_program;     /* which of the arguments missed it, if that is known */
     guint traces;            /* how many files there were at the end */
     guint lost_threads, lost_errno;
+    guint memory;         /* a TcMemoryState */
+    guint threads;        /* that a threaded program was told to use, or 0 */
+    char *schedule;       /* likewise, or NULL */
     gboolean has_machine; /* a profile was stored with it */
-    gboolean disk_full; /* the collector itself ran out of room */
-    char *spool;        /* where traces were left that did not fit in the result */
-    char *live_spool;   /* where the recorders write, until the run has ended */
+    gboolean disk_full;   /* the collector itself ran out of room */
+    char *spool;          /* where traces were left that did not fit in the result */
+    char *live_spool;     /* where the recorders write, until the run has ended */
     GArray *commands;
 } TcManifest;
 

@@ -151,6 +151,9 @@ static void add_contexts(TcRecording *recording, TcThreadTrace *thread,
             context_at(recording, site, parent, !parent && part->parent != TRACE_NONE);
         merged[i] = context;
         site->outermost += part->outermost;
+        site->memory.trials += part->memory.trials;
+        site->memory.sum += part->memory.sum;
+        site->memory.squares += part->memory.squares;
         site->seconds += part->seconds;
         context->seconds += part->seconds;
         g_ptr_array_extend_and_steal(context->samples, part->samples);

@@ -9,6 +9,7 @@ typedef struct {
     guint index;
     guint64 instances, outermost, tasks, unfinished;
     double seconds;
+    TcMemoryTrials memory;
     gboolean several_threads; /* of one process ran it */
     GPtrArray *contexts;
 } TcSite;

@@ -29,6 +29,13 @@ static void read_counters(TcThreadTrace *thread, const TcTraceImage *image)
                 .seconds = (double)values->context.ticks * thread->tick_seconds,
                 .samples = g_ptr_array_new_with_free_func((GDestroyNotify)tc_sample_free)};
         }
+        counter = tc_trace_image_counter(image, i, TRACE_MEMORY);
+        if (counter && (context = tc_thread_context(thread, counter->argument))) {
+            const union trace_values *values = &counter->slots[0].values;
+            context->memory = (TcMemoryTrials){
+                (double)values->memory.trials, (double)values->memory.sum / TRACE_FULL_LOAD,
+                (double)values->memory.squares / TRACE_FULL_LOAD / TRACE_FULL_LOAD};
+        }
         counter = tc_trace_image_counter(image, i, TRACE_FAULT);
         if (counter && counter->argument < TRACE_FAULTS && counter->slots[0].values.fault.count) {
             TcThreadFault fault = {counter->kind_and_value & 0xffffff, counter->argument,

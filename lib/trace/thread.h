@@ -5,11 +5,17 @@
 #include "lib/trace/image.h"
 #include "lib/trace/sample.h"
 
+/* Estimates of memory traffic, each as a share of a streaming thread's. */
+typedef struct {
+    double trials, sum, squares;
+} TcMemoryTrials;
+
 typedef struct {
     guint32 point, parent; /* `parent` is a context's number, TRACE_NONE or TRACE_UNKNOWN_PARENT */
     guint64 instances, outermost, tasks;
     guint64 unfinished; /* of `instances` */
     double seconds;
+    TcMemoryTrials memory;
     GPtrArray *samples; /* TcSample, whose weights add up to `seconds` */
 } TcThreadContext;
 

@@ -118,6 +118,8 @@ TcTaskTree *tc_task_tree_read(const struct trace_record *records, gsize count, d
             open_node(&builder, kind == TRACE_SITE);
         } else if (kind == TRACE_OFFSET) {
             offset = (double)trace_value_of(&records[i]) * tick_seconds;
+        } else if (kind == TRACE_IDLE) {
+            tree->idle = (double)trace_value_of(&records[i]) * tick_seconds;
         } else if (kind == TRACE_END) {
             tree->explicit_tasks |= (records[i].argument & TRACE_ENDED_EXPLICIT_TASKS) != 0;
             tree->aggregated |= (records[i].argument & TRACE_ENDED_AGGREGATED) != 0;

@@ -41,6 +41,7 @@ typedef struct {
 /* A node comes after all that is nested in it, so the root is last. */
 typedef struct {
     GArray *nodes, *items, *locks;
+    double idle; /* since its site last ended; 0 if that is not known */
     gboolean explicit_tasks, aggregated;
 } TcTaskTree;
 

@@ -1,0 +1,41 @@
+#include "annotate/sites_only.h"
+
+#include <limits.h>
+
+static __thread struct {
+    struct threadcast_countdown_v1 countdown;
+    unsigned ignored_depth;
+} thread __attribute__((tls_model("initial-exec")));
+
+static bool site_is_open;
+
+struct threadcast_countdown_v1 *tcr_sites_only_skip(const tcr_event *event)
+{
+    if (event->kind == threadcast_iteration_task || event->kind == threadcast_task_begin) {
+        const void *next =
+            event->kind == threadcast_task_begin ? (const void *)&thread.countdown : event->name;
+        thread.countdown = (struct threadcast_countdown_v1){next, next, event->name, LONG_MAX};
+    }
+    return &thread.countdown;
+}
+
+bool tcr_sites_only_admits(const tcr_event *event, unsigned depth)
+{
+    if (depth)
+        return true;
+    if (event->kind == threadcast_site_end) {
+        thread.ignored_depth -= thread.ignored_depth > 0;
+        return false;
+    }
+    if (!thread.ignored_depth && !__atomic_load_n(&site_is_open, __ATOMIC_RELAXED) &&
+        !__atomic_test_and_set(&site_is_open, __ATOMIC_ACQUIRE))
+        return true;
+    thread.ignored_depth++;
+    return false;
+}
+
+void tcr_sites_only_settle(unsigned depth)
+{
+    if (!depth)
+        __atomic_clear(&site_is_open, __ATOMIC_RELEASE);
+}

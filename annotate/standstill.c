@@ -1,0 +1,69 @@
+#include "annotate/standstill.h"
+
+#include "annotate/process.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static void add_trial(struct tcr_lane *lane, struct tcr_context *context, int64_t load)
+{
+    if (!context->memory_counter)
+        context->memory_counter =
+            tcr_store_add_counter(&lane->store, TRACE_MEMORY, 0, context->counter);
+    context->memory.memory.trials++;
+    context->memory.memory.sum += load;
+    context->memory.memory.squares += (uint64_t)(load * load);
+    if (context->memory_counter != TRACE_NONE)
+        tcr_store_set_counter(&lane->store, context->memory_counter, &context->memory);
+}
+
+void tcr_standstill_collect(struct tcr_lane *lane)
+{
+    const struct control_trial *trial = &tcr_process.control->trial;
+    uint64_t answer = __atomic_load_n(&trial->answer, __ATOMIC_ACQUIRE);
+    if (!lane->trial_context || answer >> 32 != lane->trial_number)
+        return;
+    tcr_lane_begin_chore(lane);
+    for (struct tcr_context *context = lane->trial_context; context;
+         context = context->parent < TRACE_UNKNOWN_PARENT ? lane->contexts[context->parent] : NULL)
+        add_trial(lane, context, (int32_t)answer);
+    lane->trial_context = NULL;
+}
+
+/* Whether the time that follows is likely to be this site's. */
+static bool fills_window(const struct tcr_context *context)
+{
+    uint64_t window =
+        tcr_process.stretch_ticks * CONTROL_WINDOW_NANOSECONDS / TCR_PREEMPTION_STRETCH_NANOSECONDS;
+    return !context->last_duration || context->last_duration >= 2 * window ||
+           context->last_idle <= context->last_duration / 2;
+}
+
+void tcr_standstill_if_asked(struct tcr_lane *lane)
+{
+    struct control_trial *trial = &tcr_process.control->trial;
+    const struct tcr_frame *frame = tcr_lane_top(lane);
+    uint32_t state = __atomic_load_n(&trial->state, __ATOMIC_ACQUIRE), still = state + 1;
+    lane->is_asked_to_stand = state % CONTROL_TRIAL_STEPS == CONTROL_TRIAL_ASKED;
+    if (!lane->is_asked_to_stand || !frame || !frame->scope || control_paused(&lane->pause) ||
+        !fills_window(frame->scope))
+        return;
+    tcr_lane_begin_chore(lane);
+    lane->is_asked_to_stand = false;
+    __atomic_store_n(&trial->processor, sched_getcpu(), __ATOMIC_RELAXED);
+    if (!__atomic_compare_exchange_n(&trial->state, &state, still, false, __ATOMIC_ACQ_REL,
+                                     __ATOMIC_RELAXED))
+        return;
+    syscall(SYS_futex, &trial->state, FUTEX_WAKE, 1, NULL, NULL, 0);
+    lane->trial_context = frame->scope;
+    lane->trial_number = state / CONTROL_TRIAL_STEPS;
+    /* The collector may be dead, or kept from its core. */
+    uint64_t deadline = tcr_clock_nanoseconds() + CONTROL_STANDSTILL_NANOSECONDS;
+    while (__atomic_load_n(&trial->state, __ATOMIC_ACQUIRE) == still &&
+           tcr_clock_nanoseconds() < deadline)
+        continue;
+    __atomic_compare_exchange_n(&trial->state, &still, still + 1, false, __ATOMIC_ACQ_REL,
+                                __ATOMIC_RELAXED);
+}

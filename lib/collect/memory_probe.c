@@ -1,0 +1,195 @@
+#include "lib/collect/memory_probe.h"
+
+#include "annotate/trace-format.h"
+#include "lib/collect/processes.h"
+#include "lib/machine/bandwidth.h"
+#include "lib/machine/load.h"
+
+#include <linux/futex.h>
+#include <math.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    MOST_THREADS = 16,
+    TRIALS_PER_DOUBLING = 64, /* of the time between trials, as the estimates firm up */
+    MOST_WINDOWS = 4,         /* in one trial, where tasks are so long that trials are few */
+    ASSUMED_CACHE_BYTES = 8 << 20,
+};
+
+/* Seconds. A trial costs the program about one and a half windows, so the first interval keeps that
+ * under 4% of its time. */
+static const double window = 1e-9 * CONTROL_WINDOW_NANOSECONDS, warm_up = 20e-6;
+static const double first_interval = 6e-3, longest_interval = 50e-3, watch_interval = 10e-3;
+
+/* If a streaming thread would take less than this from the probe, noise would hide it. */
+static const double least_sensitivity = 0.03;
+
+struct TcMemoryProbe {
+    struct control_page *page;
+    const TcMachine *machine;
+    GThread *thread;
+    guint state; /* a TcMemoryState */
+    guint32 stopping;
+    guint threads;
+    double sensitivity; /* the log of what a streaming thread takes from them */
+    guint *processors, processor_count;
+};
+
+static void wait_while(guint32 *word, guint32 value, double seconds)
+{
+    struct timespec timeout = {0, (long)(1e9 * seconds)};
+    syscall(SYS_futex, word, FUTEX_WAIT, value, &timeout, NULL, 0);
+}
+
+/* False once it is time to stop. */
+static gboolean rest(TcMemoryProbe *probe, double seconds)
+{
+    wait_while(&probe->stopping, 0, seconds);
+    return !g_atomic_int_get(&probe->stopping);
+}
+
+static void choose_threads(TcMemoryProbe *probe)
+{
+    for (guint threads = 1; threads < probe->processor_count && threads <= MOST_THREADS;
+         threads++) {
+        double sensitivity = log(tc_bandwidth_slowdown(probe->machine, 1, threads + 1) /
+                                 tc_bandwidth_slowdown(probe->machine, 1, threads));
+        if (sensitivity > 1.2 * probe->sensitivity) {
+            probe->sensitivity = sensitivity;
+            probe->threads = threads;
+        }
+    }
+}
+
+/* Moves the program's processor to the end of the list, where no reader is put. */
+static void keep_off(TcMemoryProbe *probe, guint processor)
+{
+    guint *last = &probe->processors[probe->processor_count - 1];
+    for (guint *one = probe->processors; one < last; one++) {
+        if (*one == processor) {
+            *one = *last;
+            *last = processor;
+        }
+    }
+}
+
+static void notify(struct control_page *page)
+{
+    __atomic_add_fetch(&page->news, 1, __ATOMIC_RELEASE);
+}
+
+/* Returns how long the program took to stand still, or a negative number if it is time to stop. */
+static double ask_for_standstill(TcMemoryProbe *probe, guint32 asked)
+{
+    guint32 *state = &probe->page->trial.state;
+    double start = tc_seconds_now();
+    __atomic_store_n(state, asked, __ATOMIC_RELEASE);
+    notify(probe->page);
+    while (__atomic_load_n(state, __ATOMIC_ACQUIRE) == asked) {
+        if (g_atomic_int_get(&probe->stopping))
+            return -1;
+        if (tc_seconds_now() > start + 2 * window)
+            wait_while(state, asked, watch_interval);
+    }
+    return tc_seconds_now() - start;
+}
+
+static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
+{
+    struct control_trial *trial = &probe->page->trial;
+    guint32 asked = number * CONTROL_TRIAL_STEPS + CONTROL_TRIAL_ASKED, still = asked + 1;
+    double waited = ask_for_standstill(probe, asked);
+    if (waited < 0)
+        return FALSE;
+    keep_off(probe, __atomic_load_n(&trial->processor, __ATOMIC_RELAXED));
+    tc_load_rouse(load, probe->processors, probe->threads);
+    double seconds = window * CLAMP(waited / first_interval, 1, MOST_WINDOWS);
+    tc_load_run(load, warm_up);
+    double alone = tc_load_run(load, seconds);
+    gboolean stood = __atomic_compare_exchange_n(&trial->state, &still, asked + 2, FALSE,
+                                                 __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
+    /* The first moments of a long task may not be typical of it. */
+    for (double until = tc_seconds_now() + g_random_double() * fmin(waited, first_interval) / 2;
+         tc_seconds_now() < until;)
+        continue;
+    tc_load_run(load, warm_up);
+    double shared = tc_load_run(load, seconds);
+    tc_load_rouse(load, probe->processors, 1);
+    if (stood && alone > 0 && shared > 0) {
+        gint32 answer = (gint32)lround(TRACE_FULL_LOAD * CLAMP(log(alone / shared), -1, 1.5) /
+                                       probe->sensitivity);
+        __atomic_store_n(&trial->answer, (guint64)number << 32 | (guint32)answer, __ATOMIC_RELEASE);
+        notify(probe->page);
+    }
+    return TRUE;
+}
+
+/* Half, since the cache also holds code, and other programs' data. */
+static gboolean outgrows_cache(const TcMemoryProbe *probe, const TcTopology *topology)
+{
+    guint64 cache = topology->near_cache_bytes ? topology->near_cache_bytes : ASSUMED_CACHE_BYTES;
+    return tc_process_data_bytes((GPid)__atomic_load_n(&probe->page->process, __ATOMIC_RELAXED)) >
+           cache / 2;
+}
+
+static gpointer run(gpointer data)
+{
+    TcMemoryProbe *probe = data;
+    g_auto(TcTopology) topology = {0};
+    g_autoptr(GArray) processors = g_array_new(FALSE, FALSE, sizeof(guint));
+    if (!rest(probe, watch_interval))
+        return NULL;
+    tc_topology_read(&topology, processors);
+    while (!outgrows_cache(probe, &topology))
+        if (!rest(probe, watch_interval))
+            return NULL;
+
+    probe->processors = (guint *)processors->data;
+    probe->processor_count = processors->len;
+    if (probe->machine && probe->machine->bandwidth_measured)
+        choose_threads(probe);
+    keep_off(probe, tc_process_processor((GPid)probe->page->process));
+    g_atomic_int_set(&probe->state, !probe->machine                       ? TC_MEMORY_NOT_WANTED
+                                    : processors->len < 2                 ? TC_MEMORY_NO_SPARE_CORE
+                                    : !probe->machine->bandwidth_measured ? TC_MEMORY_NOT_CALIBRATED
+                                    : probe->sensitivity < least_sensitivity
+                                        ? TC_MEMORY_NO_SPARE_CORE
+                                        : TC_MEMORY_PROBED);
+    g_autoptr(TcLoad) load = probe->state == TC_MEMORY_PROBED
+                                 ? tc_load_new(&topology, probe->processors, probe->threads)
+                                 : NULL;
+    for (guint32 number = 1; load && run_trial(probe, load, number); number++)
+        if (!rest(probe, fmin(first_interval * exp2((double)number / TRIALS_PER_DOUBLING),
+                              longest_interval)))
+            break;
+    return NULL;
+}
+
+TcMemoryProbe *tc_memory_probe_start(struct control_page *page, const TcMachine *machine,
+                                     gboolean wanted)
+{
+    TcMemoryProbe *probe = g_new(TcMemoryProbe, 1);
+    *probe = (TcMemoryProbe){
+        .page = page, .machine = wanted ? machine : NULL, .state = TC_MEMORY_IN_CACHE};
+    probe->thread = g_thread_try_new("memory", run, probe, NULL);
+    if (!probe->thread)
+        probe->state = TC_MEMORY_NO_SPARE_CORE;
+    return probe;
+}
+
+void tc_memory_probe_stop(TcMemoryProbe *probe)
+{
+    g_atomic_int_set(&probe->stopping, 1);
+    syscall(SYS_futex, &probe->stopping, FUTEX_WAKE, 1, NULL, NULL, 0);
+    syscall(SYS_futex, &probe->page->trial.state, FUTEX_WAKE, 1, NULL, NULL, 0);
+    if (probe->thread)
+        g_thread_join(probe->thread);
+    __atomic_store_n(&probe->page->trial.state, 0, __ATOMIC_RELEASE);
+    g_free(probe);
+}
+
+void tc_memory_probe_report(TcMemoryProbe *probe, TcManifest *manifest)
+{
+    manifest->memory = g_atomic_int_get(&probe->state);
+}

@@ -1,0 +1,200 @@
+#include "lib/machine/load.h"
+
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+enum {
+    LINE_BYTES = 64,
+    STRIDE_BYTES = 32 << 10, /* between looks at the clock */
+    HUGE_PAGE_BYTES = 2 << 20,
+    CACHES_IN_BUFFER = 4,
+    LEAST_BUFFER_BYTES = 64 << 20,
+    SHARE_OF_MEMORY = 8,
+};
+
+/* No stride takes this long unless its thread is off its processor. */
+static const double longest_stride = 100e-6;
+
+typedef struct {
+    TcLoad *load;
+    GThread *thread;
+    guint8 *memory;
+    gsize position;
+    guint index, processor, bound_to;
+    double rate;
+    char apart[2 * LINE_BYTES]; /* from the next thread's */
+} Reader;
+
+struct TcLoad {
+    guint8 *mapping;
+    gsize mapped_bytes, bytes_each;
+    Reader *readers;
+    guint count, ready;
+    GMutex mutex;
+    GCond roused;
+    gboolean closing;
+    double until;
+    guint round, finished;
+};
+
+double tc_seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void bind_reader(Reader *reader)
+{
+    cpu_set_t only;
+    guint processor = g_atomic_int_get(&reader->processor);
+    if (reader->bound_to == processor + 1)
+        return;
+    CPU_ZERO(&only);
+    CPU_SET(processor, &only);
+    sched_setaffinity(0, sizeof only, &only);
+    reader->bound_to = processor + 1;
+}
+
+/* Not instrumented, so that a checked build measures the same machine. */
+__attribute__((no_sanitize("address", "undefined"))) static void read_stride(const guint8 *memory)
+{
+    for (gsize at = 0; at < STRIDE_BYTES; at += LINE_BYTES)
+        (void)*(const volatile guint64 *)(memory + at);
+}
+
+static void read_until(Reader *reader, double until)
+{
+    double start = tc_seconds_now(), now = start, bytes = 0, lost = 0;
+    do {
+        read_stride(reader->memory + reader->position);
+        reader->position = (reader->position + STRIDE_BYTES) % reader->load->bytes_each;
+        bytes += STRIDE_BYTES;
+        double before = now;
+        now = tc_seconds_now();
+        lost += now - before > longest_stride ? now - before : 0;
+    } while (now < until);
+    reader->rate = start < until && lost < (now - start) / 10 ? bytes / (now - start - lost) : 0;
+}
+
+/* Each thread touches its own memory first, which places it on its own node. */
+static void settle_in(Reader *reader)
+{
+    bind_reader(reader);
+    memset(reader->memory, 1, reader->load->bytes_each);
+}
+
+static gpointer serve(gpointer data)
+{
+    Reader *reader = data;
+    TcLoad *load = reader->load;
+    settle_in(reader);
+    g_atomic_int_inc(&load->finished);
+    for (guint served = 0;;) {
+        g_mutex_lock(&load->mutex);
+        while (reader->index >= load->ready && !load->closing)
+            g_cond_wait(&load->roused, &load->mutex);
+        gboolean closing = load->closing;
+        g_mutex_unlock(&load->mutex);
+        if (closing)
+            return NULL;
+        while (reader->index < (guint)g_atomic_int_get(&load->ready)) {
+            bind_reader(reader);
+            guint round =
+                g_atomic_int_get(&load->round); /* its remainder says how many take part */
+            if (round == served || reader->index >= round % (load->count + 1))
+                continue;
+            served = round;
+            read_until(reader, load->until);
+            g_atomic_int_inc(&load->finished);
+        }
+    }
+}
+
+static void await(TcLoad *load, guint others)
+{
+    while ((guint)g_atomic_int_get(&load->finished) < others)
+        sched_yield();
+    g_atomic_int_set(&load->finished, 0);
+}
+
+TcLoad *tc_load_new(const TcTopology *topology, const guint *processors, guint threads)
+{
+    guint64 reachable = MIN(topology->cache_bytes, threads * topology->near_cache_bytes);
+    guint64 each = MAX(CACHES_IN_BUFFER * reachable, LEAST_BUFFER_BYTES) / threads;
+    each = MAX(each, CACHES_IN_BUFFER * topology->near_cache_bytes / MIN(threads, 2));
+    each = (each / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
+    gsize bytes = each * threads + HUGE_PAGE_BYTES;
+    guint8 *mapping =
+        bytes > topology->memory_bytes / SHARE_OF_MEMORY
+            ? MAP_FAILED
+            : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    madvise(mapping, bytes, MADV_HUGEPAGE);
+
+    TcLoad *load = g_new(TcLoad, 1);
+    *load = (TcLoad){.mapping = mapping,
+                     .mapped_bytes = bytes,
+                     .bytes_each = each,
+                     .readers = g_new(Reader, threads),
+                     .count = threads,
+                     .ready = 1};
+    g_mutex_init(&load->mutex);
+    g_cond_init(&load->roused);
+    guint8 *aligned = mapping + (HUGE_PAGE_BYTES - (guintptr)mapping % HUGE_PAGE_BYTES);
+    for (guint i = 0; i < threads; i++) {
+        load->readers[i] = (Reader){
+            .load = load, .memory = aligned + i * each, .index = i, .processor = processors[i]};
+        if (i)
+            load->readers[i].thread = g_thread_new("load", serve, &load->readers[i]);
+    }
+    settle_in(load->readers);
+    await(load, threads - 1);
+    return load;
+}
+
+void tc_load_rouse(TcLoad *load, const guint *processors, guint threads)
+{
+    for (guint i = 0; i < threads; i++)
+        g_atomic_int_set(&load->readers[i].processor, processors[i]);
+    g_mutex_lock(&load->mutex);
+    g_atomic_int_set(&load->ready, threads);
+    g_cond_broadcast(&load->roused);
+    g_mutex_unlock(&load->mutex);
+    bind_reader(load->readers);
+}
+
+double tc_load_run(TcLoad *load, double seconds)
+{
+    guint rounds = load->round / (load->count + 1) + 1;
+    load->until = tc_seconds_now() + seconds;
+    g_atomic_int_set(&load->round, rounds * (load->count + 1) + load->ready);
+    read_until(load->readers, load->until);
+    await(load, load->ready - 1);
+    double total = 0;
+    for (guint i = 0; i < load->ready; i++) {
+        if (load->readers[i].rate <= 0)
+            return 0;
+        total += load->readers[i].rate;
+    }
+    return total;
+}
+
+void tc_load_free(TcLoad *load)
+{
+    g_mutex_lock(&load->mutex);
+    load->closing = TRUE;
+    g_atomic_int_set(&load->ready, 0);
+    g_cond_broadcast(&load->roused);
+    g_mutex_unlock(&load->mutex);
+    for (guint i = 1; i < load->count; i++)
+        g_thread_join(load->readers[i].thread);
+    munmap(load->mapping, load->mapped_bytes);
+    g_mutex_clear(&load->mutex);
+    g_cond_clear(&load->roused);
+    g_free(load->readers);
+    g_free(load);
+}

@@ -1,0 +1,254 @@
+/* Times the OpenMP runtime that it is run with. This is a program of its own, so that threadcast
+ * needs no OpenMP runtime itself and can try each in turn.
+ *
+ * usage: threadcast-probe SECONDS PROCESSOR...
+ * Prints the runtime's name, then the fields of TcCosts for teams of 1, 2, 4 and so on, up to a
+ * thread on each processor. */
+#include <dlfcn.h>
+#include <math.h>
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    MOST_TRIALS = 201,
+    LINE_DOUBLES = 16, /* two cache lines, since neighbours are fetched in pairs */
+    REGIONS = 50,
+    STEPS_PER_REGION =
+        256,      /* a fraction of a microsecond: regions this short are the ones at stake */
+    EVENTS = 400, /* chunks, tasks or locks for each thread */
+    STEPS_PER_EVENT = 32,
+};
+
+static int team;
+static double *results;
+static double slice;       /* seconds for one measurement */
+static double worst_doubt; /* the widest ratio of a measurement's upper and lower tenths */
+
+static double seconds_of(clockid_t clock)
+{
+    struct timespec used;
+    clock_gettime(clock, &used);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+__attribute__((noinline)) static double work(double value, int steps)
+{
+    for (int k = 0; k < steps; k++)
+        value = value * 0.999 + 1;
+    return value;
+}
+
+/* As users write it: arguments shared through the caller's frame, and a result for each iteration.
+ */
+static void regions(int parallel)
+{
+    for (int region = 0; region < REGIONS; region++) {
+        if (!parallel) {
+            results[0] = work(results[0] + region, STEPS_PER_REGION);
+            continue;
+        }
+#pragma omp parallel for schedule(runtime) num_threads(team)
+        for (int i = 0; i < team; i++)
+            results[i * LINE_DOUBLES] = work(results[i * LINE_DOUBLES] + region, STEPS_PER_REGION);
+    }
+}
+
+static void step_on(int steps)
+{
+    double *own = &results[omp_get_thread_num() * LINE_DOUBLES];
+    *own = work(*own, steps);
+}
+
+static void chunks(int dynamic)
+{
+    if (dynamic) {
+#pragma omp parallel for schedule(dynamic) num_threads(team)
+        for (int i = 0; i < EVENTS * team; i++)
+            step_on(STEPS_PER_EVENT);
+    } else {
+#pragma omp parallel for schedule(static) num_threads(team)
+        for (int i = 0; i < EVENTS * team; i++)
+            step_on(STEPS_PER_EVENT);
+    }
+}
+
+/* Each thread makes and waits for pairs of tasks, as a recursion does. */
+static void tasks(int deferred)
+{
+#pragma omp parallel num_threads(team)
+    for (int i = 0; i < EVENTS; i += 2) {
+        for (int half = 0; half < 2 && !deferred; half++)
+            step_on(STEPS_PER_EVENT);
+        for (int half = 0; half < 2 && deferred; half++) {
+#pragma omp task
+            step_on(STEPS_PER_EVENT);
+        }
+        if (deferred) {
+#pragma omp taskwait
+        }
+    }
+}
+
+static void locks(int locked)
+{
+    static double shared;
+#pragma omp parallel num_threads(team)
+    for (int i = 0; i < EVENTS; i++) {
+        step_on(STEPS_PER_EVENT);
+        if (locked) {
+#pragma omp critical
+            shared += 1;
+        }
+    }
+}
+
+static int rising(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static double timed(void (*run)(int), int argument)
+{
+    double start = seconds_of(CLOCK_MONOTONIC);
+    run(argument);
+    return seconds_of(CLOCK_MONOTONIC) - start;
+}
+
+typedef struct {
+    double extra, whole; /* for one event */
+} Cost;
+
+/* The median of what `run(1)` takes beyond `run(0)`. */
+static Cost cost_of(void (*run)(int), int events)
+{
+    double extra[MOST_TRIALS], whole[MOST_TRIALS], deadline = seconds_of(CLOCK_MONOTONIC) + slice;
+    int count = 0;
+    run(1);
+    do {
+        double without = timed(run, 0);
+        whole[count] = timed(run, 1);
+        extra[count] = whole[count] - without;
+    } while (++count < MOST_TRIALS && seconds_of(CLOCK_MONOTONIC) < deadline);
+    qsort(extra, count, sizeof *extra, rising);
+    qsort(whole, count, sizeof *whole, rising);
+    worst_doubt = fmax(worst_doubt, whole[count * 9 / 10] / whole[count / 10]);
+    return (Cost){fmax(extra[count / 2], 0) / events, whole[count / 2] / events};
+}
+
+static void one_region(int unused)
+{
+#pragma omp parallel num_threads(team)
+    step_on(unused);
+}
+
+/* Works alone, as a program does between sites, and returns the CPU time that one idle worker
+ * spent. */
+static double work_alone(double seconds)
+{
+    double others = seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID);
+    for (double until = seconds_of(CLOCK_MONOTONIC) + seconds; seconds_of(CLOCK_MONOTONIC) < until;)
+        continue;
+    return (seconds_of(CLOCK_PROCESS_CPUTIME_ID) - seconds_of(CLOCK_THREAD_CPUTIME_ID) - others) /
+           (team - 1);
+}
+
+/* libomp can be asked how long it spins, and told to stop; libgomp has to be watched. */
+static void measure_sleep(double *spin, double *wake)
+{
+    int (*get_blocktime)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "kmp_get_blocktime");
+    void (*set_blocktime)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, "kmp_set_blocktime");
+    double gap = 1e-3, trials[5];
+    if (get_blocktime) {
+        *spin = 1e-3 * get_blocktime();
+        set_blocktime(0);
+        one_region(0);
+    } else {
+        for (gap = 4e-3; (*spin = work_alone(gap)) > 0.6 * gap && gap < 2 * slice; gap *= 2)
+            one_region(0);
+        gap = 1.5 * *spin + 1e-3;
+    }
+    int count = 0;
+    double deadline = seconds_of(CLOCK_MONOTONIC) + 2 * slice;
+    do {
+        one_region(0);
+        work_alone(gap);
+        trials[count] = timed(one_region, 0);
+    } while (++count < 5 && seconds_of(CLOCK_MONOTONIC) < deadline);
+    qsort(trials, count, sizeof *trials, rising);
+    *wake = trials[count / 2];
+    if (get_blocktime)
+        set_blocktime((int)lround(*spin * 1e3));
+}
+
+/* Where threads take turns, the model charges a shared cost to each, or all their turns to every
+ * one if that is more. This is its inverse. */
+static double shared_part(Cost cost, double alone)
+{
+    return fmax(fmin(cost.extra - alone, cost.whole / team), 0);
+}
+
+static void *do_nothing(void *unused)
+{
+    return unused;
+}
+
+/* What its creator spends on one new thread. */
+static double thread_creation(void)
+{
+    enum { THREADS = 16 };
+    pthread_t threads[THREADS];
+    int created = 0;
+    double start = seconds_of(CLOCK_MONOTONIC);
+    while (created < THREADS && pthread_create(&threads[created], NULL, do_nothing, NULL) == 0)
+        created++;
+    double each = (seconds_of(CLOCK_MONOTONIC) - start) / THREADS;
+    while (created)
+        pthread_join(threads[--created], NULL);
+    return each;
+}
+
+static void bind_team(char **processors)
+{
+#pragma omp parallel num_threads(team)
+    {
+        cpu_set_t only;
+        CPU_ZERO(&only);
+        CPU_SET(atoi(processors[omp_get_thread_num()]), &only);
+        sched_setaffinity(0, sizeof only, &only);
+    }
+}
+
+int main(int count, char **arguments)
+{
+    int cores = count - 2;
+    if (cores < 2 || !(results = calloc((size_t)cores * LINE_DOUBLES, sizeof *results)))
+        return 2;
+    slice = atof(arguments[1]) / (8 * (ceil(log2(cores)) + 1));
+    omp_set_schedule(omp_sched_static, 0);
+    puts(dlsym(RTLD_DEFAULT, "kmp_get_blocktime") ? "libomp" : "libgomp");
+
+    double creation = thread_creation(), chunk = 0, task = 0, lock = 0;
+    team = cores;
+    one_region(0); /* before any binding, which new threads would inherit */
+    for (team = 1; team <= cores; team = team < cores && 2 * team > cores ? cores : 2 * team) {
+        double spin = 0, wake = 0;
+        worst_doubt = 1;
+        bind_team(arguments + 2);
+        Cost region = cost_of(regions, REGIONS), dealt = cost_of(chunks, EVENTS);
+        Cost spawned = cost_of(tasks, EVENTS), locked = cost_of(locks, EVENTS);
+        if (team == 1) {
+            chunk = dealt.extra, task = spawned.extra, lock = locked.extra;
+        } else {
+            measure_sleep(&spin, &wake);
+        }
+        printf("%d %g %g %g %g %g %g %g %g %g %g %g\n", team, region.extra, wake,
+               creation * (team - 1), spin, chunk, shared_part(dealt, chunk), task,
+               shared_part(spawned, task), lock, shared_part(locked, lock), worst_doubt);
+    }
+    return 0;
+}

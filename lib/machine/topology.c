@@ -1,0 +1,76 @@
+#include "lib/machine/topology.h"
+
+#include <hwloc.h>
+#include <unistd.h>
+
+static void read_caches(hwloc_topology_t machine, TcTopology *topology)
+{
+    const hwloc_obj_type_t levels[] = {HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L1CACHE};
+    for (gsize i = 0; i < G_N_ELEMENTS(levels) && !topology->cache_bytes; i++) {
+        for (hwloc_obj_t cache = NULL;
+             (cache = hwloc_get_next_obj_by_type(machine, levels[i], cache));) {
+            topology->cache_bytes += cache->attr->cache.size;
+            topology->near_cache_bytes = cache->attr->cache.size;
+        }
+    }
+}
+
+static guint reversed_bits(guint number, guint bits)
+{
+    guint reversed = 0;
+    for (; bits--; number >>= 1)
+        reversed = reversed << 1 | (number & 1);
+    return reversed;
+}
+
+/* hwloc lists cores by nearness, so halving that list again and again spreads them. */
+static void read_allowed_cores(hwloc_topology_t machine, hwloc_const_cpuset_t allowed,
+                               TcTopology *topology, GArray *spread)
+{
+    g_autoptr(GArray) in_order = g_array_new(FALSE, FALSE, sizeof(guint));
+    int depth = hwloc_get_type_or_below_depth(machine, HWLOC_OBJ_CORE);
+    for (hwloc_obj_t core = NULL; (core = hwloc_get_next_obj_by_depth(machine, depth, core));
+         topology->cores++) {
+        int thread = hwloc_bitmap_first(core->cpuset);
+        while (thread >= 0 && !hwloc_bitmap_isset(allowed, thread))
+            thread = hwloc_bitmap_next(core->cpuset, thread);
+        if (thread >= 0)
+            g_array_append_val(in_order, thread);
+    }
+    topology->allowed_cores = in_order->len;
+    guint bits = g_bit_storage(in_order->len);
+    for (guint i = 0; spread && i < 1u << bits; i++)
+        if (reversed_bits(i, bits) < in_order->len)
+            g_array_append_val(spread, g_array_index(in_order, guint, reversed_bits(i, bits)));
+}
+
+void tc_topology_read(TcTopology *topology, GArray *spread)
+{
+    *topology =
+        (TcTopology){.memory_bytes = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)getpagesize()};
+    hwloc_topology_t machine;
+    hwloc_topology_init(&machine);
+    hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+    if (hwloc_topology_load(machine) == 0) {
+        hwloc_bitmap_t allowed = hwloc_bitmap_dup(hwloc_topology_get_allowed_cpuset(machine));
+        hwloc_get_cpubind(machine, allowed, HWLOC_CPUBIND_THREAD);
+        hwloc_obj_t package = hwloc_get_obj_by_type(machine, HWLOC_OBJ_PACKAGE, 0);
+        topology->processor =
+            g_strdup(package ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL);
+        topology->hardware_threads = hwloc_get_nbobjs_by_type(machine, HWLOC_OBJ_PU);
+        topology->memory_nodes = hwloc_get_nbobjs_by_type(machine, HWLOC_OBJ_NUMANODE);
+        hwloc_bitmap_list_asprintf(&topology->allowed, allowed);
+        read_caches(machine, topology);
+        read_allowed_cores(machine, allowed, topology, spread);
+        hwloc_bitmap_free(allowed);
+    }
+    hwloc_topology_destroy(machine);
+    topology->processor =
+        g_strstrip(topology->processor ? topology->processor : g_strdup("unknown processor"));
+}
+
+void tc_topology_clear(TcTopology *topology)
+{
+    g_clear_pointer(&topology->processor, g_free);
+    g_clear_pointer(&topology->allowed, g_free);
+}

@@ -1,0 +1,33 @@
+#include "lib/model/memory.h"
+
+#include <math.h>
+
+enum { FEWEST_TRIALS = 3 };
+
+/* A handful of trials may agree by chance, so they are not believed to scatter less than this. */
+static const double least_deviation = 0.15;
+
+/* What the probe shows for programs that touch no memory, at most. It does not average away. */
+static const double systematic_error = 0.03;
+
+/* A little traffic limits many threads, so noise must not pass for any. */
+static const double significant_errors = 3, range_errors = 2;
+
+TcTraffic tc_traffic_estimate(TcMemoryTrials trials, TcMemoryState state, double scale)
+{
+    if (state == TC_MEMORY_IN_CACHE && trials.trials < FEWEST_TRIALS)
+        return (TcTraffic){.kind = TC_TRAFFIC_NONE};
+    if (trials.trials < FEWEST_TRIALS)
+        return (TcTraffic){.kind = TC_TRAFFIC_UNKNOWN, .load[TC_LOW] = 1};
+    double mean = trials.sum / trials.trials;
+    double variance = fmax((trials.squares - trials.sum * mean) / (trials.trials - 1),
+                           least_deviation * least_deviation);
+    double error = sqrt(variance / trials.trials + systematic_error * systematic_error);
+    TcTraffic traffic = {.kind = TC_TRAFFIC_MEASURED};
+    traffic.load[TC_LIKELY] = mean > significant_errors * error ? mean : 0;
+    traffic.load[TC_LOW] = fmax(mean, 0) + range_errors * error;
+    traffic.load[TC_HIGH] = fmin(traffic.load[TC_LIKELY], fmin(mean, 1) - range_errors * error);
+    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
+        traffic.load[estimate] = CLAMP(traffic.load[estimate] * scale, 0, 1);
+    return traffic;
+}
