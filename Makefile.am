@@ -101,20 +101,20 @@ libengine_a_SOURCES = \
 	lib/report/page.h lib/report/render.c lib/report/render.h lib/report/suitability.c \
 	lib/report/suitability.h lib/report/table.c lib/report/table.h lib/report/text.c \
 	lib/report/text.h lib/report/text_basis.c lib/report/text_suitability.c \
-	lib/report/words.c lib/report/words.h lib/result/document.c lib/result/document.h \
-	lib/result/examiner.c lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h \
-	lib/result/names.c lib/result/names.h lib/result/place.c lib/result/place.h \
-	lib/result/project.c lib/result/project.h lib/result/result.c lib/result/result.h \
-	lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c lib/source/code.c \
-	lib/source/code.h lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c \
-	lib/source/file.h lib/source/fortran_code.c lib/source/kind.c lib/source/kind.h \
-	lib/source/literal.c lib/source/literal.h lib/source/path.c lib/source/path.h \
-	lib/source/pattern.c lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h \
-	lib/source/text.c lib/source/text.h lib/source/walk.c lib/trace/catalog.c \
-	lib/trace/catalog.h lib/trace/image.c lib/trace/image.h lib/trace/recording.c \
-	lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c \
-	lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c \
-	lib/trace/unfinished.h
+	lib/report/text_verify.c lib/report/verify.c lib/report/verify.h lib/report/words.c \
+	lib/report/words.h lib/result/document.c lib/result/document.h lib/result/examiner.c \
+	lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h lib/result/names.c \
+	lib/result/names.h lib/result/place.c lib/result/place.h lib/result/project.c \
+	lib/result/project.h lib/result/result.c lib/result/result.h lib/source/annotation.c \
+	lib/source/annotation.h lib/source/c_code.c lib/source/code.c lib/source/code.h \
+	lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c lib/source/file.h \
+	lib/source/fortran_code.c lib/source/kind.c lib/source/kind.h lib/source/literal.c \
+	lib/source/literal.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
+	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/text.c \
+	lib/source/text.h lib/source/walk.c lib/trace/catalog.c lib/trace/catalog.h \
+	lib/trace/image.c lib/trace/image.h lib/trace/recording.c lib/trace/recording.h \
+	lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h \
+	lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
@@ -131,7 +131,8 @@ threadcast_SOURCES = \
 	advisor/installation.c advisor/installation.h advisor/main.c advisor/options.c \
 	advisor/options.h advisor/output.c advisor/output.h advisor/question.c \
 	advisor/question.h advisor/report.c advisor/suggest.c advisor/suggest.h \
-	advisor/suitability.c advisor/what_if.c advisor/what_if.h advisor/workload.h
+	advisor/suitability.c advisor/verify.c advisor/verify.h advisor/what_if.c \
+	advisor/what_if.h advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
 dist_man_MANS = 
@@ -179,3 +180,6 @@ EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh qu
 	threadcast.pc.in docs/examples tests/bench tests/e2e/common.sh tests/fuzz tests/programs \
 	tests/results tests/run
 CLEANFILES = advisor_annotate.mod threadcast.pc
+
+clean-local:
+	rm -rf test-cache

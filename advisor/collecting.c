@@ -3,6 +3,7 @@
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "lib/diagnose/checks.h"
 #include "lib/machine/cache.h"
 #include "lib/report/page.h"
 #include "lib/report/words.h"
@@ -82,6 +83,15 @@ TcMachine *tc_collecting_machine(void)
 {
     g_autofree char *probe = tc_installed_file(TC_PROBE_FILE, NULL);
     return tc_machine_obtain(&(TcCalibration){probe, tc_collecting_progress});
+}
+
+TcExit tc_collecting_refuse(const GError *cause)
+{
+    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
+    tc_check_unwritable(diagnoses, cause);
+    g_autoptr(json_t) report = tc_report_without_result("suitability", diagnoses);
+    tc_output_summary(report);
+    return TC_EXIT_NO_DATA;
 }
 
 TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data)

@@ -17,5 +17,8 @@ TcMachine *tc_collecting_machine(void);
 /* Shows calibration's progress on stderr. */
 void tc_collecting_progress(const char *step);
 
+/* Says why no result could be made, and returns the command's status. */
+TcExit tc_collecting_refuse(const GError *cause);
+
 /* Says how to see the full report, and returns the command's status. */
 TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data);

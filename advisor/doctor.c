@@ -1,3 +1,4 @@
+#include "advisor/collecting.h"
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
@@ -61,6 +62,20 @@ static gboolean check_project(Visit *visit, const char *project)
     return visit->scratch != NULL;
 }
 
+static void check_calibration(Visit *visit)
+{
+    g_autoptr(TcMachine) machine = tc_collecting_machine();
+    if (machine->caveat)
+        say(visit, "calibration", NULL,
+            "just now %s; predictions use the %s profile until 'threadcast calibrate' succeeds",
+            machine->caveat, machine->name);
+    else
+        say(visit, "calibration", NULL, "%s, on %s; libomp was %s, and memory bandwidth was %s",
+            machine->name, machine->date,
+            machine->runtime_measured[TC_LIBOMP] ? "measured" : "not found",
+            machine->bandwidth_measured ? "measured" : "not");
+}
+
 static void check_annotations(Visit *visit)
 {
     g_autoptr(json_t) report = tc_annotations_report((char *[]){visit->workload, NULL}, NULL, NULL);
@@ -117,6 +132,7 @@ static TcExit run(char **operands, GError **error)
     gboolean had_project = g_file_test(tc_option_project(), G_FILE_TEST_EXISTS);
     if (tc_question_check(error) && check_installation(&visit) &&
         check_project(&visit, tc_option_project())) {
+        check_calibration(&visit);
         check_annotations(&visit);
         check_suitability(&visit);
         g_rmdir(visit.scratch);

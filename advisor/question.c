@@ -27,7 +27,7 @@ static int rising(gconstpointer first, gconstpointer second)
     return (int)*(const guint *)first - (int)*(const guint *)second;
 }
 
-GArray *tc_question_parse_threads(const char *text, GError **error)
+static GArray *parse_threads(const char *text, GError **error)
 {
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
     g_auto(GStrv) words = g_strsplit(text[0] ? text : " ", ",", -1);
@@ -51,8 +51,7 @@ GArray *tc_question_parse_threads(const char *text, GError **error)
 
 gboolean tc_question_check(GError **error)
 {
-    GArray *threads =
-        tc_question_parse_threads(threads_text ? threads_text : "2,4,8,16,32,64", error);
+    GArray *threads = parse_threads(threads_text ? threads_text : "2,4,8,16,32,64", error);
     question.threads = threads;
     if (!threads || (schedule_text && !tc_schedule_parse(schedule_text, &schedule, error)))
         return FALSE;
@@ -69,14 +68,42 @@ gboolean tc_question_check(GError **error)
     return TRUE;
 }
 
-json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
+static json_t *answer(const TcResult *result, TcQuestion asked)
 {
     g_autoptr(TcMachine) built_in = tc_machine_built_in();
-    TcQuestion asked = question;
+
     const TcMachine *ran_on = result->machine ? result->machine : built_in;
     asked.machine = question.machine ? question.machine : ran_on;
     asked.memory = result->manifest->memory;
     asked.load_scale = tc_bandwidth_of_one(ran_on) / tc_bandwidth_of_one(asked.machine);
-    asked.what_ifs = what_ifs;
+
     return tc_suitability_report(result, &asked);
+}
+
+json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
+{
+    TcQuestion asked = question;
+    asked.what_ifs = what_ifs;
+    return answer(result, asked);
+}
+
+json_t *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *fallback)
+{
+    TcQuestion asked = question;
+    TcSchedule parsed;
+    asked.threads = threads;
+    asked.focus = threads->len - 1;
+    if (!asked.schedule && fallback && tc_schedule_parse(fallback, &parsed, NULL))
+        asked.schedule = &parsed;
+    return answer(result, asked);
+}
+
+const GArray *tc_question_threads_given(void)
+{
+    return threads_text ? question.threads : NULL;
+}
+
+const char *tc_question_schedule_given(void)
+{
+    return schedule.kind == TC_TASKS ? NULL : schedule_text;
 }

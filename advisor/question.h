@@ -11,5 +11,10 @@ gboolean tc_question_check(GError **error);
 /* The report that they ask for, which the caller owns. `what_ifs` is as in TcQuestion. */
 json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs);
 
-/* Reads a list such as 2,4,8. The caller owns the array of guint, which is sorted. */
-GArray *tc_question_parse_threads(const char *text, GError **error);
+/* The same for other thread counts and, if they name none, for a schedule as OMP_SCHEDULE spells
+ * it. */
+json_t *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *fallback);
+
+/* NULL for an option that was not given. The schedule is NULL for "tasks" too. */
+const GArray *tc_question_threads_given(void);
+const char *tc_question_schedule_given(void);

@@ -3,7 +3,6 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
-#include "lib/diagnose/checks.h"
 
 static gboolean no_memory_probe;
 
@@ -11,15 +10,6 @@ static const GOptionEntry options[] = {
     TC_FLAG_OPTION("no-memory-probe", &no_memory_probe,
                    "do not use spare cores to estimate memory traffic"),
     {0}};
-
-static TcExit refuse(const GError *cause)
-{
-    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
-    tc_check_unwritable(diagnoses, cause);
-    g_autoptr(json_t) report = tc_suitability_report_without_result(diagnoses);
-    tc_output_summary(report);
-    return TC_EXIT_NO_DATA;
-}
 
 static TcExit run(char **operands, GError **error)
 {
@@ -39,7 +29,7 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(GError) unwritable = NULL;
     g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
     if (!path)
-        return refuse(unwritable);
+        return tc_collecting_refuse(unwritable);
     g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
     if (!result)
         return TC_EXIT_FAILED;

@@ -266,6 +266,7 @@ THREADCAST_INLINE int threadcast_skips_end(void)
     }
 
 /* The line after the name's end gives each task a string, and so an address, of its own. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): literals are joined */
 #define THREADCAST_TASK(kind, name, padding)                                                       \
     {                                                                                              \
         if (threadcast_wanted()) {                                                                 \
@@ -276,6 +277,8 @@ THREADCAST_INLINE int threadcast_skips_end(void)
             }                                                                                      \
         }                                                                                          \
     }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define THREADCAST_TASK_END()                                                                      \
     {                                                                                              \

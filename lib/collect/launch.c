@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -97,9 +98,13 @@ GPid tc_launch(char **arguments, char **environment, const TcSignals *signals, T
         fail(manifest, TC_START_OTHER, g_strerror(errno));
         return 0;
     }
+    sigset_t early;
+    sigpending(&early);
     GPid child = fork();
     if (child == 0) {
         tc_signals_restore(signals);
+        if (sigismember(&early, SIGINT)) /* a Ctrl-C from before there was a program to get it */
+            raise(SIGINT);
         if (direct)
             execve(path, arguments, environment);
         else

@@ -14,6 +14,7 @@ enum {
     MOST_THREADS = 16,
     TRIALS_PER_DOUBLING = 64, /* of the time between trials, as the estimates firm up */
     MOST_WINDOWS = 4,         /* in one trial, where tasks are so long that trials are few */
+    RATES_AVERAGED = 16,
     ASSUMED_CACHE_BYTES = 8 << 20,
 };
 
@@ -33,6 +34,8 @@ struct TcMemoryProbe {
     guint32 stopping;
     guint threads;
     double sensitivity; /* the log of what a streaming thread takes from them */
+    double usual_rate;  /* of the readers, alone */
+    guint answers;
     guint *processors, processor_count;
 };
 
@@ -95,6 +98,14 @@ static double ask_for_standstill(TcMemoryProbe *probe, guint32 asked)
     return tc_seconds_now() - start;
 }
 
+/* While other tenants of a host slow every stream, two streams hinder each other that much less. */
+static double sensitivity_now(const TcMemoryProbe *probe)
+{
+    double calibrated = tc_bandwidth_of_one(probe->machine) * probe->threads /
+                        tc_bandwidth_slowdown(probe->machine, 1, probe->threads);
+    return probe->sensitivity * CLAMP(probe->usual_rate / calibrated, 0.25, 1);
+}
+
 static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
 {
     struct control_trial *trial = &probe->page->trial;
@@ -117,8 +128,10 @@ static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
     double shared = tc_load_run(load, seconds);
     tc_load_rouse(load, probe->processors, 1);
     if (stood && alone > 0 && shared > 0) {
+        probe->answers += probe->answers < RATES_AVERAGED;
+        probe->usual_rate += (alone - probe->usual_rate) / probe->answers;
         gint32 answer = (gint32)lround(TRACE_FULL_LOAD * CLAMP(log(alone / shared), -1, 1.5) /
-                                       probe->sensitivity);
+                                       sensitivity_now(probe));
         __atomic_store_n(&trial->answer, (guint64)number << 32 | (guint32)answer, __ATOMIC_RELEASE);
         notify(probe->page);
     }

@@ -6,10 +6,9 @@
 #include <sched.h>
 #include <time.h>
 
-enum { BANDWIDTH_TRIALS = 41 };
-
 /* Seconds. With starting the probes and filling the buffer, they keep within three. */
-static const double busy_check_seconds = 0.06, runtime_seconds = 0.6, bandwidth_seconds = 0.5;
+static const double busy_check_seconds = 0.06, runtime_seconds = 0.8, bandwidth_seconds = 0.6;
+static const double bandwidth_window = 0.5e-3;
 
 /* A thread that gets less of its core than this is sharing it. */
 static const double quiet_share = 0.8;
@@ -111,10 +110,11 @@ static int rising(gconstpointer first, gconstpointer second)
            (*(const double *)first < *(const double *)second);
 }
 
-static double median(GArray *values)
+/* Nearly the best of many short runs, since whatever shares a machine only ever takes from it. */
+static double best_rate(GArray *rates)
 {
-    g_array_sort(values, rising);
-    return values->len ? g_array_index(values, double, values->len / 2) : 0;
+    g_array_sort(rates, rising);
+    return g_array_index(rates, double, rates->len * 9 / 10);
 }
 
 typedef struct {
@@ -122,40 +122,36 @@ typedef struct {
     const GArray *processors;
 } BandwidthJob;
 
-/* Each team is set beside one thread a moment earlier, since a shared machine's bandwidth drifts.
- * It runs in a thread of its own, which the load binds to a processor. */
+/* The teams take turns, so that all see the same conditions. This runs in a thread of its own,
+ * which the load binds to a processor. */
 static gpointer measure_bandwidth(gpointer data)
 {
     const BandwidthJob *job = data;
     const guint *processors = (const guint *)job->processors->data;
     guint cores = job->processors->len;
     g_autoptr(TcLoad) load = tc_load_new(&job->machine->topology, processors, cores);
-    g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(double)),
-                      gains = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(TcBandwidth));
-    g_array_append_vals(curve, &(TcBandwidth){1, 1}, 1);
-    double window = bandwidth_seconds / (2.5 * BANDWIDTH_TRIALS * g_bit_storage(cores - 1));
-    for (guint team = 2; load && team <= cores; team = next_team(team, cores)) {
-        for (int trial = 0; trial < BANDWIDTH_TRIALS; trial++) {
-            tc_load_rouse(load, processors, 1);
-            double one = tc_load_run(load, window);
-            tc_load_rouse(load, processors, team);
-            tc_load_run(load, window / 2);
-            double gain = one > 0 ? tc_load_run(load, window) / one : 0;
-            if (gain > 0) {
-                g_array_append_val(alone, one);
-                g_array_append_val(gains, gain);
-            }
-        }
-        if (gains->len < BANDWIDTH_TRIALS / 4)
-            return NULL;
-        g_array_append_vals(curve, (&(TcBandwidth){team, median(gains)}), 1);
-        g_array_set_size(gains, 0);
-    }
     if (!load)
         return NULL;
-    for (guint i = 0; i < curve->len; i++)
-        g_array_index(curve, TcBandwidth, i).bytes_per_second *= median(alone);
+    g_autoptr(GPtrArray) rates = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (double until = tc_seconds_now() + bandwidth_seconds; tc_seconds_now() < until;) {
+        for (guint team = 1, i = 0; team <= cores; team = next_team(team, cores), i++) {
+            if (i == rates->len)
+                g_ptr_array_add(rates, g_array_new(FALSE, FALSE, sizeof(double)));
+            tc_load_rouse(load, processors, team);
+            tc_load_run(load, bandwidth_window / 2);
+            double rate = tc_load_run(load, bandwidth_window);
+            g_array_append_val((GArray *)rates->pdata[i], rate);
+        }
+    }
+    g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(TcBandwidth));
+    for (guint team = 1; curve->len < rates->len; team = next_team(team, cores)) {
+        TcBandwidth point = {team, best_rate(rates->pdata[curve->len])};
+        if (point.bytes_per_second <= 0)
+            return NULL;
+        g_array_append_val(curve, point);
+    }
+    if (curve->len < 2)
+        return NULL;
     g_array_append_vals(g_array_set_size(job->machine->bandwidth, 0), curve->data, curve->len);
     job->machine->bandwidth_measured = TRUE;
     return NULL;

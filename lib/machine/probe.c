@@ -63,17 +63,29 @@ static void step_on(int steps)
     *own = work(*own, steps);
 }
 
-static void chunks(int dynamic)
+static void chunks(int dynamic, int steps)
 {
     if (dynamic) {
 #pragma omp parallel for schedule(dynamic) num_threads(team)
         for (int i = 0; i < EVENTS * team; i++)
-            step_on(STEPS_PER_EVENT);
+            results[i * LINE_DOUBLES] = work(i, steps);
     } else {
 #pragma omp parallel for schedule(static) num_threads(team)
         for (int i = 0; i < EVENTS * team; i++)
-            step_on(STEPS_PER_EVENT);
+            results[i * LINE_DOUBLES] = work(i, steps);
     }
+}
+
+/* Each thread waits for the counter to come to it, but none has to queue for it. */
+static void spaced_chunks(int dynamic)
+{
+    chunks(dynamic, STEPS_PER_REGION * team / 2);
+}
+
+/* All the time goes in queueing. */
+static void crowded_chunks(int dynamic)
+{
+    chunks(dynamic, 0);
 }
 
 /* Each thread makes and waits for pairs of tasks, as a recursion does. */
@@ -162,7 +174,7 @@ static void measure_sleep(double *spin, double *wake)
 {
     int (*get_blocktime)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "kmp_get_blocktime");
     void (*set_blocktime)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, "kmp_set_blocktime");
-    double gap = 1e-3, trials[5];
+    double gap = 5e-3, trials[MOST_TRIALS];
     if (get_blocktime) {
         *spin = 1e-3 * get_blocktime();
         set_blocktime(0);
@@ -170,17 +182,21 @@ static void measure_sleep(double *spin, double *wake)
     } else {
         for (gap = 4e-3; (*spin = work_alone(gap)) > 0.6 * gap && gap < 2 * slice; gap *= 2)
             one_region(0);
-        gap = 1.5 * *spin + 1e-3;
+        gap = *spin + 5e-3;
     }
     int count = 0;
-    double deadline = seconds_of(CLOCK_MONOTONIC) + 2 * slice;
+    double deadline = seconds_of(CLOCK_MONOTONIC) + 4 * slice;
     do {
         one_region(0);
         work_alone(gap);
         trials[count] = timed(one_region, 0);
-    } while (++count < 5 && seconds_of(CLOCK_MONOTONIC) < deadline);
+    } while (++count < MOST_TRIALS && seconds_of(CLOCK_MONOTONIC) < deadline);
     qsort(trials, count, sizeof *trials, rising);
-    *wake = trials[count / 2];
+    /* Slow wake-ups are common enough to count. Only the slowest is left out, as a possible
+     * accident. */
+    count -= count > 2;
+    for (int i = 0; i < count; i++)
+        *wake += trials[i] / count;
     if (get_blocktime)
         set_blocktime((int)lround(*spin * 1e3));
 }
@@ -226,28 +242,30 @@ static void bind_team(char **processors)
 int main(int count, char **arguments)
 {
     int cores = count - 2;
-    if (cores < 2 || !(results = calloc((size_t)cores * LINE_DOUBLES, sizeof *results)))
+    if (cores < 2 || !(results = calloc((size_t)cores * EVENTS * LINE_DOUBLES, sizeof *results)))
         return 2;
-    slice = atof(arguments[1]) / (8 * (ceil(log2(cores)) + 1));
+    slice = atof(arguments[1]) / (10 * (ceil(log2(cores)) + 1));
     omp_set_schedule(omp_sched_static, 0);
     puts(dlsym(RTLD_DEFAULT, "kmp_get_blocktime") ? "libomp" : "libgomp");
 
-    double creation = thread_creation(), chunk = 0, task = 0, lock = 0;
+    double creation = thread_creation(), task = 0, lock = 0;
     team = cores;
     one_region(0); /* before any binding, which new threads would inherit */
     for (team = 1; team <= cores; team = team < cores && 2 * team > cores ? cores : 2 * team) {
         double spin = 0, wake = 0;
         worst_doubt = 1;
         bind_team(arguments + 2);
-        Cost region = cost_of(regions, REGIONS), dealt = cost_of(chunks, EVENTS);
+        Cost region = cost_of(regions, REGIONS), dealt = cost_of(spaced_chunks, EVENTS);
+        double queued =
+            team > 1 ? fmin(cost_of(crowded_chunks, EVENTS).extra / team, dealt.extra) : 0;
         Cost spawned = cost_of(tasks, EVENTS), locked = cost_of(locks, EVENTS);
         if (team == 1) {
-            chunk = dealt.extra, task = spawned.extra, lock = locked.extra;
+            task = spawned.extra, lock = locked.extra;
         } else {
             measure_sleep(&spin, &wake);
         }
         printf("%d %g %g %g %g %g %g %g %g %g %g %g\n", team, region.extra, wake,
-               creation * (team - 1), spin, chunk, shared_part(dealt, chunk), task,
+               creation * (team - 1), spin, dealt.extra - queued, queued, task,
                shared_part(spawned, task), lock, shared_part(locked, lock), worst_doubt);
     }
     return 0;

@@ -118,9 +118,12 @@ static gboolean deal_stealing(TcDealer *dealer, guint thread, TcDeal *deal)
         }
         hand->end = victim->end;
         hand->next = victim->end -= left > LIBOMP_SMALL_REMAINDER ? left / 4 : 1;
-        deal->cost = dealer->replay->costs.shared_chunk;
+        deal->cost = dealer->replay->costs.shared_task;
     }
-    hand->next += deal_group(dealer, hand->next, hand->end - hand->next, deal);
+    guint64 count = deal_group(dealer, hand->next, hand->end - hand->next, deal);
+    hand->next += count;
+    deal->cost += (double)count *
+                  dealer->replay->costs.shared_chunk; /* at its own counter, so it never queues */
     return TRUE;
 }
 

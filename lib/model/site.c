@@ -19,7 +19,11 @@ enum {
 static const double notable_loss = 0.1;
 
 /* Replaying measured task times matches real imbalance to about this much. */
-static const double replay_doubt = 0.03;
+#define REPLAY_DOUBT 0.03
+
+/* What the model cannot see, such as false sharing and a shared cache, only ever loses. The low end
+ * allows as much again. */
+static const double unseen_losses = REPLAY_DOUBT;
 
 /* More, past the profile's cores: processors lower their clock by about this much for each doubling
  * of the busy ones. */
@@ -242,8 +246,9 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
     const double *speedup = prediction.speedup;
     guint cores = model->setting->machine->topology.allowed_cores;
     double doublings = cores && threads > cores ? log2((double)threads / cores) : 0;
-    double margin = threads > 1 ? replay_doubt + doublings * doubt_per_doubling : 0;
-    double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) / (1 + margin);
+    double margin = threads > 1 ? REPLAY_DOUBT + doublings * doubt_per_doubling : 0;
+    double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) /
+                 (1 + margin + (threads > 1 ? unseen_losses : 0));
     double high = fmax(speedup[TC_LIKELY], fmax(speedup[TC_LOW], speedup[TC_HIGH])) * (1 + margin);
     set_speedup(model, &prediction, TC_LOW, model->tally.facts.invented ? fmin(low, 1) : low);
     set_speedup(model, &prediction, TC_HIGH, fmax(fmin(high, threads), speedup[TC_LIKELY]));

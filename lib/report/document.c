@@ -67,3 +67,18 @@ json_t *tc_report_new(const char *kind, const GPtrArray *diagnoses)
         json_array_append_new(list, describe(diagnoses->pdata[i]));
     return json_pack("{si ss so}", "schema", SCHEMA, "report", kind, "diagnoses", list);
 }
+
+json_t *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
+{
+    json_t *report = tc_report_new(kind, diagnoses);
+    if (strcmp(kind, "suitability") == 0)
+        json_object_set_new(report, "program",
+                            json_pack("{sf s[]}", "seconds", 0.0, "predictions"));
+    json_object_set_new(report, "sites", json_array());
+    return report;
+}
+
+gboolean tc_report_has_data(const json_t *report)
+{
+    return json_array_size(json_object_get(report, "sites")) > 0;
+}

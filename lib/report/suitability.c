@@ -194,14 +194,6 @@ json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime)
                      tc_json_text(machine->caveat));
 }
 
-json_t *tc_suitability_report_without_result(const GPtrArray *diagnoses)
-{
-    json_t *report = tc_report_new("suitability", diagnoses);
-    json_object_set_new(report, "program", json_pack("{sf s[]}", "seconds", 0.0, "predictions"));
-    json_object_set_new(report, "sites", json_array());
-    return report;
-}
-
 json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question)
 {
     g_autoptr(TcForecast) forecast = tc_forecast_new(result->recording, result->seconds, question);

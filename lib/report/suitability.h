@@ -7,7 +7,6 @@
 
 /* The caller owns what these return. */
 json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question);
-json_t *tc_suitability_report_without_result(const GPtrArray *diagnoses);
 
 json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime);
 

@@ -276,7 +276,7 @@ void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief)
             write_site(&view, json_array_get(view.sites, i));
         tc_text_basis(page, report, brief);
     } else {
-        tc_page_write(page, TC_STRONG, "There is no prediction.");
+        tc_page_write(page, TC_STRONG, "There is no result.");
         tc_page_end_line(page);
     }
     tc_text_diagnoses(page, report, brief);

@@ -14,6 +14,9 @@ for tool in jq gcc g++ clang gfortran pkg-config; do
     command -v $tool >/dev/null || { echo "the tests need $tool"; exit 99; }
 done
 
+# One calibration serves all the tests of a build.
+export XDG_CACHE_HOME=$BUILD_DIR/test-cache
+
 scratch=$(mktemp -d)
 cd "$scratch" || exit 99
 passed=0 failed=0 skipped=0

@@ -1,0 +1,139 @@
+#include "advisor/verify.h"
+
+#include "advisor/collecting.h"
+#include "advisor/installation.h"
+#include "advisor/options.h"
+#include "advisor/output.h"
+#include "advisor/question.h"
+#include "lib/report/verify.h"
+#include "lib/report/words.h"
+#include "lib/result/project.h"
+
+#include <unistd.h>
+
+enum { MOST_ROUNDS = 100, USUAL_ROUNDS = 3, EVERY_COUNT_UP_TO = 4 };
+
+/* With no --repeat, no new round is begun after this many seconds. */
+static const double patience = 20;
+
+static int repeat;
+
+static const GOptionEntry options[] = {
+    {"repeat", 0, 0, G_OPTION_ARG_INT, &repeat,
+     "runs at each thread count (default 3, or fewer if they are long)", "N"},
+    {0}};
+
+static GArray *thread_counts(void)
+{
+    GArray *counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    const GArray *asked = tc_question_threads_given();
+    g_auto(TcTopology) topology = {0};
+    tc_topology_read(&topology, NULL);
+    guint cores = topology.allowed_cores;
+    for (guint count = 1; count == 1 || (!asked && count <= cores);) {
+        g_array_append_val(counts, count);
+        count = count < EVERY_COUNT_UP_TO ? count + 1
+                : count < cores           ? MIN(2 * count, cores)
+                                          : cores + 1;
+    }
+    for (guint i = 0; asked && i < asked->len; i++)
+        if (g_array_index(asked, guint, i) > 1)
+            g_array_append_val(counts, g_array_index(asked, guint, i));
+    return counts;
+}
+
+json_t *tc_verify_answer(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) runs = tc_verify_runs(path, tc_option_search_dirs(), error);
+    if (!runs)
+        return NULL;
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    const char *schedule = NULL;
+    for (guint i = 0, last = 0; i < runs->len; i++) {
+        const TcManifest *manifest = ((TcResult *)runs->pdata[i])->manifest;
+        schedule = manifest->schedule;
+        if (manifest->threads > last && manifest->threads <= TC_MAX_THREADS) {
+            last = manifest->threads;
+            g_array_append_val(counts, last);
+        }
+    }
+    g_autofree char *serial_path =
+        counts->len ? tc_project_find_result(tc_option_project(), "suitability", NULL) : NULL;
+    g_autoptr(TcResult) serial =
+        serial_path ? tc_result_open(serial_path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    g_autoptr(json_t) predicted = serial ? tc_question_answer_for(serial, counts, schedule) : NULL;
+    return tc_verify_report(runs, predicted);
+}
+
+/* False if the run gives no reason to go on. */
+static gboolean run_once(const TcCollection *collection, off_t input_start, GError **error)
+{
+    g_autofree char *threads = tc_words_count(collection->threads, "thread"),
+                    *notice = g_strconcat("running on ", threads, NULL);
+    tc_output_notice(notice);
+    if (input_start >= 0)
+        lseek(STDIN_FILENO, input_start, SEEK_SET);
+    TcManifest *manifest = NULL;
+    g_autofree char *path = tc_collect(collection, &manifest, error);
+    g_autoptr(TcResult) result = path ? tc_result_open(path, NULL, manifest, error) : NULL;
+    return result && result->manifest->ending == TC_ENDING_EXITED && !result->manifest->status &&
+           tc_recording_has_data(result->recording);
+}
+
+static gboolean run_all(TcCollection *collection, GError **error)
+{
+    g_autoptr(GArray) counts = thread_counts();
+    off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    g_autoptr(GTimer) timer = g_timer_new();
+    for (int round = 0;
+         repeat ? round < repeat : round < USUAL_ROUNDS && g_timer_elapsed(timer, NULL) < patience;
+         round++) {
+        for (guint i = 0; i < counts->len; i++) {
+            collection->threads = g_array_index(counts, guint, i);
+            if (!run_once(collection, input_start, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static TcExit run(char **operands, GError **error)
+{
+    TcCollection collection;
+    if (!tc_collecting_prepare(&collection, "verify", operands, error) || !tc_question_check(error))
+        return TC_EXIT_USAGE;
+    if (repeat < 0 || repeat > MOST_ROUNDS)
+        return tc_usage_error(error, "--repeat takes a number from 1 to %d", MOST_ROUNDS);
+    g_autofree char *recorder = tc_installed_file(TC_RECORDER_FILE, error);
+    if (!recorder)
+        return TC_EXIT_FAILED;
+    g_autoptr(GError) unwritable = NULL;
+    g_autofree char *path = tc_project_new_result(collection.project, collection.kind, &unwritable);
+    collection.recorder = recorder;
+    collection.project = path;
+    collection.kind = TC_VERIFY_RUN;
+    collection.schedule =
+        tc_question_schedule_given() ? tc_question_schedule_given() : g_getenv("OMP_SCHEDULE");
+    gboolean whole = path && run_all(&collection, &unwritable);
+    if (unwritable)
+        return tc_collecting_refuse(unwritable);
+
+    g_autoptr(json_t) report = tc_verify_answer(path, error);
+    if (!report)
+        return TC_EXIT_FAILED;
+    tc_output_summary(report);
+    return !json_array_size(json_object_get(report, "sites")) ? TC_EXIT_NO_DATA
+           : whole                                            ? TC_EXIT_DATA
+                                                              : TC_EXIT_PROGRAM_FAILED;
+}
+
+const TcCommand tc_verify_command = {
+    .name = "verify",
+    .operands = "-- OPENMP_PROGRAM [ARG...]",
+    .summary = "time a threaded program on 1, 2, ... threads, beside what was predicted",
+    .example = "--schedule dynamic,16 -- ./app-openmp input.dat",
+    .runs_program = TRUE,
+    .options = (const GOptionEntry *const[]){tc_project_options, options, tc_question_options,
+                                             tc_search_options, NULL},
+    .run = run,
+};

@@ -1,0 +1,145 @@
+#include "lib/report/verify.h"
+
+#include "lib/diagnose/checks.h"
+#include "lib/result/project.h"
+
+#include <math.h>
+#include <string.h>
+
+GPtrArray *tc_verify_runs(const char *path, GStrv search_dirs, GError **error)
+{
+    g_autoptr(GPtrArray) paths = tc_project_results(path, TC_VERIFY_RUN);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)tc_result_free);
+    for (guint i = paths->len; i-- > 0;) {
+        TcResult *run = tc_result_open(paths->pdata[i], search_dirs, NULL, error);
+        if (!run)
+            return NULL;
+        g_ptr_array_add(runs, run);
+    }
+    return g_steal_pointer(&runs);
+}
+
+static gboolean is_whole(const TcResult *run)
+{
+    return run->manifest->ending == TC_ENDING_EXITED && !run->manifest->status &&
+           !run->recording->loss.totals_lost;
+}
+
+static gboolean is_same_site(const TcPlace *first, const TcPlace *second)
+{
+    return g_strcmp0(first->name, second->name) == 0 && g_strcmp0(first->file, second->file) == 0 &&
+           first->line == second->line && (first->file || first->address == second->address);
+}
+
+/* The quickest of the whole runs on this many threads, since whatever else runs only adds time. */
+static double least_seconds(const GPtrArray *runs, const TcPlace *place, guint threads)
+{
+    double least = INFINITY;
+    for (guint i = 0; i < runs->len; i++) {
+        const TcResult *run = runs->pdata[i];
+        for (guint k = 0;
+             is_whole(run) && run->manifest->threads == threads && k < run->recording->sites->len;
+             k++) {
+            const TcSite *site = run->recording->sites->pdata[k];
+            if (site->instances && is_same_site(site->place, place))
+                least = fmin(least, site->seconds);
+        }
+    }
+    return least;
+}
+
+/* Adding directives moves lines, so a site is matched by its name and then by the nearest line. */
+static const json_t *find_predicted(const json_t *predicted, const TcPlace *place)
+{
+    g_autofree char *label = tc_place_label(place);
+    g_autofree char *file = place->file ? g_path_get_basename(place->file) : g_strdup("");
+    const json_t *best = NULL, *site;
+    double nearest = INFINITY;
+    gsize i;
+    json_array_foreach (json_object_get(predicted, "sites"), i, site) {
+        const char *name = tc_json_string(site, "name"), *path = tc_json_string(site, "file");
+        gboolean both_unnamed = place->name && !place->name[0] && g_str_has_prefix(name, file) &&
+                                name[strlen(file)] == ':';
+        double distance = fabs((double)tc_json_count(site, "line") - place->line) +
+                          (path && g_str_has_suffix(path, file) ? 0 : G_MAXUINT);
+        if ((strcmp(name, label) == 0 || both_unnamed) && distance < nearest) {
+            nearest = distance;
+            best = site;
+        }
+    }
+    return best;
+}
+
+static const json_t *prediction_for(const json_t *site, guint threads)
+{
+    const json_t *prediction;
+    gsize i;
+    json_array_foreach (json_object_get(site, "predictions"), i, prediction)
+        if (tc_json_count(prediction, "threads") == threads)
+            return prediction;
+    return NULL;
+}
+
+/* Both sides are relative to the threaded program on one thread. */
+static json_t *compare(const GPtrArray *runs, const TcPlace *place, const json_t *predicted,
+                       guint threads)
+{
+    double seconds = least_seconds(runs, place, threads),
+           measured = least_seconds(runs, place, 1) / seconds;
+    json_t *row = json_pack("{si so so}", "threads", (int)threads, "seconds",
+                            tc_json_number(seconds), "measured", tc_json_number(measured));
+    const json_t *prediction = prediction_for(predicted, threads);
+    double on_one = tc_json_real(prediction_for(predicted, 1), "speedup");
+    if (!prediction || on_one <= 0)
+        return row;
+    const char *const names[][2] = {{"predicted", "speedup"}, {"low", "low"}, {"high", "high"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+        json_object_set_new(
+            row, names[i][0],
+            tc_json_number(threads == 1 ? 1 : tc_json_real(prediction, names[i][1]) / on_one));
+    json_object_set(row, "schedule", json_object_get(prediction, "schedule"));
+    json_object_set_new(row, "error",
+                        tc_json_number(tc_json_real(row, "predicted") / measured - 1));
+    return row;
+}
+
+static json_t *describe_site(const GPtrArray *runs, const TcSite *site, const json_t *predicted)
+{
+    g_autofree char *label = tc_place_label(site->place);
+    json_t *object = json_pack("{so}", "name", tc_json_text(label)), *rows = json_array();
+    tc_json_set_location(object, site->place->file, site->place->line);
+    for (guint i = 0, last = 0; i < runs->len; i++) {
+        guint threads = ((TcResult *)runs->pdata[i])->manifest->threads;
+        if (threads > last && isfinite(least_seconds(runs, site->place, last = threads)))
+            json_array_append_new(
+                rows, compare(runs, site->place, find_predicted(predicted, site->place), threads));
+    }
+    json_object_set_new(object, "measurements", rows);
+    return object;
+}
+
+json_t *tc_verify_report(const GPtrArray *runs, const json_t *predicted)
+{
+    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
+    const TcResult *first = runs->len ? runs->pdata[0] : NULL;
+    gboolean has_data = first && is_whole(first) && tc_recording_has_data(first->recording);
+    for (guint i = 0; i < runs->len && !diagnoses->len; i++)
+        tc_check_run(diagnoses, runs->pdata[i]);
+    if (first && !has_data && !diagnoses->len)
+        tc_check_absences(diagnoses, first);
+    if (!first || (has_data && !json_array_size(json_object_get(predicted, "sites"))))
+        tc_diagnose(diagnoses, "not-collected", NULL,
+                    first ? "the project has no prediction to set these measurements beside"
+                          : "this result holds no run");
+    tc_diagnoses_rank(diagnoses, has_data);
+
+    json_t *report = tc_report_new("verify", diagnoses), *sites = json_array();
+    for (guint i = 0; has_data && i < first->recording->sites->len; i++) {
+        const TcSite *site = first->recording->sites->pdata[i];
+        if (site->instances)
+            json_array_append_new(sites, describe_site(runs, site, predicted));
+    }
+    json_object_set_new(report, "runs", json_integer(runs->len));
+    json_object_set_new(report, "sites", sites);
+    return report;
+}
