@@ -10,9 +10,9 @@ static TcSchedule schedule;
 static TcQuestion question;
 
 const GOptionEntry tc_question_options[] = {
-    TC_TEXT_OPTION("threads", &threads_text, "N,N,...",
-                   "thread counts from 1 to 4096 (default 2,4,8,16,32,64); the headline is for the "
-                   "largest given"),
+    TC_TEXT_OPTION(
+        "threads", &threads_text, "N,N,...",
+        "thread counts from 1 to 4096 (default 2,4,8,16,32,64, or for verify up to the cores)"),
     TC_TEXT_OPTION("schedule", &schedule_text, "SCHEDULE",
                    "static, static,4, dynamic,16, guided and so on, or tasks (default the best)"),
     TC_TEXT_OPTION("runtime", &runtime_text, "RUNTIME", "libgomp (the default) or libomp"),

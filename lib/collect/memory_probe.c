@@ -18,10 +18,14 @@ enum {
     ASSUMED_CACHE_BYTES = 8 << 20,
 };
 
-/* Seconds. A trial costs the program about one and a half windows, so the first interval keeps that
- * under 4% of its time. */
+/* Seconds. */
 static const double window = 1e-9 * CONTROL_WINDOW_NANOSECONDS, warm_up = 20e-6;
-static const double first_interval = 6e-3, longest_interval = 50e-3, watch_interval = 10e-3;
+static const double first_interval = 2e-3, longest_interval = 50e-3, watch_interval = 10e-3;
+static const double long_task = 6e-3;
+
+/* Trials may take this share of the run. Each costs the program its standstill, and up to half as
+ * much again while the load runs beside it. */
+static const double allowed_share = 0.03, cost_per_standstill = 1.5;
 
 /* If a streaming thread would take less than this from the probe, noise would hide it. */
 static const double least_sensitivity = 0.03;
@@ -34,8 +38,9 @@ struct TcMemoryProbe {
     guint32 stopping;
     guint threads;
     double sensitivity; /* the log of what a streaming thread takes from them */
-    double usual_rate;  /* of the readers, alone */
+    double usual_rate;  /* of the load, alone */
     guint answers;
+    double affordable_at; /* when the trials so far will be within their share of the run */
     guint *processors, processor_count;
 };
 
@@ -65,7 +70,7 @@ static void choose_threads(TcMemoryProbe *probe)
     }
 }
 
-/* Moves the program's processor to the end of the list, where no reader is put. */
+/* Moves the program's processor to the end of the list, where no load is put. */
 static void keep_off(TcMemoryProbe *probe, guint processor)
 {
     guint *last = &probe->processors[probe->processor_count - 1];
@@ -115,13 +120,14 @@ static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
         return FALSE;
     keep_off(probe, __atomic_load_n(&trial->processor, __ATOMIC_RELAXED));
     tc_load_rouse(load, probe->processors, probe->threads);
-    double seconds = window * CLAMP(waited / first_interval, 1, MOST_WINDOWS);
+    double seconds = window * CLAMP(waited / long_task, 1, MOST_WINDOWS);
+    probe->affordable_at += cost_per_standstill * (warm_up + seconds) / allowed_share;
     tc_load_run(load, warm_up);
     double alone = tc_load_run(load, seconds);
     gboolean stood = __atomic_compare_exchange_n(&trial->state, &still, asked + 2, FALSE,
                                                  __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
     /* The first moments of a long task may not be typical of it. */
-    for (double until = tc_seconds_now() + g_random_double() * fmin(waited, first_interval) / 2;
+    for (double until = tc_seconds_now() + g_random_double() * fmin(waited, long_task) / 2;
          tc_seconds_now() < until;)
         continue;
     tc_load_run(load, warm_up);
@@ -172,10 +178,12 @@ static gpointer run(gpointer data)
     g_autoptr(TcLoad) load = probe->state == TC_MEMORY_PROBED
                                  ? tc_load_new(&topology, probe->processors, probe->threads)
                                  : NULL;
-    for (guint32 number = 1; load && run_trial(probe, load, number); number++)
-        if (!rest(probe, fmin(first_interval * exp2((double)number / TRIALS_PER_DOUBLING),
-                              longest_interval)))
+    for (guint32 number = 1; load && run_trial(probe, load, number); number++) {
+        double interval =
+            fmin(first_interval * exp2((double)number / TRIALS_PER_DOUBLING), longest_interval);
+        if (!rest(probe, fmax(interval, probe->affordable_at - tc_seconds_now())))
             break;
+    }
     return NULL;
 }
 
@@ -183,8 +191,10 @@ TcMemoryProbe *tc_memory_probe_start(struct control_page *page, const TcMachine 
                                      gboolean wanted)
 {
     TcMemoryProbe *probe = g_new(TcMemoryProbe, 1);
-    *probe = (TcMemoryProbe){
-        .page = page, .machine = wanted ? machine : NULL, .state = TC_MEMORY_IN_CACHE};
+    *probe = (TcMemoryProbe){.page = page,
+                             .machine = wanted ? machine : NULL,
+                             .state = TC_MEMORY_IN_CACHE,
+                             .affordable_at = tc_seconds_now()};
     probe->thread = g_thread_try_new("memory", run, probe, NULL);
     if (!probe->thread)
         probe->state = TC_MEMORY_NO_SPARE_CORE;

@@ -1,7 +1,7 @@
 /* Estimates each site's memory traffic while the program runs, with no counters and no privilege.
  *
- * Now and then spare cores read memory as fast as they can: first while the recorder holds the
- * program still, then while it runs. What they lose is what the program takes. */
+ * Now and then spare cores stream through memory as fast as they can: first while the recorder
+ * holds the program still, then while it runs. What they lose is what the program takes. */
 #pragma once
 
 #include "lib/machine/profile.h"

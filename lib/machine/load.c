@@ -25,12 +25,12 @@ typedef struct {
     guint index, processor, bound_to;
     double rate;
     char apart[2 * LINE_BYTES]; /* from the next thread's */
-} Reader;
+} Streamer;
 
 struct TcLoad {
     guint8 *mapping;
     gsize mapped_bytes, bytes_each;
-    Reader *readers;
+    Streamer *streamers;
     guint count, ready;
     GMutex mutex;
     GCond roused;
@@ -46,68 +46,69 @@ double tc_seconds_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static void bind_reader(Reader *reader)
+static void bind_streamer(Streamer *streamer)
 {
     cpu_set_t only;
-    guint processor = g_atomic_int_get(&reader->processor);
-    if (reader->bound_to == processor + 1)
+    guint processor = g_atomic_int_get(&streamer->processor);
+    if (streamer->bound_to == processor + 1)
         return;
     CPU_ZERO(&only);
     CPU_SET(processor, &only);
     sched_setaffinity(0, sizeof only, &only);
-    reader->bound_to = processor + 1;
+    streamer->bound_to = processor + 1;
 }
 
 /* Not instrumented, so that a checked build measures the same machine. */
-__attribute__((no_sanitize("address", "undefined"))) static void read_stride(const guint8 *memory)
+__attribute__((no_sanitize("address", "undefined"))) static void stream_stride(guint8 *memory)
 {
-    for (gsize at = 0; at < STRIDE_BYTES; at += LINE_BYTES)
-        (void)*(const volatile guint64 *)(memory + at);
+    /* One line in two is written, as in most loops that stream. */
+    for (gsize at = 0; at < STRIDE_BYTES; at += 2 * LINE_BYTES)
+        *(volatile guint64 *)(memory + at) = *(const volatile guint64 *)(memory + at + LINE_BYTES);
 }
 
-static void read_until(Reader *reader, double until)
+static void stream_until(Streamer *streamer, double until)
 {
     double start = tc_seconds_now(), now = start, bytes = 0, lost = 0;
     do {
-        read_stride(reader->memory + reader->position);
-        reader->position = (reader->position + STRIDE_BYTES) % reader->load->bytes_each;
+        stream_stride(streamer->memory + streamer->position);
+        streamer->position = (streamer->position + STRIDE_BYTES) % streamer->load->bytes_each;
         bytes += STRIDE_BYTES;
         double before = now;
         now = tc_seconds_now();
         lost += now - before > longest_stride ? now - before : 0;
     } while (now < until);
-    reader->rate = start < until && lost < (now - start) / 10 ? bytes / (now - start - lost) : 0;
+    streamer->rate = start < until && lost < (now - start) / 10 ? bytes / (now - start - lost) : 0;
 }
 
 /* Each thread touches its own memory first, which places it on its own node. */
-static void settle_in(Reader *reader)
+static void settle_in(Streamer *streamer)
 {
-    bind_reader(reader);
-    memset(reader->memory, 1, reader->load->bytes_each);
+    bind_streamer(streamer);
+    memset(streamer->memory, 1, streamer->load->bytes_each);
 }
 
 static gpointer serve(gpointer data)
 {
-    Reader *reader = data;
-    TcLoad *load = reader->load;
-    settle_in(reader);
+    Streamer *streamer = data;
+    TcLoad *load = streamer->load;
+    settle_in(streamer);
     g_atomic_int_inc(&load->finished);
     for (guint served = 0;;) {
         g_mutex_lock(&load->mutex);
-        while (reader->index >= load->ready && !load->closing)
+        while (streamer->index >= load->ready && !load->closing)
             g_cond_wait(&load->roused, &load->mutex);
         gboolean closing = load->closing;
         g_mutex_unlock(&load->mutex);
         if (closing)
             return NULL;
-        while (reader->index < (guint)g_atomic_int_get(&load->ready)) {
-            bind_reader(reader);
+        while (streamer->index < (guint)g_atomic_int_get(&load->ready)) {
+            bind_streamer(streamer);
             guint round =
                 g_atomic_int_get(&load->round); /* its remainder says how many take part */
-            if (round == served || reader->index >= round % (load->count + 1))
+            if (round == served || streamer->index >= round % (load->count + 1))
                 continue;
             served = round;
-            read_until(reader, load->until);
+            stream_until(streamer, load->until);
             g_atomic_int_inc(&load->finished);
         }
     }
@@ -139,19 +140,19 @@ TcLoad *tc_load_new(const TcTopology *topology, const guint *processors, guint t
     *load = (TcLoad){.mapping = mapping,
                      .mapped_bytes = bytes,
                      .bytes_each = each,
-                     .readers = g_new(Reader, threads),
+                     .streamers = g_new(Streamer, threads),
                      .count = threads,
                      .ready = 1};
     g_mutex_init(&load->mutex);
     g_cond_init(&load->roused);
     guint8 *aligned = mapping + (HUGE_PAGE_BYTES - (guintptr)mapping % HUGE_PAGE_BYTES);
     for (guint i = 0; i < threads; i++) {
-        load->readers[i] = (Reader){
+        load->streamers[i] = (Streamer){
             .load = load, .memory = aligned + i * each, .index = i, .processor = processors[i]};
         if (i)
-            load->readers[i].thread = g_thread_new("load", serve, &load->readers[i]);
+            load->streamers[i].thread = g_thread_new("load", serve, &load->streamers[i]);
     }
-    settle_in(load->readers);
+    settle_in(load->streamers);
     await(load, threads - 1);
     return load;
 }
@@ -159,12 +160,12 @@ TcLoad *tc_load_new(const TcTopology *topology, const guint *processors, guint t
 void tc_load_rouse(TcLoad *load, const guint *processors, guint threads)
 {
     for (guint i = 0; i < threads; i++)
-        g_atomic_int_set(&load->readers[i].processor, processors[i]);
+        g_atomic_int_set(&load->streamers[i].processor, processors[i]);
     g_mutex_lock(&load->mutex);
     g_atomic_int_set(&load->ready, threads);
     g_cond_broadcast(&load->roused);
     g_mutex_unlock(&load->mutex);
-    bind_reader(load->readers);
+    bind_streamer(load->streamers);
 }
 
 double tc_load_run(TcLoad *load, double seconds)
@@ -172,13 +173,13 @@ double tc_load_run(TcLoad *load, double seconds)
     guint rounds = load->round / (load->count + 1) + 1;
     load->until = tc_seconds_now() + seconds;
     g_atomic_int_set(&load->round, rounds * (load->count + 1) + load->ready);
-    read_until(load->readers, load->until);
+    stream_until(load->streamers, load->until);
     await(load, load->ready - 1);
     double total = 0;
     for (guint i = 0; i < load->ready; i++) {
-        if (load->readers[i].rate <= 0)
+        if (load->streamers[i].rate <= 0)
             return 0;
-        total += load->readers[i].rate;
+        total += load->streamers[i].rate;
     }
     return total;
 }
@@ -191,10 +192,10 @@ void tc_load_free(TcLoad *load)
     g_cond_broadcast(&load->roused);
     g_mutex_unlock(&load->mutex);
     for (guint i = 1; i < load->count; i++)
-        g_thread_join(load->readers[i].thread);
+        g_thread_join(load->streamers[i].thread);
     munmap(load->mapping, load->mapped_bytes);
     g_mutex_clear(&load->mutex);
     g_cond_clear(&load->roused);
-    g_free(load->readers);
+    g_free(load->streamers);
     g_free(load);
 }

@@ -1,4 +1,4 @@
-/* Threads that read memory as fast as they can, for as long as they are told to. */
+/* Threads that stream through memory as fast as they can, for as long as they are told to. */
 #pragma once
 
 #include "lib/machine/topology.h"
