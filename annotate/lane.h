@@ -119,7 +119,7 @@ struct tcr_lane {
     struct tcr_preemption preemption;
     struct tcr_context *trial_context;
     uint32_t trial_number;
-    bool is_asked_to_stand;
+    uint64_t stand_at;     /* when next to look for a request to stand still */
     uint64_t pushed_kinds; /* a bit for each open push: 1 for observation */
 
     struct tcr_frame *frames;

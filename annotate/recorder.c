@@ -39,7 +39,7 @@ static void catch_up(struct tcr_lane *lane)
 {
     lane->seen_changes = __atomic_load_n(tcr_process.changes, __ATOMIC_ACQUIRE);
     lane->seen_news = __atomic_load_n(&tcr_process.control->news, __ATOMIC_ACQUIRE);
-    lane->is_asked_to_stand = true;
+    lane->stand_at = 0;
     adopt_pause(lane, tcr_process_pause(0));
     tcr_standstill_collect(lane);
     tcr_catalog_modules(lane);
@@ -177,7 +177,7 @@ static struct threadcast_countdown_v1 *handle(const tcr_event *event)
             tcr_pair_event(lane, event);
         else
             push_or_pop(lane, event->kind);
-        if (tcr_unlikely(lane->is_asked_to_stand) &&
+        if (tcr_unlikely(lane->now >= lane->stand_at) &&
             (event->kind == threadcast_iteration_task || event->kind == threadcast_task_begin))
             tcr_standstill_if_asked(lane);
         leave(lane);

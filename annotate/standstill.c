@@ -32,11 +32,15 @@ void tcr_standstill_collect(struct tcr_lane *lane)
     lane->trial_context = NULL;
 }
 
+static uint64_t in_ticks(uint64_t nanoseconds)
+{
+    return tcr_process.stretch_ticks * nanoseconds / TCR_PREEMPTION_STRETCH_NANOSECONDS;
+}
+
 /* Whether the time that follows is likely to be this site's. */
 static bool fills_window(const struct tcr_context *context)
 {
-    uint64_t window =
-        tcr_process.stretch_ticks * CONTROL_WINDOW_NANOSECONDS / TCR_PREEMPTION_STRETCH_NANOSECONDS;
+    uint64_t window = in_ticks(CONTROL_WINDOW_NANOSECONDS);
     return !context->last_duration || context->last_duration >= 2 * window ||
            context->last_idle <= context->last_duration / 2;
 }
@@ -46,12 +50,19 @@ void tcr_standstill_if_asked(struct tcr_lane *lane)
     struct control_trial *trial = &tcr_process.control->trial;
     const struct tcr_frame *frame = tcr_lane_top(lane);
     uint32_t state = __atomic_load_n(&trial->state, __ATOMIC_ACQUIRE), still = state + 1;
-    lane->is_asked_to_stand = state % CONTROL_TRIAL_STEPS == CONTROL_TRIAL_ASKED;
-    if (!lane->is_asked_to_stand || !frame || !frame->scope || control_paused(&lane->pause) ||
-        !fills_window(frame->scope))
+    if (state % CONTROL_TRIAL_STEPS != CONTROL_TRIAL_ASKED) {
+        lane->stand_at = UINT64_MAX;
         return;
+    }
+    if (!frame || !frame->scope || control_paused(&lane->pause) || !fills_window(frame->scope))
+        return;
+    int64_t early = (int64_t)(trial->not_before - tcr_clock_nanoseconds());
+    if (early > 0) {
+        lane->stand_at = lane->now + in_ticks((uint64_t)early);
+        return;
+    }
     tcr_lane_begin_chore(lane);
-    lane->is_asked_to_stand = false;
+    lane->stand_at = UINT64_MAX;
     __atomic_store_n(&trial->processor, sched_getcpu(), __ATOMIC_RELAXED);
     if (!__atomic_compare_exchange_n(&trial->state, &state, still, false, __ATOMIC_ACQ_REL,
                                      __ATOMIC_RELAXED))

@@ -87,20 +87,21 @@ static void notify(struct control_page *page)
     __atomic_add_fetch(&page->news, 1, __ATOMIC_RELEASE);
 }
 
-/* Returns how long the program took to stand still, or a negative number if it is time to stop. */
-static double ask_for_standstill(TcMemoryProbe *probe, guint32 asked)
+/* Returns how late the program stood still, or a negative number if it is time to stop. The program
+ * wakes this thread, as it would a worker, so that a hypervisor places the two as it would place a
+ * team. */
+static double ask_for_standstill(TcMemoryProbe *probe, guint32 asked, double start)
 {
     guint32 *state = &probe->page->trial.state;
-    double start = tc_seconds_now();
+    probe->page->trial.not_before = (guint64)(1e9 * start);
     __atomic_store_n(state, asked, __ATOMIC_RELEASE);
     notify(probe->page);
     while (__atomic_load_n(state, __ATOMIC_ACQUIRE) == asked) {
         if (g_atomic_int_get(&probe->stopping))
             return -1;
-        if (tc_seconds_now() > start + 2 * window)
-            wait_while(state, asked, watch_interval);
+        wait_while(state, asked, 2 * longest_interval);
     }
-    return tc_seconds_now() - start;
+    return fmax(tc_seconds_now() - start, 0);
 }
 
 /* While other tenants of a host slow every stream, two streams hinder each other that much less. */
@@ -115,13 +116,17 @@ static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
 {
     struct control_trial *trial = &probe->page->trial;
     guint32 asked = number * CONTROL_TRIAL_STEPS + CONTROL_TRIAL_ASKED, still = asked + 1;
-    double waited = ask_for_standstill(probe, asked);
+    double interval =
+        fmin(first_interval * exp2((double)number / TRIALS_PER_DOUBLING), longest_interval);
+    double waited =
+        ask_for_standstill(probe, asked, fmax(tc_seconds_now() + interval, probe->affordable_at));
     if (waited < 0)
         return FALSE;
     keep_off(probe, __atomic_load_n(&trial->processor, __ATOMIC_RELAXED));
     tc_load_rouse(load, probe->processors, probe->threads);
     double seconds = window * CLAMP(waited / long_task, 1, MOST_WINDOWS);
-    probe->affordable_at += cost_per_standstill * (warm_up + seconds) / allowed_share;
+    probe->affordable_at +=
+        (fmin(waited, window) + cost_per_standstill * (warm_up + seconds)) / allowed_share;
     tc_load_run(load, warm_up);
     double alone = tc_load_run(load, seconds);
     gboolean stood = __atomic_compare_exchange_n(&trial->state, &still, asked + 2, FALSE,
@@ -178,12 +183,8 @@ static gpointer run(gpointer data)
     g_autoptr(TcLoad) load = probe->state == TC_MEMORY_PROBED
                                  ? tc_load_new(&topology, probe->processors, probe->threads)
                                  : NULL;
-    for (guint32 number = 1; load && run_trial(probe, load, number); number++) {
-        double interval =
-            fmin(first_interval * exp2((double)number / TRIALS_PER_DOUBLING), longest_interval);
-        if (!rest(probe, fmax(interval, probe->affordable_at - tc_seconds_now())))
-            break;
-    }
+    for (guint32 number = 1; load && run_trial(probe, load, number); number++)
+        continue;
     return NULL;
 }
 
@@ -205,6 +206,7 @@ void tc_memory_probe_stop(TcMemoryProbe *probe)
 {
     g_atomic_int_set(&probe->stopping, 1);
     syscall(SYS_futex, &probe->stopping, FUTEX_WAKE, 1, NULL, NULL, 0);
+    __atomic_store_n(&probe->page->trial.state, 0, __ATOMIC_RELEASE);
     syscall(SYS_futex, &probe->page->trial.state, FUTEX_WAKE, 1, NULL, NULL, 0);
     if (probe->thread)
         g_thread_join(probe->thread);

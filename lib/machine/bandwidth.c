@@ -35,7 +35,7 @@ double tc_bandwidth_slowdown(const TcMachine *machine, double load, double threa
     guint point = 1;
     while (point + 1 < machine->bandwidth->len && curve[point].threads < threads)
         point++;
-    double share = fmin(load, 1) * streaming_share(curve[0], curve[point]);
+    double share = fmin(load * streaming_share(curve[0], curve[point]), 1);
     return fmax(threads * share / utilisation(share, threads), 1);
 }
 

@@ -110,11 +110,25 @@ static int rising(gconstpointer first, gconstpointer second)
            (*(const double *)first < *(const double *)second);
 }
 
-/* Nearly the best of many short runs, since whatever shares a machine only ever takes from it. */
-static double best_rate(GArray *rates)
+static double quantile(const GArray *values, double share)
 {
-    g_array_sort(rates, rising);
-    return g_array_index(rates, double, rates->len * 9 / 10);
+    g_autoptr(GArray) sorted = g_array_copy((GArray *)values);
+    g_array_sort(sorted, rising);
+    return sorted->len ? g_array_index(sorted, double, (guint)(share * (sorted->len - 1))) : 0;
+}
+
+/* Whatever else shares a machine only ever takes from it. So a team is judged in the rounds in
+ * which one thread did best, by its gain over that thread. */
+static double team_rate(const GArray *alone, const GArray *team)
+{
+    g_autoptr(GArray) gains = g_array_new(FALSE, FALSE, sizeof(double));
+    double good = quantile(alone, 0.7);
+    for (guint i = 0; i < team->len; i++) {
+        double one = g_array_index(alone, double, i), gain = g_array_index(team, double, i) / one;
+        if (one >= good && one > 0 && gain > 0)
+            g_array_append_val(gains, gain);
+    }
+    return quantile(alone, 0.85) * quantile(gains, 0.5);
 }
 
 typedef struct {
@@ -145,7 +159,7 @@ static gpointer measure_bandwidth(gpointer data)
     }
     g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(TcBandwidth));
     for (guint team = 1; curve->len < rates->len; team = next_team(team, cores)) {
-        TcBandwidth point = {team, best_rate(rates->pdata[curve->len])};
+        TcBandwidth point = {team, team_rate(rates->pdata[0], rates->pdata[curve->len])};
         if (point.bytes_per_second <= 0)
             return NULL;
         g_array_append_val(curve, point);

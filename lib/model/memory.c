@@ -10,6 +10,10 @@ static const double least_deviation = 0.15;
 /* What the probe shows for programs that touch no memory, at most. It does not average away. */
 static const double systematic_error = 0.03;
 
+/* A site may hinder others more than the calibration's stream did: each line that it writes is
+ * moved twice. */
+static const double most_load = 1.5;
+
 /* A little traffic limits many threads, so noise must not pass for any. */
 static const double significant_errors = 3, range_errors = 2;
 
@@ -26,8 +30,9 @@ TcTraffic tc_traffic_estimate(TcMemoryTrials trials, TcMemoryState state, double
     TcTraffic traffic = {.kind = TC_TRAFFIC_MEASURED};
     traffic.load[TC_LIKELY] = mean > significant_errors * error ? mean : 0;
     traffic.load[TC_LOW] = fmax(mean, 0) + range_errors * error;
-    traffic.load[TC_HIGH] = fmin(traffic.load[TC_LIKELY], fmin(mean, 1) - range_errors * error);
+    traffic.load[TC_HIGH] =
+        fmin(traffic.load[TC_LIKELY], fmin(mean, most_load) - range_errors * error);
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
-        traffic.load[estimate] = CLAMP(traffic.load[estimate] * scale, 0, 1);
+        traffic.load[estimate] = CLAMP(traffic.load[estimate] * scale, 0, most_load);
     return traffic;
 }

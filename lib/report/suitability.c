@@ -76,8 +76,8 @@ static json_t *describe_memory(const TcResult *result, const TcQuestion *questio
     if (traffic->kind == TC_TRAFFIC_UNKNOWN)
         return json_pack("{ss ss?}", "estimate", "none", "reason", reasons[state]);
     return json_pack("{ss so so so}", "estimate", "measured", "bytes_per_second",
-                     tc_json_number(one * traffic->load[TC_LIKELY]), "at_most",
-                     tc_json_number(one * traffic->load[TC_LOW]), "trials",
+                     tc_json_number(one * MIN(traffic->load[TC_LIKELY], 1)), "at_most",
+                     tc_json_number(one * MIN(traffic->load[TC_LOW], 1)), "trials",
                      count((guint64)MIN(forecast->site->memory.trials, 1e15)));
 }
 
