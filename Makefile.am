@@ -85,36 +85,37 @@ libengine_a_SOURCES = \
 	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/run.c \
 	lib/machine/bandwidth.c lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h \
 	lib/machine/calibrate.c lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
-	lib/machine/profile.c lib/machine/profile.h lib/machine/topology.c \
-	lib/machine/topology.h lib/model/agenda.h lib/model/choice.c lib/model/choice.h \
-	lib/model/cyclic.c lib/model/cyclic.h lib/model/dealer.c lib/model/dealer.h \
-	lib/model/facts.c lib/model/facts.h lib/model/forecast.c lib/model/forecast.h \
-	lib/model/groups.c lib/model/groups.h lib/model/locks.c lib/model/locks.h \
-	lib/model/loop.c lib/model/loop.h lib/model/loop_replay.c lib/model/loop_replay.h \
-	lib/model/memory.c lib/model/memory.h lib/model/outcome.c lib/model/outcome.h \
-	lib/model/period.c lib/model/period.h lib/model/program.c lib/model/program.h \
-	lib/model/replay.h lib/model/schedule.c lib/model/schedule.h lib/model/site.c \
-	lib/model/site.h lib/model/task_graph.c lib/model/task_graph.h lib/model/task_pool.c \
-	lib/model/task_pool.h lib/model/task_replay.c lib/model/task_replay.h \
-	lib/model/what_if.c lib/model/what_if.h lib/report/annotations.c \
-	lib/report/annotations.h lib/report/document.c lib/report/document.h lib/report/page.c \
-	lib/report/page.h lib/report/render.c lib/report/render.h lib/report/suitability.c \
-	lib/report/suitability.h lib/report/table.c lib/report/table.h lib/report/text.c \
-	lib/report/text.h lib/report/text_basis.c lib/report/text_suitability.c \
-	lib/report/text_verify.c lib/report/verify.c lib/report/verify.h lib/report/words.c \
-	lib/report/words.h lib/result/document.c lib/result/document.h lib/result/examiner.c \
-	lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h lib/result/names.c \
-	lib/result/names.h lib/result/place.c lib/result/place.h lib/result/project.c \
-	lib/result/project.h lib/result/result.c lib/result/result.h lib/source/annotation.c \
-	lib/source/annotation.h lib/source/c_code.c lib/source/code.c lib/source/code.h \
-	lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c lib/source/file.h \
-	lib/source/fortran_code.c lib/source/kind.c lib/source/kind.h lib/source/literal.c \
-	lib/source/literal.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
-	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/text.c \
-	lib/source/text.h lib/source/walk.c lib/trace/catalog.c lib/trace/catalog.h \
-	lib/trace/image.c lib/trace/image.h lib/trace/recording.c lib/trace/recording.h \
-	lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h \
-	lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
+	lib/machine/measure_bandwidth.c lib/machine/measure_bandwidth.h lib/machine/profile.c \
+	lib/machine/profile.h lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h \
+	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
+	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
+	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
+	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
+	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h \
+	lib/model/outcome.c lib/model/outcome.h lib/model/period.c lib/model/period.h \
+	lib/model/program.c lib/model/program.h lib/model/replay.h lib/model/schedule.c \
+	lib/model/schedule.h lib/model/site.c lib/model/site.h lib/model/task_graph.c \
+	lib/model/task_graph.h lib/model/task_pool.c lib/model/task_pool.h \
+	lib/model/task_replay.c lib/model/task_replay.h lib/model/what_if.c lib/model/what_if.h \
+	lib/report/annotations.c lib/report/annotations.h lib/report/document.c \
+	lib/report/document.h lib/report/page.c lib/report/page.h lib/report/render.c \
+	lib/report/render.h lib/report/suitability.c lib/report/suitability.h lib/report/table.c \
+	lib/report/table.h lib/report/text.c lib/report/text.h lib/report/text_basis.c \
+	lib/report/text_suitability.c lib/report/text_verify.c lib/report/verify.c \
+	lib/report/verify.h lib/report/words.c lib/report/words.h lib/result/document.c \
+	lib/result/document.h lib/result/examiner.c lib/result/examiner.h lib/result/manifest.c \
+	lib/result/manifest.h lib/result/names.c lib/result/names.h lib/result/place.c \
+	lib/result/place.h lib/result/project.c lib/result/project.h lib/result/result.c \
+	lib/result/result.h lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c \
+	lib/source/code.c lib/source/code.h lib/source/conditionals.c lib/source/conditionals.h \
+	lib/source/file.c lib/source/file.h lib/source/fortran_code.c lib/source/kind.c \
+	lib/source/kind.h lib/source/literal.c lib/source/literal.h lib/source/path.c \
+	lib/source/path.h lib/source/pattern.c lib/source/pattern.h lib/source/scanner.c \
+	lib/source/scanner.h lib/source/text.c lib/source/text.h lib/source/walk.c \
+	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
+	lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h \
+	lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h \
+	lib/trace/unfinished.c lib/trace/unfinished.h
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
@@ -135,9 +136,11 @@ threadcast_SOURCES = \
 	advisor/what_if.h advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
-dist_man_MANS = 
+dist_man_MANS = \
+	docs/man/threadcast-result.5 docs/man/threadcast.1
 dist_doc_DATA = \
-	docs/diagnoses.md
+	NEWS.md docs/annotations.md docs/architecture.md docs/collecting.md docs/diagnoses.md \
+	docs/model.md docs/reports.md
 
 # Tests
 
@@ -145,8 +148,8 @@ end_to_end_tests = \
 	tests/e2e/behaviour.test tests/e2e/bounds.test tests/e2e/c_interface.test \
 	tests/e2e/control.test tests/e2e/disk.test tests/e2e/endings.test \
 	tests/e2e/fortran_interface.test tests/e2e/installed.test tests/e2e/linking.test \
-	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/reports.test \
-	tests/e2e/starting.test tests/e2e/stored.test
+	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
+	tests/e2e/reports.test tests/e2e/starting.test tests/e2e/stored.test
 
 TESTS = $(end_to_end_tests)
 TEST_EXTENSIONS = .test
@@ -170,9 +173,10 @@ tests_unit_unit_SOURCES = \
 	annotate/store.c annotate/system.c annotate/task.c tests/unit/binary_file.c \
 	tests/unit/binary_notes.c tests/unit/binary_producer.c tests/unit/binary_ranges.c \
 	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
-	tests/unit/model_program.c tests/unit/model_properties.c tests/unit/report_page.c \
-	tests/unit/source_annotation.c tests/unit/source_file.c tests/unit/source_scanner.c \
-	tests/unit/synthetic.c tests/unit/synthetic.h tests/unit/trace_recorder.c
+	tests/unit/model_memory.c tests/unit/model_program.c tests/unit/model_properties.c \
+	tests/unit/report_page.c tests/unit/source_annotation.c tests/unit/source_file.c \
+	tests/unit/source_scanner.c tests/unit/synthetic.c tests/unit/synthetic.h \
+	tests/unit/trace_recorder.c
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 

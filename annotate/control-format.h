@@ -21,10 +21,11 @@ enum {
 enum { CONTROL_TRIAL_ASKED = 1, CONTROL_TRIAL_STEPS = 4 };
 
 struct control_trial {
-    uint32_t state;      /* its number times CONTROL_TRIAL_STEPS, plus its step */
-    uint32_t processor;  /* on which the thread stands */
-    uint64_t not_before; /* CLOCK_MONOTONIC nanoseconds */
-    uint64_t answer;     /* its number << 32 | the load, signed, in parts of TRACE_FULL_LOAD */
+    uint32_t state;        /* its number times CONTROL_TRIAL_STEPS, plus its step */
+    uint32_t processor;    /* on which the thread stands */
+    uint32_t echo, unused; /* a standing thread clears `echo` whenever it is set */
+    uint64_t not_before;   /* CLOCK_MONOTONIC nanoseconds */
+    uint64_t answer;       /* its number << 32 | the load, signed, in parts of TRACE_FULL_LOAD */
 };
 
 struct control_page {

@@ -7,6 +7,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum { LOOKS_PER_CLOCK_READ = 1000 };
+
 static void add_trial(struct tcr_lane *lane, struct tcr_context *context, int64_t load)
 {
     if (!context->memory_counter)
@@ -74,7 +76,9 @@ void tcr_standstill_if_asked(struct tcr_lane *lane)
     uint64_t deadline = tcr_clock_nanoseconds() + CONTROL_STANDSTILL_NANOSECONDS;
     while (__atomic_load_n(&trial->state, __ATOMIC_ACQUIRE) == still &&
            tcr_clock_nanoseconds() < deadline)
-        continue;
+        for (int look = 0; look < LOOKS_PER_CLOCK_READ; look++)
+            if (__atomic_load_n(&trial->echo, __ATOMIC_RELAXED))
+                __atomic_store_n(&trial->echo, 0, __ATOMIC_RELAXED);
     __atomic_compare_exchange_n(&trial->state, &still, still + 1, false, __ATOMIC_ACQ_REL,
                                 __ATOMIC_RELAXED);
 }

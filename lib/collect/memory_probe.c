@@ -125,8 +125,16 @@ static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
     keep_off(probe, __atomic_load_n(&trial->processor, __ATOMIC_RELAXED));
     tc_load_rouse(load, probe->processors, probe->threads);
     double seconds = window * CLAMP(waited / long_task, 1, MOST_WINDOWS);
-    probe->affordable_at +=
-        (fmin(waited, window) + cost_per_standstill * (warm_up + seconds)) / allowed_share;
+    probe->affordable_at += fmin(waited, window) / allowed_share;
+    /* A hypervisor may have put the two where they share nothing, which says nothing of the site.
+     */
+    if (tc_round_trip(&trial->echo) > TC_FARTHER * probe->machine->round_trip) {
+        __atomic_compare_exchange_n(&trial->state, &still, asked + 2, FALSE, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_RELAXED);
+        tc_load_rouse(load, probe->processors, 1);
+        return TRUE;
+    }
+    probe->affordable_at += cost_per_standstill * (warm_up + seconds) / allowed_share;
     tc_load_run(load, warm_up);
     double alone = tc_load_run(load, seconds);
     gboolean stood = __atomic_compare_exchange_n(&trial->state, &still, asked + 2, FALSE,

@@ -2,13 +2,18 @@
 
 #include "lib/error.h"
 #include "lib/machine/load.h"
+#include "lib/machine/measure_bandwidth.h"
 
 #include <sched.h>
 #include <time.h>
 
 /* Seconds. With starting the probes and filling the buffer, they keep within three. */
-static const double busy_check_seconds = 0.06, runtime_seconds = 0.8, bandwidth_seconds = 0.6;
-static const double bandwidth_window = 0.5e-3;
+static const double busy_check_seconds = 0.06, runtime_seconds = 0.18;
+
+enum { LAUNCHES = 6 };
+
+/* A real loop passes more or fewer cache lines between threads than the probe's three or so. */
+static const double least_doubt = 4.0 / 3;
 
 /* A thread that gets less of its core than this is sharing it. */
 static const double quiet_share = 0.8;
@@ -54,11 +59,6 @@ static gboolean check_quiet(const GArray *processors, GError **error)
     return FALSE;
 }
 
-static guint next_team(guint team, guint cores)
-{
-    return team < cores && 2 * team > cores ? cores : 2 * team;
-}
-
 /* The user's OpenMP settings are for their program, not for this. */
 static GStrv plain_environment(const char *preload)
 {
@@ -87,88 +87,32 @@ static GStrv run_probe(const char *probe, const GArray *processors, const char *
     return status == 0 ? g_strsplit(g_strchomp(output), "\n", -1) : NULL;
 }
 
-/* Returns false if the probe failed, or ran with a runtime that was measured already. */
+/* A hypervisor places each new process afresh, and whatever shares a machine only ever adds time.
+ * So the probe is started several times, and the least of each cost is kept. Returns false if it
+ * failed, or ran with a runtime that was measured already. */
 static gboolean measure_runtime(TcMachine *machine, const char *probe, const GArray *processors,
                                 const char *preload)
 {
-    g_auto(GStrv) lines = run_probe(probe, processors, preload);
-    TcRuntime runtime;
-    if (!lines || g_strv_length(lines) < 3 || !tc_runtime_parse(lines[0], &runtime) ||
-        machine->runtime_measured[runtime])
-        return FALSE;
-    g_array_set_size(machine->teams[runtime], 0);
-    for (char **line = lines + 1; *line; line++) {
-        TcCosts costs = tc_costs_parse(*line);
-        g_array_append_val(machine->teams[runtime], costs);
-    }
-    return machine->runtime_measured[runtime] = TRUE;
-}
-
-static int rising(gconstpointer first, gconstpointer second)
-{
-    return (*(const double *)first > *(const double *)second) -
-           (*(const double *)first < *(const double *)second);
-}
-
-static double quantile(const GArray *values, double share)
-{
-    g_autoptr(GArray) sorted = g_array_copy((GArray *)values);
-    g_array_sort(sorted, rising);
-    return sorted->len ? g_array_index(sorted, double, (guint)(share * (sorted->len - 1))) : 0;
-}
-
-/* Whatever else shares a machine only ever takes from it. So a team is judged in the rounds in
- * which one thread did best, by its gain over that thread. */
-static double team_rate(const GArray *alone, const GArray *team)
-{
-    g_autoptr(GArray) gains = g_array_new(FALSE, FALSE, sizeof(double));
-    double good = quantile(alone, 0.7);
-    for (guint i = 0; i < team->len; i++) {
-        double one = g_array_index(alone, double, i), gain = g_array_index(team, double, i) / one;
-        if (one >= good && one > 0 && gain > 0)
-            g_array_append_val(gains, gain);
-    }
-    return quantile(alone, 0.85) * quantile(gains, 0.5);
-}
-
-typedef struct {
-    TcMachine *machine;
-    const GArray *processors;
-} BandwidthJob;
-
-/* The teams take turns, so that all see the same conditions. This runs in a thread of its own,
- * which the load binds to a processor. */
-static gpointer measure_bandwidth(gpointer data)
-{
-    const BandwidthJob *job = data;
-    const guint *processors = (const guint *)job->processors->data;
-    guint cores = job->processors->len;
-    g_autoptr(TcLoad) load = tc_load_new(&job->machine->topology, processors, cores);
-    if (!load)
-        return NULL;
-    g_autoptr(GPtrArray) rates = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (double until = tc_seconds_now() + bandwidth_seconds; tc_seconds_now() < until;) {
-        for (guint team = 1, i = 0; team <= cores; team = next_team(team, cores), i++) {
-            if (i == rates->len)
-                g_ptr_array_add(rates, g_array_new(FALSE, FALSE, sizeof(double)));
-            tc_load_rouse(load, processors, team);
-            tc_load_run(load, bandwidth_window / 2);
-            double rate = tc_load_run(load, bandwidth_window);
-            g_array_append_val((GArray *)rates->pdata[i], rate);
+    TcRuntime runtime = TC_LIBGOMP;
+    g_autoptr(GArray) teams = g_array_new(FALSE, FALSE, sizeof(TcCosts));
+    for (int launch = 0; launch < (preload ? LAUNCHES / 2 : LAUNCHES); launch++) {
+        g_auto(GStrv) lines = run_probe(probe, processors, preload);
+        if (!lines || g_strv_length(lines) < 3 || !tc_runtime_parse(lines[0], &runtime) ||
+            machine->runtime_measured[runtime])
+            return FALSE;
+        for (guint i = 0; lines[i + 1]; i++) {
+            TcCosts costs = tc_costs_parse(lines[i + 1]);
+            if (i == teams->len)
+                g_array_append_val(teams, costs);
+            g_array_index(teams, TcCosts, i) =
+                tc_costs_least(g_array_index(teams, TcCosts, i), costs);
         }
     }
-    g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(TcBandwidth));
-    for (guint team = 1; curve->len < rates->len; team = next_team(team, cores)) {
-        TcBandwidth point = {team, team_rate(rates->pdata[0], rates->pdata[curve->len])};
-        if (point.bytes_per_second <= 0)
-            return NULL;
-        g_array_append_val(curve, point);
-    }
-    if (curve->len < 2)
-        return NULL;
-    g_array_append_vals(g_array_set_size(job->machine->bandwidth, 0), curve->data, curve->len);
-    job->machine->bandwidth_measured = TRUE;
-    return NULL;
+    for (guint i = 0; i < teams->len; i++)
+        g_array_index(teams, TcCosts, i).doubt =
+            MAX(g_array_index(teams, TcCosts, i).doubt, least_doubt);
+    g_array_append_vals(g_array_set_size(machine->teams[runtime], 0), teams->data, teams->len);
+    return machine->runtime_measured[runtime] = TRUE;
 }
 
 static gboolean measure(TcMachine *machine, const TcCalibration *calibration,
@@ -185,8 +129,7 @@ static gboolean measure(TcMachine *machine, const TcCalibration *calibration,
         !measure_runtime(machine, calibration->probe, processors, "libomp.so.5"))
         measure_runtime(machine, calibration->probe, processors, "libomp.so");
     calibration->progress("memory bandwidth");
-    g_thread_join(
-        g_thread_new("bandwidth", measure_bandwidth, &(BandwidthJob){machine, processors}));
+    tc_measure_bandwidth(machine, processors);
     return check_quiet(processors, error);
 }
 

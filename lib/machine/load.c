@@ -1,5 +1,6 @@
 #include "lib/machine/load.h"
 
+#include <math.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -37,6 +38,7 @@ struct TcLoad {
     gboolean closing;
     double until;
     guint round, finished;
+    guint32 echo;
 };
 
 double tc_seconds_now(void)
@@ -61,9 +63,11 @@ static void bind_streamer(Streamer *streamer)
 /* Not instrumented, so that a checked build measures the same machine. */
 __attribute__((no_sanitize("address", "undefined"))) static void stream_stride(guint8 *memory)
 {
-    /* One line in two is written, as in most loops that stream. */
-    for (gsize at = 0; at < STRIDE_BYTES; at += 2 * LINE_BYTES)
-        *(volatile guint64 *)(memory + at) = *(const volatile guint64 *)(memory + at + LINE_BYTES);
+    /* Three lines read for one written, as in most loops that stream. */
+    const gsize line = LINE_BYTES / sizeof(guint64);
+    volatile guint64 *words = (volatile guint64 *)memory;
+    for (gsize at = 0; at < STRIDE_BYTES / sizeof *words; at += 4 * line)
+        words[at] = words[at + line] + words[at + 2 * line] + words[at + 3 * line];
 }
 
 static void stream_until(Streamer *streamer, double until)
@@ -103,6 +107,8 @@ static gpointer serve(gpointer data)
             return NULL;
         while (streamer->index < (guint)g_atomic_int_get(&load->ready)) {
             bind_streamer(streamer);
+            if (streamer->index == 1 && g_atomic_int_get(&load->echo))
+                __atomic_store_n(&load->echo, 0, __ATOMIC_RELAXED);
             guint round =
                 g_atomic_int_get(&load->round); /* its remainder says how many take part */
             if (round == served || streamer->index >= round % (load->count + 1))
@@ -182,6 +188,24 @@ double tc_load_run(TcLoad *load, double seconds)
         total += load->streamers[i].rate;
     }
     return total;
+}
+
+double tc_round_trip(guint32 *echo)
+{
+    enum { TRIPS = 16, PATIENCE = 20000 };
+    double start = tc_seconds_now();
+    for (int trip = 0; trip < TRIPS; trip++) {
+        __atomic_store_n(echo, 1, __ATOMIC_RELAXED);
+        for (int look = 0; __atomic_load_n(echo, __ATOMIC_RELAXED); look++)
+            if (look == PATIENCE)
+                return INFINITY;
+    }
+    return (tc_seconds_now() - start) / TRIPS;
+}
+
+double tc_load_round_trip(TcLoad *load)
+{
+    return tc_round_trip(&load->echo);
 }
 
 void tc_load_free(TcLoad *load)

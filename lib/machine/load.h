@@ -17,4 +17,15 @@ void tc_load_rouse(TcLoad *load, const guint *processors, guint threads);
 /* Bytes a second, of all that are ready; 0 if one of them lost its processor meanwhile. */
 double tc_load_run(TcLoad *load, double seconds);
 
+/* The time for a word to go to another core and back, where a thread clears it whenever it is set.
+ * It shows how far apart two virtual processors are at the moment. Infinite with no answer. */
+double tc_round_trip(guint32 *echo);
+
+/* A round trip this many times longer than another leaves a group of cores that the other does not.
+ */
+#define TC_FARTHER 2.0
+
+/* The round trip to the second of its threads, which must be ready. */
+double tc_load_round_trip(TcLoad *load);
+
 double tc_seconds_now(void);

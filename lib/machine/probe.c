@@ -180,7 +180,7 @@ static void measure_sleep(double *spin, double *wake)
         set_blocktime(0);
         one_region(0);
     } else {
-        for (gap = 4e-3; (*spin = work_alone(gap)) > 0.6 * gap && gap < 2 * slice; gap *= 2)
+        for (gap = 4e-3; (*spin = work_alone(gap)) > 0.6 * gap && gap < 30e-3; gap *= 2)
             one_region(0);
         gap = *spin + 5e-3;
     }

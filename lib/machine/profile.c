@@ -28,6 +28,7 @@ static const TcField machine_fields[] = {
     {"libgomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBGOMP])},
     {"libomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBOMP])},
     TC_FIELD(TcMachine, bandwidth_measured, BOOLEAN),
+    TC_FIELD(TcMachine, round_trip, DOUBLE),
     {0},
 };
 
@@ -221,6 +222,13 @@ TcCosts tc_costs_scaled(TcCosts costs, double factor)
     costs.spin = unscaled.spin;
     costs.doubt = unscaled.doubt;
     return costs;
+}
+
+TcCosts tc_costs_least(TcCosts first, TcCosts second)
+{
+    for (const TcField *field = team_fields + 1; field->name; field++)
+        *cost_in(&first, field) = fmin(*cost_in(&first, field), *cost_in(&second, field));
+    return first;
 }
 
 TcCosts tc_costs_parse(const char *line)

@@ -34,7 +34,8 @@ typedef struct {
     char *caveat;      /* why it is not a profile of the CPUs that were used; may be NULL */
     TcTopology topology;
     gboolean runtime_measured[TC_RUNTIMES], bandwidth_measured; /* or else built in */
-    GArray *bandwidth;                                          /* TcBandwidth, likewise */
+    double round_trip;          /* between two cores, while that was measured */
+    GArray *bandwidth;          /* TcBandwidth, likewise */
     GArray *teams[TC_RUNTIMES]; /* TcCosts by rising team size; the first is for one thread */
 } TcMachine;
 
@@ -50,6 +51,9 @@ TcMachine *tc_machine_load(const char *path, gboolean sealed, GError **error);
 TcCosts tc_machine_costs(const TcMachine *machine, TcRuntime runtime, guint threads);
 
 TcCosts tc_costs_scaled(TcCosts costs, double factor);
+
+/* The lesser of each cost. */
+TcCosts tc_costs_least(TcCosts first, TcCosts second);
 
 /* Reads the fields of TcCosts, in order and separated by spaces. */
 TcCosts tc_costs_parse(const char *line);

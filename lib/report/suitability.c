@@ -63,7 +63,7 @@ static json_t *describe_memory(const TcResult *result, const TcQuestion *questio
 {
     static const char *const reasons[] = {
         [TC_MEMORY_UNKNOWN] = "the run ended before it could be",
-        [TC_MEMORY_PROBED] = "the site ran too briefly, or no core was free",
+        [TC_MEMORY_PROBED] = "the site ran too briefly, or no nearby core was free",
         [TC_MEMORY_NOT_WANTED] = "--no-memory-probe was given",
         [TC_MEMORY_NO_SPARE_CORE] = "there were too few spare cores",
         [TC_MEMORY_NOT_CALIBRATED] = "the machine was not calibrated"};

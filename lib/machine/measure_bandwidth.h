@@ -1,0 +1,8 @@
+/* Measures memory bandwidth against the number of threads. */
+#pragma once
+
+#include "lib/machine/profile.h"
+
+/* `processors` holds guint, as tc_topology_read spreads them. Leaves `machine` as it is on failure.
+ */
+void tc_measure_bandwidth(TcMachine *machine, const GArray *processors);
