@@ -139,8 +139,8 @@ threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 dist_man_MANS = \
 	docs/man/threadcast-result.5 docs/man/threadcast.1
 dist_doc_DATA = \
-	NEWS.md docs/annotations.md docs/architecture.md docs/collecting.md docs/diagnoses.md \
-	docs/model.md docs/reports.md
+	README.md NEWS.md docs/annotations.md docs/architecture.md docs/collecting.md \
+	docs/diagnoses.md docs/model.md docs/reports.md
 
 # Tests
 

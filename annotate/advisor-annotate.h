@@ -85,6 +85,8 @@ struct threadcast_countdown_v1 {
     const void *expected; /* the name of the task that may skip, or this object for its end */
     const void *after_begin, *after_end;
     long left;
+    unsigned long lock, acquisitions; /* meanwhile one lock is only counted */
+    int lock_kind; /* its acquisition or its release, whichever may skip next; else 0 */
 };
 
 typedef struct threadcast_countdown_v1 *threadcast_recorder_v1(const struct threadcast_event_v1 *);
@@ -233,6 +235,18 @@ THREADCAST_INLINE int threadcast_skips_end(void)
     return 1;
 }
 
+THREADCAST_INLINE int threadcast_skips_lock(int kind, unsigned long lock)
+{
+    struct threadcast_countdown_v1 *countdown = threadcast_thread_v1;
+    if ((kind != threadcast_lock_acquire && kind != threadcast_lock_release) || !countdown ||
+        countdown->lock_kind != kind || countdown->lock != lock)
+        return 0;
+    countdown->acquisitions += kind == threadcast_lock_acquire;
+    countdown->lock_kind =
+        kind == threadcast_lock_acquire ? threadcast_lock_release : threadcast_lock_acquire;
+    return 1;
+}
+
 #ifdef __cplusplus
 }
 #endif
@@ -293,7 +307,8 @@ THREADCAST_INLINE int threadcast_skips_end(void)
     {                                                                                              \
         unsigned long threadcast_address = THREADCAST_WORD(address);                               \
         unsigned long threadcast_size = THREADCAST_WORD(size);                                     \
-        if (threadcast_wanted()) {                                                                 \
+        if (threadcast_wanted() &&                                                                 \
+            !threadcast_skips_lock(threadcast_##kind, threadcast_address)) {                       \
             THREADCAST_CALL(kind, "", threadcast_address, threadcast_size);                        \
             THREADCAST_MARK(kind, "", "");                                                         \
         }                                                                                          \
@@ -363,9 +378,11 @@ class Annotate
     THREADCAST_STATIC AggregateTask(Size count, THREADCAST_HERE)
         THREADCAST_MEMBER(aggregate_task, "", 0, count, false)
     THREADCAST_STATIC LockAcquire(Address lock, THREADCAST_HERE)
-        THREADCAST_MEMBER(lock_acquire, "", lock, 0, false)
+        THREADCAST_MEMBER(lock_acquire, "", lock, 0,
+                          threadcast_skips_lock(threadcast_lock_acquire, THREADCAST_WORD(lock)))
     THREADCAST_STATIC LockRelease(Address lock, THREADCAST_HERE)
-        THREADCAST_MEMBER(lock_release, "", lock, 0, false)
+        THREADCAST_MEMBER(lock_release, "", lock, 0,
+                          threadcast_skips_lock(threadcast_lock_release, THREADCAST_WORD(lock)))
     THREADCAST_STATIC RecordAllocation(Address address, Size size, THREADCAST_HERE)
         THREADCAST_MEMBER(record_allocation, "", address, size, false)
     THREADCAST_STATIC RecordDeallocation(Address address, THREADCAST_HERE)

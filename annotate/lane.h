@@ -45,7 +45,7 @@ struct tcr_point {
     uint64_t paused_group, paused_at; /* the latest group let by during a pause, and when */
 
     /* For a lock's acquisition. */
-    uint64_t timed_holds, timed_hold_ticks;
+    uint64_t timed_holds, timed_hold_ticks, mean_hold;
 };
 
 enum tcr_activity { TCR_OWN_CODE, TCR_ITERATION, TCR_EXPLICIT_TASK, TCR_AFTER_UNTIMED_END };
@@ -136,7 +136,9 @@ struct tcr_lane {
     uint32_t flags, stored_flags, threads;
     uint64_t first_event, last_event;
 
-    uint32_t hold_count, untimed_holds;
+    uint32_t hold_count;
+    int32_t untimed_holds;          /* left before one is timed whatever the credit */
+    struct tcr_point *counted_lock; /* the acquisition that the countdown may stand in for */
     bool has_forced_release;
     uintptr_t forced_release;
     struct tcr_hold holds[TCR_MAX_HOLDS];

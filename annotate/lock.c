@@ -15,7 +15,13 @@ static uint32_t stored_id(uintptr_t lock)
 void tcr_lock_charge(struct tcr_frame *frame, const struct tcr_lock_use *use, uint64_t from,
                      uint64_t to)
 {
-    struct tcr_lock_use *place = tcr_item_add_lock(&frame->item, use);
+    struct tcr_lock_use *place = frame->item.locks;
+    if (frame->item.lock_count && place->lock == use->lock) { /* the usual case, without a call */
+        place->held += use->held;
+        place->acquisitions += use->acquisitions;
+    } else {
+        place = tcr_item_add_lock(&frame->item, use);
+    }
     size_t index = (size_t)(place - frame->item.locks);
     if (place->acquisitions == use->acquisitions)
         frame->lock_spans[index].first = from;
@@ -54,12 +60,36 @@ static bool worth_timing(struct tcr_lane *lane, const struct tcr_frame *frame,
 {
     if (!frame || !frame->site || !point)
         return false;
-    return !point->timed_holds || ++lane->untimed_holds % TIMED_ONE_IN == 0 ||
+    return !point->timed_holds || --lane->untimed_holds < 0 ||
            (!lane->armed && frame->site->credit > 0);
+}
+
+void tcr_lock_stop_counting(struct tcr_lane *lane)
+{
+    struct threadcast_countdown_v1 *countdown = &lane->countdown;
+    struct tcr_point *point = lane->counted_lock;
+    bool held = countdown->lock_kind == threadcast_lock_release;
+    uint64_t finished = countdown->acquisitions - held;
+    if (finished)
+        tcr_lock_charge(tcr_lane_top(lane),
+                        &(struct tcr_lock_use){.lock = stored_id(countdown->lock),
+                                               .held = finished * point->mean_hold,
+                                               .acquisitions = finished},
+                        0, 0);
+    if (held)
+        lane->holds[lane->hold_count++] = (struct tcr_hold){.point = point,
+                                                            .lock = countdown->lock,
+                                                            .since = tcr_lane_top(lane)->item_start,
+                                                            .depth = lane->depth,
+                                                            .nesting = 1};
+    countdown->acquisitions = 0;
+    countdown->lock_kind = 0;
 }
 
 void tcr_lock_acquire(struct tcr_lane *lane, const tcr_event *event)
 {
+    if (lane->countdown.lock_kind)
+        tcr_lock_stop_counting(lane);
     struct tcr_hold *hold = find_hold(lane, event->address);
     if (hold) {
         hold->nesting++;
@@ -77,10 +107,13 @@ void tcr_lock_acquire(struct tcr_lane *lane, const tcr_event *event)
     hold->nesting = 1;
     hold->timed = worth_timing(lane, frame, hold->point);
     if (hold->timed) {
+        lane->untimed_holds = TIMED_ONE_IN - 1;
         frame->site->credit -= 2 * (int64_t)lane->costs.task;
         tcr_lane_read_clock(lane, lane->costs.task);
     }
     hold->since = lane->now;
+    lane->counted_lock = hold->point;
+    lane->countdown.lock = hold->lock;
 }
 
 static void end_hold(struct tcr_lane *lane, struct tcr_hold *hold, uint64_t end)
@@ -90,15 +123,16 @@ static void end_hold(struct tcr_lane *lane, struct tcr_hold *hold, uint64_t end)
         struct tcr_lock_use use = {.lock = stored_id(hold->lock), .acquisitions = 1};
         if (hold->timed) {
             use.held = end > hold->since ? end - hold->since : 0;
-            point->timed_holds++;
             point->timed_hold_ticks += use.held;
-        } else if (point->timed_holds) {
-            use.held = point->timed_hold_ticks / point->timed_holds;
+            point->mean_hold = point->timed_hold_ticks / ++point->timed_holds;
+        } else {
+            use.held = point->mean_hold;
         }
         tcr_lock_charge(&lane->frames[hold->depth - 1], &use, hold->timed ? hold->since : 0,
                         hold->timed ? end : 0);
     }
-    *hold = lane->holds[--lane->hold_count];
+    if (hold != &lane->holds[--lane->hold_count])
+        *hold = lane->holds[lane->hold_count];
 }
 
 void tcr_lock_release(struct tcr_lane *lane, const tcr_event *event)

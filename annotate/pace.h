@@ -77,7 +77,7 @@ static inline long tcr_pace_next_group(const struct tcr_lane *lane, struct tcr_f
         frame->run_left = TRACE_RUN_TASKS - 1;
         return 1;
     }
-    uint64_t target = lane->costs.task * TCR_PACE_GROUP_COSTS * 16;
+    uint64_t target = lane->costs.task * TCR_PACE_GROUP_COSTS * 16 * (frame->has_locks ? 3 : 1);
     if (target >= site->mean_ticks * TCR_PACE_MAX_GROUP)
         return TCR_PACE_MAX_GROUP;
     return (long)(target / site->mean_ticks) + 1;

@@ -123,7 +123,7 @@ static void settle_lane(void)
     struct tcr_lane *lane = tcr_process_take_lane();
     if (parent) { /* other modules still point at its countdown, so it is never freed */
         parent->countdown.expected = NULL;
-        parent->countdown.left = 0;
+        parent->countdown.left = parent->countdown.lock_kind = 0;
         tcr_store_unmap(&parent->store);
     }
     if (!lane)

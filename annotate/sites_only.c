@@ -14,7 +14,12 @@ struct threadcast_countdown_v1 *tcr_sites_only_skip(const tcr_event *event)
     if (event->kind == threadcast_iteration_task || event->kind == threadcast_task_begin) {
         const void *next =
             event->kind == threadcast_task_begin ? (const void *)&thread.countdown : event->name;
-        thread.countdown = (struct threadcast_countdown_v1){next, next, event->name, LONG_MAX};
+        thread.countdown.expected = thread.countdown.after_begin = next;
+        thread.countdown.after_end = event->name;
+        thread.countdown.left = LONG_MAX;
+    } else if (event->kind == threadcast_lock_release) {
+        thread.countdown.lock = event->address;
+        thread.countdown.lock_kind = threadcast_lock_acquire;
     }
     return &thread.countdown;
 }

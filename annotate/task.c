@@ -54,6 +54,7 @@ static void close_tasks(struct tcr_lane *lane, struct tcr_frame *frame, uint64_t
         uint64_t ticks = end - frame->item_start, count = frame->item_tasks + frame->aggregated;
         bool timed = frame->item_tasks == 1 && frame->activity != TCR_AFTER_UNTIMED_END;
         learn_pace(lane, frame, ticks);
+        site->credit -= 2 * frame->item.lock_count * tcr_pace_charge(lane); /* for their records */
         if (timed)
             site->timed_tasks += ticks;
         else if (paired && site->timed_own_code)
@@ -152,8 +153,11 @@ void tcr_task_begin(struct tcr_lane *lane, struct tcr_frame *frame, enum tcr_act
     frame->item_tasks = 1;
     frame->aggregated = frame->aggregated_task = 0;
     long group = tcr_pace_next_group(lane, frame);
-    if (group > 1 && name)
+    if (group > 1 && name) {
         start_countdown(lane, group, name, paired);
+        if (frame->has_locks)
+            tcr_lock_start_counting(lane);
+    }
 }
 
 void tcr_task_end(struct tcr_lane *lane, struct tcr_frame *frame)
@@ -171,7 +175,7 @@ void tcr_task_aggregate(struct tcr_lane *lane, struct tcr_frame *frame, uint64_t
     if (task == frame->aggregated_task)
         frame->aggregated -= frame->latest_aggregate;
     frame->aggregated_task = task;
-frame->end_flags |= TRACE_ENDED_AGGREGATED;
+    frame->end_flags |= TRACE_ENDED_AGGREGATED;
     frame->latest_aggregate = count && count <= most ? count - 1 : 0;
     frame->aggregated += frame->latest_aggregate;
 }

@@ -1,7 +1,7 @@
 /* Divides the innermost frame's time into items: its own code, tasks, and groups of tasks. */
 #pragma once
 
-#include "annotate/lane.h"
+#include "annotate/lock.h"
 
 /* Turns the countdown off, and credits the tasks that it let by. */
 static inline void tcr_task_stop_countdown(struct tcr_lane *lane)
@@ -10,6 +10,8 @@ static inline void tcr_task_stop_countdown(struct tcr_lane *lane)
         return;
     struct threadcast_countdown_v1 *countdown = &lane->countdown;
     struct tcr_frame *frame = tcr_lane_top(lane);
+    if (countdown->lock_kind)
+        tcr_lock_stop_counting(lane);
     frame->item_tasks += (uint64_t)(lane->armed - countdown->left);
     if (countdown->after_begin == countdown && countdown->expected != countdown)
         frame->activity = TCR_AFTER_UNTIMED_END;

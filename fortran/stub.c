@@ -75,7 +75,7 @@ static int was_called(const unsigned char *returns_to, uintptr_t routine)
     ROUTINE void annotate_##routine##_(const int32_t *argument);                                   \
     void annotate_##routine##_(const int32_t *argument)                                            \
     {                                                                                              \
-        if (threadcast_wanted())                                                                   \
+        if (threadcast_wanted() && !threadcast_skips_lock(threadcast_##routine, where))            \
             SEND(routine, NULL, where, how_many);                                                  \
     }                                                                                              \
     SPELLINGS(routine)

@@ -154,6 +154,21 @@ static TcOutcome replay_with_memory(const TcSiteModel *model, Instance *instance
     return replay.slowdown > 1 ? replay_instance(instance, &replay) : outcome;
 }
 
+/* Threads that were early in a lock's queue then idle at the end. That is the lock's doing, as far
+ * as it would not happen without the queue. */
+static void blame_locks(const TcSiteModel *model, Instance *instance, TcReplay replay,
+                        TcOutcome *outcome)
+{
+    const TcLossKind idle[] = {TC_LOSS_IMBALANCE, TC_LOSS_SERIAL, TC_LOSS_TASK_COUNT};
+    replay.locks_never_wait = TRUE;
+    TcOutcome unqueued = replay_with_memory(model, instance, replay, TC_LIKELY);
+    for (gsize i = 0; i < G_N_ELEMENTS(idle); i++) {
+        double caused = fmax(outcome->losses[idle[i]] - unqueued.losses[idle[i]], 0);
+        outcome->losses[idle[i]] -= caused;
+        outcome->losses[TC_LOSS_LOCKS] += caused;
+    }
+}
+
 static TcReplay replay_for(const TcSiteModel *model, guint threads, TcSchedule schedule,
                            TcEstimate estimate)
 {
@@ -183,6 +198,8 @@ static TcOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule sched
         replay.entry = replay.costs.region +
                        (instance->tree->idle > replay.costs.spin ? replay.costs.wake : 0);
         TcOutcome outcome = replay_with_memory(model, instance, replay, estimate);
+        if (context_ratios && estimate == TC_LIKELY && instance->loop->locks)
+            blame_locks(model, instance, replay, &outcome);
         total.seconds += instance->times * outcome.seconds;
         total.work += instance->times * outcome.work;
         for (int loss = 0; loss < TC_LOSSES; loss++)

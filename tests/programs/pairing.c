@@ -150,6 +150,20 @@ APART void mistakes(void)
     ANNOTATE_SITE_END();
 }
 
+/* So short that the lock is only counted, and its mistakes must be too. */
+APART void brief_locks(void)
+{
+    ANNOTATE_SITE_BEGIN(brief);
+    for (int i = 0; i < 3000000; i++) {
+        ANNOTATE_ITERATION_TASK(item);
+        ANNOTATE_LOCK_ACQUIRE(2);
+        work(20);
+        if (i % 100000 != 99999)
+            ANNOTATE_LOCK_RELEASE(2);
+    }
+    ANNOTATE_SITE_END();
+}
+
 APART void leak_called(void)
 {
     ANNOTATE_SITE_BEGIN(parent);
@@ -194,6 +208,8 @@ int main(int count, char **arguments)
         split();
     } else if (strcmp(mode, "mistakes") == 0) {
         mistakes();
+    } else if (strcmp(mode, "brief") == 0) {
+        brief_locks();
     } else if (strcmp(mode, "stray") == 0) {
         task_elsewhere();
     }

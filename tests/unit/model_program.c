@@ -52,8 +52,9 @@ static TcForecast *forecast_on(const TcRecording *recording, double seconds, gui
     g_array_append_vals(machine->teams[TC_LIBGOMP], teams, G_N_ELEMENTS(teams));
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
     g_array_append_val(counts, threads);
-    return tc_forecast_new(recording, seconds,
-                           &(TcQuestion){.machine = machine, .threads = counts});
+    return tc_forecast_new(
+        recording, seconds,
+        &(TcQuestion){.machine = machine, .threads = counts, .memory = TC_MEMORY_IN_CACHE});
 }
 
 static const TcPrediction *prediction_of(const TcForecast *forecast, guint site)
