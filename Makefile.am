@@ -68,7 +68,7 @@ threadcast.pc: threadcast.pc.in Makefile
 
 noinst_LIBRARIES = libengine.a
 libengine_a_SOURCES = \
-	annotate/item.c lib/error.h lib/binary/binary.c lib/binary/binary.h \
+	annotate/item.c lib/error.h lib/binary/binary.c lib/binary/binary.h lib/binary/code.h \
 	lib/binary/debug_file.c lib/binary/debug_file.h lib/binary/elf_file.c \
 	lib/binary/elf_file.h lib/binary/fortran_calls.c lib/binary/internal.h \
 	lib/binary/locate.c lib/binary/notes.c lib/binary/notes.h lib/binary/optimization.c \
@@ -109,13 +109,13 @@ libengine_a_SOURCES = \
 	lib/result/result.h lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c \
 	lib/source/code.c lib/source/code.h lib/source/conditionals.c lib/source/conditionals.h \
 	lib/source/file.c lib/source/file.h lib/source/fortran_code.c lib/source/kind.c \
-	lib/source/kind.h lib/source/literal.c lib/source/literal.h lib/source/path.c \
-	lib/source/path.h lib/source/pattern.c lib/source/pattern.h lib/source/scanner.c \
-	lib/source/scanner.h lib/source/text.c lib/source/text.h lib/source/walk.c \
-	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
-	lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h \
-	lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h \
-	lib/trace/unfinished.c lib/trace/unfinished.h
+	lib/source/kind.h lib/source/literal.c lib/source/literal.h lib/source/loop_advice.h \
+	lib/source/path.c lib/source/path.h lib/source/pattern.c lib/source/pattern.h \
+	lib/source/scanner.c lib/source/scanner.h lib/source/text.c lib/source/text.h \
+	lib/source/walk.c lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c \
+	lib/trace/image.h lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c \
+	lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c \
+	lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe

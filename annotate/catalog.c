@@ -4,64 +4,25 @@
 
 #include <string.h>
 
-enum { TEXT_BYTES = 11 };
-
-struct text {
-    const char *bytes;
-    size_t length;
-};
-
-static bool write_entry(struct tcr_lane *lane, enum trace_kind kind, uint32_t number,
-                        const struct text *parts, int part_count)
-{
-    struct tcr_area *area = &lane->store.areas[TRACE_CATALOG];
-    size_t length = 0;
-    for (int i = 0; i < part_count; i++)
-        length += parts[i].length;
-    if (!tcr_store_reserve(&lane->store, TRACE_CATALOG, length / TEXT_BYTES + 2)) {
-        lane->store.failures |= TRACE_UNWRITABLE;
-        return false;
-    }
-    tcr_area_put(area, trace_record(kind, length, number));
-    uint64_t value = 0;
-    uint32_t argument = 0;
-    size_t written = 0;
-    for (int i = 0; i < part_count; i++) {
-        for (size_t k = 0; k < parts[i].length; k++) {
-            uint64_t byte = (unsigned char)parts[i].bytes[k], place = written++ % TEXT_BYTES;
-            if (place < 7)
-                value |= byte << 8 * place;
-            else
-                argument |= (uint32_t)byte << 8 * (place - 7);
-            if (place == TEXT_BYTES - 1 || written == length) {
-                tcr_area_put(area, trace_record(TRACE_TEXT, value, argument));
-                value = argument = 0;
-            }
-        }
-    }
-    tcr_area_commit(area);
-    return true;
-}
-
 void tcr_catalog_modules(struct tcr_lane *lane)
 {
     const struct tcr_module *newest = tcr_module_newest();
     uint32_t listed = lane->modules;
     for (const struct tcr_module *module = newest; module != lane->newest_module;
          module = module->older) {
-        const struct text parts[] = {{module->build_id, strlen(module->build_id) + 1},
-                                     {module->path, strlen(module->path)}};
+        const struct tcr_text parts[] = {{module->build_id, strlen(module->build_id) + 1},
+                                         {module->path, strlen(module->path)}};
         if (module->number >= listed)
-            write_entry(lane, TRACE_MODULE, module->number, parts, 2);
+            tcr_store_add_entry(&lane->store, TRACE_MODULE, module->number, parts, 2);
         if (module->number >= lane->modules)
             lane->modules = module->number + 1;
     }
     lane->newest_module = newest;
 }
 
-static struct text name_of(struct tcr_lane *lane, const tcr_event *event)
+static struct tcr_text name_of(struct tcr_lane *lane, const tcr_event *event)
 {
-    struct text name = {event->name ? event->name : "", 0};
+    struct tcr_text name = {event->name ? event->name : "", 0};
     if (event->name && event->naming & threadcast_named_in_fortran) {
         name.length = strnlen(name.bytes, event->size);
         while (name.length > 8 && memcmp(name.bytes + name.length - 8, "        ", 8) == 0)
@@ -78,7 +39,7 @@ static struct text name_of(struct tcr_lane *lane, const tcr_event *event)
     return name;
 }
 
-static bool has_name(const struct tcr_point *point, struct text name)
+static bool has_name(const struct tcr_point *point, struct tcr_text name)
 {
     return point->name_length == name.length && memcmp(point->name, name.bytes, name.length) == 0;
 }
@@ -95,18 +56,19 @@ static const void *place_key(const tcr_event *event)
 }
 
 static struct tcr_point *add_point(struct tcr_lane *lane, const struct trace_point *stored,
-                                   struct text name, const char *file, struct tcr_point *original)
+                                   struct tcr_text name, const char *file,
+                                   struct tcr_point *original)
 {
     bool new_site = !original && stored->kind == threadcast_site_begin;
     if (lane->points == TRACE_MAX_POINTS || (new_site && lane->sites == TRACE_MAX_SITES)) {
         lane->flags |= TRACE_TOO_MANY_SITES;
         return NULL;
     }
-    const struct text parts[] = {{(const char *)stored, sizeof *stored},
-                                 name,
-                                 {"", 1},
-                                 {file, strnlen(file, TRACE_MAX_PATH)}};
-    if (!original && !write_entry(lane, TRACE_POINT, lane->points, parts, 4))
+    const struct tcr_text parts[] = {{(const char *)stored, sizeof *stored},
+                                     name,
+                                     {"", 1},
+                                     {file, strnlen(file, TRACE_MAX_PATH)}};
+    if (!original && !tcr_store_add_entry(&lane->store, TRACE_POINT, lane->points, parts, 4))
         return NULL;
     uint32_t number = lane->points++;
     struct tcr_point *point = tcr_arena_take(&lane->arena, sizeof *point);
@@ -138,7 +100,7 @@ static struct tcr_point *meet(struct tcr_lane *lane, const tcr_event *event,
         .kind = event->kind,
         .naming = event->naming,
     };
-    struct text name = name_of(lane, event);
+    struct tcr_text name = name_of(lane, event);
     const char *file = event->file ? event->file : "";
     struct tcr_point *original = NULL, *point = *bucket;
     for (; point; point = point->next_in_bucket) {
@@ -169,7 +131,7 @@ struct tcr_point *tcr_catalog_search(struct tcr_lane *lane, const tcr_event *eve
     uint32_t index = tcr_catalog_bucket(event);
     bool literal = event->naming == threadcast_named_by_macro;
     bool by_text = !literal && name_matters(event);
-    struct text name = {"", 0};
+    struct tcr_text name = {"", 0};
     if (by_text) { /* one wrapper may begin thousands of sites */
         name = name_of(lane, event);
         for (size_t i = name.length > 4 ? name.length - 4 : 0; i < name.length; i++)

@@ -13,6 +13,7 @@
 enum {
     RECORD = sizeof(struct trace_record),
     FIRST_RECORDS = 256,
+    TEXT_BYTES = 11,
     TOUCH_RECORDS = 4096 / RECORD, /* the smallest page */
     MOST_TOUCHED_AT_ONCE = 16 * TOUCH_RECORDS,
     /* With the first 17 KB of each of TRACE_MAX_THREADS, a process stays under 64 MB. */
@@ -242,4 +243,36 @@ uint32_t tcr_store_add_counter(struct tcr_store *store, enum trace_kind kind, ui
     area->length += TRACE_COUNTER_RECORDS;
     tcr_area_commit(area);
     return number;
+}
+
+bool tcr_store_add_entry(struct tcr_store *store, enum trace_kind kind, uint32_t number,
+                         const struct tcr_text *parts, int part_count)
+{
+    struct tcr_area *area = &store->areas[TRACE_CATALOG];
+    size_t length = 0;
+    for (int i = 0; i < part_count; i++)
+        length += parts[i].length;
+    if (!tcr_store_reserve(store, TRACE_CATALOG, length / TEXT_BYTES + 2)) {
+        store->failures |= TRACE_UNWRITABLE;
+        return false;
+    }
+    tcr_area_put(area, trace_record(kind, length, number));
+    uint64_t value = 0;
+    uint32_t argument = 0;
+    size_t written = 0;
+    for (int i = 0; i < part_count; i++) {
+        for (size_t k = 0; k < parts[i].length; k++) {
+            uint64_t byte = (unsigned char)parts[i].bytes[k], place = written++ % TEXT_BYTES;
+            if (place < 7)
+                value |= byte << 8 * place;
+            else
+                argument |= (uint32_t)byte << 8 * (place - 7);
+            if (place == TEXT_BYTES - 1 || written == length) {
+                tcr_area_put(area, trace_record(TRACE_TEXT, value, argument));
+                value = argument = 0;
+            }
+        }
+    }
+    tcr_area_commit(area);
+    return true;
 }

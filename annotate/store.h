@@ -40,6 +40,15 @@ bool tcr_store_reserve(struct tcr_store *store, enum trace_area which, uint32_t 
 /* Replaces all of an area by at most a quarter of its capacity, which needs no new disk space. */
 void tcr_area_rewrite(struct tcr_area *area, struct trace_record *records, uint32_t count);
 
+struct tcr_text {
+    const char *bytes;
+    size_t length;
+};
+
+/* Adds a catalog entry whose text is the parts, joined. False if there is no room. */
+bool tcr_store_add_entry(struct tcr_store *store, enum trace_kind kind, uint32_t number,
+                         const struct tcr_text *parts, int part_count);
+
 /* Adds a counter of zeros and returns its number, or TRACE_NONE. */
 uint32_t tcr_store_add_counter(struct tcr_store *store, enum trace_kind kind, uint32_t value,
                                uint32_t argument);

@@ -62,6 +62,7 @@ build() {
 }
 
 # report [OPTION...]: the newest result, into report.json. Sets report_status.
+# shellcheck disable=SC2120
 report() {
     threadcast report --format json "$@" >report.json
     report_status=$?

@@ -1,0 +1,24 @@
+/* The functions and loops in a binary's machine code. */
+#pragma once
+
+#include "lib/binary/binary.h"
+
+typedef struct {
+    gboolean is_loop, inlined;
+    /* Demangled. For a loop, the function whose source holds it. NULL without symbols. */
+    char *function;
+    char *file; /* NULL without debug information */
+    guint line; /* of a function's declaration, or of a loop's `for` or `do` */
+    /* Its addresses, from first to last. All parts of a stripped function give the same. */
+    guint64 low, high;
+} TcScope;
+
+/* The scopes around the instruction that holds `address`, outermost first: its function, then loops
+ * and inlined functions as they nest. Never empty. All the machine loops made of one source loop
+ * are one scope. The caller owns the array of TcScope, which clears its elements. */
+GArray *tc_binary_scopes(TcBinary *binary, guint64 address);
+
+/* The routines that the function at `address` calls or inlines on lines [first, last] of `file`,
+ * demangled, sorted, and without the annotations. The caller owns the vector. */
+GStrv tc_binary_callees(TcBinary *binary, guint64 address, const char *file, guint first,
+                        guint last);

@@ -1,0 +1,19 @@
+/* How to annotate a loop, in its file's language and source form. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    /* Whole lines to paste, indented to fit. */
+    char *site_begin, *task, *site_end;
+    /* The first goes before its line, and the others after theirs. 0 where that is not known. */
+    guint begin_before, task_after, end_after;
+    GStrv changes; /* sentences: what else must be changed for the pasted lines to be right */
+} TcLoopAdvice;
+
+/* For the loop that starts on `line` of `path`, as a site called `name`. If the file cannot be read
+ * or has no loop there, the lines still come, with `begin_before` alone set. NULL if the path is
+ * not that of C, C++ or Fortran. */
+TcLoopAdvice *tc_loop_advice_new(const char *path, guint line, const char *name);
+void tc_loop_advice_free(TcLoopAdvice *advice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcLoopAdvice, tc_loop_advice_free)
