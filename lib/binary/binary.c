@@ -60,6 +60,7 @@ void tc_binary_free(TcBinary *binary)
 {
     if (!binary)
         return;
+    tc_routines_free(binary->routines);
     tc_units_free(binary->units);
     g_array_unref(binary->functions);
     g_free(binary->interpreter);

@@ -5,6 +5,8 @@
 #include "lib/binary/elf_file.h"
 #include "lib/binary/units.h"
 
+typedef struct TcRoutines TcRoutines;
+
 struct TcBinary {
     TcElfFile *file;
     TcElfFile *debug_file; /* NULL unless one is needed and was found */
@@ -12,7 +14,10 @@ struct TcBinary {
     GArray *functions;    /* as from tc_elf_file_functions */
     gboolean has_symbols; /* otherwise `functions` are only the exported ones */
     TcUnits *units;
+    TcRoutines *routines; /* made on first use */
 };
+
+void tc_routines_free(TcRoutines *routines);
 
 /* Whether the unit is the user's own, not threadcast's or the toolchain's. */
 gboolean tc_unit_is_users(TcUnit *unit);

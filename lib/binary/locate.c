@@ -17,24 +17,10 @@ static gboolean find_inner_scope(Dwarf_Die *scope, guint64 address, Dwarf_Die *i
     return FALSE;
 }
 
-/* libdw's dwarf_decl_file takes file 0 for "none", which it is not in DWARF 5. */
-static const char *file_attribute(Dwarf_Die *die, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word index;
-    Dwarf_Die root;
-    Dwarf_Files *files;
-    if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) != 0 ||
-        !dwarf_cu_die(attribute.cu, &root, NULL, NULL, NULL, NULL, NULL, NULL) ||
-        dwarf_getsrcfiles(&root, &files, NULL) != 0)
-        return NULL;
-    return dwarf_filesrc(files, index, NULL, NULL);
-}
-
 /* With line tables only, clang gives an inlined function a name but no file. */
 static gboolean is_from_our_header(Dwarf_Die *inlined)
 {
-    const char *file = file_attribute(inlined, DW_AT_decl_file);
+    const char *file = tc_die_file(inlined, DW_AT_decl_file);
     const char *name = tc_die_string(inlined, DW_AT_name);
     return file ? tc_path_is_annotation_interface(file)
                 : name && g_str_has_prefix(name, "threadcast_");
@@ -44,7 +30,7 @@ static void move_to_call(TcLocation *location, TcUnit *unit, Dwarf_Die *inlined)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word line;
-    const char *file = file_attribute(inlined, DW_AT_call_file);
+    const char *file = tc_die_file(inlined, DW_AT_call_file);
     if (!file || dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0)
         return;
     g_free(location->file);

@@ -8,7 +8,7 @@
 /* Linkers move the ranges of discarded code to address 0 or 1. */
 enum { LAST_TOMBSTONE = 1, DEEPEST_NESTING = 64 };
 
-static void add_die_ranges(GArray *ranges, Dwarf_Die *die, gpointer value)
+void tc_die_add_ranges(GArray *ranges, Dwarf_Die *die, gpointer value)
 {
     Dwarf_Addr base, low, high;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &low, &high)) > 0;)
@@ -42,7 +42,7 @@ TcUnits *tc_units_read(Elf *elf)
         TcUnit *unit = g_new0(TcUnit, 1);
         unit->root = root;
         g_ptr_array_add(units->all, unit);
-        add_die_ranges(units->ranges, &unit->root, unit);
+        tc_die_add_ranges(units->ranges, &unit->root, unit);
     }
     tc_ranges_seal(units->ranges);
     return units;
@@ -87,7 +87,7 @@ static void index_functions(TcUnits *units, TcUnit *unit, Dwarf_Die *parent, int
             Dwarf_Die *function = g_new(Dwarf_Die, 1);
             *function = child;
             g_ptr_array_add(units->function_dies, function);
-            add_die_ranges(unit->functions, function, function);
+            tc_die_add_ranges(unit->functions, function, function);
         }
         index_functions(units, unit, &child, depth + 1);
     } while (dwarf_siblingof(&child, &child) == 0);
@@ -109,6 +109,20 @@ const char *tc_die_string(Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Attribute value;
     return dwarf_formstring(dwarf_attr_integrate(die, attribute, &value));
+}
+
+/* libdw's dwarf_decl_file takes file 0 for "none", which it is not in DWARF 5. */
+const char *tc_die_file(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word index;
+    Dwarf_Die root;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) != 0 ||
+        !dwarf_cu_die(attribute.cu, &root, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&root, &files, NULL) != 0)
+        return NULL;
+    return dwarf_filesrc(files, index, NULL, NULL);
 }
 
 static char *simplify(const char *path)

@@ -37,3 +37,9 @@ char *tc_unit_line(TcUnit *unit, guint64 address, guint *line);
 
 /* A string attribute of `die` or of what it derives from, or NULL. */
 const char *tc_die_string(Dwarf_Die *die, unsigned attribute);
+
+/* The file that an attribute such as DW_AT_decl_file names, or NULL. */
+const char *tc_die_file(Dwarf_Die *die, unsigned name);
+
+/* Adds the addresses of `die` to a table of ranges, in the order that the DWARF lists them. */
+void tc_die_add_ranges(GArray *ranges, Dwarf_Die *die, gpointer value);

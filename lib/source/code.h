@@ -8,6 +8,7 @@ typedef struct {
     GString *text;
     GString *mask; /* `text` with every byte of a literal replaced, so that none can match */
     GArray *lines;
+    GHashTable *labels; /* Fortran: from the offset of a statement to its label */
 } TcCode;
 
 TcCode *tc_code_new(void);

@@ -72,6 +72,11 @@ const GPtrArray *tc_source_file_annotations(const TcSourceFile *file)
     return file->annotations;
 }
 
+const GString *tc_source_file_text(const TcSourceFile *file)
+{
+    return file->text;
+}
+
 char *tc_source_file_line(const TcSourceFile *file, guint number)
 {
     if (number == 0 || number > file->line_ends->len)

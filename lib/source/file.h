@@ -13,6 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSourceFile, tc_source_file_free)
 /* Owned by `file`. */
 const GPtrArray *tc_source_file_annotations(const TcSourceFile *file);
 
+/* All of it, with \n after every line. Owned by `file`. */
+const GString *tc_source_file_text(const TcSourceFile *file);
+
 /* Line `number`, from 1, as valid UTF-8 without its line ending, or NULL. The caller frees it. */
 char *tc_source_file_line(const TcSourceFile *file, guint number);
 

@@ -13,6 +13,7 @@ typedef struct {
     char quote;         /* that opened the literal being read, or NUL */
     gboolean continued; /* free form: the last line ended in & */
     gsize padding;      /* fixed form: how far short of column 72 the last line was */
+    guint label;        /* fixed form: in this line's label field */
     TcCode *code;
 } Reader;
 
@@ -48,6 +49,13 @@ static void end_statement(Reader *reader)
         tc_code_append(reader->code, '\n', FALSE, reader->line);
 }
 
+static void extend_label(Reader *reader, guint digits)
+{
+    gpointer statement = GSIZE_TO_POINTER(reader->code->text->len);
+    const guint before = GPOINTER_TO_UINT(g_hash_table_lookup(reader->code->labels, statement));
+    g_hash_table_insert(reader->code->labels, statement, GUINT_TO_POINTER(before * 10 + digits));
+}
+
 /* Returns whether the text ends in an ampersand. */
 static gboolean read_statement_text(Reader *reader, const char *at, const char *end)
 {
@@ -70,7 +78,9 @@ static gboolean read_statement_text(Reader *reader, const char *at, const char *
             end_statement(reader);
         } else {
             gboolean in_label = g_ascii_isdigit(byte) && tc_code_last(reader->code) == '\n';
-            if (!in_label && !g_ascii_isspace(byte))
+            if (in_label)
+                extend_label(reader, byte - '0');
+            else if (!g_ascii_isspace(byte))
                 tc_code_append(reader->code, g_ascii_tolower(byte), FALSE, reader->line);
         }
     }
@@ -112,6 +122,8 @@ static void read_fixed_field(Reader *reader, const char *field, const char *end,
         if (is_blank_or_comment(field, end))
             return;
         end_statement(reader);
+        if (reader->label)
+            extend_label(reader, reader->label);
     }
     /* A continued literal holds the blanks that fill out its card. */
     for (gsize i = 0; reader->quote && i < reader->padding; i++)
@@ -125,8 +137,10 @@ static void read_fixed_line(Reader *reader, const char *start, const char *end)
     if (is_one_of(*start, "cCdD*"))
         return;
     const char *at = start;
-    while (at < end && at - start < LABEL_WIDTH && (*at == ' ' || g_ascii_isdigit(*at)))
-        at++;
+    reader->label = 0;
+    for (; at < end && at - start < LABEL_WIDTH && (*at == ' ' || g_ascii_isdigit(*at)); at++)
+        if (*at != ' ')
+            reader->label = reader->label * 10 + (*at - '0');
     if (at == end)
         return;
 

@@ -1,0 +1,222 @@
+#include "lib/binary/instructions.h"
+
+#include <capstone.h>
+#include <elf.h>
+
+enum { EVEX = 0x62, VEX3 = 0xc4, VEX2 = 0xc5, VZEROUPPER = 0x77, AARCH64_SIZE = 4 };
+
+/* What the instructions so far, read in order of address, left behind for an indirect jump. */
+typedef struct {
+    guint64 addresses[X86_REG_ENDING]; /* the last that a `lea` put in each register */
+    guint64 table, page, slot;
+    guint8 entry_size;
+} Trail;
+
+static gboolean has_immediate(guint map, guint8 opcode)
+{
+    return map == 3 || (map == 1 && ((opcode >= 0x70 && opcode <= 0x73) || opcode == 0xc2 ||
+                                     (opcode >= 0xc4 && opcode <= 0xc6)));
+}
+
+/* The size of a VEX or EVEX instruction, or 0. Capstone 4 lacks much of AVX-512, but none of these
+ * transfers control, and their sizes follow one rule. */
+static gsize vector_size(const guint8 *code, gsize available)
+{
+    gsize at = code[0] == EVEX ? 4 : code[0] == VEX3 ? 3 : code[0] == VEX2 ? 2 : 0;
+    if (!at || available < at + 2)
+        return 0;
+    const guint map = code[0] == VEX2 ? 1 : code[1] & 7;
+    const guint8 opcode = code[at++];
+    if (map == 1 && opcode == VZEROUPPER)
+        return at;
+    const guint mode = code[at] >> 6;
+    guint base = code[at++] & 7;
+    if (mode != 3 && base == 4) {
+        if (at == available)
+            return 0;
+        base = code[at++] & 7;
+    }
+    at += mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0;
+    at += has_immediate(map, opcode);
+    return at <= available ? at : 0;
+}
+
+static gboolean is_table_entry(const cs_x86_op *operand)
+{
+    return operand->type == X86_OP_MEM && operand->mem.base == X86_REG_INVALID &&
+           operand->mem.scale == 8;
+}
+
+static guint64 fixed_address(const cs_insn *decoded, const cs_x86_op *operand)
+{
+    if (operand->type != X86_OP_MEM || operand->mem.base != X86_REG_RIP)
+        return 0;
+    return decoded->address + decoded->size + (guint64)operand->mem.disp;
+}
+
+/* A switch ends in `add table, entry; jmp *entry`, or `mov table(,index,8), entry; jmp *entry`. */
+static void follow_x86_table(const cs_insn *decoded, Trail *trail)
+{
+    const cs_x86_op *to = &decoded->detail->x86.operands[0], *from = to + 1;
+    if (decoded->detail->x86.op_count != 2 || to->type != X86_OP_REG)
+        return;
+    if (decoded->id == X86_INS_LEA && fixed_address(decoded, from)) {
+        trail->addresses[to->reg] = fixed_address(decoded, from);
+    } else if (decoded->id == X86_INS_ADD && from->type == X86_OP_REG) {
+        trail->table = trail->addresses[from->reg];
+        trail->entry_size = 4;
+    } else if (decoded->id == X86_INS_MOV && is_table_entry(from)) {
+        trail->table = (guint64)from->mem.disp;
+        trail->entry_size = 8;
+    }
+}
+
+static TcStep x86_step(csh decoder, const cs_insn *decoded)
+{
+    switch (decoded->id) {
+    case X86_INS_NOP:
+        return TC_STEP_PADDING;
+    case X86_INS_CALL:
+        return TC_STEP_CALL;
+    case X86_INS_JMP:
+        return TC_STEP_JUMP;
+    case X86_INS_RET:
+        return TC_STEP_RETURN;
+    case X86_INS_UD2:
+    case X86_INS_HLT:
+    case X86_INS_INT3:
+        return TC_STEP_TRAP;
+    case X86_INS_LOOP:
+    case X86_INS_LOOPE:
+    case X86_INS_LOOPNE:
+        return TC_STEP_BRANCH;
+    default:
+        return cs_insn_group(decoder, decoded, CS_GRP_JUMP) ? TC_STEP_BRANCH : TC_STEP_PLAIN;
+    }
+}
+
+static gboolean has_destination(TcStep step)
+{
+    return step == TC_STEP_CALL || step == TC_STEP_BRANCH || step == TC_STEP_JUMP;
+}
+
+static void read_x86(csh decoder, const cs_insn *decoded, Trail *trail, TcInstruction *instruction)
+{
+    const cs_x86_op *operand = &decoded->detail->x86.operands[0];
+    instruction->step = x86_step(decoder, decoded);
+    if (!has_destination(instruction->step)) {
+        follow_x86_table(decoded, trail);
+        return;
+    }
+    if (operand->type == X86_OP_IMM) {
+        instruction->target = (guint64)operand->imm;
+    } else if (is_table_entry(operand)) {
+        instruction->table = (guint64)operand->mem.disp;
+        instruction->entry_size = 8;
+    } else if (operand->type == X86_OP_REG) {
+        instruction->table = trail->table;
+        instruction->entry_size = trail->entry_size;
+    } else {
+        instruction->slot = fixed_address(decoded, operand);
+    }
+    trail->table = 0;
+}
+
+static TcStep aarch64_step(const cs_insn *decoded)
+{
+    const arm64_cc condition = decoded->detail->arm64.cc;
+    switch (decoded->id) {
+    case ARM64_INS_NOP:
+        return TC_STEP_PADDING;
+    case ARM64_INS_BL:
+    case ARM64_INS_BLR:
+        return TC_STEP_CALL;
+    case ARM64_INS_B:
+        return condition == ARM64_CC_INVALID || condition == ARM64_CC_AL ? TC_STEP_JUMP
+                                                                         : TC_STEP_BRANCH;
+    case ARM64_INS_BR:
+        return TC_STEP_JUMP;
+    case ARM64_INS_CBZ:
+    case ARM64_INS_CBNZ:
+    case ARM64_INS_TBZ:
+    case ARM64_INS_TBNZ:
+        return TC_STEP_BRANCH;
+    case ARM64_INS_RET:
+        return TC_STEP_RETURN;
+    case ARM64_INS_BRK:
+        return TC_STEP_TRAP;
+    default:
+        return TC_STEP_PLAIN;
+    }
+}
+
+static void read_aarch64(const cs_insn *decoded, Trail *trail, TcInstruction *instruction)
+{
+    const cs_arm64 *detail = &decoded->detail->arm64;
+    instruction->step = aarch64_step(decoded);
+    if (!detail->op_count)
+        return;
+    const cs_arm64_op *last = &detail->operands[detail->op_count - 1];
+    if (has_destination(instruction->step)) {
+        if (last->type == ARM64_OP_IMM)
+            instruction->target = (guint64)last->imm;
+        else
+            instruction->slot = trail->slot;
+        trail->slot = 0;
+    } else if (decoded->id == ARM64_INS_LDR && last->type == ARM64_OP_MEM) {
+        trail->slot = trail->page ? trail->page + (guint64)last->mem.disp : 0;
+    }
+    trail->page = decoded->id == ARM64_INS_ADRP ? (guint64)last->imm : 0;
+}
+
+gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
+                                guint64 address)
+{
+    const gboolean x86 = machine == EM_X86_64;
+    csh decoder;
+    if ((!x86 && machine != EM_AARCH64) ||
+        cs_open(x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, x86 ? CS_MODE_64 : CS_MODE_ARM, &decoder))
+        return FALSE;
+    cs_option(decoder, CS_OPT_DETAIL, CS_OPT_ON);
+    cs_insn *decoded = cs_malloc(decoder);
+    Trail trail = {0};
+    gsize at = 0;
+
+    while (at < size) {
+        const uint8_t *bytes = code + at;
+        size_t left = size - at;
+        uint64_t next = address + at;
+        TcInstruction instruction = {.address = next, .size = x86 ? vector_size(bytes, left) : 0};
+        if (!instruction.size && cs_disasm_iter(decoder, &bytes, &left, &next, decoded)) {
+            instruction.size = decoded->size;
+            if (x86)
+                read_x86(decoder, decoded, &trail, &instruction);
+            else
+                read_aarch64(decoded, &trail, &instruction);
+        } else if (!x86 && left >= AARCH64_SIZE) {
+            instruction.size = AARCH64_SIZE; /* such as SVE, which has no branches of its own */
+        }
+        if (!instruction.size)
+            break;
+        g_array_append_val(instructions, instruction);
+        at += instruction.size;
+    }
+    cs_free(decoded, 1);
+    cs_close(&decoder);
+    return at == size;
+}
+
+int tc_instructions_find(const GArray *instructions, guint64 address)
+{
+    for (guint low = 0, high = instructions->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+        const TcInstruction *instruction = &g_array_index(instructions, TcInstruction, middle);
+        if (address < instruction->address)
+            high = middle;
+        else if (address - instruction->address >= instruction->size)
+            low = middle + 1;
+        else
+            return (int)middle;
+    }
+    return -1;
+}

@@ -1,0 +1,33 @@
+/* Machine code, reduced to where each instruction sends control. Private to lib/binary. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    TC_STEP_PLAIN,
+    TC_STEP_PADDING,
+    TC_STEP_CALL,
+    TC_STEP_BRANCH, /* conditional */
+    TC_STEP_JUMP,
+    TC_STEP_RETURN,
+    TC_STEP_TRAP,
+} TcStep;
+
+typedef struct {
+    guint64 address;
+    guint64 target; /* of a direct call, branch or jump; otherwise 0 */
+    guint64 slot;   /* where an indirect one reads its target, if that is one fixed place */
+    guint64 table;  /* or the jump table that it seems to use */
+    TcStep step;
+    guint8 size;
+    guint8 entry_size;      /* of `table`: 8 for addresses, 4 for offsets from its start */
+    gboolean never_returns; /* of a call; left for the caller to fill in */
+} TcInstruction;
+
+/* Appends the TcInstruction of `size` bytes loaded at `address`, for an ELF `machine`. FALSE if
+ * they cannot all be decoded. */
+gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
+                                guint64 address);
+
+/* The index of the one that holds `address`, or -1. They must be in order of address. */
+int tc_instructions_find(const GArray *instructions, guint64 address);

@@ -1,0 +1,145 @@
+/* From a machine loop to the loop statement that it was made of.
+ *
+ * A loop's test and its jump back carry the statement's line, and its `break`s later ones, so the
+ * lowest line among its controlling branches is the statement's. That fails for `do ... while`, for
+ * `for (;;)`, and where the optimiser wrote a new test, which takes a line of the body. The source,
+ * when it is at hand, settles those. */
+#include "lib/binary/routine.h"
+
+#include "lib/source/loop_lines.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    TcInstance *of_controls, *of_all; /* the innermost that holds those instructions */
+    guint size, size_with_controls;   /* instructions: all, and those within `of_controls` */
+} Spread;
+
+static guint64 address_of(const TcRoutine *routine, guint index)
+{
+    return g_array_index(routine->instructions, TcInstruction, index).address;
+}
+
+static Spread *measure_spreads(const TcRoutine *routine)
+{
+    const TcLoops *loops = routine->loops;
+    TcInstance *root = routine->instances->pdata[0];
+    Spread *spreads = g_new0(Spread, loops->all->len);
+    for (guint i = 0; i < loops->all->len; i++) {
+        const GArray *controls = ((TcLoop *)loops->all->pdata[i])->controls;
+        for (guint j = 0; j < controls->len; j++) {
+            const guint64 address = address_of(routine, g_array_index(controls, guint, j));
+            spreads[i].of_controls =
+                tc_instance_common(spreads[i].of_controls, tc_instance_at(root, address));
+        }
+    }
+    for (guint i = 0; i < routine->instructions->len; i++) {
+        TcInstance *instance = tc_instance_at(root, address_of(routine, i));
+        for (const TcLoop *loop = loops->innermost[i]; loop; loop = loop->parent) {
+            Spread *spread = &spreads[loop->index];
+            spread->of_all = tc_instance_common(spread->of_all, instance);
+            spread->size++;
+            spread->size_with_controls +=
+                tc_instance_common(spread->of_controls, instance) == spread->of_controls;
+        }
+    }
+    return spreads;
+}
+
+static void keep_earlier(TcPosition *best, TcPosition position, TcPosition declaration)
+{
+    const gboolean same_file = g_strcmp0(position.file, declaration.file) == 0;
+    const gboolean had_same_file = best->file && g_strcmp0(best->file, declaration.file) == 0;
+    if (!position.file || !position.line || (same_file && position.line < declaration.line))
+        return;
+    if (!best->file || same_file > had_same_file ||
+        (same_file == had_same_file && position.line < best->line))
+        *best = position;
+}
+
+static TcPosition lowest_position(const TcRoutine *routine, const TcLoop *loop, TcInstance *owner)
+{
+    const TcPosition declaration = tc_instance_declaration(owner);
+    TcPosition tested = {0}, other = {0};
+    for (guint i = 0; i < loop->controls->len; i++) {
+        const TcInstruction *control = &g_array_index(routine->instructions, TcInstruction,
+                                                      g_array_index(loop->controls, guint, i));
+        keep_earlier(control->step == TC_STEP_BRANCH ? &tested : &other,
+                     tc_instance_position(owner, routine->unit, control->address), declaration);
+    }
+    /* A plain jump often has no line of its own, and takes that of whatever lies before it. */
+    if (tested.file || other.file)
+        return tested.file ? tested : other;
+    for (guint i = tc_instructions_find(routine->instructions, loop->low);
+         i < routine->instructions->len && address_of(routine, i) < loop->high; i++)
+        if (routine->loops->innermost[i] == loop)
+            keep_earlier(&other, tc_instance_position(owner, routine->unit, address_of(routine, i)),
+                         declaration);
+    return other;
+}
+
+static gboolean is_edited_since_build(const TcBinary *binary, const char *path)
+{
+    struct stat source, built;
+    return stat(path, &source) != 0 || fstat(binary->file->descriptor, &built) != 0 ||
+           source.st_mtime > built.st_mtime;
+}
+
+static const GArray *source_loops(TcBinary *binary, TcUnit *unit, const char *file)
+{
+    g_autofree char *path = tc_unit_path(unit, file);
+    gpointer loops;
+    if (!g_hash_table_lookup_extended(binary->routines->source_loops, path, NULL, &loops)) {
+        loops = is_edited_since_build(binary, path) ? NULL : tc_source_loop_lines(path);
+        g_hash_table_insert(binary->routines->source_loops, g_steal_pointer(&path), loops);
+    }
+    return loops;
+}
+
+/* A loop that a macro, a goto or an array expression makes has no statement of its own, and must
+ * not be given that of the loop around it. */
+static gboolean is_taken(const TcRoutine *routine, const TcLoop *loop, const TcInstance *owner,
+                         guint line)
+{
+    for (loop = loop->parent; loop; loop = loop->parent) {
+        const TcLoopPlace *outer = &routine->places[loop->index];
+        if (outer->owner == owner && outer->position.line == line)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Scheduling moves a few of a caller's instructions into an inlined loop, and a caller's test may
+ * pass for its inlined body's. So the owner lies between that of the controls and that of all. */
+static TcLoopPlace place_loop(TcBinary *binary, const TcRoutine *routine, const TcLoop *loop,
+                              const Spread *spread)
+{
+    for (TcInstance *owner = spread->of_controls ? spread->of_controls : spread->of_all;;
+         owner = owner->parent) {
+        TcLoopPlace place = {owner, lowest_position(routine, loop, owner)};
+        const char *file = place.position.file;
+        const GArray *source = file ? source_loops(binary, routine->unit, file) : NULL;
+        const guint start = source ? tc_source_loop_start(source, place.position.line) : 0;
+        if (start) {
+            /* A statement before the declaration is a loop around this lambda. */
+            if (start >= tc_instance_declaration(owner).line &&
+                !is_taken(routine, loop, owner, start))
+                place.position.line = start;
+            return place;
+        }
+        if (owner == spread->of_all || !owner->parent ||
+            (file && !source && 2 * spread->size_with_controls > spread->size))
+            return place;
+    }
+}
+
+void tc_routine_place_loops(TcBinary *binary, TcRoutine *routine)
+{
+    if (routine->places || !routine->die || !routine->loops || !routine->loops->all->len)
+        return;
+    const GPtrArray *all = routine->loops->all;
+    g_autofree Spread *spreads = measure_spreads(routine);
+    routine->places = g_new0(TcLoopPlace, all->len);
+    for (guint i = all->len; i-- > 0;)
+        routine->places[i] = place_loop(binary, routine, all->pdata[i], &spreads[i]);
+}

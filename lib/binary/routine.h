@@ -1,0 +1,47 @@
+/* What is known of each function in a binary, worked out once. Private to lib/binary. */
+#pragma once
+
+#include "lib/binary/instances.h"
+#include "lib/binary/internal.h"
+#include "lib/binary/loops.h"
+
+/* Where a machine loop came from. */
+typedef struct {
+    TcInstance *owner; /* NULL without debug information */
+    TcPosition position;
+} TcLoopPlace;
+
+typedef struct {
+    char *name;         /* NULL without symbols */
+    const char *symbol; /* or NULL */
+    GArray *pieces;     /* sealed ranges */
+    guint64 entry, low, high;
+    gboolean is_stub;
+    TcUnit *unit; /* NULL without debug information, as is `die` */
+    Dwarf_Die *die;
+
+    /* The rest is made on first use. */
+    enum { TC_RETURN_UNKNOWN, TC_RETURNS, TC_NEVER_RETURNS } returning;
+    GPtrArray *instances; /* as from tc_instances_read */
+    GArray *instructions; /* those that could be decoded */
+    TcLoops *loops;       /* stays NULL unless all could */
+    TcLoopPlace *places;  /* for each of `loops`; NULL without debug information */
+} TcRoutine;
+
+struct TcRoutines {
+    GHashTable *by_entry;
+    GArray *slots, *stubs, *unwind_ranges;
+    GHashTable *source_loops; /* by path: as from tc_source_loop_lines */
+};
+
+/* The function that holds `address`, or NULL if nothing tells its bounds. Owned by `binary`. */
+TcRoutine *tc_routine_at(TcBinary *binary, guint64 address);
+
+/* Fills in `instances`, `instructions` and `loops`. */
+void tc_routine_analyze(TcBinary *binary, TcRoutine *routine);
+
+/* The symbol that a call or jump reaches through the GOT or PLT, or NULL. */
+const char *tc_routine_import(TcBinary *binary, const TcInstruction *call);
+
+/* Fills in `places`, for an analyzed routine. */
+void tc_routine_place_loops(TcBinary *binary, TcRoutine *routine);
