@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes $(WERROR)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(ENGINE_CFLAGS) $(SANITIZERS)
-LDADD = libengine.a $(ENGINE_LIBS) -lm
+LDADD = libengine.a $(ENGINE_LIBS) -lstdc++ -lm
 AM_LDFLAGS = $(SANITIZERS)
 ARFLAGS = cr
 
@@ -68,54 +68,72 @@ threadcast.pc: threadcast.pc.in Makefile
 
 noinst_LIBRARIES = libengine.a
 libengine_a_SOURCES = \
-	annotate/item.c lib/error.h lib/binary/binary.c lib/binary/binary.h lib/binary/code.h \
-	lib/binary/debug_file.c lib/binary/debug_file.h lib/binary/elf_file.c \
-	lib/binary/elf_file.h lib/binary/fortran_calls.c lib/binary/internal.h \
-	lib/binary/locate.c lib/binary/notes.c lib/binary/notes.h lib/binary/optimization.c \
-	lib/binary/producer.h lib/binary/ranges.c lib/binary/ranges.h lib/binary/units.c \
-	lib/binary/units.h lib/binary/user_code.c lib/binary/x86_arguments.c \
-	lib/binary/x86_arguments.h lib/collect/collector.c lib/collect/collector.h \
-	lib/collect/control.c lib/collect/control.h lib/collect/keeper.c lib/collect/keeper.h \
-	lib/collect/launch.c lib/collect/launch.h lib/collect/memory_probe.c \
-	lib/collect/memory_probe.h lib/collect/processes.c lib/collect/processes.h \
-	lib/collect/signals.c lib/collect/signals.h lib/collect/spool.c lib/collect/spool.h \
-	lib/collect/supervisor.c lib/collect/supervisor.h lib/diagnose/absences.c \
-	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
-	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/diagnosis.c \
-	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/run.c \
-	lib/machine/bandwidth.c lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h \
-	lib/machine/calibrate.c lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
-	lib/machine/measure_bandwidth.c lib/machine/measure_bandwidth.h lib/machine/profile.c \
-	lib/machine/profile.h lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h \
-	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
-	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
-	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
-	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
-	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h \
-	lib/model/outcome.c lib/model/outcome.h lib/model/period.c lib/model/period.h \
-	lib/model/program.c lib/model/program.h lib/model/replay.h lib/model/schedule.c \
-	lib/model/schedule.h lib/model/site.c lib/model/site.h lib/model/task_graph.c \
-	lib/model/task_graph.h lib/model/task_pool.c lib/model/task_pool.h \
-	lib/model/task_replay.c lib/model/task_replay.h lib/model/what_if.c lib/model/what_if.h \
-	lib/report/annotations.c lib/report/annotations.h lib/report/document.c \
-	lib/report/document.h lib/report/page.c lib/report/page.h lib/report/render.c \
-	lib/report/render.h lib/report/suitability.c lib/report/suitability.h lib/report/table.c \
+	annotate/item.c annotate/store.c annotate/system.c lib/error.h lib/binary/binary.c \
+	lib/binary/binary.h lib/binary/callees.c lib/binary/code.h lib/binary/debug_file.c \
+	lib/binary/debug_file.h lib/binary/elf_file.c lib/binary/elf_file.h lib/binary/flow.c \
+	lib/binary/flow.h lib/binary/fortran_calls.c lib/binary/imports.c lib/binary/imports.h \
+	lib/binary/instances.c lib/binary/instances.h lib/binary/instructions.c \
+	lib/binary/instructions.h lib/binary/internal.h lib/binary/locate.c \
+	lib/binary/loop_places.c lib/binary/loops.c lib/binary/loops.h lib/binary/names.c \
+	lib/binary/names.h lib/binary/notes.c lib/binary/notes.h lib/binary/optimization.c \
+	lib/binary/producer.h lib/binary/ranges.c lib/binary/ranges.h lib/binary/routine.c \
+	lib/binary/routine.h lib/binary/scopes.c lib/binary/units.c lib/binary/units.h \
+	lib/binary/unwind_ranges.c lib/binary/unwind_ranges.h lib/binary/user_code.c \
+	lib/binary/x86_arguments.c lib/binary/x86_arguments.h lib/collect/collector.c \
+	lib/collect/collector.h lib/collect/control.c lib/collect/control.h lib/collect/keeper.c \
+	lib/collect/keeper.h lib/collect/launch.c lib/collect/launch.h \
+	lib/collect/memory_probe.c lib/collect/memory_probe.h lib/collect/processes.c \
+	lib/collect/processes.h lib/collect/signals.c lib/collect/signals.h lib/collect/spool.c \
+	lib/collect/spool.h lib/collect/supervisor.c lib/collect/supervisor.h \
+	lib/diagnose/absences.c lib/diagnose/annotations.c lib/diagnose/catalog.c \
+	lib/diagnose/catalog.h lib/diagnose/checks.c lib/diagnose/checks.h \
+	lib/diagnose/diagnosis.c lib/diagnose/diagnosis.h lib/diagnose/module.c \
+	lib/diagnose/run.c lib/diagnose/survey.c lib/machine/bandwidth.c lib/machine/bandwidth.h \
+	lib/machine/cache.c lib/machine/cache.h lib/machine/calibrate.c lib/machine/calibrate.h \
+	lib/machine/load.c lib/machine/load.h lib/machine/measure_bandwidth.c \
+	lib/machine/measure_bandwidth.h lib/machine/profile.c lib/machine/profile.h \
+	lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h lib/model/choice.c \
+	lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h lib/model/dealer.c \
+	lib/model/dealer.h lib/model/facts.c lib/model/facts.h lib/model/forecast.c \
+	lib/model/forecast.h lib/model/groups.c lib/model/groups.h lib/model/locks.c \
+	lib/model/locks.h lib/model/loop.c lib/model/loop.h lib/model/loop_replay.c \
+	lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h lib/model/outcome.c \
+	lib/model/outcome.h lib/model/period.c lib/model/period.h lib/model/program.c \
+	lib/model/program.h lib/model/replay.h lib/model/schedule.c lib/model/schedule.h \
+	lib/model/site.c lib/model/site.h lib/model/task_graph.c lib/model/task_graph.h \
+	lib/model/task_pool.c lib/model/task_pool.h lib/model/task_replay.c \
+	lib/model/task_replay.h lib/model/what_if.c lib/model/what_if.h lib/report/annotations.c \
+	lib/report/annotations.h lib/report/document.c lib/report/document.h lib/report/page.c \
+	lib/report/page.h lib/report/render.c lib/report/render.h lib/report/routines.c \
+	lib/report/routines.h lib/report/suitability.c lib/report/suitability.h \
+	lib/report/survey.c lib/report/survey.h lib/report/survey_views.c lib/report/table.c \
 	lib/report/table.h lib/report/text.c lib/report/text.h lib/report/text_basis.c \
-	lib/report/text_suitability.c lib/report/text_verify.c lib/report/verify.c \
-	lib/report/verify.h lib/report/words.c lib/report/words.h lib/result/document.c \
-	lib/result/document.h lib/result/examiner.c lib/result/examiner.h lib/result/manifest.c \
-	lib/result/manifest.h lib/result/names.c lib/result/names.h lib/result/place.c \
-	lib/result/place.h lib/result/project.c lib/result/project.h lib/result/result.c \
-	lib/result/result.h lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c \
-	lib/source/code.c lib/source/code.h lib/source/conditionals.c lib/source/conditionals.h \
-	lib/source/file.c lib/source/file.h lib/source/fortran_code.c lib/source/kind.c \
-	lib/source/kind.h lib/source/literal.c lib/source/literal.h lib/source/loop_advice.h \
-	lib/source/path.c lib/source/path.h lib/source/pattern.c lib/source/pattern.h \
-	lib/source/scanner.c lib/source/scanner.h lib/source/text.c lib/source/text.h \
-	lib/source/walk.c lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c \
-	lib/trace/image.h lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c \
-	lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c \
-	lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
+	lib/report/text_suitability.c lib/report/text_survey.c lib/report/text_verify.c \
+	lib/report/verify.c lib/report/verify.h lib/report/words.c lib/report/words.h \
+	lib/result/document.c lib/result/document.h lib/result/examiner.c lib/result/examiner.h \
+	lib/result/manifest.c lib/result/manifest.h lib/result/names.c lib/result/names.h \
+	lib/result/place.c lib/result/place.h lib/result/project.c lib/result/project.h \
+	lib/result/result.c lib/result/result.h lib/sample/census.c lib/sample/census.h \
+	lib/sample/perf.c lib/sample/perf.h lib/sample/refusal.c lib/sample/refusal.h \
+	lib/sample/sampler.c lib/sample/sampler.h lib/sample/snapshot.h lib/sample/stop.c \
+	lib/sample/stop.h lib/sample/unwinder.c lib/sample/unwinder.h lib/sample/wait.c \
+	lib/sample/wait.h lib/sample/writer.c lib/sample/writer.h lib/source/annotation.c \
+	lib/source/annotation.h lib/source/c_code.c lib/source/c_loops.c \
+	lib/source/c_statements.c lib/source/c_statements.h lib/source/code.c lib/source/code.h \
+	lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c lib/source/file.h \
+	lib/source/fortran_code.c lib/source/fortran_loops.c lib/source/fortran_statements.c \
+	lib/source/fortran_statements.h lib/source/kind.c lib/source/kind.h lib/source/literal.c \
+	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
+	lib/source/loop_changes.c lib/source/loop_lines.c lib/source/loop_lines.h \
+	lib/source/loop_syntax.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
+	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/text.c \
+	lib/source/text.h lib/source/walk.c lib/survey/codebook.c lib/survey/codebook.h \
+	lib/survey/routines.c lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h \
+	lib/survey/totals.c lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h \
+	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
+	lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h \
+	lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h \
+	lib/trace/unfinished.c lib/trace/unfinished.h
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
@@ -132,8 +150,8 @@ threadcast_SOURCES = \
 	advisor/installation.c advisor/installation.h advisor/main.c advisor/options.c \
 	advisor/options.h advisor/output.c advisor/output.h advisor/question.c \
 	advisor/question.h advisor/report.c advisor/suggest.c advisor/suggest.h \
-	advisor/suitability.c advisor/verify.c advisor/verify.h advisor/what_if.c \
-	advisor/what_if.h advisor/workload.h
+	advisor/suitability.c advisor/survey.c advisor/survey.h advisor/verify.c \
+	advisor/verify.h advisor/what_if.c advisor/what_if.h advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
 dist_man_MANS = \
@@ -170,8 +188,8 @@ tests_unit_unit_SOURCES = \
 	annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c annotate/lock.c \
 	annotate/module.c annotate/pairing.c annotate/preemption.c annotate/process.c \
 	annotate/recorder.c annotate/repair.c annotate/sites_only.c annotate/standstill.c \
-	annotate/store.c annotate/system.c annotate/task.c tests/unit/binary_file.c \
-	tests/unit/binary_notes.c tests/unit/binary_producer.c tests/unit/binary_ranges.c \
+	annotate/task.c tests/unit/binary_file.c tests/unit/binary_notes.c \
+	tests/unit/binary_producer.c tests/unit/binary_ranges.c \
 	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
 	tests/unit/model_memory.c tests/unit/model_program.c tests/unit/model_properties.c \
 	tests/unit/report_page.c tests/unit/source_annotation.c tests/unit/source_file.c \

@@ -38,6 +38,8 @@ TC_REQUIRE([ELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
 TC_REQUIRE([DWARF], [libdw], [libdw-dev], [elfutils-devel])
 TC_REQUIRE([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
 TC_REQUIRE([HWLOC], [hwloc >= 2.1], [libhwloc-dev], [hwloc-devel])
+AC_CHECK_LIB([stdc++], [__cxa_demangle], [:],
+             [AC_MSG_ERROR([libstdc++ is missing; install the package g++ (Debian, Ubuntu) or gcc-c++ (Fedora)])])
 # Other projects' headers are not ours to warn about.
 ENGINE_CFLAGS=`echo "$ENGINE_CFLAGS" | $SED 's/ -I/ -isystem /g'`
 AC_SUBST([ENGINE_CFLAGS])

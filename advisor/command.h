@@ -21,7 +21,7 @@ typedef struct {
 
 extern const TcCommand tc_annotations_command, tc_calibrate_command, tc_control_command,
     tc_doctor_command, tc_explain_command, tc_report_command, tc_suitability_command,
-    tc_verify_command;
+    tc_survey_command, tc_verify_command;
 
 /* Sets a usage error. */
 TcExit tc_usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

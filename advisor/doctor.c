@@ -6,6 +6,7 @@
 #include "advisor/workload.h"
 #include "lib/collect/collector.h"
 #include "lib/collect/spool.h"
+#include "lib/diagnose/checks.h"
 #include "lib/report/annotations.h"
 #include "lib/report/page.h"
 
@@ -14,7 +15,8 @@
 
 typedef struct {
     TcPage page;
-    char *recorder, *workload, *scratch;
+    char *recorder, *scratch;
+    char *command[2]; /* the workload's */
     gboolean broken;
 } Visit;
 
@@ -39,7 +41,7 @@ static gboolean check_installation(Visit *visit)
 {
     g_autoptr(GError) error = NULL;
     visit->recorder = tc_installed_file(TC_RECORDER_FILE, &error);
-    visit->workload = visit->recorder ? tc_installed_file(TC_WORKLOAD_FILE, &error) : NULL;
+    visit->command[0] = visit->recorder ? tc_installed_file(TC_WORKLOAD_FILE, &error) : NULL;
     if (error)
         say(visit, "installation", "'make install' puts it there", "%s", error->message);
     else
@@ -78,28 +80,39 @@ static void check_calibration(Visit *visit)
 
 static void check_annotations(Visit *visit)
 {
-    g_autoptr(json_t) report = tc_annotations_report((char *[]){visit->workload, NULL}, NULL, NULL);
+    g_autoptr(json_t) report = tc_annotations_report(visit->command, NULL, NULL);
     gsize found = json_array_size(json_object_get(report, "annotations"));
     say(visit, "annotations",
         found == 3 ? NULL : "install threadcast again, without removing its ELF notes",
         "%zu of the workload's 3 annotations were read from its binary", found);
 }
 
-static void check_suitability(Visit *visit)
+static TcCollection workload_collection(Visit *visit, const char *kind)
 {
-    TcCollection collection = {.project = visit->scratch,
-                               .kind = "suitability",
-                               .arguments = (char *[]){visit->workload, NULL},
-                               .recorder = visit->recorder,
-                               .notify = tc_output_notice};
+    return (TcCollection){.project = visit->scratch,
+                          .kind = kind,
+                          .arguments = visit->command,
+                          .recorder = visit->recorder,
+                          .notify = tc_output_notice};
+}
+
+static TcResult *run_workload(Visit *visit, const TcCollection *collection)
+{
     g_autoptr(GError) error = NULL;
     TcManifest *manifest = NULL;
-    g_autofree char *path = tc_collect(&collection, &manifest, &error);
-    g_autoptr(TcResult) result = path ? tc_result_open(path, NULL, manifest, &error) : NULL;
-    if (!result) {
-        say(visit, "suitability", tc_catalog_find("disk-full")->help, "%s", error->message);
+    g_autofree char *path = tc_collect(collection, &manifest, &error);
+    TcResult *result = path ? tc_result_open(path, NULL, manifest, &error) : NULL;
+    if (!result)
+        say(visit, collection->kind, tc_catalog_find("disk-full")->help, "%s", error->message);
+    return result;
+}
+
+static void check_suitability(Visit *visit)
+{
+    TcCollection collection = workload_collection(visit, "suitability");
+    g_autoptr(TcResult) result = run_workload(visit, &collection);
+    if (!result)
         return;
-    }
     g_autoptr(json_t) report = tc_question_answer(result, NULL);
     const json_t *site = json_array_get(json_object_get(report, "sites"), 0);
     const json_t *cause = json_array_get(json_object_get(report, "diagnoses"), 0);
@@ -120,7 +133,27 @@ static void check_suitability(Visit *visit)
     else
         say(visit, "suitability", "please report this as a bug", "%u of %u tasks were recorded",
             (guint)tasks, (guint)expected);
-    tc_spool_remove(path);
+    tc_spool_remove(result->path);
+}
+
+static void check_survey(Visit *visit)
+{
+    TcCollection collection = workload_collection(visit, "survey");
+    collection.sampling.rate = 1000;
+    g_autoptr(TcResult) result = run_workload(visit, &collection);
+    if (!result)
+        return;
+    const TcManifest *manifest = result->manifest;
+    if (tc_survey_has_data(result))
+        say(visit, "survey", NULL, "%u samples were taken with %s", (guint)result->samples->count,
+            manifest->by_perf ? "perf events" : "ptrace, as perf events are not allowed");
+    else if (manifest->refusal)
+        say(visit, "survey", manifest->refusal_remedy, "%s [sampling-not-permitted]",
+            manifest->refusal);
+    else
+        say(visit, "survey", "try again when the machine is less busy",
+            "only %u samples were taken", (guint)result->samples->count);
+    tc_spool_remove(result->path);
 }
 
 static TcExit run(char **operands, GError **error)
@@ -134,6 +167,7 @@ static TcExit run(char **operands, GError **error)
         check_project(&visit, tc_option_project())) {
         check_calibration(&visit);
         check_annotations(&visit);
+        check_survey(&visit);
         check_suitability(&visit);
         g_rmdir(visit.scratch);
     }
@@ -149,7 +183,7 @@ static TcExit run(char **operands, GError **error)
               "it is started, and its report names it.");
     puts(text->str);
     g_free(visit.recorder);
-    g_free(visit.workload);
+    g_free(visit.command[0]);
     g_free(visit.scratch);
     return visit.broken ? TC_EXIT_FAILED : TC_EXIT_DATA;
 }

@@ -9,8 +9,9 @@
 #include <unistd.h>
 
 static const TcCommand *const commands[] = {
-    &tc_suitability_command, &tc_report_command,    &tc_verify_command,  &tc_annotations_command,
-    &tc_control_command,     &tc_calibrate_command, &tc_explain_command, &tc_doctor_command,
+    &tc_survey_command,    &tc_suitability_command, &tc_report_command,
+    &tc_verify_command,    &tc_annotations_command, &tc_control_command,
+    &tc_calibrate_command, &tc_explain_command,     &tc_doctor_command,
 };
 
 static void print_overview(FILE *stream)

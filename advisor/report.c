@@ -2,6 +2,7 @@
 #include "advisor/output.h"
 #include "advisor/question.h"
 #include "advisor/suggest.h"
+#include "advisor/survey.h"
 #include "advisor/verify.h"
 #include "advisor/what_if.h"
 #include "lib/report/words.h"
@@ -26,6 +27,7 @@ typedef struct {
 
 static const Kind kinds[] = {
     {"suitability", "suitability", suitability_answer},
+    {"survey", "survey", tc_survey_answer},
     {"verify", "verify", tc_verify_answer},
 };
 
@@ -82,11 +84,12 @@ static TcExit run(char **operands, GError **error)
 
 const TcCommand tc_report_command = {
     .name = "report",
-    .operands = "[suitability|verify]",
+    .operands = "[survey|suitability|verify]",
     .summary = "print the report of a stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
-    .options = (const GOptionEntry *const[]){tc_project_options, tc_result_options,
-                                             tc_output_options, tc_question_options,
-                                             tc_what_if_options, tc_search_options, NULL},
+    .options =
+        (const GOptionEntry *const[]){tc_project_options, tc_result_options, tc_output_options,
+                                      tc_question_options, tc_what_if_options, tc_view_options,
+                                      tc_search_options, NULL},
     .run = run,
 };

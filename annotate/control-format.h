@@ -8,7 +8,7 @@
 #define CONTROL_DIRECTORY_VARIABLE "THREADCAST_TRACES"
 #define CONTROL_RECORDER_VARIABLE "THREADCAST_RECORDER"
 
-enum { CONTROL_VERSION = 1, CONTROL_RING = 490 };
+enum { CONTROL_VERSION = 1, CONTROL_RING = 200 };
 
 enum control_command { CONTROL_START_PAUSED, CONTROL_PAUSE, CONTROL_RESUME, CONTROL_STOP };
 
@@ -28,15 +28,35 @@ struct control_trial {
     uint64_t answer;       /* its number << 32 | the load, signed, in parts of TRACE_FULL_LOAD */
 };
 
+enum control_detail { CONTROL_ALL_TASKS, CONTROL_SITES_ONLY, CONTROL_NO_SITES };
+
+enum { CONTROL_BEACONS = 32 };
+
+/* Tells the sampler which site a thread is in. With more threads than beacons, the newest wins. */
+struct control_beacon {
+    _Alignas(64) uint64_t open; /* its id << 32 | the innermost context, or 0 */
+    uint32_t id, thread;
+    uint32_t stops; /* by the sampler, which are not the thread's own blocking */
+};
+
+/* How a process tells the sampler of pauses of its own. */
+static inline uint64_t control_pause_notice(uint32_t process, uint32_t obeyed, bool paused)
+{
+    return (uint64_t)process << 32 | obeyed << 1 | paused;
+}
+
 struct control_page {
     uint32_t version;
-    uint32_t sites_only; /* for a program that is already threaded */
-    uint32_t news;       /* changes whenever recorders should look at this page */
-    uint32_t process;    /* the latest to have been recorded */
+    uint32_t detail;  /* enum control_detail */
+    uint32_t news;    /* changes whenever recorders should look at this page */
+    uint32_t process; /* the latest to have been recorded */
     struct control_trial trial;
-    uint32_t lost_threads;           /* those that could get no trace file */
-    uint32_t lost_errno;             /* why; 0 for too many threads */
-    uint32_t issued;                 /* how many commands so far */
+    uint32_t lost_threads; /* those that could get no trace file */
+    uint32_t lost_errno;   /* why; 0 for too many threads */
+    uint32_t issued;       /* how many commands so far */
+    uint32_t beacons_issued;
+    uint64_t pauses[CONTROL_BEACONS];
+    struct control_beacon beacons[CONTROL_BEACONS];
     uint64_t commands[CONTROL_RING]; /* CLOCK_MONOTONIC nanoseconds << 2 | command */
 };
 

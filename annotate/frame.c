@@ -100,6 +100,7 @@ struct tcr_frame *tcr_frame_open(struct tcr_lane *lane, struct tcr_point *site, 
     frame->scope = in_tree || (parent && !frame->context) ? parent->scope : frame->context;
     if (site && !spawned)
         site->open_depth = lane->depth;
+    tcr_lane_show(lane, frame->scope);
 
     frame->first_record = TRACE_NONE;
     if (!tcr_unlikely(control_paused(&lane->pause)))
@@ -244,6 +245,7 @@ void tcr_frame_close(struct tcr_lane *lane, enum tcr_ending ending)
         frame->site->open_depth = frame->shadowed_depth;
     if (--lane->depth)
         frame[-1].last_seen = end;
+    tcr_lane_show(lane, lane->depth ? frame[-1].scope : NULL);
     for (uint32_t i = 0; i < lane->hold_count; i++)
         if (lane->holds[i].depth > lane->depth)
             lane->holds[i].depth = lane->depth;

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { FIRST_FRAMES = 8, UPKEEP_NANOSECONDS = 10000000 };
@@ -34,10 +35,12 @@ struct tcr_lane *tcr_lane_new(const char *path, struct tcr_costs costs)
     if (!lane)
         return NULL;
     lane->costs = costs;
+    lane->beacon = &lane->private_beacon;
     lane->pause = CONTROL_PAUSE_INIT;
     lane->skipped = tcr_clock_ticks();
     /* In a threaded run, the other threads go on meanwhile. */
-    bool discounts = path && tcr_process.stretch_ticks && !tcr_process.control->sites_only;
+    bool discounts =
+        path && tcr_process.stretch_ticks && tcr_process.control->detail == CONTROL_ALL_TASKS;
     lane->long_stretch = discounts ? tcr_process.stretch_ticks : INT64_MAX;
     lane->frame_capacity = FIRST_FRAMES;
     lane->random = 0x853c49e6748fea9bu;
@@ -62,6 +65,26 @@ void tcr_lane_free(struct tcr_lane *lane)
     tcr_pages_free(lane, sizeof *lane);
 }
 
+static uint64_t look_for_preemption(struct tcr_lane *lane)
+{
+    return tcr_preemption_since(&lane->preemption,
+                                __atomic_load_n(&lane->beacon->stops, __ATOMIC_ACQUIRE));
+}
+
+static void light_beacon(struct tcr_lane *lane)
+{
+    struct control_page *control = tcr_process.control;
+    if (!lane->beacon_tag) {
+        uint32_t id = __atomic_add_fetch(&control->beacons_issued, 1, __ATOMIC_RELAXED);
+        tcr_store_add_counter(&lane->store, TRACE_BEACON, 0, id);
+        lane->beacon = &control->beacons[id % CONTROL_BEACONS];
+        lane->beacon_tag = (uint64_t)id << 32;
+    }
+    lane->beacon->id = lane->beacon_tag >> 32;
+    lane->beacon->thread = (uint32_t)syscall(SYS_gettid);
+    tcr_lane_show(lane, NULL);
+}
+
 void tcr_lane_adopt(struct tcr_lane *lane)
 {
     pthread_attr_t attributes;
@@ -75,7 +98,8 @@ void tcr_lane_adopt(struct tcr_lane *lane)
     lane->stack_size = size;
     lane->flags &= ~(uint32_t)TRACE_EXITED;
     lane->threads++;
-    tcr_preemption_since(&lane->preemption);
+    light_beacon(lane);
+    look_for_preemption(lane);
 }
 
 static struct tcr_instant since_process_start(void)
@@ -123,7 +147,7 @@ void tcr_lane_store_status(struct tcr_lane *lane)
 uint64_t tcr_lane_take_out_preemption(struct tcr_lane *lane, uint64_t elapsed)
 {
     tcr_lane_begin_chore(lane);
-    uint64_t lost = tcr_preemption_since(&lane->preemption);
+    uint64_t lost = look_for_preemption(lane);
     lost = lost ? in_ticks(lost, since_process_start()) : 0;
     if (lost > elapsed)
         lost = elapsed;
@@ -156,7 +180,7 @@ void tcr_lane_upkeep(struct tcr_lane *lane)
 {
     tcr_lane_begin_chore(lane);
     /* Or many brief preemptions would all be taken out of the next long stretch. */
-    tcr_preemption_since(&lane->preemption);
+    look_for_preemption(lane);
     tcr_lane_store_status(lane);
 }
 
@@ -166,7 +190,7 @@ void tcr_lane_finish_chore(struct tcr_lane *lane)
         tcr_lane_store_status(lane);
     uint64_t spent = tcr_clock_ticks() - lane->chore_start;
     if (spent > lane->long_stretch) { /* any preemption in it is about to be taken out with it */
-        tcr_preemption_since(&lane->preemption);
+        look_for_preemption(lane);
         spent = tcr_clock_ticks() - lane->chore_start;
     }
     lane->chore_start = 0;

@@ -122,6 +122,9 @@ struct tcr_lane {
     uint64_t stand_at;     /* when next to look for a request to stand still */
     uint64_t pushed_kinds; /* a bit for each open push: 1 for observation */
 
+    struct control_beacon *beacon, private_beacon;
+    uint64_t beacon_tag;
+
     struct tcr_frame *frames;
     uint32_t depth, frame_capacity;
     uint32_t beyond_depth; /* open sites past TRACE_MAX_DEPTH */
@@ -182,6 +185,13 @@ static inline void tcr_lane_begin_chore(struct tcr_lane *lane)
 static inline struct tcr_frame *tcr_lane_top(struct tcr_lane *lane)
 {
     return lane->depth ? &lane->frames[lane->depth - 1] : NULL;
+}
+
+/* Shows the sampler which site is now the innermost. */
+static inline void tcr_lane_show(struct tcr_lane *lane, const struct tcr_context *context)
+{
+    __atomic_store_n(&lane->beacon->open, lane->beacon_tag | (context ? context->counter : 0),
+                     __ATOMIC_RELAXED);
 }
 
 /* Advances lane time, and takes `cost` out of the stretch that follows. */

@@ -28,7 +28,7 @@ static uint64_t read_run_delay(void)
     return strtoull(second_field, NULL, 10);
 }
 
-uint64_t tcr_preemption_since(struct tcr_preemption *last)
+uint64_t tcr_preemption_since(struct tcr_preemption *last, uint32_t stops)
 {
     struct timespec used;
     if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) != 0)
@@ -43,8 +43,8 @@ uint64_t tcr_preemption_since(struct tcr_preemption *last)
         return 0;
 
     /* If it never blocked, all of that was taken from it, by this kernel or by a hypervisor. */
-    bool blocked = usage.ru_nvcsw != last->blocks;
-    last->blocks = usage.ru_nvcsw;
+    bool blocked = usage.ru_nvcsw - stops > last->blocks;
+    last->blocks = usage.ru_nvcsw - stops;
     if (off_cpu < WORTH_READING_NANOSECONDS) {
         last->unexplained += (uint64_t)off_cpu;
         return blocked ? 0 : (uint64_t)off_cpu;

@@ -15,5 +15,6 @@ struct tcr_preemption {
 /* Looking costs about a microsecond, so it is done only after a stretch this long. */
 enum { TCR_PREEMPTION_STRETCH_NANOSECONDS = 50000 };
 
-/* The nanoseconds lost since the last call. The first call's answer means nothing. */
-uint64_t tcr_preemption_since(struct tcr_preemption *last);
+/* The nanoseconds lost since the last call. The first call's answer means nothing. `stops` counts
+ * the times that the sampler has stopped the thread. */
+uint64_t tcr_preemption_since(struct tcr_preemption *last, uint32_t stops);

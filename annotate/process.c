@@ -184,6 +184,9 @@ struct control_pause tcr_process_pause(int pushes)
         __atomic_add_fetch(tcr_process.changes, 1, __ATOMIC_RELEASE);
     }
     struct control_pause state = pause_state;
+    __atomic_store_n(&tcr_process.control->pauses[tcr_process.id % CONTROL_BEACONS],
+                     control_pause_notice(tcr_process.id, state.obeyed, control_paused(&state)),
+                     __ATOMIC_RELAXED);
     unlock();
     return state;
 }

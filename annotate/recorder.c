@@ -191,6 +191,7 @@ static struct threadcast_countdown_v1 *handle_sites_only(const tcr_event *event)
     if (event->kind >= threadcast_disable_collection_push) {
         handle(event);
     } else if (event->kind <= threadcast_site_end &&
+               tcr_process.control->detail == CONTROL_SITES_ONLY &&
                tcr_sites_only_admits(event, own_lane ? own_lane->depth : 0)) {
         handle(event);
         tcr_sites_only_settle(own_lane ? own_lane->depth : 0);
@@ -211,5 +212,5 @@ threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
     struct tcr_lane *lane = enter_slowly();
     if (lane)
         leave(lane);
-    return tcr_process.control->sites_only ? handle_sites_only : handle;
+    return tcr_process.control->detail == CONTROL_ALL_TASKS ? handle : handle_sites_only;
 }

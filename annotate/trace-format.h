@@ -9,6 +9,7 @@
 
 #define TRACE_MAGIC "thrdcast"
 #define TRACE_SUFFIX ".trace"
+#define TRACE_SAMPLES_SUFFIX ".samples" /* the collector's, in the same format */
 
 enum {
     TRACE_VERSION = 1,
@@ -77,6 +78,23 @@ enum trace_kind {
     TRACE_NESTED,   /* value: tasks in nested instances that were folded; argument: instances */
     TRACE_LOCK,     /* value: ticks held; argument: the lock */
     TRACE_LOCK_USE, /* value: acquisitions; argument: first and last 65535th of a task they span */
+
+    /* More counters. The first is a thread's; the rest are in files of samples. */
+    TRACE_BEACON = 60, /* argument: its id in the control page */
+    TRACE_THREAD_ROOT, /* argument: a thread */
+    TRACE_SITE_ROOT,   /* argument: a context; its first value is a beacon */
+    TRACE_STACK,       /* value: a module, or 0; argument: the counter of its caller or root */
+    TRACE_WAIT,        /* value: enum trace_wait; argument: the counter of its stack */
+    TRACE_CONCURRENCY, /* argument: a number of threads running */
+    TRACE_PERIOD,      /* argument: its place in the run */
+};
+
+enum trace_wait {
+    TRACE_WAIT_LOCK,
+    TRACE_WAIT_CONDITION,
+    TRACE_WAIT_IO,
+    TRACE_WAIT_SLEEP,
+    TRACE_WAITS
 };
 
 enum { TRACE_ENDED_EXPLICIT_TASKS = 1, TRACE_ENDED_AGGREGATED = 2 };
@@ -148,6 +166,16 @@ union trace_values {
         int64_t sum;
         uint64_t squares;
     } memory;
+    struct {
+        uint64_t process;
+        char name[16];
+    } thread;
+    struct {
+        uint64_t address, nanoseconds, samples;
+    } stack;
+    struct {
+        uint64_t start, nanoseconds, running; /* the last is summed over the threads */
+    } activity;
 };
 
 struct trace_slot {

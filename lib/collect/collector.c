@@ -22,6 +22,25 @@ static GStrv environment_for(const TcCollection *collection, const char *traces)
     return g_environ_setenv(environment, CONTROL_DIRECTORY_VARIABLE, traces, TRUE);
 }
 
+static void observe(TcSupervisor *supervisor, const char *traces)
+{
+    const TcCollection *collection = supervisor->collection;
+    struct control_page *page = tc_control_page(supervisor->control);
+    if (page->detail == CONTROL_ALL_TASKS)
+        supervisor->memory =
+            tc_memory_probe_start(page, collection->machine, collection->probe_memory);
+    if (page->detail != CONTROL_SITES_ONLY && !collection->no_sampling)
+        supervisor->sampler = tc_sampler_start(collection->sampling, supervisor->program,
+                                               !collection->attach, traces, page);
+    tc_supervise(supervisor);
+    if (supervisor->sampler)
+        tc_sampler_stop(supervisor->sampler, supervisor->manifest);
+    if (supervisor->memory) {
+        tc_memory_probe_report(supervisor->memory, supervisor->manifest);
+        tc_memory_probe_stop(supervisor->memory);
+    }
+}
+
 static void run(TcSupervisor *supervisor, const char *traces)
 {
     const TcCollection *collection = supervisor->collection;
@@ -30,29 +49,27 @@ static void run(TcSupervisor *supervisor, const char *traces)
     if (collection->start_paused || collection->resume_after > 0)
         tc_control_issue(supervisor->control, CONTROL_START_PAUSED, manifest);
     struct control_page *page = tc_control_page(supervisor->control);
-    page->sites_only = collection->threads > 0;
+    page->detail = collection->sampling.rate ? CONTROL_NO_SITES
+                   : collection->threads     ? CONTROL_SITES_ONLY
+                                             : CONTROL_ALL_TASKS;
+    manifest->attached = (guint)collection->attach;
+    manifest->sample_rate = collection->sampling.rate;
     tc_supervisor_adopt_orphans();
-    supervisor->program =
-        tc_launch(collection->arguments, environment, supervisor->signals, manifest);
+    supervisor->program = collection->attach ? collection->attach
+                                             : tc_launch(collection->arguments, environment,
+                                                         supervisor->signals, manifest);
     manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
     if (manifest->commands->len)
         manifest->start = g_array_index(manifest->commands, TcControlCommand, 0).time;
-    if (supervisor->program && !collection->threads)
-        supervisor->memory =
-            tc_memory_probe_start(page, collection->machine, collection->probe_memory);
     if (supervisor->program)
-        tc_supervise(supervisor);
-    if (supervisor->memory) {
-        tc_memory_probe_report(supervisor->memory, manifest);
-        tc_memory_probe_stop(supervisor->memory);
-    }
+        observe(supervisor, traces);
 
     tc_control_read_back(supervisor->control, manifest);
     manifest->traces = tc_keeper_catch_up(supervisor->keeper);
     if (!manifest->traces && manifest->ending == TC_ENDING_EXITED &&
         manifest->status == LOADER_FAILURE_STATUS)
         tc_launch_check_libraries(collection->arguments, manifest);
-    if (manifest->ending != TC_ENDING_NOT_STARTED)
+    if (manifest->ending != TC_ENDING_NOT_STARTED && !collection->sampling.rate)
         tc_keeper_examine_command(supervisor->keeper, collection->arguments);
     if (!tc_keeper_has_copied_all(supervisor->keeper)) {
         manifest->disk_full = TRUE;

@@ -3,6 +3,7 @@
 
 #include "lib/machine/profile.h"
 #include "lib/result/manifest.h"
+#include "lib/sample/sampler.h"
 
 typedef struct {
     const char *project, *kind;
@@ -11,7 +12,9 @@ typedef struct {
     const char *spool_parent; /* NULL to spool only where that is needed */
     GStrv search_dirs;
     const TcMachine *machine;
-    gboolean start_paused, probe_memory;
+    GPid attach; /* if not 0, this process is sampled, and `arguments` only describe it */
+    TcSampling sampling;
+    gboolean start_paused, probe_memory, no_sampling;
     guint threads; /* if not 0, the program is threaded: it is told to use this many, and only its
                       sites are timed */
     const char *schedule;                /* for such a program; may be NULL */

@@ -4,6 +4,7 @@
 #include "lib/collect/processes.h"
 #include "lib/collect/spool.h"
 #include "lib/result/names.h"
+#include "lib/survey/samples.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -19,6 +20,7 @@ struct TcKeeper {
     const char *result, *traces;
     TcManifest *manifest;
     TcNames *names;
+    TcCodebook *code;
     GHashTable *finished; /* traces that were read after their process had gone */
     GPtrArray *executed;  /* the files that the processes of the run were seen running */
     char *reserve;
@@ -39,6 +41,7 @@ TcKeeper *tc_keeper_new(const char *result, const char *traces, TcManifest *mani
         .reserve = g_build_filename(result, "reserve", NULL),
         .copied_all = TRUE,
     };
+    keeper->code = tc_codebook_new(tc_names_search(keeper->names));
     int descriptor = g_open(keeper->reserve, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor >= 0) {
         posix_fallocate(descriptor, 0, RESERVE_BYTES);
@@ -53,6 +56,7 @@ void tc_keeper_free(TcKeeper *keeper)
     g_free(keeper->reserve);
     g_hash_table_unref(keeper->finished);
     g_ptr_array_unref(keeper->executed);
+    tc_codebook_free(keeper->code);
     tc_names_free(keeper->names);
     g_free(keeper);
 }
@@ -97,6 +101,15 @@ static void learn_names(TcKeeper *keeper, const char *trace)
         tc_names_place(keeper->names, point);
 }
 
+static void learn_code(TcKeeper *keeper, const char *path)
+{
+    g_autoptr(TcTraceImage) image = tc_trace_image_load(path, TC_TRACE_WHOLE, NULL);
+    g_autoptr(TcSamples) samples = tc_samples_new();
+    if (image)
+        tc_samples_add(samples, image, keeper->code);
+    tc_codebook_save(keeper->code, keeper->result, NULL); /* a report can look it up again */
+}
+
 guint tc_keeper_catch_up(TcKeeper *keeper)
 {
     g_autoptr(GPtrArray) traces = tc_trace_files(keeper->traces);
@@ -110,7 +123,7 @@ guint tc_keeper_catch_up(TcKeeper *keeper)
             continue;
         gboolean alive =
             tc_process_birth((GPid)g_ascii_strtoull(strrchr(trace, '/') + 1, NULL, 10)) != 0;
-        learn_names(keeper, trace);
+        (tc_trace_holds_samples(trace) ? learn_code : learn_names)(keeper, trace);
         gboolean copied = !spooled || tc_spool_copy(trace, keeper->result, NULL);
         keeper->copied_all &= copied;
         if (copied && !alive)

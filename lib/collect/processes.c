@@ -22,6 +22,12 @@ static GStrv read_status(GPid process)
     return g_steal_pointer(&fields);
 }
 
+gboolean tc_thread_is_alive(GPid thread)
+{
+    g_auto(GStrv) fields = read_status(thread);
+    return fields && fields[STATE][0] != 'Z';
+}
+
 guint64 tc_process_birth(GPid process)
 {
     g_auto(GStrv) fields = read_status(process);

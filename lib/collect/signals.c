@@ -57,7 +57,8 @@ TcSignals *tc_signals_new(GError **error)
     sigprocmask(SIG_BLOCK, &signals->watched, &signals->old_mask);
     for (gsize i = 0; i < G_N_ELEMENTS(taken_over); i++)
         sigaction(taken_over[i],
-                  &(struct sigaction){.sa_handler = taken_over[i] == SIGCHLD ? SIG_DFL : SIG_IGN},
+                  &(struct sigaction){.sa_handler = taken_over[i] == SIGCHLD ? SIG_DFL : SIG_IGN,
+                                      .sa_flags = SA_NOCLDSTOP},
                   &signals->old_actions[i]);
     signals->witness = fork();
     if (signals->witness == 0) {

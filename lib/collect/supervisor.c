@@ -67,8 +67,13 @@ static void end_program(const TcSupervisor *supervisor, const Watch *watch, int 
 
 static void reap(const TcSupervisor *supervisor, Watch *watch)
 {
-    int status;
-    for (GPid child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+    /* A stop of the sampler's shows here too, and must be left for it. */
+    for (siginfo_t info = {0};
+         waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WNOTHREAD) == 0 && info.si_pid &&
+         info.si_code != CLD_TRAPPED;
+         info.si_pid = 0) {
+        int status;
+        GPid child = waitpid(info.si_pid, &status, WNOHANG);
         if (child == supervisor->program) {
             watch->exited = TRUE;
             watch->status = status;
@@ -115,7 +120,8 @@ static void obey_commands(const TcSupervisor *supervisor, Watch *watch)
             watch->stopped = timed ? TC_ENDING_TIMED : TC_ENDING_STOPPED;
             watch->stop_at = INFINITY;
             watch->kill_at = watch->now + stop_grace;
-            end_program(supervisor, watch, SIGTERM);
+            if (!supervisor->collection->attach)
+                end_program(supervisor, watch, SIGTERM);
         }
     }
     if (watch->now >= watch->kill_at)
@@ -127,6 +133,8 @@ static void keep_up(const TcSupervisor *supervisor, Watch *watch)
     tc_control_read_back(supervisor->control, supervisor->manifest);
     if (supervisor->memory)
         tc_memory_probe_report(supervisor->memory, supervisor->manifest);
+    if (supervisor->sampler)
+        tc_sampler_report(supervisor->sampler, supervisor->manifest);
     tc_keeper_save_manifest(supervisor->keeper, NULL);
     tc_keeper_catch_up(supervisor->keeper);
     g_autoptr(GArray) processes =
@@ -155,6 +163,10 @@ void tc_supervise(TcSupervisor *supervisor)
         watch.now = 1e-9 * (double)(now - manifest->start);
         if (!watch.exited)
             manifest->end = now;
+        if (collection->attach && number)
+            watch.stopped = TC_ENDING_STOPPED;
+        if (collection->attach && (watch.stopped || !tc_process_birth(collection->attach)))
+            break;
         if (number)
             send_signal(supervisor, &watch, number, reached_group);
         if (number && watch.exited)

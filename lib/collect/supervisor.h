@@ -14,7 +14,8 @@ typedef struct {
     TcSignals *signals;
     TcControl *control;
     TcKeeper *keeper;
-    TcMemoryProbe *memory; /* may be NULL */
+    TcMemoryProbe *memory; /* these two may be NULL */
+    TcSampler *sampler;
     GPid program;
 } TcSupervisor;
 

@@ -38,6 +38,11 @@ const TcCatalogEntry tc_catalog[] = {
      "if a wrapper removes them, if it is set-uid, or if it is linked statically without the "
      "recorder, which 'pkg-config --static --libs threadcast' adds.",
      RUN "env -i ./app", "env -i threadcast suitability -- ./app"},
+    {"run-too-short", TC_WARNING, "a survey got too few samples",
+     "run it with a larger input, or raise --rate",
+     "A share is good to about five points with 100 samples, which at the usual rate is 0.1 s of CPU "
+     "time. With under 20 there is no report. Only a survey needs this: a prediction has no minimum.",
+     "threadcast survey -- ./app tiny.dat", "threadcast survey -- ./app typical.dat"},
     {"not-collected", TC_WARNING, "there is no such result",
      "collect one with: " RUN "PROGRAM",
      "A report is made from a stored result, and the project directory has none of the kind that "
@@ -150,6 +155,14 @@ const TcCatalogEntry tc_catalog[] = {
      "ask again later, or end the run with 'threadcast control stop'",
      "The report shows the run so far.",
      RUN "./server &\nthreadcast report", RUN "./server &\nthreadcast control stop\nthreadcast report"},
+
+    {"sampling-not-permitted", TC_WARNING, "the system allows no way to sample the program",
+     "allow perf events with: sysctl kernel.perf_event_paranoid=2",
+     "threadcast samples with perf events or, where they are forbidden, with ptrace. Neither needs root "
+     "or a hardware counter. The message names the setting that forbids both. A prediction needs no "
+     "samples, and only lacks its list of routines without them.",
+     "docker run --security-opt seccomp=strict.json image threadcast survey -- ./app",
+     "docker run --cap-add SYS_PTRACE image threadcast survey -- ./app"},
 
     {"result-not-writable", TC_WARNING, "the result cannot be written",
      "name a directory that you can write to with --project-dir",

@@ -20,5 +20,8 @@ void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const Tc
 /* All of them, ranked. The caller owns the list. */
 GPtrArray *tc_check_suitability(const TcResult *result, const TcForecast *forecast);
 
+GPtrArray *tc_check_survey(const TcResult *result);
+gboolean tc_survey_has_data(const TcResult *result);
+
 /* Says why a result could not be made. */
 void tc_check_unwritable(GPtrArray *diagnoses, const GError *error);

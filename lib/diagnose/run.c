@@ -56,7 +56,7 @@ static void check_ending(GPtrArray *diagnoses, const TcResult *result)
 {
     const TcManifest *manifest = result->manifest;
     const char *program = manifest->arguments->len ? manifest->arguments->pdata[0] : "the program";
-    gboolean has_data = tc_recording_has_data(result->recording);
+    gboolean has_data = tc_recording_has_data(result->recording) || manifest->sample_rate;
     const char *when =
         has_data || !result->recording->threads ? "" : " before any site was recorded";
     TcDiagnosis *killed = NULL;
@@ -134,14 +134,14 @@ static void check_loss(GPtrArray *diagnoses, const TcResult *result, gboolean tr
     for (guint i = 0; i < result->problems->len; i++) {
         const GError *problem = result->problems->pdata[i];
         if (problem->code == (truncated ? TC_ERROR_TRUNCATED : TC_ERROR_DAMAGED))
-            tc_diagnose(diagnoses, id, NULL, "%s", problem->message)->note =
-                g_strdup(strstr(problem->message, "manifest.xml")
-                             ? "how the run ended is lost, and its length is an estimate"
-                         : strstr(problem->message, "names.xml")
-                             ? "names and lines are looked up again where the binary is unchanged"
-                         : strstr(problem->message, "machine.xml")
-                             ? "the built-in machine profile is used instead"
-                             : "what was in it is left out of all counts and times");
+            tc_diagnose(diagnoses, id, NULL, "%s", problem->message)->note = g_strdup(
+                strstr(problem->message, "manifest.xml")
+                    ? "how the run ended is lost, and its length is an estimate"
+                : strstr(problem->message, "names.xml") || strstr(problem->message, "code.xml")
+                    ? "names and lines are looked up again where the binary is unchanged"
+                : strstr(problem->message, "machine.xml")
+                    ? "the built-in machine profile is used instead"
+                    : "what was in it is left out of all counts and times");
     }
     if (!files)
         return;

@@ -74,11 +74,15 @@ json_t *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
     if (strcmp(kind, "suitability") == 0)
         json_object_set_new(report, "program",
                             json_pack("{sf s[]}", "seconds", 0.0, "predictions"));
-    json_object_set_new(report, "sites", json_array());
+    if (strcmp(kind, "survey") == 0)
+        json_object_update_new(report, json_pack("{s[] s[]}", "functions", "loops"));
+    else
+        json_object_set_new(report, "sites", json_array());
     return report;
 }
 
 gboolean tc_report_has_data(const json_t *report)
 {
-    return json_array_size(json_object_get(report, "sites")) > 0;
+    return json_array_size(json_object_get(report, "sites")) ||
+           tc_json_count(json_object_get(report, "program"), "samples");
 }

@@ -40,6 +40,8 @@ char *tc_render(const json_t *report, TcRendering rendering)
         tc_text_annotations(&page, report);
     } else if (strcmp(tc_json_string(report, "report"), "verify") == 0) {
         tc_text_verify(&page, report);
+    } else if (strcmp(tc_json_string(report, "report"), "survey") == 0) {
+        tc_text_survey(&page, report, rendering.brief);
     } else {
         tc_text_suitability(&page, report, rendering.brief);
     }

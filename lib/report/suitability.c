@@ -2,6 +2,7 @@
 
 #include "lib/diagnose/checks.h"
 #include "lib/machine/bandwidth.h"
+#include "lib/report/routines.h"
 
 static const char *const loss_names[] = {"imbalance", "overhead",   "locks", "memory",
                                          "serial",    "task-count", "none"};
@@ -137,10 +138,11 @@ static json_t *describe_site(const TcResult *result, const TcQuestion *question,
         {"what_if", describe_what_if(question, forecast)},
         {"predictions", predictions},
         {"schedules", schedules},
-        {"routines", json_array()},
+
     };
     for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
         json_object_set_new(object, members[i].name, members[i].value);
+    tc_report_add_routines(object, result, site);
     return object;
 }
 
@@ -180,7 +182,9 @@ json_t *tc_report_run(const TcResult *result)
                             tc_json_text(manifest->date), "host", tc_json_text(manifest->host),
                             "ending", ending, "processes", (int)result->recording->processes,
                             "paused_seconds", tc_json_number(result->paused_seconds));
-    if (manifest->ending == TC_ENDING_EXITED || manifest->ending == TC_ENDING_SIGNALLED)
+    if (manifest->attached)
+        json_object_set_new(run, "attached", json_integer(manifest->attached));
+    else if (manifest->ending == TC_ENDING_EXITED || manifest->ending == TC_ENDING_SIGNALLED)
         json_object_set_new(run, manifest->ending == TC_ENDING_EXITED ? "exit_status" : "signal",
                             json_integer(manifest->status));
     return run;

@@ -78,7 +78,9 @@ static char *command_line(const json_t *run)
     gsize i;
     const json_t *word;
     json_array_foreach (json_object_get(run, "command"), i, word) {
-        g_autofree char *quoted = tc_words_shell(json_string_value(word));
+        g_autofree char *quoted = tc_json_count(run, "attached")
+                                      ? g_strdup(json_string_value(word))
+                                      : tc_words_shell(json_string_value(word));
         g_string_append_printf(line, "%s%s", i ? " " : "", quoted);
     }
     g_autofree char *printable = tc_text_printable(line->len ? line->str : "The program");
@@ -88,6 +90,8 @@ static char *command_line(const json_t *run)
 static char *ending_of(const json_t *run)
 {
     const char *ending = tc_json_string(run, "ending");
+    if (tc_json_count(run, "attached") && strcmp(ending, "running") != 0)
+        return g_strdup(strcmp(ending, "exited") == 0 ? "ended" : "was left running");
     if (strcmp(ending, "exited") == 0)
         return g_strdup_printf("exited with status %u", (guint)tc_json_count(run, "exit_status"));
     if (strcmp(ending, "killed") == 0) {

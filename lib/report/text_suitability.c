@@ -5,7 +5,12 @@
 
 #include <string.h>
 
-enum { MOST_OVERVIEW_COLUMNS = 6, MOST_BRIEF_SITES = 20, MOST_DETAILED_SITES = 30 };
+enum {
+    MOST_OVERVIEW_COLUMNS = 6,
+    MOST_BRIEF_SITES = 20,
+    MOST_DETAILED_SITES = 30,
+    MOST_ROUTINES = 12
+};
 
 static const struct {
     const char *key, *heading, *as_limit;
@@ -202,6 +207,36 @@ static void write_facts(const View *view, const json_t *site)
     tc_page_end_line(page);
 }
 
+static void write_routines(TcPage *page, const json_t *site, gboolean sampled)
+{
+    g_autofree char *samples = tc_words_count(tc_json_count(site, "samples"), "sample");
+    const char *refused = tc_json_string(site, "sampling_refused");
+    const json_t *routine;
+    gsize i, count = 0;
+    page->indent = 4;
+    json_array_foreach (json_object_get(site, "routines"), i, routine) {
+        if (json_is_true(json_object_get(routine, "sampled")) != sampled ||
+            count++ >= MOST_ROUTINES)
+            continue;
+        if (count > 1)
+            tc_page_write(page, TC_PLAIN, ",");
+        else if (sampled)
+            tc_page_write(page, TC_PLAIN, "  Routines, by %s:", samples);
+        else
+            tc_page_write(page, TC_PLAIN,
+                          refused ? "  Called, but not sampled (%s):"
+                                  : "  Called, but too brief to be sampled%s:",
+                          refused ? refused : "");
+        tc_page_write(page, TC_PLAIN, " %s", tc_json_string(routine, "name"));
+        if (sampled)
+            tc_page_write(page, TC_PLAIN, " %.0f%%", 100 * tc_json_real(routine, "total_share"));
+    }
+    if (count > MOST_ROUTINES)
+        tc_page_write(page, TC_PLAIN, " and %zu more", count - MOST_ROUTINES);
+    if (count)
+        tc_page_end_line(page);
+}
+
 static void write_predictions(const View *view, const json_t *site)
 {
     g_autoptr(TcTable) table = tc_table_new();
@@ -243,6 +278,8 @@ static void write_site(const View *view, const json_t *site)
         tc_page_write(page, TC_PLAIN, " in %s", tc_json_string(site, "function"));
     tc_page_end_line(page);
     write_facts(view, site);
+    write_routines(page, site, TRUE);
+    write_routines(page, site, FALSE);
     if (tc_json_count(site, "tasks")) {
         write_predictions(view, site);
         gsize i;

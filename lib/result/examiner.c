@@ -1,6 +1,6 @@
 #include "lib/result/examiner.h"
 
-#include "lib/binary/binary.h"
+#include "lib/binary/code.h"
 #include "lib/source/file.h"
 #include "lib/source/scanner.h"
 
@@ -38,24 +38,21 @@ GPtrArray *tc_search_candidates(const TcSearch *search, const char *path)
     return candidates;
 }
 
-static gboolean open_binary(TcExaminer *examiner, TcModule *module, const char *path)
+TcBinary *tc_search_open_binary(const TcSearch *search, const char *path, const char *build_id,
+                                struct stat *status)
 {
-    const TcSearch *search = examiner->search;
-    GStatBuf status;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return FALSE;
-    g_autoptr(TcBinary) binary =
-        tc_binary_open(path, (const char *const *)search->search_dirs, NULL);
-    if (!binary ||
-        (module->build_id && strcmp(module->build_id, tc_binary_build_id(binary)) != 0) ||
-        (module->build_id && !module->build_id[0] && status.st_mtime > search->built_before))
-        return FALSE;
-    if (!module->build_id)
-        module->build_id = g_strdup(tc_binary_build_id(binary));
-    module->is_set_id = (status.st_mode & (S_ISUID | S_ISGID)) != 0;
-    examiner->built = status.st_mtim;
-    examiner->binary = g_steal_pointer(&binary);
-    return TRUE;
+    g_autoptr(GPtrArray) candidates = tc_search_candidates(search, path);
+    g_ptr_array_insert(candidates, 0, g_strdup(path));
+    for (guint i = 0; i < candidates->len; i++) {
+        if (g_stat(candidates->pdata[i], status) != 0 || !S_ISREG(status->st_mode))
+            continue;
+        g_autoptr(TcBinary) binary =
+            tc_binary_open(candidates->pdata[i], (const char *const *)search->search_dirs, NULL);
+        if (binary && (!build_id || (strcmp(build_id, tc_binary_build_id(binary)) == 0 &&
+                                     (build_id[0] || status->st_mtime <= search->built_before))))
+            return g_steal_pointer(&binary);
+    }
+    return NULL;
 }
 
 static void free_source(gpointer data)
@@ -93,15 +90,16 @@ TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
         .module = module,
         .search = search,
         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_source)};
-    g_autoptr(GPtrArray) candidates = tc_search_candidates(search, module->path);
-    g_ptr_array_insert(candidates, 0, g_strdup(module->path));
-    for (guint i = 0; i < candidates->len && !open_binary(examiner, module, candidates->pdata[i]);
-         i++)
-        continue;
+    struct stat status;
+    examiner->binary = tc_search_open_binary(search, module->path, module->build_id, &status);
     if (!examiner->binary) {
         examiner->source_paths = g_ptr_array_new();
         return examiner;
     }
+    if (!module->build_id)
+        module->build_id = g_strdup(tc_binary_build_id(examiner->binary));
+    module->is_set_id = (status.st_mode & (S_ISUID | S_ISGID)) != 0;
+    examiner->built = status.st_mtim;
     examiner->marks = tc_binary_marks(examiner->binary);
     examiner->source_paths = tc_binary_source_files(examiner->binary);
     module->examined = TRUE;
@@ -220,6 +218,43 @@ static void quote_source(TcExaminer *examiner, TcPlace *place, gboolean from_lin
         place->text = tc_source_file_line(source->file, place->line);
 }
 
+/* Named as sampled functions are, so that the two can be matched. Class Annotate's members are
+ * inlined. */
+static char *function_at(TcBinary *binary, guint64 address)
+{
+    g_autoptr(GArray) scopes = tc_binary_scopes(binary, address);
+    for (guint i = scopes->len; i-- > 0;) {
+        const TcScope *scope = &g_array_index(scopes, TcScope, i);
+        if (!scope->is_loop &&
+            !(scope->file && g_str_has_suffix(scope->file, "/advisor-annotate.h")))
+            return g_strdup(scope->function);
+    }
+    return NULL;
+}
+
+/* The routines called between a site's begin and the last end before the next site that is not
+ * inside it. */
+static void list_callees(TcExaminer *examiner, TcPlace *site)
+{
+    const Source *source = site->text ? source_at(examiner, site->file) : NULL;
+    const GPtrArray *all = source && source->file ? tc_source_file_annotations(source->file) : NULL;
+    guint last = 0;
+    for (guint i = 0, open = 1; all && i < all->len; i++) {
+        const TcAnnotation *next = all->pdata[i];
+        gboolean begins = strcmp(next->kind, "site_begin") == 0;
+        if (next->line <= site->line || (!begins && strcmp(next->kind, "site_end") != 0))
+            continue;
+        if (begins && !open)
+            break;
+        open += begins ? 1 : open ? -1 : 0;
+        last = open ? last : next->last_line;
+    }
+    g_auto(GStrv) callees =
+        last ? tc_binary_callees(examiner->binary, site->address - 1, site->file, site->line, last)
+             : NULL;
+    site->callees = callees && callees[0] ? g_strjoinv("\n", callees) : NULL;
+}
+
 TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
 {
     TcPlace *place = g_new(TcPlace, 1);
@@ -237,7 +272,7 @@ TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
     }
     if (examiner->binary && point->address) {
         g_auto(TcLocation) location = tc_binary_locate(examiner->binary, point->address - 1);
-        place->function = g_steal_pointer(&location.function);
+        place->function = function_at(examiner->binary, point->address - 1);
         place->unoptimized = location.unoptimized;
         if (!point->file && location.line) {
             place->file = g_steal_pointer(&location.file);
@@ -245,6 +280,8 @@ TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
         }
     }
     quote_source(examiner, place, !point->file);
+    if (examiner->binary && point->address && place->file && strcmp(place->kind, "site_begin") == 0)
+        list_callees(examiner, place);
     return place;
 }
 

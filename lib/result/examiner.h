@@ -1,8 +1,11 @@
 /* Works out places from a module's binary and sources. It trusts only the build that ran. */
 #pragma once
 
+#include "lib/binary/binary.h"
 #include "lib/result/place.h"
 #include "lib/trace/catalog.h"
+
+#include <sys/stat.h>
 
 typedef struct {
     char *directory;     /* in which the program ran; may be NULL */
@@ -21,6 +24,10 @@ void tc_examiner_free(TcExaminer *examiner);
 TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point);
 GPtrArray *tc_examiner_annotations(TcExaminer *examiner, const char *kind); /* NULL for any kind */
 GPtrArray *tc_examiner_sites(TcExaminer *examiner); /* with those that are only in its sources */
+
+/* The file at `path`, or under a search directory, that has this build id; with NULL, any. */
+TcBinary *tc_search_open_binary(const TcSearch *search, const char *path, const char *build_id,
+                                struct stat *status);
 
 /* The paths under the search directories that end as `path` does, the closest match first. */
 GPtrArray *tc_search_candidates(const TcSearch *search, const char *path);

@@ -53,13 +53,17 @@ typedef struct {
     char *start_program;     /* which of the arguments missed it, if that is known */
     guint traces;            /* how many files there were at the end */
     guint lost_threads, lost_errno;
-    guint memory;         /* a TcMemoryState */
-    guint threads;        /* that a threaded program was told to use, or 0 */
-    char *schedule;       /* likewise, or NULL */
-    gboolean has_machine; /* a profile was stored with it */
-    gboolean disk_full;   /* the collector itself ran out of room */
-    char *spool;          /* where traces were left that did not fit in the result */
-    char *live_spool;     /* where the recorders write, until the run has ended */
+    guint attached; /* the process that was sampled without being started, or 0 */
+    guint sample_rate, lost_samples;
+    gboolean by_perf, by_ptrace;
+    char *refusal, *refusal_remedy; /* why some thread could not be sampled */
+    guint memory;                   /* a TcMemoryState */
+    guint threads;                  /* that a threaded program was told to use, or 0 */
+    char *schedule;                 /* likewise, or NULL */
+    gboolean has_machine;           /* a profile was stored with it */
+    gboolean disk_full;             /* the collector itself ran out of room */
+    char *spool;                    /* where traces were left that did not fit in the result */
+    char *live_spool;               /* where the recorders write, until the run has ended */
     GArray *commands;
 } TcManifest;
 

@@ -79,6 +79,8 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
     }
     if (!known->function)
         known->function = g_steal_pointer(&place->function);
+    if (!known->callees)
+        known->callees = g_steal_pointer(&place->callees);
     known->unoptimized |= place->unoptimized;
     known->tail_called |= place->tail_called;
     known->source_only &= place->source_only;
@@ -135,6 +137,11 @@ GPtrArray *tc_names_annotations(TcNames *names, const TcModule *module)
 {
     return tc_examiner_annotations(entry_for(names, module->path, module->build_id)->examiner,
                                    NULL);
+}
+
+const TcSearch *tc_names_search(const TcNames *names)
+{
+    return &names->search;
 }
 
 const GPtrArray *tc_names_modules(const TcNames *names)

@@ -30,5 +30,7 @@ void tc_names_set_role(TcNames *names, const char *path, TcRole role);
 /* A TcPlace for each annotation of any kind in a suspect's binary. The caller owns the array. */
 GPtrArray *tc_names_annotations(TcNames *names, const TcModule *module);
 
+const TcSearch *tc_names_search(const TcNames *names);
+
 /* Every TcModule that it knows. */
 const GPtrArray *tc_names_modules(const TcNames *names);

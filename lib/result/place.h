@@ -25,6 +25,7 @@ typedef struct {
     const TcModule *module; /* may be NULL */
     char *kind, *name;      /* as in TcAnnotation */
     char *file, *function, *text;
+    char *callees; /* of a site: a line for each routine that its code calls */
     guint line;
     guint64 address;
     gboolean source_only;    /* it is not in the binary */

@@ -47,6 +47,19 @@ static void prefer_spooled(const TcResult *result, GPtrArray *paths)
     }
 }
 
+static void add_image(TcResult *result, const TcTraceImage *image, const char *path)
+{
+    if (!tc_trace_holds_samples(path)) {
+        tc_recording_add(result->recording, image, result->names);
+        return;
+    }
+    TcLoss loss = image->loss;
+    loss.totals_lost &=
+        result->manifest->sample_rate > 0; /* a site's totals are not in this file */
+    tc_loss_add(&result->recording->loss, &loss);
+    tc_samples_add(result->samples, image, result->code);
+}
+
 static void read_traces(TcResult *result)
 {
     g_autoptr(GPtrArray) paths = tc_trace_files(result->path);
@@ -60,7 +73,7 @@ static void read_traces(TcResult *result)
             g_set_error(&error, TC_ERROR, TC_ERROR_TOO_NEW, "%s has format version %u",
                         (char *)paths->pdata[i], image->version);
         else if (image)
-            tc_recording_add(result->recording, image, result->names);
+            add_image(result, image, paths->pdata[i]);
         note_problem(result, &error, FALSE);
     }
     guint expected = result->manifest->traces;
@@ -120,8 +133,13 @@ TcResult *tc_result_open(const char *path, GStrv search_dirs, TcManifest *manife
     result->running = tc_manifest_is_running(result->manifest);
     result->names = tc_names_new(
         &(TcSearch){result->manifest->directory, search_dirs, (gint64)result->manifest->updated});
+    result->code = tc_codebook_new(tc_names_search(result->names));
+    result->samples = tc_samples_new();
     if (tc_result_problem(result, TC_ERROR_TOO_NEW))
         return result;
+
+    tc_codebook_load(result->code, path, &problem);
+    note_problem(result, &problem, TRUE);
 
     tc_names_load(result->names, path, &problem);
     note_problem(result, &problem, TRUE);
@@ -136,6 +154,8 @@ TcResult *tc_result_open(const char *path, GStrv search_dirs, TcManifest *manife
 void tc_result_free(TcResult *result)
 {
     g_clear_pointer(&result->machine, tc_machine_free);
+    g_clear_pointer(&result->samples, tc_samples_free);
+    g_clear_pointer(&result->code, tc_codebook_free);
     tc_recording_free(result->recording);
     tc_names_free(result->names);
     tc_manifest_free(result->manifest);

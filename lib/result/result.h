@@ -3,6 +3,7 @@
 
 #include "lib/machine/profile.h"
 #include "lib/result/manifest.h"
+#include "lib/survey/samples.h"
 #include "lib/trace/recording.h"
 
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     gboolean has_manifest, running;
     TcNames *names;
     TcRecording *recording;
+    TcCodebook *code;
+    TcSamples *samples;
     TcMachine *machine;  /* NULL if none was stored */
     GPtrArray *problems; /* a GError for each file that could not be read */
     double seconds;      /* of the run, less pauses and the recorder's own time */

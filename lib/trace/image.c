@@ -235,13 +235,19 @@ static int compare_paths(gconstpointer first, gconstpointer second)
     return strcmp(*(char *const *)first, *(char *const *)second);
 }
 
+gboolean tc_trace_holds_samples(const char *path)
+{
+    return g_str_has_suffix(path, TRACE_SAMPLES_SUFFIX);
+}
+
 GPtrArray *tc_trace_files(const char *directory)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(directory, name, NULL);
-        if (g_str_has_suffix(name, TRACE_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if ((g_str_has_suffix(name, TRACE_SUFFIX) || tc_trace_holds_samples(name)) &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(paths, g_steal_pointer(&path));
     }
     g_ptr_array_sort(paths, compare_paths);

@@ -42,5 +42,8 @@ const struct trace_counter *tc_trace_image_counter(const TcTraceImage *image, gu
 
 void tc_loss_add(TcLoss *total, const TcLoss *part);
 
-/* The paths of the traces in `directory`, sorted. The caller owns the array. */
+gboolean tc_trace_holds_samples(const char *path);
+
+/* The paths of the traces and the files of samples in `directory`, sorted. The caller owns the
+ * array. */
 GPtrArray *tc_trace_files(const char *directory);

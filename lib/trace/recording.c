@@ -47,6 +47,7 @@ TcRecording *tc_recording_new(void)
         .fault_of_key = new_index(),
         .threads_of_process = g_hash_table_new(NULL, NULL),
         .site_visitors = new_index(),
+        .context_of_beacon = new_index(),
     };
     return recording;
 }
@@ -64,6 +65,7 @@ void tc_recording_free(TcRecording *recording)
     g_hash_table_unref(recording->fault_of_key);
     g_hash_table_unref(recording->threads_of_process);
     g_hash_table_unref(recording->site_visitors);
+    g_hash_table_unref(recording->context_of_beacon);
     g_free(recording);
 }
 
@@ -150,6 +152,8 @@ static void add_contexts(TcRecording *recording, TcThreadTrace *thread,
         TcContext *context =
             context_at(recording, site, parent, !parent && part->parent != TRACE_NONE);
         merged[i] = context;
+        g_hash_table_insert(recording->context_of_beacon,
+                            key_of(GUINT_TO_POINTER(thread->beacon), i), context);
         site->outermost += part->outermost;
         site->memory.trials += part->memory.trials;
         site->memory.sum += part->memory.sum;
@@ -249,6 +253,13 @@ guint64 tc_recording_faults(const TcRecording *recording, const TcPlace *place,
     g_autoptr(GBytes) key = key_of(place, fault);
     const TcFault *found = g_hash_table_lookup(recording->fault_of_key, key);
     return found ? found->count : 0;
+}
+
+const TcContext *tc_recording_context_of(const TcRecording *recording, guint32 beacon,
+                                         guint32 number)
+{
+    g_autoptr(GBytes) key = key_of(GUINT_TO_POINTER(beacon), number);
+    return g_hash_table_lookup(recording->context_of_beacon, key);
 }
 
 gboolean tc_recording_has_data(const TcRecording *recording)

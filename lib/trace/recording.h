@@ -44,7 +44,8 @@ typedef struct {
     double longest_lifetime;
     GArray *pauses; /* struct control_pause, one for each thread */
     GArray *spans;  /* guint64[2]: when each thread was first and last inside a site */
-    GHashTable *site_of_place, *context_of_key, *fault_of_key, *threads_of_process, *site_visitors;
+    GHashTable *site_of_place, *context_of_key, *fault_of_key, *threads_of_process, *site_visitors,
+        *context_of_beacon;
 } TcRecording;
 
 TcRecording *tc_recording_new(void);
@@ -60,6 +61,10 @@ double tc_recording_overlap(TcRecording *recording);
 /* How often a fault was counted at a place. */
 guint64 tc_recording_faults(const TcRecording *recording, const TcPlace *place,
                             enum trace_fault fault);
+
+/* The context that a sample names, or NULL. */
+const TcContext *tc_recording_context_of(const TcRecording *recording, guint32 beacon,
+                                         guint32 number);
 
 /* Whether any site instance was recorded. */
 gboolean tc_recording_has_data(const TcRecording *recording);

@@ -29,6 +29,8 @@ static void read_counters(TcThreadTrace *thread, const TcTraceImage *image)
                 .seconds = (double)values->context.ticks * thread->tick_seconds,
                 .samples = g_ptr_array_new_with_free_func((GDestroyNotify)tc_sample_free)};
         }
+        if ((counter = tc_trace_image_counter(image, i, TRACE_BEACON)))
+            thread->beacon = counter->argument;
         counter = tc_trace_image_counter(image, i, TRACE_MEMORY);
         if (counter && (context = tc_thread_context(thread, counter->argument))) {
             const union trace_values *values = &counter->slots[0].values;

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     GPtrArray *contexts; /* by number; NULL for a number that is not a context's */
     GArray *faults;
-    guint32 flags, process, threads;
+    guint32 flags, process, threads, beacon;
     guint64 first_event, last_event; /* CLOCK_MONOTONIC nanoseconds */
     double tick_seconds, own_seconds, event_seconds, lifetime;
     struct control_pause pause;

@@ -15,6 +15,9 @@ static void report(const TcTraceImage *image)
     result->recording = tc_recording_new();
     result->problems = g_ptr_array_new();
     result->seconds = 1;
+    result->code = tc_codebook_new(tc_names_search(result->names));
+    result->samples = tc_samples_new();
+    tc_samples_add(result->samples, image, result->code);
     tc_recording_add(result->recording, image, result->names);
 
     g_autoptr(TcMachine) machine = tc_machine_built_in();

@@ -1,0 +1,97 @@
+#include "advisor/survey.h"
+
+#include "advisor/collecting.h"
+#include "advisor/installation.h"
+#include "advisor/options.h"
+#include "advisor/output.h"
+#include "lib/collect/processes.h"
+#include "lib/error.h"
+#include "lib/report/survey.h"
+
+#include <string.h>
+
+enum { USUAL_RATE = 1000, LEAST_RATE = 10, MOST_RATE = 10000 };
+
+static char *view, *function, *module;
+static int process, rate = USUAL_RATE;
+
+const GOptionEntry tc_view_options[] = {
+    TC_TEXT_OPTION("view", &view, "VIEW",
+                   "of a survey: hot (the default), tree, callers, threads, or folded stacks for a "
+                   "flame graph"),
+    TC_TEXT_OPTION("function", &function, "PATTERN",
+                   "only the functions that match this PCRE2 pattern, and their stacks"),
+    TC_TEXT_OPTION("module", &module, "PATTERN",
+                   "only those in the executables and libraries whose path matches"),
+    {0},
+};
+
+static const GOptionEntry options[] = {
+    {"pid", 0, 0, G_OPTION_ARG_INT, &process, "sample this running process, and leave it running",
+     "PID"},
+    {"rate", 0, 0, G_OPTION_ARG_INT, &rate, "samples a second for each thread (default 1000)", "N"},
+    {0},
+};
+
+json_t *tc_survey_answer(const char *path, GError **error)
+{
+    TcSurveyQuestion question = {.function = function, .module = module};
+    while (view && question.view < TC_VIEWS && strcmp(view, tc_view_names[question.view]) != 0)
+        question.view++;
+    if (question.view == TC_VIEWS) {
+        tc_usage_error(error, "'%s' is not a view; use hot, tree, callers, threads or folded",
+                       view);
+        return NULL;
+    }
+    g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
+    return result ? tc_survey_report(result, &question, error) : NULL;
+}
+
+static TcExit run(char **operands, GError **error)
+{
+    if (rate < LEAST_RATE || rate > MOST_RATE)
+        return tc_usage_error(error, "--rate takes a number from %d to %d", LEAST_RATE, MOST_RATE);
+    if (process && operands[0])
+        return tc_usage_error(error, "give either --pid or a program to run, not both");
+    if (process && !tc_process_birth(process)) {
+        g_set_error(error, TC_ERROR, TC_ERROR_FAILED, "there is no process %d", process);
+        return TC_EXIT_FAILED;
+    }
+    g_autofree char *attached = g_strdup_printf("process %d", process);
+    char *description[] = {attached, NULL};
+    TcCollection collection;
+    if (!tc_collecting_prepare(&collection, "survey", process ? description : operands, error))
+        return TC_EXIT_USAGE;
+    if (collection.no_sampling)
+        return tc_usage_error(error, "a survey needs a sampler");
+    g_autofree char *recorder = tc_installed_file(TC_RECORDER_FILE, error);
+    if (!recorder)
+        return TC_EXIT_FAILED;
+    collection.recorder = recorder;
+    collection.attach = process;
+    collection.sampling.rate = (guint)rate;
+
+    TcManifest *manifest = NULL;
+    g_autoptr(GError) unwritable = NULL;
+    g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
+    if (!path)
+        return tc_collecting_refuse(unwritable);
+    g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
+    g_autoptr(json_t) report =
+        result ? tc_survey_report(result, &(TcSurveyQuestion){0}, error) : NULL;
+    if (!report)
+        return TC_EXIT_FAILED;
+    tc_output_summary(report);
+    return tc_collecting_conclude(result, tc_report_has_data(report));
+}
+
+const TcCommand tc_survey_command = {
+    .name = "survey",
+    .operands = "(-- PROGRAM [ARG...] | --pid PID)",
+    .summary = "find the hot functions and loops of an unmodified program",
+    .example = "--duration 30 -- ./app input.dat",
+    .runs_program = TRUE,
+    .options = (const GOptionEntry *const[]){tc_project_options, options, tc_collecting_options,
+                                             tc_search_options, NULL},
+    .run = run,
+};

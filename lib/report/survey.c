@@ -1,0 +1,182 @@
+#include "lib/report/survey.h"
+
+#include "lib/diagnose/checks.h"
+#include "lib/error.h"
+#include "lib/report/suitability.h"
+#include "lib/survey/totals.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pcre2_code, pcre2_code_free)
+
+enum { MOST_ADVICE = 4, MOST_CALLEES = 20 };
+
+/* A loop with less could not make the program even 5% faster. */
+static const double worthwhile_share = 0.05;
+
+const char *const tc_view_names[] = {"hot", "tree", "callers", "threads", "folded"};
+
+typedef struct {
+    const pcre2_code *function, *module;
+} Filter;
+
+static pcre2_code *compile(const char *pattern, GError **error)
+{
+    int number;
+    PCRE2_SIZE offset;
+    pcre2_code *code =
+        pattern && !*error
+            ? pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, 0, &number, &offset, NULL)
+            : NULL;
+    if (pattern && !*error && !code) {
+        PCRE2_UCHAR message[200];
+        pcre2_get_error_message(number, message, sizeof message);
+        g_set_error(error, TC_ERROR, TC_ERROR_USAGE,
+                    "'%s' is not a regular expression: %s at offset %zu", pattern, message, offset);
+    }
+    return code;
+}
+
+static gboolean matches(const pcre2_code *pattern, const char *text)
+{
+    if (!pattern)
+        return TRUE;
+    pcre2_match_data *data = pcre2_match_data_create(1, NULL);
+    int found = pcre2_match(pattern, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0, data, NULL);
+    pcre2_match_data_free(data);
+    return found >= 0;
+}
+
+static gboolean passes(const TcCode *code, gconstpointer data)
+{
+    const Filter *filter = data;
+    g_autofree char *label = filter->function ? tc_code_function_label(code) : NULL;
+    return matches(filter->function, label) && matches(filter->module, code->module->path);
+}
+
+json_t *tc_survey_code(const TcCode *code, double self, double total, double all)
+{
+    g_autofree char *label = tc_code_function_label(code);
+    json_t *object = json_pack("{so}", code->is_loop ? "function" : "name", tc_json_text(label));
+    tc_json_set_location(object, code->file, code->line);
+    json_object_update_new(
+        object,
+        json_pack("{so sb so so so so}", "module", tc_json_text(code->module->path), "system",
+                  tc_code_module_is_system(code->module), "self_seconds", tc_json_number(self),
+                  "total_seconds", tc_json_number(total), "self_share", tc_json_number(self / all),
+                  "total_share", tc_json_number(total / all)));
+    if (!code->file && code->is_loop)
+        json_object_set_new(object, "address", json_integer((json_int_t)(code->low & G_MAXINT64)));
+    return object;
+}
+
+static json_t *paste_line(const char *text, const char *side, guint line)
+{
+    return json_pack("{so so}", "text", tc_json_text(text), side,
+                     line ? json_integer(line) : json_null());
+}
+
+static json_t *describe_advice(const TcCodeTime *time, double all)
+{
+    const TcCode *loop = time->code;
+    json_t *object = tc_survey_code(loop, time->self, time->total, all), *changes = json_array();
+    g_auto(GStrv) sentences = g_strsplit(loop->changes ? loop->changes : "", "\n", -1);
+    for (char **sentence = sentences; *sentence; sentence++)
+        json_array_append_new(changes, tc_json_text(*sentence));
+    /* What the samples cannot tell from nothing sets no ceiling. */
+    double rest = 1 - time->total / all;
+    json_object_update_new(
+        object,
+        json_pack("{so s[ooo] so}", "ceiling",
+                  rest < 0.001 ? json_null() : tc_json_number(1 / rest), "paste",
+                  paste_line(loop->site_begin, "before_line", loop->begin_before),
+                  paste_line(loop->task, "after_line", loop->task_after),
+                  paste_line(loop->site_end, "after_line", loop->end_after), "changes", changes));
+    return object;
+}
+
+static json_t *describe_callers(const TcSamples *merged, const TcCodeTime *callee, double all)
+{
+    json_t *object = tc_survey_code(callee->code, callee->self, callee->total, all),
+           *list = json_array();
+    g_autoptr(GArray) callers = tc_totals_by_caller(merged, callee->code);
+    for (guint i = 0; i < callers->len; i++)
+        json_array_append_new(list,
+                              tc_survey_code(g_array_index(callers, TcCodeTime, i).code, 0,
+                                             g_array_index(callers, TcCodeTime, i).total, all));
+    json_object_set_new(object, "callers", list);
+    return object;
+}
+
+static int most_own_time_first(gconstpointer first, gconstpointer second)
+{
+    const TcCodeTime *a = first, *b = second;
+    return (a->self < b->self) - (a->self > b->self);
+}
+
+static void add_lists(json_t *report, const TcSamples *merged, const Filter *filter, double all,
+                      gboolean with_callers)
+{
+    g_autoptr(GArray) times = tc_totals_by_code(merged);
+    json_t *functions = json_array(), *loops = json_array(), *advice = json_array(),
+           *callees = json_array();
+    for (guint i = 0; i < times->len; i++) {
+        const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
+        if (!time->code->is_loop || !passes(time->code, filter))
+            continue;
+        json_array_append_new(loops, tc_survey_code(time->code, time->self, time->total, all));
+        gboolean in_library =
+            time->code->file && g_str_has_prefix(time->code->file, "/usr/include/");
+        if (time->code->site_begin && !in_library && time->total >= worthwhile_share * all &&
+            json_array_size(advice) < MOST_ADVICE)
+            json_array_append_new(advice, describe_advice(time, all));
+    }
+    g_array_sort(times, most_own_time_first);
+    for (guint i = 0; i < times->len; i++) {
+        const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
+        if (time->code->is_loop || !passes(time->code, filter))
+            continue;
+        json_array_append_new(functions, tc_survey_code(time->code, time->self, time->total, all));
+        if (with_callers && json_array_size(callees) < MOST_CALLEES &&
+            (filter->function || time->self > 0))
+            json_array_append_new(callees, describe_callers(merged, time, all));
+    }
+    json_object_update_new(report, json_pack("{so so so so}", "functions", functions, "loops",
+                                             loops, "advice", advice, "callees", callees));
+}
+
+json_t *tc_survey_report(const TcResult *result, const TcSurveyQuestion *question, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(pcre2_code) function = compile(question->function, &problem),
+                          module = compile(question->module, &problem);
+    if (problem) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return NULL;
+    }
+    const Filter filter = {function, module};
+    const TcManifest *manifest = result->manifest;
+    g_autoptr(TcSamples) none = tc_samples_new();
+    const TcSamples *samples = tc_survey_has_data(result) ? result->samples : none;
+    g_autoptr(TcSamples) merged = tc_samples_merged(samples, passes, &filter);
+    g_autoptr(GPtrArray) diagnoses = tc_check_survey(result);
+    json_t *report = tc_report_new("survey", diagnoses);
+    json_object_update_new(report,
+                           json_pack("{ss so s{so so sI si ss?}}", "view",
+                                     tc_view_names[question->view], "run", tc_report_run(result),
+                                     "program", "seconds", tc_json_number(result->seconds),
+                                     "cpu_seconds", tc_json_number(samples->seconds), "samples",
+                                     (json_int_t)(samples->count & G_MAXINT64), "rate",
+                                     (int)manifest->sample_rate, "sampler",
+                                     manifest->by_perf     ? "perf"
+                                     : manifest->by_ptrace ? "ptrace"
+                                                           : NULL));
+    add_lists(report, merged, &filter, samples->seconds, question->view == TC_VIEW_CALLERS);
+    tc_survey_add_threads(report, samples);
+    if (question->view == TC_VIEW_TREE)
+        json_object_set_new(report, "tree", tc_survey_tree(merged, samples->seconds));
+    if (question->view == TC_VIEW_FOLDED)
+        json_object_set_new(report, "stacks", tc_survey_stacks(merged));
+    return report;
+}

@@ -1,0 +1,335 @@
+#include "lib/sample/sampler.h"
+
+#include "lib/sample/refusal.h"
+#include "lib/sample/stop.h"
+#include "lib/sample/wait.h"
+#include "lib/sample/writer.h"
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+/* Microseconds. */
+enum {
+    WAIT_INTERVAL = 10000,
+    MAPPINGS_INTERVAL = 50000,
+    /* Inside sites, a short run gets enough samples and a long one is hardly disturbed. */
+    FIRST_SITE_INTERVAL = 2000,
+    LATER_SITE_INTERVAL = 10000,
+};
+
+enum {
+    FIRST_SITE_SAMPLES = 300,
+    ALWAYS_WATCHED = 16, /* threads; any others that are asleep are looked at only with the waits */
+};
+
+struct TcSampler {
+    TcSampling sampling;
+    GPid program;
+    gboolean launched;
+    struct control_page *page;
+    GThread *thread;
+    TcStackWriter *writer;
+    TcCensus *census;
+    TcSnapshot snapshot;
+    GArray *frames, *dying;
+    GRand *random;
+    struct control_pause pause;
+    gint64 interval, started, last_wait_look;
+    guint samples;
+    /* Shared with the collector's main thread. */
+    guint stopping, by_perf, by_ptrace, lost;
+    char *cause, *remedy;
+};
+
+static gboolean is_paused(TcSampler *sampler, const TcProcess *process)
+{
+    const struct control_page *page = sampler->page;
+    for (guint32 issued = __atomic_load_n(&page->issued, __ATOMIC_ACQUIRE);
+         sampler->pause.obeyed != issued;)
+        control_obey(&sampler->pause, page->commands[sampler->pause.obeyed % CONTROL_RING] & 3, 0);
+    guint64 own = __atomic_load_n(&page->pauses[process->id % CONTROL_BEACONS], __ATOMIC_RELAXED);
+    return own >> 1 == control_pause_notice(process->id, sampler->pause.obeyed, FALSE) >> 1
+               ? own & 1
+               : control_paused(&sampler->pause);
+}
+
+static struct control_beacon *beacon_of(const TcSampler *sampler, const TcThread *thread)
+{
+    struct control_beacon *newest = NULL;
+    for (struct control_beacon *beacon = sampler->page->beacons;
+         beacon < sampler->page->beacons + CONTROL_BEACONS; beacon++)
+        if (beacon->thread == (guint32)thread->id && (!newest || beacon->id > newest->id))
+            newest = beacon;
+    return newest;
+}
+
+/* False if a sample of this thread is not wanted now. */
+static gboolean find_root(TcSampler *sampler, const TcThread *thread, TcStackRoot *root)
+{
+    *root = (TcStackRoot){thread->process->id, thread->id, thread->name, 0, 0};
+    if (is_paused(sampler, thread->process))
+        return FALSE;
+    if (sampler->sampling.rate)
+        return TRUE;
+    const struct control_beacon *beacon = beacon_of(sampler, thread);
+    guint64 open = beacon ? __atomic_load_n(&beacon->open, __ATOMIC_RELAXED) : 0;
+    root->beacon = open >> 32;
+    root->context = (guint32)open;
+    return root->context && root->beacon == beacon->id;
+}
+
+static void unwind(TcSampler *sampler, const TcThread *thread, GArray *frames)
+{
+    TcProcess *process = thread->process;
+    gint64 now = g_get_monotonic_time();
+    if (!process->unwinder)
+        process->unwinder = tc_unwinder_new(process->id);
+    /* A program's first moments are when it loads its libraries. */
+    if (now - process->refreshed > MIN(MAPPINGS_INTERVAL, (now - sampler->started) / 4)) {
+        tc_unwinder_refresh(process->unwinder, thread->id);
+        process->refreshed = now;
+    }
+    tc_unwind(process->unwinder, thread->id, &sampler->snapshot, frames);
+}
+
+static void keep_sample(TcSampler *sampler, const TcThread *thread, const TcStackRoot *root,
+                        guint64 nanoseconds)
+{
+    unwind(sampler, thread, sampler->frames);
+    sampler->samples++;
+    if (!tc_stack_writer_add_cpu(sampler->writer, root, sampler->frames, nanoseconds))
+        g_atomic_int_inc(&sampler->lost);
+}
+
+static void drain(TcSampler *sampler, TcThread *thread)
+{
+    TcStackRoot root;
+    guint64 nanoseconds;
+    /* A bounded batch, so that one busy thread cannot keep the others waiting. */
+    for (int left = 32;
+         left && thread->perf && tc_perf_next(thread->perf, &sampler->snapshot, &nanoseconds);
+         left--)
+        if (find_root(sampler, thread, &root))
+            keep_sample(sampler, thread, &root, nanoseconds);
+}
+
+static void note_refusal(TcSampler *sampler, const TcThread *thread)
+{
+    char *cause;
+    if (sampler->cause)
+        return;
+    tc_refusal_explain(thread->process->id, &cause, &sampler->remedy);
+    g_atomic_pointer_set(&sampler->cause, cause);
+}
+
+static void sample_by_stopping(TcSampler *sampler, TcThread *thread)
+{
+    TcStackRoot root;
+    if (!find_root(sampler, thread, &root)) {
+        thread->cpu = tc_thread_cpu(thread);
+        return;
+    }
+    if (!thread->running || tc_census_is_checking_leaks(sampler->census, thread->process))
+        return;
+    TcStop stop;
+    TcStopResult result = tc_stop_take(&stop, thread->id, &sampler->snapshot);
+    if (result == TC_STOP_REFUSED)
+        note_refusal(sampler, thread);
+    if (result == TC_STOP_DYING)
+        g_array_append_val(sampler->dying, thread->id);
+    if (result != TC_STOP_HELD)
+        return;
+    gboolean wanted = find_root(sampler, thread, &root);
+    if (root.beacon)
+        __atomic_add_fetch(&sampler->page->beacons[root.beacon % CONTROL_BEACONS].stops, 1,
+                           __ATOMIC_RELEASE);
+    if (!tc_stop_release(&stop))
+        g_array_append_val(sampler->dying, thread->id);
+    guint64 cpu = tc_thread_cpu(thread);
+    guint64 spent = cpu && sampler->sampling.rate ? cpu - MIN(cpu, thread->cpu)
+                                                  : 1000 * (guint64)sampler->interval;
+    thread->cpu = cpu;
+    g_atomic_int_set(&sampler->by_ptrace, TRUE);
+    if (wanted)
+        keep_sample(sampler, thread, &root, spent);
+}
+
+static void sample_wait(TcSampler *sampler, TcThread *thread, guint64 nanoseconds)
+{
+    TcStackRoot root;
+    guint64 cpu = tc_thread_cpu(thread);
+    if (!thread->wait_stack || !cpu || cpu != thread->cpu_at_wait) {
+        enum trace_wait kind;
+        if (!tc_wait_read(thread, &sampler->snapshot, &kind))
+            return;
+        if (!thread->wait_stack)
+            thread->wait_stack = g_array_new(FALSE, FALSE, sizeof(TcFrame));
+        unwind(sampler, thread, thread->wait_stack);
+        thread->wait_kind = kind;
+        thread->cpu_at_wait = cpu;
+    }
+    if (find_root(sampler, thread, &root))
+        tc_stack_writer_add_wait(sampler->writer, &root, thread->wait_stack, thread->wait_kind,
+                                 nanoseconds);
+}
+
+static void meet(TcSampler *sampler, TcThread *thread)
+{
+    if (thread->tried_perf || (!sampler->sampling.rate && !beacon_of(sampler, thread)))
+        return;
+    thread->tried_perf = TRUE;
+    thread->cpu = tc_thread_cpu(thread);
+    if (sampler->sampling.method != TC_SAMPLE_BY_PTRACE)
+        thread->perf = tc_perf_open(thread->id, 1000 * (guint64)sampler->interval);
+    if (thread->perf)
+        g_atomic_int_set(&sampler->by_perf, TRUE);
+    else if (sampler->sampling.method == TC_SAMPLE_BY_PERF)
+        note_refusal(sampler, thread);
+}
+
+/* A thread that died while it was held is not reported to its parent until it is waited for here.
+ */
+static void bury(TcSampler *sampler)
+{
+    for (guint i = sampler->dying->len; i-- > 0;) {
+        GPid thread = g_array_index(sampler->dying, GPid, i);
+        if ((sampler->launched && thread == sampler->program) ||
+            waitpid(thread, NULL, WNOHANG | __WALL | __WNOTHREAD) != 0)
+            g_array_remove_index_fast(sampler->dying, i);
+    }
+}
+
+static void tick(TcSampler *sampler, const GPtrArray *threads, gint64 now)
+{
+    gboolean surveying = sampler->sampling.rate > 0, collecting = FALSE;
+    guint64 waited = now - sampler->last_wait_look >= WAIT_INTERVAL
+                         ? 1000 * (guint64)(now - sampler->last_wait_look)
+                         : 0;
+    guint running = 0;
+    for (guint i = threads->len; i-- > 0;) {
+        TcThread *thread = threads->pdata[i];
+        meet(sampler, thread);
+        gboolean stops =
+            thread->tried_perf && !thread->perf && sampler->sampling.method != TC_SAMPLE_BY_PERF;
+        if (!waited && thread->name[0] && !(stops && (thread->running || i < ALWAYS_WATCHED)))
+            continue;
+        if (!tc_thread_look(thread)) {
+            drain(sampler, thread);
+            tc_census_forget(sampler->census, i);
+            continue;
+        }
+        if (stops)
+            sample_by_stopping(sampler, thread);
+        if (!surveying || !waited || is_paused(sampler, thread->process))
+            continue;
+        collecting = TRUE;
+        running += thread->running;
+        if (!thread->running)
+            sample_wait(sampler, thread, waited);
+    }
+    if (collecting)
+        tc_stack_writer_add_activity(sampler->writer, running, waited,
+                                     1000 * (guint64)(now - sampler->started));
+    if (waited)
+        sampler->last_wait_look = now;
+    bury(sampler);
+}
+
+static void slow_down(TcSampler *sampler, const GPtrArray *threads)
+{
+    sampler->interval = LATER_SITE_INTERVAL;
+    for (guint i = 0; i < threads->len; i++)
+        if (((TcThread *)threads->pdata[i])->perf)
+            tc_perf_set_period(((TcThread *)threads->pdata[i])->perf,
+                               1000 * (guint64)LATER_SITE_INTERVAL);
+}
+
+static void drain_until(TcSampler *sampler, const GPtrArray *threads, gint64 until)
+{
+    g_autofree struct pollfd *sources = g_new(struct pollfd, threads->len + 1);
+    for (guint i = 0; i < threads->len; i++) {
+        const TcThread *thread = threads->pdata[i];
+        sources[i] = (struct pollfd){.fd = thread->perf ? tc_perf_descriptor(thread->perf) : -1,
+                                     .events = POLLIN};
+    }
+    gint64 left = until - g_get_monotonic_time();
+    do {
+        left = MAX(left, 0);
+        ppoll(sources, threads->len,
+              &(struct timespec){left / G_USEC_PER_SEC, left % G_USEC_PER_SEC * 1000}, NULL);
+        for (guint i = 0; i < threads->len; i++) {
+            drain(sampler, threads->pdata[i]);
+            if (sources[i].revents & ~POLLIN)
+                sources[i].fd = -1;
+        }
+    } while ((left = until - g_get_monotonic_time()) > 0);
+}
+
+static gpointer run(gpointer data)
+{
+    TcSampler *sampler = data;
+    prctl(PR_SET_TIMERSLACK, 1000);
+    sampler->census = tc_census_new(sampler->program, sampler->launched);
+    for (gint64 next = g_get_monotonic_time(); !g_atomic_int_get(&sampler->stopping);) {
+        const GPtrArray *threads = tc_census_update(sampler->census);
+        gint64 now = g_get_monotonic_time();
+        tick(sampler, threads, now);
+        if (!sampler->sampling.rate && sampler->samples >= FIRST_SITE_SAMPLES &&
+            sampler->interval != LATER_SITE_INTERVAL)
+            slow_down(sampler, threads);
+        /* Uneven, so as not to keep step with a loop. */
+        next = MAX(next, now - sampler->interval) +
+               (gint64)(g_rand_double_range(sampler->random, 0.5, 1.5) *
+                        (double)MIN(sampler->interval, WAIT_INTERVAL * 10));
+        drain_until(sampler, threads, next);
+    }
+    tc_census_free(sampler->census);
+    return NULL;
+}
+
+TcSampler *tc_sampler_start(TcSampling sampling, GPid program, gboolean launched,
+                            const char *directory, struct control_page *page)
+{
+    TcSampler *sampler = g_new0(TcSampler, 1);
+    sampler->sampling = sampling;
+    sampler->program = program;
+    sampler->launched = launched;
+    sampler->page = page;
+    sampler->writer = tc_stack_writer_new(directory);
+    sampler->frames = g_array_new(FALSE, FALSE, sizeof(TcFrame));
+    sampler->dying = g_array_new(FALSE, FALSE, sizeof(GPid));
+    sampler->random = g_rand_new();
+    sampler->pause = CONTROL_PAUSE_INIT;
+    sampler->interval = sampling.rate ? G_USEC_PER_SEC / sampling.rate : FIRST_SITE_INTERVAL;
+    sampler->started = sampler->last_wait_look = g_get_monotonic_time();
+    sampler->thread = g_thread_try_new("sampler", run, sampler, NULL);
+    return sampler;
+}
+
+void tc_sampler_report(TcSampler *sampler, TcManifest *manifest)
+{
+    manifest->sample_rate = sampler->sampling.rate;
+    manifest->by_perf = g_atomic_int_get(&sampler->by_perf);
+    manifest->by_ptrace = g_atomic_int_get(&sampler->by_ptrace);
+    manifest->lost_samples = g_atomic_int_get(&sampler->lost);
+    if (!manifest->refusal && g_atomic_pointer_get(&sampler->cause)) {
+        manifest->refusal = g_strdup(sampler->cause);
+        manifest->refusal_remedy = g_strdup(sampler->remedy);
+    }
+}
+
+void tc_sampler_stop(TcSampler *sampler, TcManifest *manifest)
+{
+    g_atomic_int_set(&sampler->stopping, TRUE);
+    if (sampler->thread)
+        g_thread_join(sampler->thread);
+    tc_sampler_report(sampler, manifest);
+    tc_stack_writer_free(sampler->writer);
+    g_array_unref(sampler->frames);
+    g_array_unref(sampler->dying);
+    g_rand_free(sampler->random);
+    g_free(sampler->cause);
+    g_free(sampler->remedy);
+    g_free(sampler);
+}

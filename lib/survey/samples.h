@@ -1,0 +1,49 @@
+/* All the samples of a result, as trees of functions and loops. */
+#pragma once
+
+#include "lib/survey/waits.h"
+
+typedef struct {
+    const TcCode *code; /* NULL for a root */
+    guint parent;       /* its index, which is lower; a root is its own parent */
+    guint root;
+    double self, total; /* CPU seconds */
+    double waited;
+    guint64 samples;
+} TcCallNode;
+
+typedef struct {
+    guint node;
+    guint process, thread; /* 0 for the threads that were not kept apart */
+    char *name;
+    guint32 beacon, context; /* if it is a site's rather than a thread's */
+} TcCallRoot;
+
+typedef struct {
+    double start, seconds, running; /* `running` is in thread-seconds */
+} TcActivity;
+
+typedef struct {
+    GArray *nodes, *roots, *waits;
+    GArray *concurrency; /* seconds, by the number of threads running */
+    GArray *periods;     /* TcActivity, in order */
+    guint64 count;
+    double seconds;
+    GHashTable *children;
+} TcSamples;
+
+TcSamples *tc_samples_new(void);
+void tc_samples_free(TcSamples *samples);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSamples, tc_samples_free)
+
+/* `book` must outlive the samples, and learns the addresses that it did not know. */
+void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodebook *book);
+
+/* The index of `parent`'s child for `code`, which is added if need be. */
+guint tc_samples_child(TcSamples *samples, guint parent, const TcCode *code);
+guint tc_samples_root(TcSamples *samples, TcCallRoot root);
+
+/* Works out each node's `total`. */
+void tc_samples_add_up(TcSamples *samples);
+
+#define tc_call_node(samples, index) (&g_array_index((samples)->nodes, TcCallNode, (index)))
