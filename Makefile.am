@@ -148,17 +148,18 @@ threadcast_SOURCES = \
 	advisor/annotations.c advisor/calibrate.c advisor/collecting.c advisor/collecting.h \
 	advisor/command.h advisor/control.c advisor/doctor.c advisor/explain.c \
 	advisor/installation.c advisor/installation.h advisor/main.c advisor/options.c \
-	advisor/options.h advisor/output.c advisor/output.h advisor/question.c \
-	advisor/question.h advisor/report.c advisor/suggest.c advisor/suggest.h \
-	advisor/suitability.c advisor/survey.c advisor/survey.h advisor/verify.c \
-	advisor/verify.h advisor/what_if.c advisor/what_if.h advisor/workload.h
+	advisor/options.h advisor/output.c advisor/output.h advisor/progress.c \
+	advisor/progress.h advisor/question.c advisor/question.h advisor/report.c \
+	advisor/suggest.c advisor/suggest.h advisor/suitability.c advisor/survey.c \
+	advisor/survey.h advisor/verify.c advisor/verify.h advisor/what_if.c advisor/what_if.h \
+	advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
 dist_man_MANS = \
 	docs/man/threadcast-result.5 docs/man/threadcast.1
 dist_doc_DATA = \
 	README.md NEWS.md docs/annotations.md docs/architecture.md docs/collecting.md \
-	docs/diagnoses.md docs/model.md docs/reports.md
+	docs/diagnoses.md docs/model.md docs/reports.md docs/survey.md
 
 # Tests
 
@@ -167,7 +168,8 @@ end_to_end_tests = \
 	tests/e2e/control.test tests/e2e/disk.test tests/e2e/endings.test \
 	tests/e2e/fortran_interface.test tests/e2e/installed.test tests/e2e/linking.test \
 	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
-	tests/e2e/reports.test tests/e2e/starting.test tests/e2e/stored.test
+	tests/e2e/reports.test tests/e2e/starting.test tests/e2e/stored.test \
+	tests/e2e/survey.test
 
 TESTS = $(end_to_end_tests)
 TEST_EXTENSIONS = .test

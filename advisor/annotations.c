@@ -2,6 +2,7 @@
 
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "advisor/progress.h"
 
 static TcExit run(char **operands, GError **error)
 {
@@ -9,6 +10,7 @@ static TcExit run(char **operands, GError **error)
         return tc_usage_error(error, "name a binary, a source file or a directory");
     if (!tc_output_check(error))
         return TC_EXIT_USAGE;
+    tc_progress("reading files");
     g_autoptr(json_t) report = tc_annotations_report(operands, tc_option_search_dirs(), error);
     if (!report || !tc_output_report(report, error))
         return TC_EXIT_FAILED;

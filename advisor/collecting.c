@@ -3,6 +3,7 @@
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "advisor/progress.h"
 #include "lib/diagnose/checks.h"
 #include "lib/machine/cache.h"
 #include "lib/report/page.h"
@@ -74,7 +75,8 @@ gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char 
                                  .spool_parent = spool_parent,
                                  .search_dirs = tc_option_search_dirs(),
                                  .start_paused = start_paused,
-                                 .notify = tc_output_notice};
+                                 .notify = tc_output_notice,
+                                 .progress = tc_progress};
     if (!arguments[0]) {
         tc_usage_error(error, "name the program to run, as in: threadcast %s -- ./app", kind);
         return FALSE;

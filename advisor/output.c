@@ -1,6 +1,7 @@
 #include "advisor/output.h"
 
 #include "advisor/options.h"
+#include "advisor/progress.h"
 #include "lib/error.h"
 #include "lib/report/page.h"
 
@@ -31,6 +32,7 @@ gboolean tc_output_check(GError **error)
 
 gboolean tc_output_report(const json_t *report, GError **error)
 {
+    tc_progress(NULL);
     gboolean to_file = path && strcmp(path, "-") != 0;
     FILE *stream = to_file ? fopen(path, "we") : stdout;
     if (!stream)
@@ -44,6 +46,7 @@ gboolean tc_output_report(const json_t *report, GError **error)
 
 void tc_output_summary(const json_t *report)
 {
+    tc_progress(NULL);
     g_autofree char *text =
         tc_render(report, (TcRendering){.colour = tc_output_wants_colour(stderr), .brief = TRUE});
     fprintf(stderr, "\n%s", text);
@@ -51,6 +54,7 @@ void tc_output_summary(const json_t *report)
 
 void tc_output_notice(const char *message)
 {
+    tc_progress(NULL);
     g_autofree char *printable = tc_text_printable(message);
     fprintf(stderr, "threadcast: %s\n", printable);
 }

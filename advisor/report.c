@@ -1,5 +1,6 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "advisor/progress.h"
 #include "advisor/question.h"
 #include "advisor/suggest.h"
 #include "advisor/survey.h"
@@ -76,6 +77,7 @@ static TcExit run(char **operands, GError **error)
         return TC_EXIT_USAGE;
     g_autofree char *path =
         tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
+    tc_progress("computing the report");
     g_autoptr(json_t) report = path ? kind->answer(path, error) : not_collected(kind);
     if (!report || !tc_output_report(report, error))
         return TC_EXIT_FAILED;

@@ -32,7 +32,11 @@ static void observe(TcSupervisor *supervisor, const char *traces)
     if (page->detail != CONTROL_SITES_ONLY && !collection->no_sampling)
         supervisor->sampler = tc_sampler_start(collection->sampling, supervisor->program,
                                                !collection->attach, traces, page);
+    if (collection->attach && collection->progress)
+        collection->progress("sampling; Ctrl-C ends that and leaves the process running");
     tc_supervise(supervisor);
+    if (collection->progress)
+        collection->progress("reading symbols and sources");
     if (supervisor->sampler)
         tc_sampler_stop(supervisor->sampler, supervisor->manifest);
     if (supervisor->memory) {

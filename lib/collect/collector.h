@@ -20,6 +20,7 @@ typedef struct {
     const char *schedule;                /* for such a program; may be NULL */
     double resume_after, duration;       /* seconds; 0 for never */
     void (*notify)(const char *message); /* of something that the user is waiting for */
+    void (*progress)(const char *step);  /* once the program has left the terminal to us */
 } TcCollection;
 
 /* Returns the result's path and its manifest, both the caller's. Fails, with a GFileError, only if

@@ -88,9 +88,8 @@ static json_t *describe_advice(const TcCodeTime *time, double all)
     double rest = 1 - time->total / all;
     json_object_update_new(
         object,
-        json_pack("{so s[ooo] so}", "ceiling",
-                  rest < 0.001 ? json_null() : tc_json_number(1 / rest), "paste",
-                  paste_line(loop->site_begin, "before_line", loop->begin_before),
+        json_pack("{so s[ooo] so}", "ceiling", rest < 0.01 ? json_null() : tc_json_number(1 / rest),
+                  "paste", paste_line(loop->site_begin, "before_line", loop->begin_before),
                   paste_line(loop->task, "after_line", loop->task_after),
                   paste_line(loop->site_end, "after_line", loop->end_after), "changes", changes));
     return object;

@@ -190,6 +190,7 @@ static void write_advice(TcPage *page, const json_t *advice)
     g_autofree char *where = tc_text_where(advice);
     gsize i;
     const json_t *part;
+    tc_page_skip(page);
     page->indent = 2;
     tc_page_write(page, TC_STRONG, "%s in %s", where, tc_json_string(advice, "function"));
     tc_page_write(page, TC_PLAIN, " takes %.0f%% of the time",
@@ -198,6 +199,8 @@ static void write_advice(TcPage *page, const json_t *advice)
         tc_page_write(page, TC_PLAIN,
                       ", so threading it could make the program at most %.1fx faster",
                       tc_json_real(advice, "ceiling"));
+    else
+        tc_page_write(page, TC_PLAIN, ", so the rest sets no ceiling on its gain");
     tc_page_write(page, TC_PLAIN, ".");
     tc_page_end_line(page);
     json_array_foreach (json_object_get(advice, "paste"), i, part) {
@@ -214,7 +217,6 @@ static void write_advice(TcPage *page, const json_t *advice)
         tc_page_write(page, TC_PLAIN, "%s", json_string_value(part));
         tc_page_end_line(page);
     }
-    tc_page_skip(page);
 }
 
 /* One line for each stack, with its microseconds, as flame-graph tools read them. */
@@ -267,6 +269,7 @@ void tc_text_survey(TcPage *page, const json_t *report, gboolean brief)
     const char *view = tc_json_string(report, "view");
     if (!tc_report_has_data(report)) {
         tc_page_write(page, TC_STRONG, "There is no result.");
+        tc_page_end_line(page);
         tc_text_diagnoses(page, report, brief);
         return;
     }
@@ -291,15 +294,15 @@ void tc_text_survey(TcPage *page, const json_t *report, gboolean brief)
     g_autofree char *cpu = tc_words_seconds(tc_json_real(program, "cpu_seconds")),
                     *samples = tc_words_count(tc_json_count(program, "samples"), "sample");
     tc_page_write(page, TC_FAINT, "Shares are of %s of CPU time, measured by %s.", cpu, samples);
+    tc_page_end_line(page);
     tc_text_diagnoses(page, report, brief);
-    tc_page_skip(page);
     gsize i;
     if (strcmp(view, "hot") != 0 || !json_array_size(json_object_get(report, "advice")))
         return;
+    tc_page_skip(page);
     tc_page_write(page, TC_PLAIN,
                   "Annotate those of these loops whose iterations are independent, then run "
                   "'threadcast suitability':");
-    tc_page_skip(page);
     json_array_foreach (json_object_get(report, "advice"), i, advice)
         write_advice(page, advice);
 }

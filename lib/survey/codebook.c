@@ -183,6 +183,8 @@ const TcCodeAt *tc_codebook_at(TcCodebook *book, const TcTraceModule *module, gu
     g_autoptr(GArray) scopes = entry->binary ? tc_binary_scopes(entry->binary, address) : NULL;
     for (guint i = 0; scopes && i < scopes->len; i++) {
         const TcScope *scope = &g_array_index(scopes, TcScope, i);
+        if (scope->is_loop && tc_code_module_is_system(&entry->module))
+            continue;
         guint known = book->codes->len;
         TcCode *code = g_new(TcCode, 1);
         *code = (TcCode){.is_loop = scope->is_loop,
@@ -193,8 +195,7 @@ const TcCodeAt *tc_codebook_at(TcCodebook *book, const TcTraceModule *module, gu
                          .low = scope->low,
                          .high = scope->high};
         g_ptr_array_add(chain, code = intern(book, entry, code));
-        if (code->number == known && code->is_loop && code->file &&
-            !tc_code_module_is_system(code->module))
+        if (code->number == known && code->is_loop && code->file)
             advise(book, entry, code);
     }
     if (!chain->len)
