@@ -96,8 +96,6 @@ static const GArray *source_loops(TcBinary *binary, TcUnit *unit, const char *fi
     return loops;
 }
 
-/* A loop that a macro, a goto or an array expression makes has no statement of its own, and must
- * not be given that of the loop around it. */
 static gboolean is_taken(const TcRoutine *routine, const TcLoop *loop, const TcInstance *owner,
                          guint line)
 {
@@ -109,6 +107,29 @@ static gboolean is_taken(const TcRoutine *routine, const TcLoop *loop, const TcI
     return FALSE;
 }
 
+static gboolean is_tested_only_on(const TcRoutine *routine, const TcLoop *loop, TcLoopPlace place)
+{
+    for (guint i = 0; i < loop->controls->len; i++) {
+        const TcInstruction *control = &g_array_index(routine->instructions, TcInstruction,
+                                                      g_array_index(loop->controls, guint, i));
+        if (control->step == TC_STEP_BRANCH &&
+            tc_instance_position(place.owner, routine->unit, control->address).line !=
+                place.position.line)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The line of the loop statement around `place`, or 0. */
+static guint statement_line(TcBinary *binary, const TcRoutine *routine, TcLoopPlace place)
+{
+    const char *file = place.position.file;
+    const GArray *source = file ? source_loops(binary, routine->unit, file) : NULL;
+    const guint start = source ? tc_source_loop_start(source, place.position.line) : 0;
+    /* One before the declaration is a loop around this lambda. */
+    return start >= tc_instance_declaration(place.owner).line ? start : 0;
+}
+
 /* Scheduling moves a few of a caller's instructions into an inlined loop, and a caller's test may
  * pass for its inlined body's. So the owner lies between that of the controls and that of all. */
 static TcLoopPlace place_loop(TcBinary *binary, const TcRoutine *routine, const TcLoop *loop,
@@ -117,20 +138,42 @@ static TcLoopPlace place_loop(TcBinary *binary, const TcRoutine *routine, const 
     for (TcInstance *owner = spread->of_controls ? spread->of_controls : spread->of_all;;
          owner = owner->parent) {
         TcLoopPlace place = {owner, lowest_position(routine, loop, owner)};
-        const char *file = place.position.file;
-        const GArray *source = file ? source_loops(binary, routine->unit, file) : NULL;
-        const guint start = source ? tc_source_loop_start(source, place.position.line) : 0;
+        const guint start = statement_line(binary, routine, place);
         if (start) {
-            /* A statement before the declaration is a loop around this lambda. */
-            if (start >= tc_instance_declaration(owner).line &&
-                !is_taken(routine, loop, owner, start))
+            /* What a macro, a goto or an array expression makes has no statement, and keeps its
+             * line. A part split off the loop around it is told by its scattered tests. */
+            if (!is_taken(routine, loop, owner, start) || !is_tested_only_on(routine, loop, place))
                 place.position.line = start;
             return place;
         }
+        const char *file = place.position.file;
+        const gboolean lacks_source = file && !source_loops(binary, routine->unit, file);
         if (owner == spread->of_all || !owner->parent ||
-            (file && !source && 2 * spread->size_with_controls > spread->size))
+            (lacks_source && 2 * spread->size_with_controls > spread->size))
             return place;
     }
+}
+
+/* When a caller's loop is vectorised around an inlined one, its test takes the inner one's line. */
+static void lift_to_caller(TcBinary *binary, TcRoutine *routine, const TcLoop *loop,
+                           const Spread *spread)
+{
+    TcLoopPlace *place = &routine->places[loop->index];
+    for (TcInstance *owner = place->owner; owner != spread->of_all && owner->parent;) {
+        owner = owner->parent;
+        TcLoopPlace lifted = {owner, lowest_position(routine, loop, owner)};
+        lifted.position.line = statement_line(binary, routine, lifted);
+        if (lifted.position.line) {
+            if (!is_taken(routine, loop, owner, lifted.position.line))
+                *place = lifted;
+            return;
+        }
+    }
+}
+
+static gboolean is_same_place(const TcLoopPlace *left, const TcLoopPlace *right)
+{
+    return left->owner == right->owner && left->position.line == right->position.line;
 }
 
 void tc_routine_place_loops(TcBinary *binary, TcRoutine *routine)
@@ -140,6 +183,10 @@ void tc_routine_place_loops(TcBinary *binary, TcRoutine *routine)
     const GPtrArray *all = routine->loops->all;
     g_autofree Spread *spreads = measure_spreads(routine);
     routine->places = g_new0(TcLoopPlace, all->len);
-    for (guint i = all->len; i-- > 0;)
-        routine->places[i] = place_loop(binary, routine, all->pdata[i], &spreads[i]);
+    for (guint i = all->len; i-- > 0;) {
+        const TcLoop *loop = all->pdata[i], *outer = loop->parent;
+        routine->places[i] = place_loop(binary, routine, loop, &spreads[i]);
+        if (outer && is_same_place(&routine->places[i], &routine->places[outer->index]))
+            lift_to_caller(binary, routine, outer, &spreads[outer->index]);
+    }
 }

@@ -1,0 +1,115 @@
+#include "lib/binary/loops.h"
+
+#include <criterion/criterion.h>
+#include <elf.h>
+#include <string.h>
+
+enum { BASE = 0x1000 };
+
+TestSuite(binary_loops, .timeout = 120);
+
+static const guint8 *read_bytes(gconstpointer image, guint64 address, guint64 size)
+{
+    const GByteArray *bytes = image;
+    return address >= BASE && address - BASE + size <= bytes->len ? bytes->data + (address - BASE)
+                                                                  : NULL;
+}
+
+/* How deep in loops each instruction is, as digits. Bytes after `code_size` are data. */
+static char *depths(guint machine, const char *bytes, gsize size, gsize code_size,
+                    gboolean calls_return)
+{
+    g_autoptr(GByteArray) image =
+        g_byte_array_append(g_byte_array_new(), (const guint8 *)bytes, size);
+    g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
+    cr_assert(tc_instructions_decode(instructions, machine, image->data, code_size, BASE));
+    for (guint i = 0; i < instructions->len; i++) {
+        TcInstruction *call = &g_array_index(instructions, TcInstruction, i);
+        call->never_returns = call->step == TC_STEP_CALL && !calls_return;
+    }
+    g_autoptr(TcLoops) loops = tc_loops_find(instructions, 0, read_bytes, image);
+    char *digits = g_strnfill(instructions->len, '0');
+    for (guint i = 0; i < instructions->len; i++)
+        for (const TcLoop *loop = loops->innermost[i]; loop; loop = loop->parent)
+            digits[i]++;
+    return digits;
+}
+
+#define EXPECT_DEPTHS(machine, bytes, data_size, calls_return, expected)                           \
+    do {                                                                                           \
+        g_autofree char *found = depths(machine, bytes, sizeof(bytes) - 1,                         \
+                                        sizeof(bytes) - 1 - (data_size), calls_return);            \
+        cr_expect_str_eq(found, expected);                                                         \
+    } while (0)
+
+Test(binary_loops, nested)
+{
+    /* xor; 1: xor; 2: dec; jne 2b; dec; jne 1b; ret */
+    EXPECT_DEPTHS(EM_X86_64, "\x31\xc0\x31\xc9\xff\xc9\x75\xfc\xff\xc8\x75\xf6\xc3", 0, TRUE,
+                  "0122110");
+}
+
+Test(binary_loops, a_jump_backwards_is_not_always_a_loop)
+{
+    /* jne 2f; 1: ret; 2: inc; jmp 1b */
+    EXPECT_DEPTHS(EM_X86_64, "\x75\x01\xc3\xff\xc0\xeb\xfb", 0, TRUE, "0000");
+}
+
+Test(binary_loops, two_entries)
+{
+    /* je 2f; 1: inc; 2: dec; jne 1b; ret */
+    EXPECT_DEPTHS(EM_X86_64, "\x74\x02\xff\xc0\xff\xc9\x75\xfa\xc3", 0, TRUE, "01110");
+}
+
+Test(binary_loops, a_fatal_call_closes_no_loop)
+{
+    /* jne 2f; 1: call; 2: jl 1b; ret */
+    static const char code[] = "\x75\x05\xe8\x00\x10\x00\x00\x7c\xf9\xc3";
+    EXPECT_DEPTHS(EM_X86_64, code, 0, TRUE, "0110");
+    EXPECT_DEPTHS(EM_X86_64, code, 0, FALSE, "0000");
+}
+
+Test(binary_loops, jump_table)
+{
+    /* lea table,%rdx; jmp 2f; 1: inc; 2: movslq; add %rdx,%rax; jmp *%rax; 3: ret; table: 1b, 3b */
+    EXPECT_DEPTHS(
+        EM_X86_64,
+        "\x48\x8d\x15\x0e\x00\x00\x00\xeb\x02\xff\xc1\x48\x63\x04\x8a\x48\x01\xd0\xff\xe0\xc3"
+        "\xf4\xff\xff\xff\xff\xff\xff\xff",
+        8, TRUE, "0011110");
+}
+
+Test(binary_loops, avx512)
+{
+    /* 1: vpternlogd $255,64(%rsp),%zmm0,%zmm0; kmovd %k0,%eax; jne 1b; vzeroupper; ret */
+    EXPECT_DEPTHS(EM_X86_64,
+                  "\x62\xf3\x7d\x48\x25\x44\x24\x01\xff\xc5\xfb\x93\xc0\x75\xf1\xc5\xf8\x77\xc3", 0,
+                  TRUE, "11100");
+}
+
+Test(binary_loops, aarch64)
+{
+    /* 1: nop; 2: subs; b.ne 2b; cbnz x1, 1b; ret */
+    EXPECT_DEPTHS(
+        EM_AARCH64,
+        "\x1f\x20\x03\xd5\x00\x04\x00\xf1\xe1\xff\xff\x54\xa1\xff\xff\xb5\xc0\x03\x5f\xd6", 0, TRUE,
+        "12210");
+}
+
+Test(binary_loops, undecodable)
+{
+    g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
+    cr_expect_not(
+        tc_instructions_decode(instructions, EM_X86_64, (const guint8 *)"\x90\x06\xc3", 3, BASE));
+    cr_expect_eq(instructions->len, 1);
+}
+
+Test(binary_loops, a_huge_function)
+{
+    enum { LOOP_COUNT = 100000 };
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (int i = 0; i < LOOP_COUNT; i++)
+        g_string_append(code, "\xff\xc9\x75\xfc");
+    g_autofree char *found = depths(EM_X86_64, code->str, code->len, code->len, TRUE);
+    cr_expect_eq(strspn(found, "1"), 2 * LOOP_COUNT);
+}
