@@ -11,6 +11,19 @@
 enum { FIXED_MARGIN = 6, FIXED_WIDTH = 72, FREE_WIDTH = 132, INDENT_STEP = 4 };
 enum { LONGEST_FORTRAN_NAME = 29, KEPT_NAME_TAIL = 8 };
 
+typedef struct {
+    const char *begin, *task, *close, *end; /* the name goes before `close` */
+} Spelling;
+
+static const Spelling c_spelling = {"ANNOTATE_SITE_BEGIN(", "ANNOTATE_ITERATION_TASK(", ");",
+                                    "ANNOTATE_SITE_END();"};
+static const Spelling fixed_spelling = {"CALL ANNOTATE_SITE_BEGIN('",
+                                        "CALL ANNOTATE_ITERATION_TASK('", "')",
+                                        "CALL ANNOTATE_SITE_END()"};
+static const Spelling free_spelling = {"call annotate_site_begin(\"",
+                                       "call annotate_iteration_task(\"", "\")",
+                                       "call annotate_site_end()"};
+
 static const char include_expression[] = "(?m)^[ \\t]*+#[ \\t]*+include[^\\n]*advisor-annotate\\.h";
 
 /* These bind to the loop that follows, so nothing may come between. */
@@ -66,25 +79,15 @@ static char *indented(const char *indent, const char *statement, TcLanguage lang
 static void write_lines(TcLoopAdvice *advice, TcLanguage language, const char *name,
                         const char *outer, const char *inner)
 {
-    static const struct {
-        const char *begin, *task, *close, *end;
-    } spellings[] = {
-        [TC_LANGUAGE_C] = {"ANNOTATE_SITE_BEGIN(", "ANNOTATE_ITERATION_TASK(", ");",
-                           "ANNOTATE_SITE_END();"},
-        [TC_LANGUAGE_FIXED_FORTRAN] = {"CALL ANNOTATE_SITE_BEGIN('",
-                                       "CALL ANNOTATE_ITERATION_TASK('", "')",
-                                       "CALL ANNOTATE_SITE_END()"},
-        [TC_LANGUAGE_FREE_FORTRAN] = {"call annotate_site_begin(\"",
-                                      "call annotate_iteration_task(\"", "\")",
-                                      "call annotate_site_end()"},
-    };
+    const Spelling *spelling = language == TC_LANGUAGE_C               ? &c_spelling
+                               : language == TC_LANGUAGE_FIXED_FORTRAN ? &fixed_spelling
+                                                                       : &free_spelling;
     g_autofree char *safe = safe_name(name, language);
-    const char *close = spellings[language].close;
-    g_autofree char *begin = g_strconcat(spellings[language].begin, safe, close, NULL);
-    g_autofree char *task = g_strconcat(spellings[language].task, safe, "_task", close, NULL);
+    g_autofree char *begin = g_strconcat(spelling->begin, safe, spelling->close, NULL);
+    g_autofree char *task = g_strconcat(spelling->task, safe, "_task", spelling->close, NULL);
     advice->site_begin = indented(outer, begin, language);
     advice->task = indented(inner, task, language);
-    advice->site_end = indented(outer, spellings[language].end, language);
+    advice->site_end = indented(outer, spelling->end, language);
 }
 
 static guint above_directives(const TcSourceFile *file, guint line)
