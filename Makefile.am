@@ -190,13 +190,14 @@ tests_unit_unit_SOURCES = \
 	annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c annotate/lock.c \
 	annotate/module.c annotate/pairing.c annotate/preemption.c annotate/process.c \
 	annotate/recorder.c annotate/repair.c annotate/sites_only.c annotate/standstill.c \
-	annotate/task.c tests/unit/binary_file.c tests/unit/binary_notes.c \
+	annotate/task.c tests/unit/binary_code.c tests/unit/binary_file.c \
+	tests/unit/binary_loops.c tests/unit/binary_names.c tests/unit/binary_notes.c \
 	tests/unit/binary_producer.c tests/unit/binary_ranges.c \
 	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
 	tests/unit/model_memory.c tests/unit/model_program.c tests/unit/model_properties.c \
 	tests/unit/report_page.c tests/unit/source_annotation.c tests/unit/source_file.c \
-	tests/unit/source_scanner.c tests/unit/synthetic.c tests/unit/synthetic.h \
-	tests/unit/trace_recorder.c
+	tests/unit/source_loop_advice.c tests/unit/source_scanner.c tests/unit/synthetic.c \
+	tests/unit/synthetic.h tests/unit/trace_recorder.c
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 

@@ -262,6 +262,8 @@ THREADCAST_INLINE int threadcast_skips_lock(int kind, unsigned long lock)
 #define THREADCAST_4_TIMES(text) text text text text
 #define THREADCAST_PADDING THREADCAST_4_TIMES(THREADCAST_4_TIMES("\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"))
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): literals are joined */
+
 /* It follows the call, so that the call is never a tail call. */
 #define THREADCAST_MARK(kind, name, padding)                                                       \
     __asm__ __volatile__(THREADCAST_NOTE(                                                          \
@@ -280,7 +282,7 @@ THREADCAST_INLINE int threadcast_skips_lock(int kind, unsigned long lock)
     }
 
 /* The line after the name's end gives each task a string, and so an address, of its own. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): literals are joined */
+
 #define THREADCAST_TASK(kind, name, padding)                                                       \
     {                                                                                              \
         if (threadcast_wanted()) {                                                                 \

@@ -64,8 +64,8 @@ struct tcr_frame *tcr_frame_open(struct tcr_lane *lane, struct tcr_point *site, 
 {
     if (tcr_unlikely(lane->depth == lane->frame_capacity) && !deepen(lane))
         return NULL;
-    struct tcr_frame *parent = tcr_lane_top(lane);
-    if (parent && (parent->item_tasks > 1 || parent->activity == TCR_AFTER_UNTIMED_END))
+    struct tcr_frame *parent = lane->depth ? &lane->frames[lane->depth - 1] : NULL;
+    if (lane->depth && (parent->item_tasks > 1 || parent->activity == TCR_AFTER_UNTIMED_END))
         tcr_task_split_group(lane, parent);
     struct tcr_area *journal = tcr_journal(lane);
     if (tcr_unlikely(journal->length == journal->ready))
@@ -89,7 +89,7 @@ struct tcr_frame *tcr_frame_open(struct tcr_lane *lane, struct tcr_point *site, 
     frame->run_left = 0;
     tcr_item_clear(&frame->item);
 
-    bool in_tree = spawned || frame->recursive;
+    bool in_tree = parent && (spawned || frame->recursive);
     if (in_tree)
         join_tree(lane, frame);
     else if (site && !parent && site->contexts && site->contexts->parent == TRACE_NONE)

@@ -67,7 +67,7 @@ static inline long tcr_pace_next_group(const struct tcr_lane *lane, struct tcr_f
         frame->run_left--;
         return 1;
     }
-    if (!frame->context)
+    if (!site || !frame->context)
         return frame->spawned ? 1 : TCR_PACE_MAX_GROUP;
     if (control_paused(&lane->pause))
         return frame->spawned ? 1 : tcr_pace_paused_group(lane, frame->site);

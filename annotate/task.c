@@ -38,8 +38,10 @@ static void learn_pace(const struct tcr_lane *lane, struct tcr_frame *frame, uin
 {
     struct tcr_point *site = frame->site;
     tcr_pace_spend(lane, site, ticks);
-    if (frame->item_tasks > 1 || !site->mean_ticks)
+    if (frame->item_tasks > 1)
         site->mean_ticks = 16 * ticks / frame->item_tasks + 1;
+    else if (!site->mean_ticks)
+        site->mean_ticks = 16 * ticks + 1;
     else
         site->mean_ticks += 2 * ticks - site->mean_ticks / 8;
 }

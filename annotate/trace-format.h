@@ -232,12 +232,12 @@ static inline uint64_t trace_value_of(const struct trace_record *record)
 /* The checksum includes the record's place in its area. */
 static inline uint32_t trace_record_check(const struct trace_record *record, uint32_t index)
 {
-    return trace_check(record->word, (uint64_t)index << 32 | record->argument);
+    return trace_check(record->word, index * (UINT64_C(1) << 32) | record->argument);
 }
 
 static inline uint32_t trace_counter_check(const struct trace_counter *counter, uint32_t index)
 {
-    return trace_check(counter->kind_and_value, (uint64_t)index << 32 | counter->argument);
+    return trace_check(counter->kind_and_value, index * (UINT64_C(1) << 32) | counter->argument);
 }
 
 /* 20 bits of start, 20 of length in records, and 24 of checksum. */

@@ -65,7 +65,7 @@ static void step_on(int steps)
 
 static void chunks(int dynamic, int steps)
 {
-    if (dynamic) {
+    if (dynamic) { /* NOLINT(bugprone-branch-clone): the directives differ */
 #pragma omp parallel for schedule(dynamic) num_threads(team)
         for (int i = 0; i < EVENTS * team; i++)
             results[i * LINE_DOUBLES] = work(i, steps);

@@ -39,7 +39,7 @@ static guint64 greatest_divisor(guint64 a, guint64 b)
 /* Round after round, a thread meets the same phases, as far as the period divides a round. */
 static void add_resonance(const Tally *tally, const TcPeriod *pattern, double seconds)
 {
-    if (!pattern)
+    if (!pattern || !pattern->period)
         return;
     TcPeriod met = {.period =
                         (guint)greatest_divisor(tally->chunk * tally->threads, pattern->period)};
@@ -65,6 +65,7 @@ static double normal_draw(guint index)
 
 void tc_cyclic_work(const TcLoop *loop, guint threads, guint64 chunk, double *seconds)
 {
+    g_assert(threads > 0 && chunk > 0);
     g_autofree double *steps = g_new0(double, 2 * (threads + 1));
     const Tally work = {threads, chunk, steps}, variance = {threads, chunk, steps + threads + 1};
     const TcPeriod *pattern = NULL;

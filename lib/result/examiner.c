@@ -108,6 +108,7 @@ TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
     module->is_static = !tc_binary_interpreter(examiner->binary);
     module->has_fortran = examiner->marks.fortran_stub;
     module->compiled_out = examiner->marks.compiled_out;
+    g_assert(examiner->marks.annotations);
     module->annotated = examiner->marks.annotations->len || examiner->marks.fortran_stub ||
                         examiner->marks.class_calls;
     module->sources_missing = FALSE;

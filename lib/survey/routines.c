@@ -28,7 +28,7 @@ static guint64 copy_below(const TcSamples *samples, const gboolean *wanted_roots
         if (!wanted_roots[node->root] || above == skipped ||
             (node->code && is_recorder(node->code)))
             places[i] = skipped;
-        else if (above == outside)
+        else if (above == outside || !node->code)
             places[i] = node->code ? g_strcmp0(node->code->function, holder) == 0 : !holder;
         else if (node->code->is_loop ||
                  (above == 1 && g_strcmp0(node->code->function, holder) == 0))

@@ -15,10 +15,10 @@ typedef struct {
 #define TC_WAIT_NOWHERE ((TcWait){.kind = TRACE_WAITS})
 
 /* Follows a stack one frame inward. */
-TcWait tc_wait_descend(TcWait above, const TcCodeAt *frame);
+TcWait tc_wait_descend(TcWait wait, const TcCodeAt *frame);
 
 /* `place` is where a whole stack led, and `kind` is what the kernel saw. */
 void tc_waits_add(GArray *waits, TcWait place, enum trace_wait kind, double seconds);
 
 /* Adds up equal places, the longest first. The caller owns the array. */
-GArray *tc_waits_ranked(const GArray *waits);
+GArray *tc_waits_ranked(const GArray *stored);

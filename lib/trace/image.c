@@ -77,7 +77,8 @@ static guint32 check_counters(struct trace_counter *counters, guint32 count, con
                 break;
             struct trace_counter again;
             memcpy(&again, source + i * sizeof again, sizeof again);
-            if (attempt == RACE_ATTEMPTS || memcmp(&seen, &again, sizeof again) == 0) {
+            if (attempt == RACE_ATTEMPTS ||
+                memcmp((char *)&seen, (char *)&again, sizeof again) == 0) {
                 bad += TRACE_COUNTER_RECORDS;
                 break;
             }

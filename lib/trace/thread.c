@@ -96,7 +96,7 @@ static void settle_weights(TcThreadContext *context, double tick_seconds, guint3
     for (guint i = samples->len; i-- > 0;) {
         TcSample *sample = samples->pdata[i];
         if (context->outermost &&
-            (sample == best || (!sample->damaged && sample->weight >= threshold))) {
+            ((!sample->damaged && sample->weight >= threshold) || sample == best)) {
             sample->weight = MAX(sample->seconds, threshold);
             total += sample->weight;
         } else {
