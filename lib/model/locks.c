@@ -41,6 +41,18 @@ void tc_lock_uses_add(TcLockUses *uses, TcLockUse use)
     tc_lock_uses_add(uses, displaced);
 }
 
+/* How far into its span a use is best held, from 0 to 1. Locks that are taken somewhere in the same
+ * stretch go one after another, as far as they fit: overlapping holds would count as nested. */
+static double place_in_span(const TcLockUses *uses, const TcLockUse *use, double span)
+{
+    double before = 0, after = 0, room = span - use->held;
+    for (const TcLockUse *other = uses->uses; other < uses->uses + uses->count; other++)
+        if (other != use && other->first < use->last && use->first < other->last)
+            *(other < use ? &before : &after) += other->held;
+    double slack = fmax(room - before - after, 0), all = before + slack + after;
+    return all > 0 ? (before + slack / 2) / all : 0;
+}
+
 guint tc_holds_plan(const TcLockUses *uses, double seconds, double tasks, guint most, TcHold *holds)
 {
     guint count = 0;
@@ -50,8 +62,9 @@ guint tc_holds_plan(const TcLockUses *uses, double seconds, double tasks, guint 
         double held = fmin(use->held, seconds);
         double span = fmax(held, (use->last - use->first) * seconds);
         double from = fmin(use->first * seconds, seconds - span);
+        double lead = (span - held) * place_in_span(uses, use, span);
         for (guint i = 0; i < events; i++) {
-            TcHold hold = {.start = from + (i * span + (span - held) / 2) / events,
+            TcHold hold = {.start = from + (i * span + lead) / events,
                            .seconds = held / events,
                            .acquisitions = use->acquisitions / events,
                            .lock = use->lock};
@@ -62,6 +75,14 @@ guint tc_holds_plan(const TcLockUses *uses, double seconds, double tasks, guint 
         }
     }
     return count;
+}
+
+/* The threads queued for a lock go on before they learn of its holder's delays, and may then meet
+ * the same delay. Each stretch of time is added once, or delays would feed on each other. */
+static void stall(TcLock *lock, double from, double to)
+{
+    lock->free_at += fmax(to - fmax(from, lock->stalled_until), 0);
+    lock->stalled_until = fmax(lock->stalled_until, to);
 }
 
 void tc_hold_take(TcLock *locks, const TcHold *holds, guint index, guint thread,
@@ -81,7 +102,7 @@ void tc_hold_take(TcLock *locks, const TcHold *holds, guint index, guint thread,
     for (guint i = 0; i < index && !replay->locks_never_wait; i++)
         if (holds[i].lock != TRACE_SCATTERED_LOCK && holds[i].lock != hold->lock &&
             holds[i].start + holds[i].seconds >= hold->start + hold->seconds)
-            locks[holds[i].lock].free_at += wait + cost;
+            stall(&locks[holds[i].lock], *now, *now + wait + cost);
     *now += wait + cost;
     outcome->losses[TC_LOSS_LOCKS] += wait + cost;
 }

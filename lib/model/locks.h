@@ -21,7 +21,7 @@ typedef struct {
 } TcHold;
 
 typedef struct {
-    double free_at;
+    double free_at, stalled_until;
     guint holder; /* the last thread to hold it, from 1 */
 } TcLock;
 

@@ -90,6 +90,45 @@ Test(closed_forms, different_locks_do_not_queue)
     expect_near(synthetic_ticks(tree, "static,1", TC_LIBGOMP, 64), 16 * 1000);
 }
 
+/* Short tasks that each take one of a few locks, as in a striped hash table. */
+Test(closed_forms, striped_locks_let_as_many_threads_work)
+{
+    enum { STRIPES = 5, GROUPS = 1000, TASKS = 250, TICKS = 25000 };
+    GArray *records = synthetic_site();
+    for (guint group = 0; group < GROUPS; group++) {
+        for (guint i = 0; i < STRIPES; i++) {
+            synthetic_add(records, TRACE_LOCK, TICKS / STRIPES, i);
+            synthetic_add(records, TRACE_LOCK_USE, TASKS / STRIPES, UINT16_MAX);
+        }
+        synthetic_add(records, TRACE_GROUP, TICKS, TASKS);
+    }
+    g_autoptr(TcTaskTree) tree = synthetic_tree(records);
+    const char *schedules[] = {"static", "static,1", "dynamic,1000", "tasks"};
+    for (gsize i = 0; i < G_N_ELEMENTS(schedules); i++) {
+        double speedup = GROUPS * TICKS / synthetic_ticks(tree, schedules[i], TC_LIBGOMP, 16);
+        cr_expect(speedup > 0.9 * STRIPES && speedup < 1.001 * STRIPES, "%s: %g", schedules[i],
+                  speedup);
+    }
+}
+
+/* Each task holds two of four locks throughout, as in a transfer between accounts. */
+Test(closed_forms, nested_locks_are_never_slower_than_one_thread)
+{
+    GArray *records = synthetic_site();
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (guint i = 0; i < 4000; i++) {
+        gint32 outer = g_rand_int_range(random, 0, 3);
+        synthetic_add(records, TRACE_LOCK, 1000, outer);
+        synthetic_add(records, TRACE_LOCK_USE, 1, UINT16_MAX);
+        synthetic_locked_task(records, 1000, g_rand_int_range(random, outer + 1, 4), 900);
+    }
+    g_autoptr(TcTaskTree) tree = synthetic_tree(records);
+    for (guint threads = 2; threads <= 128; threads *= 4) {
+        double speedup = 4e6 / synthetic_ticks(tree, "dynamic", TC_LIBGOMP, threads);
+        cr_expect(speedup >= 1 && speedup < 2.2, "%u threads: %g", threads, speedup);
+    }
+}
+
 Test(closed_forms, overheads_are_charged)
 {
     g_autoptr(TcTaskTree) tree = equal_tasks(1000, 100);
