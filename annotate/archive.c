@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    /* Short of room, detail goes first, then numbers, then the rest of each. */
+    /* Short of room, detail goes first, then numbers, then the rest of each, and last
+     * the briefest instances of all contexts. */
     USEFUL_DETAIL = 4096, /* records: about a thousand blocks */
     USEFUL_QUOTA = 16,
     LEAST_QUOTA = 2,
@@ -15,9 +16,24 @@ static bool still_wanted(const struct tcr_lane *lane, const struct trace_record 
 {
     const struct tcr_context *context = lane->contexts[sample[1].argument];
     uint64_t priority = trace_value_of(sample);
+    if (priority < lane->least_priority)
+        return false;
     return priority == context->best_priority ||
            priority >= trace_sample_threshold(context->totals.context.outermost,
                                               context->totals.context.ticks, lane->quota);
+}
+
+/* The records that an instance may keep. However many others crowd it, one that took much of the
+ * run keeps useful detail. */
+static uint32_t allowance(const struct tcr_lane *lane, const struct trace_record *records,
+                          uint32_t count)
+{
+    uint64_t ticks_each = lane->now / USEFUL_DETAIL + lane->least_priority + 1;
+    uint64_t limit = trace_value_of(&records[count - 1]) / ticks_each;
+    uint32_t most = lane->store.areas[TRACE_ARCHIVE].capacity / 16;
+    limit = limit > most ? most : limit;
+    limit = limit < lane->sample_limit ? lane->sample_limit : limit;
+    return count < limit ? count : (uint32_t)limit;
 }
 
 static uint32_t size_if_thinned(const struct tcr_lane *lane, const struct tcr_area *archive)
@@ -26,7 +42,7 @@ static uint32_t size_if_thinned(const struct tcr_lane *lane, const struct tcr_ar
     for (uint32_t i = 0; i < archive->length; i += 1 + archive->records[i].argument) {
         uint32_t count = archive->records[i].argument;
         if (still_wanted(lane, &archive->records[i]))
-            size += 1 + (count < lane->sample_limit ? count : lane->sample_limit);
+            size += 1 + allowance(lane, &archive->records[i + 1], count);
     }
     return size;
 }
@@ -38,6 +54,8 @@ static bool lower_demands(struct tcr_lane *lane)
         lane->sample_limit /= 2;
     else if (lane->quota > LEAST_QUOTA)
         lane->quota /= 2;
+    else if (lane->least_priority < TRACE_MAX_VALUE)
+        lane->least_priority = 2 * lane->least_priority + 1;
     else
         return false;
     return true;
@@ -72,7 +90,7 @@ static bool thin(struct tcr_lane *lane, struct tcr_area *archive)
         const struct trace_record *sample = &archive->records[i];
         if (still_wanted(lane, sample))
             written += shorten(sample + 1, sample->argument, trace_value_of(sample),
-                               lane->sample_limit, out + written);
+                               allowance(lane, sample + 1, sample->argument), out + written);
     }
     tcr_lane_store_status(lane); /* a reader must know the quota before samples go */
     tcr_area_rewrite(archive, out, written);
@@ -80,25 +98,29 @@ static bool thin(struct tcr_lane *lane, struct tcr_area *archive)
     return true;
 }
 
-static bool reserve(struct tcr_lane *lane, uint32_t count)
+/* Returns the allowance that there is now room for, or 0. */
+static uint32_t reserve(struct tcr_lane *lane, const struct trace_record *records, uint32_t count)
 {
-    return tcr_store_reserve(&lane->store, TRACE_ARCHIVE,
-                             1 + (count < lane->sample_limit ? count : lane->sample_limit));
+    uint32_t limit = allowance(lane, records, count);
+    return tcr_store_reserve(&lane->store, TRACE_ARCHIVE, 1 + limit) ? limit : 0;
 }
 
 void tcr_archive_add(struct tcr_lane *lane, struct tcr_context *context, uint64_t priority,
                      const struct trace_record *records, uint32_t count)
 {
     struct tcr_area *archive = &lane->store.areas[TRACE_ARCHIVE];
-    if (lane->archive_closed)
+    if (lane->archive_closed || priority < lane->least_priority)
         return;
     tcr_lane_begin_chore(lane);
-    if (!reserve(lane, count) && !(thin(lane, archive) && reserve(lane, count))) {
+    uint32_t limit = reserve(lane, records, count);
+    if (!limit && thin(lane, archive))
+        limit = reserve(lane, records, count);
+    if (!limit) {
         lane->archive_closed = true;
         return;
     }
     struct trace_record *sample = archive->records + archive->length;
-    uint32_t size = shorten(records, count, priority, lane->sample_limit, sample);
+    uint32_t size = shorten(records, count, priority, limit, sample);
     for (uint32_t i = 0; i < size; i++)
         tcr_area_put(archive, sample[i]);
     tcr_area_commit(archive);

@@ -132,6 +132,7 @@ struct tcr_lane {
     uint64_t random;
 
     uint32_t quota, sample_limit;
+    uint64_t least_priority; /* of any sample; 0 until there are too many contexts for one each */
     bool archive_closed;
     uint32_t flags, stored_flags, threads;
     uint64_t first_event, last_event;

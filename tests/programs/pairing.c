@@ -64,6 +64,33 @@ static void pong(int depth)
     LOOP(pong, 2, depth ? ping(depth - 1) : work(20000));
 }
 
+/* Sites that call each other at random, and so in more chains than the trace has room for. */
+static void tangle(int depth);
+
+#define STRAND(name)                                                                               \
+    case name: {                                                                                   \
+        LOOP(name, 2, tangle(depth - 1));                                                          \
+    } break;
+/* clang-format off */
+#define STRANDS(tens) \
+    STRAND(tens##0) STRAND(tens##1) STRAND(tens##2) STRAND(tens##3) STRAND(tens##4) \
+    STRAND(tens##5) STRAND(tens##6) STRAND(tens##7) STRAND(tens##8) STRAND(tens##9)
+/* clang-format on */
+
+__attribute__((noinline)) static void tangle(int depth)
+{
+    static unsigned random;
+    unsigned strand = depth ? 10 + (random >> 16) % 30 : 0;
+    random = random * 1103515245 + 12345;
+    switch (strand) {
+        STRANDS(1)
+        STRANDS(2)
+        STRANDS(3)
+    default:
+        work(500);
+    }
+}
+
 /* It returns before its first task, after its second, or not early at all. */
 #define SEARCH(how)                                                                                \
     ANNOTATE_SITE_BEGIN(search);                                                                   \
@@ -197,6 +224,8 @@ int main(int count, char **arguments)
         ANNOTATE_SITE_END();
     } else if (strcmp(mode, "mutual") == 0) {
         ping(3 + zero);
+    } else if (strcmp(mode, "tangle") == 0) {
+        tangle(17 + zero);
     } else if (strcmp(mode, "called") == 0) {
         leak_called();
     } else if (strcmp(mode, "inlined") == 0) {
