@@ -31,8 +31,10 @@ static gboolean is_same_site(const TcPlace *first, const TcPlace *second)
            first->line == second->line && (first->file || first->address == second->address);
 }
 
-/* The quickest of the whole runs on this many threads, since whatever else runs only adds time. */
-static double least_seconds(const GPtrArray *runs, const TcPlace *place, guint threads)
+/* The quickest of the whole runs on this many threads, since whatever else runs only adds time.
+ * Inside threaded code only one thread's instances are timed, so the time is scaled to as many as
+ * `first` has. */
+static double least_seconds(const GPtrArray *runs, const TcSite *first, guint threads)
 {
     double least = INFINITY;
     for (guint i = 0; i < runs->len; i++) {
@@ -41,8 +43,9 @@ static double least_seconds(const GPtrArray *runs, const TcPlace *place, guint t
              is_whole(run) && run->manifest->threads == threads && k < run->recording->sites->len;
              k++) {
             const TcSite *site = run->recording->sites->pdata[k];
-            if (site->instances && is_same_site(site->place, place))
-                least = fmin(least, site->seconds);
+            if (site->outermost && is_same_site(site->place, first->place))
+                least =
+                    fmin(least, site->seconds * (double)first->outermost / (double)site->outermost);
         }
     }
     return least;
@@ -81,11 +84,11 @@ static const json_t *prediction_for(const json_t *site, guint threads)
 }
 
 /* Both sides are relative to the threaded program on one thread. */
-static json_t *compare(const GPtrArray *runs, const TcPlace *place, const json_t *predicted,
+static json_t *compare(const GPtrArray *runs, const TcSite *site, const json_t *predicted,
                        guint threads)
 {
-    double seconds = least_seconds(runs, place, threads),
-           measured = least_seconds(runs, place, 1) / seconds;
+    double seconds = least_seconds(runs, site, threads),
+           measured = least_seconds(runs, site, 1) / seconds;
     json_t *row = json_pack("{si so so}", "threads", (int)threads, "seconds",
                             tc_json_number(seconds), "measured", tc_json_number(measured));
     const json_t *prediction = prediction_for(predicted, threads);
@@ -110,9 +113,9 @@ static json_t *describe_site(const GPtrArray *runs, const TcSite *site, const js
     tc_json_set_location(object, site->place->file, site->place->line);
     for (guint i = 0, last = 0; i < runs->len; i++) {
         guint threads = ((TcResult *)runs->pdata[i])->manifest->threads;
-        if (threads > last && isfinite(least_seconds(runs, site->place, last = threads)))
+        if (threads > last && isfinite(least_seconds(runs, site, last = threads)))
             json_array_append_new(
-                rows, compare(runs, site->place, find_predicted(predicted, site->place), threads));
+                rows, compare(runs, site, find_predicted(predicted, site->place), threads));
     }
     json_object_set_new(object, "measurements", rows);
     return object;

@@ -4,13 +4,21 @@
 #include <stdio.h>
 #include <unistd.h>
 
+static void left_serial(void)
+{
+    ANNOTATE_SITE_BEGIN(left_serial);
+    ANNOTATE_ITERATION_TASK(whole);
+    usleep(12000);
+    ANNOTATE_SITE_END();
+}
+
 static void loop(void)
 {
     ANNOTATE_SITE_BEGIN(loop);
 #pragma omp parallel for schedule(runtime)
     for (int i = 0; i < 16; i++) {
         ANNOTATE_ITERATION_TASK(nap);
-        usleep(12000);
+        left_serial();
     }
     ANNOTATE_SITE_END();
 }
