@@ -7,8 +7,10 @@
 enum {
     /* A group of chunks is at most this fraction of a thread's share of what is left. */
     GROUPS_PER_SHARE = 8,
-    /* A long static,c loop with locks is replayed in this many stretches. */
+    /* A long static,c loop with locks is replayed in this many stretches, or in fewer if its
+     * threads would together take more steps than a static loop's do. */
     CYCLIC_STRETCHES = 256,
+    CYCLIC_STEPS = 256 * CYCLIC_STRETCHES,
     LIBOMP_SMALL_REMAINDER = 7, /* a thief takes one chunk of this many or fewer, else a quarter */
 };
 
@@ -64,7 +66,9 @@ static gboolean deal_cyclic(TcDealer *dealer, guint thread, TcDeal *deal)
 static gboolean deal_cyclic_share(TcDealer *dealer, guint thread, TcDeal *deal)
 {
     const TcLoop *loop = dealer->loop;
-    guint stretches = loop->locks ? CLAMP(loop->tasks / dealer->threads, 1, CYCLIC_STRETCHES) : 1;
+    guint stretches =
+        loop->locks ? CLAMP(MIN(loop->tasks, CYCLIC_STEPS) / dealer->threads, 1, CYCLIC_STRETCHES)
+                    : 1;
     guint stretch = (guint)dealer->hands[thread].next++;
     deal->first = even_start(loop->tasks, stretches, stretch);
     deal->end = even_start(loop->tasks, stretches, stretch + 1);

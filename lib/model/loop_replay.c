@@ -22,11 +22,27 @@ typedef struct {
     const TcReplay *replay;
     TcDealer *dealer;
     TcLock *locks;
+    GHashTable *shared_uses; /* TcLockUses, by the first task of a stretch that threads share */
     guint64 step_tasks;
     guint most_holds;
     double counter_free_at;
     TcOutcome outcome;
 } Simulation;
+
+static void find_lock_uses(const Simulation *simulation, const TcDeal *deal, guint64 end,
+                           TcLockUses *uses)
+{
+    gboolean shared = deal->share < 1;
+    gpointer key = GSIZE_TO_POINTER(deal->first);
+    const TcLockUses *known = shared ? g_hash_table_lookup(simulation->shared_uses, key) : NULL;
+    if (known) {
+        *uses = *known;
+        return;
+    }
+    tc_loop_lock_uses(simulation->loop, deal->first, end, uses);
+    if (shared)
+        g_hash_table_insert(simulation->shared_uses, key, g_memdup2(uses, sizeof *uses));
+}
 
 static void start_step(const Simulation *simulation, Thread *thread)
 {
@@ -39,7 +55,7 @@ static void start_step(const Simulation *simulation, Thread *thread)
     thread->hold_count = thread->next_hold = 0;
     if (thread->holds) {
         TcLockUses uses;
-        tc_loop_lock_uses(simulation->loop, deal->first, end, &uses);
+        find_lock_uses(simulation, deal, end, &uses);
         for (guint i = 0; i < uses.count; i++) {
             uses.uses[i].held *= scale;
             uses.uses[i].acquisitions *= deal->share;
@@ -82,31 +98,45 @@ static gboolean advance(Simulation *simulation, Thread *thread, guint number, do
 
 TcOutcome tc_loop_replay(const TcLoop *loop, const TcReplay *replay)
 {
-    guint count = replay->costs.threads;
-    guint64 steps = MAX(replay->exact_steps, (guint64)LEAST_STEPS_PER_THREAD * MIN(count, 256));
+    guint team = replay->costs.threads;
+    guint count = (guint)CLAMP(loop->tasks, 1, team); /* no schedule has work for the others */
+    guint64 steps = MAX(replay->exact_steps, (guint64)LEAST_STEPS_PER_THREAD * MIN(team, 256));
     g_autoptr(TcDealer) dealer = tc_dealer_new(loop, replay);
     g_autofree Thread *threads = g_new0(Thread, count);
     g_autofree TcLock *locks = g_new0(TcLock, loop->locks + 1);
     g_autofree TcHold *holds = loop->locks ? g_new(TcHold, (gsize)count * TC_STEP_HOLDS) : NULL;
     g_autofree TcAppointment *heap = g_new(TcAppointment, count);
+    g_autoptr(GHashTable) shared_uses =
+        holds ? g_hash_table_new_full(NULL, NULL, NULL, g_free) : NULL;
     Simulation simulation = {
         .loop = loop,
         .replay = replay,
         .dealer = dealer,
         .locks = locks,
+        .shared_uses = shared_uses,
         .step_tasks = holds ? (loop->tasks + steps - 1) / steps : loop->tasks,
         .most_holds = (guint)(steps / MAX(loop->tasks, 1)),
     };
     TcAgenda agenda = {heap, 0};
-    for (guint i = 0; i < count; i++) {
-        threads[i].holds = holds ? holds + (gsize)i * TC_STEP_HOLDS : NULL;
-        tc_agenda_add(&agenda, i, 0);
-    }
+    gboolean independent = !holds && replay->schedule.kind == TC_STATIC;
     double finish = 0;
+    for (guint i = 0; i < count; i++) {
+        double now = 0;
+        gboolean busy;
+        threads[i].holds = holds ? holds + (gsize)i * TC_STEP_HOLDS : NULL;
+        do
+            busy = advance(&simulation, &threads[i], i, &now);
+        while (busy && independent);
+        if (busy)
+            tc_agenda_add(&agenda, i, now);
+        finish = fmax(finish, now);
+    }
     while (agenda.count) {
         TcAppointment next = tc_agenda_take(&agenda);
         if (advance(&simulation, &threads[next.thread], next.thread, &next.time))
             tc_agenda_add(&agenda, next.thread, next.time);
+        else if (!holds)
+            break; /* nothing is left to deal, so every thread's end is known */
         finish = fmax(finish, next.time);
     }
     tc_outcome_settle(&simulation.outcome, replay,

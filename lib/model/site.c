@@ -86,6 +86,18 @@ static void add_context(TcSiteModel *model, guint index)
     }
 }
 
+/* Each lock that a step takes is an event of its own. */
+static double events_per_step(const GArray *instances)
+{
+    double items = 0, locks = 0;
+    for (guint i = 0; i < instances->len; i++) {
+        const TcTaskTree *tree = g_array_index(instances, Instance, i).tree;
+        items += tree->items->len;
+        locks += tree->locks->len;
+    }
+    return 1 + locks / fmax(items, 1);
+}
+
 TcSiteModel *tc_site_model_new(const TcSite *site, const TcSetting *setting)
 {
     TcSiteModel *model = g_new(TcSiteModel, 1);
@@ -96,7 +108,8 @@ TcSiteModel *tc_site_model_new(const TcSite *site, const TcSetting *setting)
     g_array_set_clear_func(model->instances, clear_instance);
     for (guint i = 0; i < site->contexts->len; i++)
         add_context(model, i);
-    model->steps = CLAMP(setting->effort / MAX(model->instances->len, 1), FEWEST_STEPS, MOST_STEPS);
+    double events = MIN(setting->effort / MAX(model->instances->len, 1), MOST_STEPS);
+    model->steps = (guint)fmax(events / events_per_step(model->instances), FEWEST_STEPS);
     return model;
 }
 
