@@ -4,6 +4,7 @@
 #include "lib/error.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -50,9 +51,24 @@ static void occupy_standard_streams(void)
         close(descriptor);
 }
 
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+/* A write past `ulimit -f` then fails, and does not kill. Unlike SIG_IGN, a handler is not passed
+ * on to the program. */
+static void survive_file_size_limit(void)
+{
+    struct sigaction inherited;
+    if (sigaction(SIGXFSZ, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+}
+
 int main(int count, char **arguments)
 {
     occupy_standard_streams();
+    survive_file_size_limit();
     const char *word = count > 1 ? arguments[1] : "";
     gboolean help =
         strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
