@@ -132,7 +132,8 @@ uint32_t tcr_repair_before_task_end(const struct tcr_lane *lane, struct tcr_posi
     uint32_t alive = lane->depth;
     for (uint32_t depth = lane->depth; depth > 1; depth--) {
         const struct tcr_frame *inner = &lane->frames[depth - 1], *outer = inner - 1;
-        if (inner->anchor >= here.stack || !dies_with_its_function(inner, outer))
+        /* An end is the innermost open task's, even if that began below a variable-length array. */
+        if (inner->spawned || inner->anchor >= here.stack || !dies_with_its_function(inner, outer))
             break;
         if (outer->activity != TCR_OWN_CODE && is_back_in(outer, inner, here.stack))
             alive = depth - 1;

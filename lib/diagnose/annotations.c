@@ -161,14 +161,19 @@ static void check_optimization(GPtrArray *diagnoses, const TcRecording *recordin
     }
 }
 
+void tc_check_mismatches(GPtrArray *diagnoses, const TcRecording *recording)
+{
+    for (guint i = 0; i < recording->faults->len; i++)
+        check_fault(diagnoses, recording, recording->faults->pdata[i]);
+}
+
 void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const TcForecast *forecast)
 {
     const TcRecording *recording = result->recording;
     check_threads(diagnoses, recording);
     check_optimization(diagnoses, recording);
     check_limits(diagnoses, recording->flags);
-    for (guint i = 0; i < recording->faults->len; i++)
-        check_fault(diagnoses, recording, recording->faults->pdata[i]);
+    tc_check_mismatches(diagnoses, recording);
     for (guint i = 0; i < forecast->sites->len; i++)
         check_tasks(diagnoses, recording, &g_array_index(forecast->sites, TcSiteForecast, i));
 }

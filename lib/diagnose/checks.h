@@ -17,6 +17,8 @@ void tc_check_absences(GPtrArray *diagnoses, const TcResult *result);
 /* Annotations that were mismatched or misplaced. */
 void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const TcForecast *forecast);
 
+void tc_check_mismatches(GPtrArray *diagnoses, const TcRecording *recording);
+
 /* All of them, ranked. The caller owns the list. */
 GPtrArray *tc_check_suitability(const TcResult *result, const TcForecast *forecast);
 

@@ -2,47 +2,66 @@
 
 #include <math.h>
 
+static gboolean names_all_its_locks(const TcTaskTree *tree, const TcItem *item)
+{
+    for (guint i = 0; i < item->lock_count; i++)
+        if (tc_tree_lock(tree, item->first_lock + i)->lock == TRACE_SCATTERED_LOCK)
+            return FALSE;
+    return item->lock_count > 0;
+}
+
+/* Items with few locks show which locks there are. Those that another item had no room to name are
+ * taken to be any of them. With no such item, they are taken to be always free. */
+static void place_scattered(const TcTaskTree *tree, guint32 *indices, guint count)
+{
+    gboolean known = FALSE;
+    for (guint i = 0; i < tree->items->len && !known; i++)
+        known = names_all_its_locks(tree, tc_tree_item(tree, i));
+    for (guint i = 0; known && i < tree->locks->len; i++)
+        if (indices[i] == TRACE_SCATTERED_LOCK)
+            indices[i] = trace_check(i, 0) % count;
+}
+
 guint tc_locks_index(const TcTaskTree *tree, guint32 **indices)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     *indices = g_new(guint32, tree->locks->len + 1);
     for (guint i = 0; i < tree->locks->len; i++) {
-        guint32 lock = tc_tree_lock(tree, i)->lock;
-        gpointer index;
-        if (!g_hash_table_lookup_extended(known, GUINT_TO_POINTER(lock), NULL, &index)) {
+        gpointer lock = GUINT_TO_POINTER(tc_tree_lock(tree, i)->lock), index = lock;
+        if (tc_tree_lock(tree, i)->lock != TRACE_SCATTERED_LOCK &&
+            !g_hash_table_lookup_extended(known, lock, NULL, &index)) {
             index = GUINT_TO_POINTER(g_hash_table_size(known));
-            g_hash_table_insert(known, GUINT_TO_POINTER(lock), index);
+            g_hash_table_insert(known, lock, index);
         }
-        (*indices)[i] = lock == TRACE_SCATTERED_LOCK ? lock : GPOINTER_TO_UINT(index);
+        (*indices)[i] = GPOINTER_TO_UINT(index);
     }
-    return g_hash_table_size(known);
+    guint count = g_hash_table_size(known);
+    if (count)
+        place_scattered(tree, *indices, count);
+    return MAX(count, tree->locks->len > 0);
 }
 
+/* With no room left, the lock that is held least also stands for the newcomer. Over many steps that
+ * evens out. */
 void tc_lock_uses_add(TcLockUses *uses, TcLockUse use)
 {
-    TcLockUse *least = NULL;
-    for (TcLockUse *known = uses->uses; known < uses->uses + uses->count; known++) {
-        if (known->lock == use.lock) {
-            known->held += use.held;
-            known->acquisitions += use.acquisitions;
-            return;
-        }
-        if (known->lock != TRACE_SCATTERED_LOCK && (!least || known->held < least->held))
-            least = known;
-    }
-    /* The last place is kept for the locks that find none. */
-    if (!least || uses->count < TC_STEP_LOCKS - 1 || use.lock == TRACE_SCATTERED_LOCK) {
+    TcLockUse *place = NULL;
+    for (TcLockUse *known = uses->uses;
+         known < uses->uses + uses->count && (!place || place->lock != use.lock); known++)
+        if (!place || known->lock == use.lock || known->held < place->held)
+            place = known;
+    if (!place || (place->lock != use.lock && uses->count < TC_STEP_LOCKS)) {
         uses->uses[uses->count++] = use;
         return;
     }
-    TcLockUse displaced = *least;
-    *least = use;
-    displaced.lock = TRACE_SCATTERED_LOCK;
-    tc_lock_uses_add(uses, displaced);
+    if (use.held > place->held)
+        place->lock = use.lock;
+    place->held += use.held;
+    place->acquisitions += use.acquisitions;
 }
 
 /* How far into its span a use is best held, from 0 to 1. Locks that are taken somewhere in the same
- * stretch go one after another, as far as they fit: overlapping holds would count as nested. */
+ * stretch go one after another, as far as they fit. */
 static double place_in_span(const TcLockUses *uses, const TcLockUse *use, double span)
 {
     double before = 0, after = 0, room = span - use->held;
@@ -77,18 +96,10 @@ guint tc_holds_plan(const TcLockUses *uses, double seconds, double tasks, guint 
     return count;
 }
 
-/* The threads queued for a lock go on before they learn of its holder's delays, and may then meet
- * the same delay. Each stretch of time is added once, or delays would feed on each other. */
-static void stall(TcLock *lock, double from, double to)
+void tc_hold_take(TcLock *locks, const TcHold *hold, guint thread, const TcReplay *replay,
+                  double *now, TcOutcome *outcome)
 {
-    lock->free_at += fmax(to - fmax(from, lock->stalled_until), 0);
-    lock->stalled_until = fmax(lock->stalled_until, to);
-}
 
-void tc_hold_take(TcLock *locks, const TcHold *holds, guint index, guint thread,
-                  const TcReplay *replay, double *now, TcOutcome *outcome)
-{
-    const TcHold *hold = &holds[index];
     double cost = hold->acquisitions * replay->costs.lock, wait = 0;
     if (hold->lock != TRACE_SCATTERED_LOCK && !replay->locks_never_wait) {
         TcLock *lock = &locks[hold->lock];
@@ -98,11 +109,6 @@ void tc_hold_take(TcLock *locks, const TcHold *holds, guint index, guint thread,
         lock->holder = thread + 1;
         lock->free_at = *now + wait + cost + hold->seconds;
     }
-    /* A lock that this thread holds meanwhile stays taken for that much longer. */
-    for (guint i = 0; i < index && !replay->locks_never_wait; i++)
-        if (holds[i].lock != TRACE_SCATTERED_LOCK && holds[i].lock != hold->lock &&
-            holds[i].start + holds[i].seconds >= hold->start + hold->seconds)
-            stall(&locks[holds[i].lock], *now, *now + wait + cost);
     *now += wait + cost;
     outcome->losses[TC_LOSS_LOCKS] += wait + cost;
 }

@@ -21,7 +21,7 @@ typedef struct {
 } TcHold;
 
 typedef struct {
-    double free_at, stalled_until;
+    double free_at;
     guint holder; /* the last thread to hold it, from 1 */
 } TcLock;
 
@@ -36,10 +36,10 @@ void tc_lock_uses_add(TcLockUses *uses, TcLockUse use);
 guint tc_holds_plan(const TcLockUses *uses, double seconds, double tasks, guint most,
                     TcHold *holds);
 
-/* Takes holds[index] at `*now`, in order of time across all threads. Advances `*now` to when the
+/* Takes the lock at `*now`, in order of time across all threads. Advances `*now` to when the
  * held work can begin, and adds the delay to the outcome's losses. */
-void tc_hold_take(TcLock *locks, const TcHold *holds, guint index, guint thread,
-                  const TcReplay *replay, double *now, TcOutcome *outcome);
+void tc_hold_take(TcLock *locks, const TcHold *hold, guint thread, const TcReplay *replay,
+                  double *now, TcOutcome *outcome);
 
 /* Occupies something that threads take turns at, and returns when that is done. */
 static inline double tc_take_turn(double *free_at, double now, double seconds)

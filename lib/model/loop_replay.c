@@ -72,7 +72,7 @@ static void start_step(const Simulation *simulation, Thread *thread)
 static gboolean advance(Simulation *simulation, Thread *thread, guint number, double *now)
 {
     if (thread->next_hold < thread->hold_count) {
-        tc_hold_take(simulation->locks, thread->holds, thread->next_hold++, number,
+        tc_hold_take(simulation->locks, &thread->holds[thread->next_hold++], number,
                      simulation->replay, now, &simulation->outcome);
     } else {
         if (!tc_dealer_next(simulation->dealer, number, &thread->deal))

@@ -73,8 +73,7 @@ static void emit_body(Builder *builder, TcRoutine routine, const Origin *origin)
         emit(builder, TC_OP_WORK, 0, at - done);
         done = at;
         if (locks) {
-            emit(builder, TC_OP_LOCK, first_hold + next_hold, next_hold);
-            next_hold++;
+            emit(builder, TC_OP_LOCK, first_hold + next_hold++, 0);
             continue;
         }
         TcRoutine called = routine;

@@ -5,7 +5,7 @@
 
 typedef enum {
     TC_OP_WORK,   /* `amount` seconds */
-    TC_OP_LOCK,   /* takes hold number `target`; `amount` holds before it are of the same step */
+    TC_OP_LOCK,   /* takes hold number `target` */
     TC_OP_FOLDED, /* pays for `amount` tasks that were too short to keep */
     TC_OP_CALL,   /* runs routine `target` on this thread */
     TC_OP_SPAWN,  /* hands routine `target` to the scheduler */

@@ -140,8 +140,8 @@ static gboolean step(Simulation *simulation, guint thread, double *now)
         *now += op->amount * simulation->replay->slowdown;
         break;
     case TC_OP_LOCK:
-        tc_hold_take(simulation->locks, simulation->holds + op->target - (guint)op->amount,
-                     (guint)op->amount, thread, simulation->replay, now, &simulation->outcome);
+        tc_hold_take(simulation->locks, &simulation->holds[op->target], thread, simulation->replay,
+                     now, &simulation->outcome);
         break;
     case TC_OP_FOLDED:
         pay(simulation, 2 * op->amount, simulation->replay->runtime == TC_LIBGOMP, now);

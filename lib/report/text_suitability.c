@@ -186,7 +186,10 @@ static void write_facts(const View *view, const json_t *site)
     const json_t *task = json_object_get(site, "task_seconds");
     page->indent = 2;
     write_counts(page, site);
-    if (tc_json_real(task, "mean") > 0) {
+    if (json_is_true(json_object_get(task, "assumed_equal"))) {
+        tc_page_write(page, TC_WARN,
+                      " Some of its task times were not stored, and are taken to be equal.");
+    } else if (tc_json_real(task, "mean") > 0) {
         g_autofree char *mean = tc_words_seconds(tc_json_real(task, "mean")),
                         *longest = tc_words_seconds(tc_json_real(task, "longest"));
         tc_page_write(page, TC_PLAIN, " A task takes %s +/- %.0f%%, and at most %s.", mean,

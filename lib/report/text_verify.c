@@ -16,7 +16,8 @@ static void add_row(TcTable *table, const json_t *site, const json_t *row, Score
     double measured = tc_json_real(row, "measured"), low = tc_json_real(row, "low"),
            high = tc_json_real(row, "high");
     gboolean first = tc_json_count(row, "threads") == 1,
-             inside = low <= measured && measured <= high;
+             inside = low <= measured && fmin(measured, (double)tc_json_count(row, "threads")) <=
+                                             high; /* no range goes above that */
     tc_table_cell(table, TC_PLAIN, "%s", first ? tc_json_string(site, "name") : "");
     tc_table_cell(table, TC_PLAIN, "%s", first ? where : "");
     tc_table_cell(table, TC_PLAIN, "%u", (guint)tc_json_count(row, "threads"));

@@ -128,6 +128,8 @@ json_t *tc_verify_report(const GPtrArray *runs, const json_t *predicted)
     gboolean has_data = first && is_whole(first) && tc_recording_has_data(first->recording);
     for (guint i = 0; i < runs->len && !diagnoses->len; i++)
         tc_check_run(diagnoses, runs->pdata[i]);
+    if (has_data)
+        tc_check_mismatches(diagnoses, first->recording);
     if (first && !has_data && !diagnoses->len)
         tc_check_absences(diagnoses, first);
     if (!first || (has_data && !json_array_size(json_object_get(predicted, "sites"))))

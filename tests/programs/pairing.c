@@ -191,6 +191,21 @@ APART void brief_locks(void)
     ANNOTATE_SITE_END();
 }
 
+APART void nested_in_array_scope(void)
+{
+    ANNOTATE_SITE_BEGIN(scoped);
+    ANNOTATE_TASK_BEGIN(outer);
+    {
+        volatile char scratch[100 + zero];
+        ANNOTATE_TASK_BEGIN(inner);
+        scratch[0] = 0;
+        work(500 + scratch[0]);
+    }
+    ANNOTATE_TASK_END();
+    ANNOTATE_TASK_END();
+    ANNOTATE_SITE_END();
+}
+
 APART void leak_called(void)
 {
     ANNOTATE_SITE_BEGIN(parent);
@@ -239,6 +254,8 @@ int main(int count, char **arguments)
         mistakes();
     } else if (strcmp(mode, "brief") == 0) {
         brief_locks();
+    } else if (strcmp(mode, "scoped") == 0) {
+        nested_in_array_scope();
     } else if (strcmp(mode, "stray") == 0) {
         task_elsewhere();
     }

@@ -196,3 +196,21 @@ Test(properties, a_pruned_recursion_predicts_as_the_whole_does)
                    synthetic_ticks(fine, "tasks", TC_LIBOMP, 16);
     cr_expect_float_eq(ratio, 1, 0.02, "%.3f", ratio);
 }
+
+Test(properties, merged_tasks_still_contend_for_striped_locks)
+{
+    for (guint stripes = 8; stripes <= 32; stripes *= 2) {
+        GArray *exact = synthetic_site();
+        g_autoptr(GRand) random = g_rand_new_with_seed(stripes);
+        for (int task = 0; task < 100000; task++)
+            synthetic_locked_task(exact, 1000, g_rand_int_range(random, 0, (gint32)stripes), 900);
+        g_autoptr(TcTaskTree) coarse = synthetic_tree(synthetic_compacted(exact, 32768)),
+                              fine = synthetic_tree(exact);
+        TcReplay replay = synthetic_replay("dynamic", TC_LIBGOMP, 64);
+        double expected = synthetic_run(fine, replay).seconds;
+        replay.exact_steps = 2048;
+        double ratio = synthetic_run(coarse, replay).seconds / expected;
+        /* Which lock was which is lost, so it errs, but on the slow side. */
+        cr_expect(ratio > 0.98 && ratio < 1.6, "%u stripes: %.3f", stripes, ratio);
+    }
+}
