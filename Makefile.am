@@ -27,13 +27,18 @@ libthreadcast_recorder_a_SOURCES = \
 	annotate/process.h annotate/recorder.c annotate/repair.c annotate/repair.h \
 	annotate/sites_only.c annotate/sites_only.h annotate/standstill.c annotate/standstill.h \
 	annotate/store.c annotate/store.h annotate/system.c annotate/system.h annotate/task.c \
-	annotate/task.h annotate/trace-format.h
+	annotate/task.h annotate/trace-format.h annotate/recorder.h
 libthreadcast_recorder_a_CFLAGS = $(GUEST_CFLAGS)
 
 pkglibexec_PROGRAMS = threadcast-recorder.so threadcast-workload
 
 # Never unloaded, since it leaves handlers for fork and for the ends of threads.
-threadcast_recorder_so_SOURCES =
+# ITT's entry points are only here, so that they never enter a program's own link.
+threadcast_recorder_so_SOURCES = \
+	annotate/itt-format.h annotate/itt_api.c annotate/itt_frames.c annotate/itt_frames.h \
+	annotate/itt_guest.h annotate/itt_handles.c annotate/itt_handles.h annotate/itt_ledger.c \
+	annotate/itt_ledger.h annotate/itt_model.c
+threadcast_recorder_so_CFLAGS = $(GUEST_CFLAGS)
 threadcast_recorder_so_LDADD = $(libthreadcast_recorder_a_OBJECTS)
 threadcast_recorder_so_DEPENDENCIES = libthreadcast-recorder.a
 threadcast_recorder_so_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-z,nodelete,-z,defs -o $@
@@ -115,7 +120,9 @@ libengine_a_SOURCES = \
 	lib/source/walk.c lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c \
 	lib/trace/image.h lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c \
 	lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c \
-	lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
+	lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h \
+	lib/binary/constants.c lib/report/tasks.c lib/report/tasks.h lib/report/text_tasks.c \
+	lib/trace/itt.c lib/trace/itt.h
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
@@ -140,14 +147,15 @@ dist_man_MANS = \
 	docs/man/threadcast-result.5 docs/man/threadcast.1
 dist_doc_DATA = \
 	README.md NEWS.md docs/annotations.md docs/architecture.md docs/collecting.md \
-	docs/diagnoses.md docs/model.md docs/reports.md
+	docs/diagnoses.md docs/itt.md docs/model.md docs/reports.md
 
 # Tests
 
 end_to_end_tests = \
 	tests/e2e/behaviour.test tests/e2e/bounds.test tests/e2e/c_interface.test \
 	tests/e2e/control.test tests/e2e/disk.test tests/e2e/endings.test \
-	tests/e2e/fortran_interface.test tests/e2e/installed.test tests/e2e/linking.test \
+	tests/e2e/fortran_interface.test tests/e2e/installed.test tests/e2e/itt.test \
+	tests/e2e/linking.test \
 	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
 	tests/e2e/reports.test tests/e2e/starting.test tests/e2e/stored.test
 

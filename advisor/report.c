@@ -4,6 +4,7 @@
 #include "advisor/suggest.h"
 #include "advisor/verify.h"
 #include "advisor/what_if.h"
+#include "lib/report/tasks.h"
 #include "lib/report/words.h"
 #include "lib/result/project.h"
 
@@ -18,15 +19,23 @@ static json_t *suitability_answer(const char *path, GError **error)
                : NULL;
 }
 
+static json_t *tasks_answer(const char *path, GError **error)
+{
+    g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
+    return result ? tc_tasks_report(result) : NULL;
+}
+
 typedef struct {
     const char *name;
     const char *result; /* the command that collects it, and the kind of result that it reads */
     json_t *(*answer)(const char *path, GError **error);
+    const char *fallback; /* another kind of result that will do, or NULL */
 } Kind;
 
 static const Kind kinds[] = {
-    {"suitability", "suitability", suitability_answer},
-    {"verify", "verify", tc_verify_answer},
+    {"suitability", "suitability", suitability_answer, NULL},
+    {"verify", "verify", tc_verify_answer, NULL},
+    {"tasks", "survey", tasks_answer, "suitability"},
 };
 
 static const Kind *find_kind(const char *name, GError **error)
@@ -74,6 +83,8 @@ static TcExit run(char **operands, GError **error)
         return TC_EXIT_USAGE;
     g_autofree char *path =
         tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
+    if (!path && kind->fallback)
+        path = tc_project_find_result(tc_option_project(), kind->fallback, tc_option_result());
     g_autoptr(json_t) report = path ? kind->answer(path, error) : not_collected(kind);
     if (!report || !tc_output_report(report, error))
         return TC_EXIT_FAILED;
@@ -82,7 +93,7 @@ static TcExit run(char **operands, GError **error)
 
 const TcCommand tc_report_command = {
     .name = "report",
-    .operands = "[suitability|verify]",
+    .operands = "[suitability|verify|tasks]",
     .summary = "print the report of a stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
     .options = (const GOptionEntry *const[]){tc_project_options, tc_result_options,

@@ -149,6 +149,10 @@ struct tcr_lane {
     struct tcr_context **contexts; /* by number */
     struct tcr_point *buckets[TCR_BUCKETS];
 
+    /* Of ITT tasks and frames. Through a pointer, since the static recorder leaves ITT out. */
+    struct tcr_ledger *ledger;
+    void (*close_ledger)(struct tcr_lane *lane);
+
     struct tcr_lane *next_idle;
     struct tcr_store store;
 };

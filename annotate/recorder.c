@@ -1,4 +1,6 @@
 /* The recorder's entry points, and the life of each thread's lane. */
+#include "annotate/recorder.h"
+
 #include "annotate/catalog.h"
 #include "annotate/frame.h"
 #include "annotate/pairing.h"
@@ -65,6 +67,8 @@ static void finish(struct tcr_lane *lane)
 {
     catch_up(lane);
     tcr_pair_thread_end(lane);
+    if (lane->close_ledger)
+        lane->close_ledger(lane);
     lane->flags |= TRACE_EXITED;
     tcr_lane_store_status(lane);
 }
@@ -161,14 +165,32 @@ static void leave(struct tcr_lane *lane)
     lane->busy = false;
 }
 
+static inline bool is_ready(const struct tcr_lane *lane)
+{
+    return lane && !lane->busy && lane_process == tcr_process.id &&
+           lane->seen_changes == __atomic_load_n(tcr_process.changes, __ATOMIC_RELAXED) &&
+           lane->seen_news == __atomic_load_n(&tcr_process.control->news, __ATOMIC_RELAXED);
+}
+
+struct tcr_lane *tcr_recorder_enter(void)
+{
+    struct tcr_lane *lane = is_ready(own_lane) ? own_lane : enter_slowly();
+    if (lane)
+        lane->busy = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return lane;
+}
+
+void tcr_recorder_leave(struct tcr_lane *lane)
+{
+    leave(lane);
+}
+
 static struct threadcast_countdown_v1 *handle(const tcr_event *event)
 {
     int saved_errno = errno;
     struct tcr_lane *lane = own_lane;
-    if (tcr_unlikely(!lane || lane->busy || lane_process != tcr_process.id ||
-                     lane->seen_changes != __atomic_load_n(tcr_process.changes, __ATOMIC_RELAXED) ||
-                     lane->seen_news !=
-                         __atomic_load_n(&tcr_process.control->news, __ATOMIC_RELAXED)))
+    if (tcr_unlikely(!is_ready(lane)))
         lane = enter_slowly();
     if (lane) {
         lane->busy = true; /* a signal handler's annotations are ignored meanwhile */
@@ -197,8 +219,6 @@ static struct threadcast_countdown_v1 *handle_sites_only(const tcr_event *event)
     }
     return tcr_sites_only_skip(event);
 }
-
-__attribute__((visibility("default"))) threadcast_attach_function_v1 threadcast_attach_v1;
 
 threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
 {

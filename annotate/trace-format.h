@@ -77,6 +77,13 @@ enum trace_kind {
     TRACE_NESTED,   /* value: tasks in nested instances that were folded; argument: instances */
     TRACE_LOCK,     /* value: ticks held; argument: the lock */
     TRACE_LOCK_USE, /* value: acquisitions; argument: first and last 65535th of a task they span */
+
+    /* ITT: a catalog entry, then counters as in itt-format.h. value: the entry's number. */
+    TRACE_ITT_NAME = 40, /* domain, NUL, name */
+    TRACE_ITT_THREAD = 41,
+    TRACE_ITT_TASK = 42,
+    TRACE_ITT_FRAMES = 43,
+    TRACE_ITT_FRAME_TIMES = 44, /* argument: the first of its six buckets */
 };
 
 enum { TRACE_ENDED_EXPLICIT_TASKS = 1, TRACE_ENDED_AGGREGATED = 2 };
@@ -90,6 +97,9 @@ struct trace_record {
 #define TRACE_NONE UINT32_MAX
 #define TRACE_UNKNOWN_PARENT (UINT32_MAX - 1) /* nested, but past TRACE_MAX_CONTEXTS */
 #define TRACE_SCATTERED_LOCK UINT32_MAX       /* stands for many locks, each seldom held */
+
+/* A flag in `naming`: the name came at run time, but maybe from one of Intel's macros. */
+enum { TRACE_NAME_MAY_BE_QUOTED = 1 << 7 };
 
 struct trace_point {
     uint64_t address; /* in its module, of the instruction after the call */

@@ -98,6 +98,8 @@ TcMarks tc_binary_marks(TcBinary *binary)
         if (data && data->d_buf)
             tc_notes_parse(data->d_buf, data->d_size, &marks);
     }
+    /* The header looks this symbol up, and libittnotify.a does not. */
+    marks.intel_header = tc_binary_has_text(binary, "__itt_model_is_collection_disabled");
     /* Inlining and templates repeat a note. */
     tc_annotation_list_tidy(marks.annotations);
     /* Without the stub, routines of those names are a project's own, and record nothing. */

@@ -20,6 +20,9 @@ const char *tc_binary_interpreter(const TcBinary *binary);
 gboolean tc_binary_has_symbols(const TcBinary *binary);
 gboolean tc_binary_has_debug_info(const TcBinary *binary);
 
+/* Whether `text` is in one of its string constants. */
+gboolean tc_binary_has_text(const TcBinary *binary, const char *text);
+
 typedef struct {
     char *file;     /* as absolute as the debug information makes it; NULL without any */
     guint line;     /* 0 without debug information for this address */
@@ -44,6 +47,7 @@ typedef struct {
     gboolean compiled_out; /* some file was built with ANNOTATE_EXPAND_NULL */
     gboolean fortran_stub; /* libadvisor is linked in, so something calls it */
     gboolean class_calls;  /* members of class Annotate are called */
+    gboolean intel_header; /* Intel's advisor-annotate.h is used, which leaves no notes */
 } TcMarks;
 
 /* Release with tc_marks_clear. */

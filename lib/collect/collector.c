@@ -14,6 +14,8 @@ static GStrv environment_for(const TcCollection *collection, const char *traces)
 {
     GStrv environment =
         g_environ_setenv(g_get_environ(), CONTROL_RECORDER_VARIABLE, collection->recorder, TRUE);
+    environment = g_environ_setenv(environment, "INTEL_LIBITTNOTIFY64", collection->recorder, TRUE);
+    environment = g_environ_setenv(environment, "INTEL_ITTNOTIFY_GROUPS", "all", TRUE);
     g_autofree char *threads = g_strdup_printf("%u", collection->threads);
     if (collection->threads)
         environment = g_environ_setenv(environment, "OMP_NUM_THREADS", threads, TRUE);

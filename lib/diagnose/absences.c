@@ -29,7 +29,9 @@ static void say_not_loaded(GPtrArray *diagnoses, const TcModule *module)
         tc_diagnose(diagnoses, "recorder-not-loaded", NULL, "%s is annotated, but %s", name, why);
     diagnosis->note =
         g_strdup_printf("no process of the run loaded the recorder for %s", module->path);
-    if (module->is_static)
+    if (module->is_static && module->intel_header)
+        diagnosis->help = g_strdup("link it without -static, or build it with threadcast's header");
+    else if (module->is_static)
         diagnosis->help = g_strdup("link it with $(pkg-config --static --libs threadcast)");
     else if (module->is_set_id)
         diagnosis->help = g_strdup("run a copy that has neither bit");
@@ -51,6 +53,19 @@ static void say_compiled_out(GPtrArray *diagnoses, const TcModule *module, const
         ->help = g_strdup("rebuild with the preprocessor options that enable this line");
 }
 
+/* Intel's header loads the recorder only when an annotation is reached. */
+static void say_none_reached(GPtrArray *diagnoses, const TcModule *module)
+{
+    g_autofree char *name = g_path_get_basename(module->path);
+    TcDiagnosis *diagnosis =
+        tc_diagnose(diagnoses, "site-never-hit",
+                    module->sites->len ? module->sites->pdata[0] : NULL, "no site of %s ran", name);
+    diagnosis->help = g_strdup("run with an input that reaches an annotated loop");
+    if (module->role != TC_ROLE_LAUNCHED)
+        diagnosis->note = g_strdup("it is built with Intel's header, so it would look the same if "
+                                   "what started it removed INTEL_LIBITTNOTIFY64");
+}
+
 /* No annotated module was loaded. The files that the command names show why. */
 static void explain_silence(GPtrArray *diagnoses, const TcResult *result)
 {
@@ -66,7 +81,9 @@ static void explain_silence(GPtrArray *diagnoses, const TcResult *result)
             edited = module;
     }
     const GPtrArray *arguments = result->manifest->arguments;
-    if (annotated) {
+    if (annotated && annotated->intel_header && !annotated->is_static && !annotated->is_set_id) {
+        say_none_reached(diagnoses, annotated);
+    } else if (annotated) {
         if (!failure_explains(result->manifest, annotated))
             say_not_loaded(diagnoses, annotated);
     } else if (emptied) {
@@ -103,7 +120,8 @@ static void note_reached(Reached *reached, const TcPlace *place)
 }
 
 /* A site whose name is only known at run time is matched by its line, and one with no line by its
- * name. With neither, it may be a copy of any that ran. */
+ * name, as is one whose line only the source gives. With neither, it may be a copy of any that ran.
+ */
 static gboolean was_reached(const Reached *reached, const TcPlace *site)
 {
     g_autofree char *line = line_key(site);
@@ -111,7 +129,7 @@ static gboolean was_reached(const Reached *reached, const TcPlace *site)
         return reached->tail_called || g_hash_table_contains(reached->lines, line) ||
                (!site->file && g_hash_table_size(reached->lines));
     return g_hash_table_contains(reached->places, site) ||
-           ((!site->file || site->source_changed) &&
+           ((!site->file || site->source_changed || site->module->intel_header) &&
             g_hash_table_contains(reached->names, site->name));
 }
 

@@ -38,6 +38,14 @@ const TcCatalogEntry tc_catalog[] = {
      "if a wrapper removes them, if it is set-uid, or if it is linked statically without the "
      "recorder, which 'pkg-config --static --libs threadcast' adds.",
      RUN "env -i ./app", "env -i threadcast suitability -- ./app"},
+    {"no-itt-tasks", TC_WARNING, "the run has no ITT task or frame",
+     "mark work with __itt_task_begin and __itt_task_end, and link with libittnotify.a",
+     "The tasks report shows what a program marks through Intel's ITT API; the tasks of annotated "
+     "sites are in the suitability report. ITT calls are not seen if they are compiled out with "
+     "INTEL_NO_ITTNOTIFY_API, if a wrapper removes INTEL_LIBITTNOTIFY64, or if the program is "
+     "linked with -static.",
+     "draw();",
+     "__itt_task_begin(domain, __itt_null, __itt_null, name);\ndraw();\n__itt_task_end(domain);"},
     {"not-collected", TC_WARNING, "there is no such result",
      "collect one with: " RUN "PROGRAM",
      "A report is made from a stored result, and the project directory has none of the kind that "

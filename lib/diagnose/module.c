@@ -31,6 +31,14 @@ void tc_check_module(GPtrArray *diagnoses, const TcModule *module)
     if (!module->annotated || module->has_debug_info)
         return;
 
+    if (module->intel_header) {
+        tc_diagnose(diagnoses, module->has_symbols ? "no-debug-info" : "binary-stripped", NULL,
+                    "%s %s, so its sites have no file or line, and those that never ran cannot be "
+                    "listed",
+                    name, module->has_symbols ? "has no debug information" : "is stripped")
+            ->note = g_strdup("times and predictions are not affected");
+        return;
+    }
     TcDiagnosis *diagnosis;
     if (module->has_symbols)
         diagnosis = tc_diagnose(diagnoses, "no-debug-info", NULL,

@@ -56,7 +56,8 @@ static void check_ending(GPtrArray *diagnoses, const TcResult *result)
 {
     const TcManifest *manifest = result->manifest;
     const char *program = manifest->arguments->len ? manifest->arguments->pdata[0] : "the program";
-    gboolean has_data = tc_recording_has_data(result->recording);
+    gboolean has_data =
+        tc_recording_has_data(result->recording) || tc_itt_has_data(result->recording->itt);
     const char *when =
         has_data || !result->recording->threads ? "" : " before any site was recorded";
     TcDiagnosis *killed = NULL;

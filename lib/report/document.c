@@ -71,6 +71,11 @@ json_t *tc_report_new(const char *kind, const GPtrArray *diagnoses)
 json_t *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
 {
     json_t *report = tc_report_new(kind, diagnoses);
+    if (strcmp(kind, "tasks") == 0) {
+        json_object_set_new(report, "tasks", json_array());
+        json_object_set_new(report, "frames", json_array());
+        return report;
+    }
     if (strcmp(kind, "suitability") == 0)
         json_object_set_new(report, "program",
                             json_pack("{sf s[]}", "seconds", 0.0, "predictions"));
@@ -80,5 +85,7 @@ json_t *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
 
 gboolean tc_report_has_data(const json_t *report)
 {
-    return json_array_size(json_object_get(report, "sites")) > 0;
+    return json_array_size(json_object_get(report, "sites")) > 0 ||
+           json_array_size(json_object_get(report, "tasks")) > 0 ||
+           json_array_size(json_object_get(report, "frames")) > 0;
 }

@@ -38,6 +38,8 @@ char *tc_render(const json_t *report, TcRendering rendering)
         g_string_append_c(page.text, '\n');
     } else if (strcmp(tc_json_string(report, "report"), "annotations") == 0) {
         tc_text_annotations(&page, report);
+    } else if (strcmp(tc_json_string(report, "report"), "tasks") == 0) {
+        tc_text_tasks(&page, report);
     } else if (strcmp(tc_json_string(report, "report"), "verify") == 0) {
         tc_text_verify(&page, report);
     } else {

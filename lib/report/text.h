@@ -7,6 +7,7 @@
 /* `brief` gives what a collecting command prints: the answer and the diagnoses, without details. */
 void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_verify(TcPage *page, const json_t *report);
+void tc_text_tasks(TcPage *page, const json_t *report);
 void tc_text_annotations(TcPage *page, const json_t *report);
 
 /* What a suitability report's figures rest on. */

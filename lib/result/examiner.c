@@ -2,6 +2,7 @@
 
 #include "lib/binary/binary.h"
 #include "lib/source/file.h"
+#include "lib/source/path.h"
 #include "lib/source/scanner.h"
 
 #include <glib/gstdio.h>
@@ -109,9 +110,10 @@ TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
     module->has_debug_info = tc_binary_has_debug_info(examiner->binary);
     module->is_static = !tc_binary_interpreter(examiner->binary);
     module->has_fortran = examiner->marks.fortran_stub;
+    module->intel_header = examiner->marks.intel_header;
     module->compiled_out = examiner->marks.compiled_out;
     module->annotated = examiner->marks.annotations->len || examiner->marks.fortran_stub ||
-                        examiner->marks.class_calls;
+                        examiner->marks.class_calls || examiner->marks.intel_header;
     module->sources_missing = FALSE;
     for (guint i = 0; i < examiner->source_paths->len; i++) {
         const Source *source = source_at(examiner, examiner->source_paths->pdata[i]);
@@ -242,6 +244,8 @@ TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
         if (!point->file && location.line) {
             place->file = g_steal_pointer(&location.file);
             place->line = location.line;
+            /* Unless it is inlined, Intel's class Annotate hides its caller as a jump does. */
+            place->tail_called |= place->file && tc_path_is_annotation_interface(place->file);
         }
     }
     quote_source(examiner, place, !point->file);
@@ -301,6 +305,10 @@ GPtrArray *tc_examiner_sites(TcExaminer *examiner)
             /* Class Annotate leaves no note of where it is called. */
             site->source_only =
                 !(examiner->marks.class_calls && site->text && strstr(site->text, "Annotate"));
+            /* Intel's header leaves only the name. */
+            if (examiner->marks.intel_header &&
+                (!site->name || tc_binary_has_text(examiner->binary, site->name)))
+                site->source_only = FALSE;
             site->source_changed = site->source_only && source->newer;
             g_ptr_array_add(sites, site);
         }

@@ -9,6 +9,7 @@ const TcField tc_module_fields[] = {
     TC_FIELD(TcModule, is_set_id, BOOLEAN),
     TC_FIELD(TcModule, annotated, BOOLEAN),
     TC_FIELD(TcModule, has_fortran, BOOLEAN),
+    TC_FIELD(TcModule, intel_header, BOOLEAN),
     TC_FIELD(TcModule, compiled_out, BOOLEAN),
     TC_FIELD(TcModule, sources_missing, BOOLEAN),
     TC_FIELD(TcModule, role, UINT),

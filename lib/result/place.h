@@ -15,7 +15,7 @@ typedef struct {
     char *path, *build_id;
     gboolean examined; /* the file that ran was found; if not, nothing below is known */
     gboolean has_symbols, has_debug_info, is_static, is_set_id;
-    gboolean annotated, has_fortran, compiled_out;
+    gboolean annotated, has_fortran, intel_header, compiled_out;
     gboolean sources_missing;
     guint role;       /* a TcRole */
     GPtrArray *sites; /* TcPlace: every site in it or in its sources; not owned */

@@ -130,6 +130,7 @@ TcResult *tc_result_open(const char *path, GStrv search_dirs, TcManifest *manife
     note_problem(result, &problem, !result->manifest->has_machine);
     read_traces(result);
     settle_time(result);
+    tc_itt_close_tasks(result->recording->itt, result->manifest);
     return result;
 }
 

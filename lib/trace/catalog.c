@@ -21,8 +21,7 @@ static void free_point(gpointer data)
     g_free(point);
 }
 
-/* The bytes of the entry that starts at `records`, or NULL if any are missing. */
-static GString *read_text(const struct trace_record *records, gsize count)
+GString *tc_trace_entry_text(const struct trace_record *records, gsize count)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     guint64 length = trace_value_of(records);
@@ -58,12 +57,13 @@ static void add_point(TcTraceCatalog *catalog, guint32 number, const GString *te
     if (stored.kind >= G_N_ELEMENTS(kinds))
         return;
     const char *name = text->str + sizeof stored, *file = second_string(text, sizeof stored);
+    gboolean from_macro =
+        stored.naming == threadcast_named_by_macro || stored.naming & TRACE_NAME_MAY_BE_QUOTED;
     TcTracePoint *point = g_new(TcTracePoint, 1);
     *point = (TcTracePoint){
         .module = g_hash_table_lookup(catalog->modules, GUINT_TO_POINTER(stored.module)),
         .kind = kinds[stored.kind],
-        .name = stored.naming == threadcast_named_by_macro ? tc_annotation_name_from_macro(name)
-                                                           : g_utf8_make_valid(name, -1),
+        .name = from_macro ? tc_annotation_name_from_macro(name) : g_utf8_make_valid(name, -1),
         .file = file[0] ? g_strdup(file) : NULL,
         .line = stored.line,
         .address = stored.address,
@@ -81,8 +81,9 @@ TcTraceCatalog *tc_trace_catalog_new(const TcTraceImage *image)
     for (guint32 i = 0, count = image->lengths[TRACE_CATALOG]; i < count; i++) {
         enum trace_kind kind = trace_kind_of(&records[i]);
         gpointer number = GUINT_TO_POINTER(records[i].argument);
-        g_autoptr(GString) text =
-            kind == TRACE_MODULE || kind == TRACE_POINT ? read_text(records + i, count - i) : NULL;
+        g_autoptr(GString) text = kind == TRACE_MODULE || kind == TRACE_POINT
+                                      ? tc_trace_entry_text(records + i, count - i)
+                                      : NULL;
         if (text && kind == TRACE_POINT) {
             add_point(catalog, records[i].argument, text);
         } else if (text && !g_hash_table_contains(catalog->modules, number)) {

@@ -25,3 +25,6 @@ typedef struct {
 TcTraceCatalog *tc_trace_catalog_new(const TcTraceImage *image);
 void tc_trace_catalog_free(TcTraceCatalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcTraceCatalog, tc_trace_catalog_free)
+
+/* The bytes of the entry that starts at `records`, or NULL if any are missing. */
+GString *tc_trace_entry_text(const struct trace_record *records, gsize count);

@@ -39,6 +39,7 @@ TcRecording *tc_recording_new(void)
         .sites = g_ptr_array_new_with_free_func(free_site),
         .contexts = g_ptr_array_new_with_free_func(free_context),
         .faults = g_ptr_array_new_with_free_func(g_free),
+        .itt = tc_itt_new(),
         .modules = g_ptr_array_new(),
         .pauses = g_array_new(FALSE, FALSE, sizeof(struct control_pause)),
         .spans = g_array_new(FALSE, FALSE, sizeof(guint64[2])),
@@ -56,6 +57,7 @@ void tc_recording_free(TcRecording *recording)
     g_ptr_array_unref(recording->sites);
     g_ptr_array_unref(recording->contexts);
     g_ptr_array_unref(recording->faults);
+    tc_itt_free(recording->itt);
     g_ptr_array_unref(recording->modules);
     g_array_unref(recording->pauses);
     g_array_unref(recording->spans);
@@ -219,6 +221,7 @@ void tc_recording_add(TcRecording *recording, const TcTraceImage *image, TcNames
     if (!thread)
         return;
     add_status(recording, thread);
+    tc_itt_add(recording->itt, image, thread);
     add_contexts(recording, thread, catalog, names);
     add_faults(recording, thread, catalog, names);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/result/names.h"
+#include "lib/trace/itt.h"
 #include "lib/trace/thread.h"
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     guint32 flags;                        /* enum trace_flag, of any thread */
     guint32 newest_version;
     TcLoss loss;
+    TcItt *itt;
     double own_seconds;   /* the recorder's */
     double event_seconds; /* the cost of one timed event */
     double longest_lifetime;
