@@ -43,6 +43,14 @@ const TcCatalogEntry tc_catalog[] = {
      "A share is good to about five points with 100 samples, which at the usual rate is 0.1 s of CPU "
      "time. With under 20 there is no report. Only a survey needs this: a prediction has no minimum.",
      "threadcast survey -- ./app tiny.dat", "threadcast survey -- ./app typical.dat"},
+    {"no-itt-tasks", TC_WARNING, "the run has no ITT task or frame",
+     "mark work with __itt_task_begin and __itt_task_end, and link with libittnotify.a",
+     "The tasks report shows what a program marks through Intel's ITT API; the tasks of annotated "
+     "sites are in the suitability report. ITT calls are not seen if they are compiled out with "
+     "INTEL_NO_ITTNOTIFY_API, if a wrapper removes INTEL_LIBITTNOTIFY64, or if the program is "
+     "linked with -static.",
+     "draw();",
+     "__itt_task_begin(domain, __itt_null, __itt_null, name);\ndraw();\n__itt_task_end(domain);"},
     {"not-collected", TC_WARNING, "there is no such result",
      "collect one with: " RUN "PROGRAM",
      "A report is made from a stored result, and the project directory has none of the kind that "

@@ -60,12 +60,12 @@ void tc_diagnoses_rank(GPtrArray *diagnoses, gboolean has_data)
                                          "trace-truncated",     "result-not-writable",
                                          "disk-full",           "sampling-not-permitted",
                                          "recorder-not-loaded", "annotations-compiled-out",
-                                         "no-annotations",      "collection-paused",
-                                         "limit-exceeded",      "program-running",
-                                         "program-killed",      "program-failed",
-                                         "run-too-short",       "source-changed",
-                                         "task-outside-site",   "site-never-hit",
-                                         "unmatched-end"};
+                                         "no-annotations",      "no-itt-tasks",
+                                         "collection-paused",   "limit-exceeded",
+                                         "program-running",     "program-killed",
+                                         "program-failed",      "run-too-short",
+                                         "source-changed",      "task-outside-site",
+                                         "site-never-hit",      "unmatched-end"};
     const char *cause = NULL;
     for (gsize i = 0; !has_data && !cause && i < G_N_ELEMENTS(causes); i++)
         if (tc_diagnoses_have(diagnoses, causes[i]))
