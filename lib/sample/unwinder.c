@@ -143,6 +143,15 @@ static char *read_layout(GPid thread)
     return g_string_free(layout, FALSE);
 }
 
+/* Given no file that tells the machine, elfutils borrows from a module, which an exec frees. */
+static Elf *own_executable(void)
+{
+    static Elf *elf;
+    if (!elf)
+        elf = elf_begin(open("/proc/self/exe", O_RDONLY | O_CLOEXEC), ELF_C_READ_MMAP, NULL);
+    return elf;
+}
+
 void tc_unwinder_refresh(TcUnwinder *unwinder, GPid thread)
 {
     static const Dwfl_Thread_Callbacks callbacks = {.next_thread = no_next_thread,
@@ -163,8 +172,8 @@ void tc_unwinder_refresh(TcUnwinder *unwinder, GPid thread)
     }
     dwfl_report_end(unwinder->dwfl, NULL, NULL);
     if (!unwinder->attached)
-        unwinder->attached =
-            dwfl_attach_state(unwinder->dwfl, NULL, unwinder->process, &callbacks, unwinder);
+        unwinder->attached = dwfl_attach_state(unwinder->dwfl, own_executable(), unwinder->process,
+                                               &callbacks, unwinder);
     g_free(unwinder->layout);
     unwinder->layout = g_steal_pointer(&layout);
 }
