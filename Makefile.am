@@ -107,9 +107,12 @@ libengine_a_SOURCES = \
 	lib/model/program.c lib/model/program.h lib/model/replay.h lib/model/schedule.c \
 	lib/model/schedule.h lib/model/site.c lib/model/site.h lib/model/task_graph.c \
 	lib/model/task_graph.h lib/model/task_pool.c lib/model/task_pool.h \
-	lib/model/task_replay.c lib/model/task_replay.h lib/model/what_if.c lib/model/what_if.h \
-	lib/report/annotations.c lib/report/annotations.h lib/report/document.c \
-	lib/report/document.h lib/report/page.c lib/report/page.h lib/report/render.c \
+	lib/model/task_replay.c lib/model/task_replay.h lib/model/task_times.c \
+	lib/model/task_times.h lib/model/timeline.c lib/model/timeline.h lib/model/what_if.c \
+	lib/model/what_if.h lib/report/annotations.c lib/report/annotations.h \
+	lib/report/document.c lib/report/document.h lib/report/html.c lib/report/html.h \
+	lib/report/html_pictures.c lib/report/html_pictures.h lib/report/html_project.c \
+	lib/report/html_project.h lib/report/page.c lib/report/page.h lib/report/render.c \
 	lib/report/render.h lib/report/routines.c lib/report/routines.h lib/report/suitability.c \
 	lib/report/suitability.h lib/report/survey.c lib/report/survey.h \
 	lib/report/survey_views.c lib/report/table.c lib/report/table.h lib/report/tasks.c \
@@ -132,14 +135,34 @@ libengine_a_SOURCES = \
 	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
 	lib/source/loop_changes.c lib/source/loop_lines.c lib/source/loop_lines.h \
 	lib/source/loop_syntax.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
-	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/text.c \
-	lib/source/text.h lib/source/walk.c lib/survey/codebook.c lib/survey/codebook.h \
-	lib/survey/routines.c lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h \
-	lib/survey/totals.c lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h \
-	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
-	lib/trace/itt.c lib/trace/itt.h lib/trace/recording.c lib/trace/recording.h \
-	lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h \
-	lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
+	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/site_body.c \
+	lib/source/site_body.h lib/source/text.c lib/source/text.h lib/source/walk.c \
+	lib/survey/codebook.c lib/survey/codebook.h lib/survey/routines.c lib/survey/routines.h \
+	lib/survey/samples.c lib/survey/samples.h lib/survey/totals.c lib/survey/totals.h \
+	lib/survey/waits.c lib/survey/waits.h lib/trace/catalog.c lib/trace/catalog.h \
+	lib/trace/image.c lib/trace/image.h lib/trace/itt.c lib/trace/itt.h \
+	lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h \
+	lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h \
+	lib/trace/unfinished.c lib/trace/unfinished.h
+
+# The HTML page's sources become arrays in the engine. The scripts are joined in this order.
+html_page = lib/report/html/page.html
+html_style = lib/report/html/style.css lib/report/html/charts.css lib/report/html/media.css
+html_script = \
+	lib/report/html/report.js lib/report/html/words.js lib/report/html/elements.js \
+	lib/report/html/table.js lib/report/html/charts.js lib/report/html/source.js \
+	lib/report/html/dependences.js lib/report/html/site.js lib/report/html/sites.js \
+	lib/report/html/answer.js lib/report/html/call_tree.js lib/report/html/survey.js \
+	lib/report/html/lists.js lib/report/html/basis.js lib/report/html/main.js
+dist_noinst_DATA = $(html_page) $(html_style) $(html_script) lib/report/html/report.d.ts
+nodist_libengine_a_SOURCES = html-sources.c
+MOSTLYCLEANFILES = html-sources.c
+
+html-sources.c: $(html_page) $(html_style) $(html_script) Makefile
+	$(AM_V_GEN)embed() { echo "const unsigned char tc_html_$$1[] = {"; shift; \
+		od -An -v -tu1 "$$@" | $(SED) 's/[0-9][0-9]*/&,/g'; echo '0};'; }; \
+	(cd $(srcdir) && embed page $(html_page) && embed style $(html_style) && \
+		embed script $(html_script)) >$@
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
@@ -201,9 +224,9 @@ tests_unit_unit_SOURCES = \
 	tests/unit/binary_producer.c tests/unit/binary_ranges.c \
 	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
 	tests/unit/model_memory.c tests/unit/model_program.c tests/unit/model_properties.c \
-	tests/unit/report_page.c tests/unit/source_annotation.c tests/unit/source_file.c \
-	tests/unit/source_loop_advice.c tests/unit/source_scanner.c tests/unit/synthetic.c \
-	tests/unit/synthetic.h tests/unit/trace_recorder.c
+	tests/unit/model_timeline.c tests/unit/report_page.c tests/unit/source_annotation.c \
+	tests/unit/source_file.c tests/unit/source_loop_advice.c tests/unit/source_scanner.c \
+	tests/unit/synthetic.c tests/unit/synthetic.h tests/unit/trace_recorder.c
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 

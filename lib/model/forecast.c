@@ -6,11 +6,15 @@
  * second. */
 enum { EFFORT = 1 << 16 };
 
+/* Room for the pictures of all sites, and the most and least that one picture gets. */
+enum { STROKES = 20000, MOST_STROKES = 1000, BARS = 10000, MOST_BARS = 128, FEWEST_BARS = 24 };
+
 static void clear_site(gpointer data)
 {
     TcSiteForecast *site = data;
     g_array_unref(site->predictions);
     g_array_unref(site->compared);
+    tc_task_times_clear(&site->task_times);
 }
 
 static void clear_program(gpointer data)
@@ -18,8 +22,22 @@ static void clear_program(gpointer data)
     g_free(((TcProgramForecast *)data)->threaded);
 }
 
+/* `room` is the site's share of the room for pictures. */
+static void illustrate(TcSiteForecast *forecast, const TcSiteModel *model, double room)
+{
+    GArray *predictions = forecast->predictions;
+    forecast->task_times =
+        tc_site_model_task_times(model, CLAMP((guint)(room * BARS), FEWEST_BARS, MOST_BARS));
+    for (guint i = 0; i < predictions->len; i++) {
+        TcPrediction *prediction = &g_array_index(predictions, TcPrediction, i);
+        prediction->sketch =
+            tc_site_model_sketch(model, prediction->threads, prediction->schedule,
+                                 MIN((guint)(room * STROKES) / predictions->len, MOST_STROKES));
+    }
+}
+
 static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting,
-                                    const TcQuestion *question, double *growth)
+                                    const TcQuestion *question, double room, double *growth)
 {
     g_autoptr(TcSiteModel) model = tc_site_model_new(site, setting);
     TcSiteForecast forecast = {.site = site,
@@ -38,6 +56,8 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting
         TcPrediction prediction = tc_site_model_predict(model, threads, schedule);
         g_array_append_val(forecast.predictions, prediction);
     }
+    if (question->illustrated)
+        illustrate(&forecast, model, room);
     for (guint i = 0; i < site->contexts->len; i++)
         growth[((TcContext *)site->contexts->pdata[i])->index] = tc_site_model_growth(model, i);
     return forecast;
@@ -88,7 +108,8 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
             .traffic = tc_traffic_estimate(site->memory, question->memory, question->load_scale),
             .what_if = question->what_ifs ? question->what_ifs[i] : TC_AS_RECORDED,
             .effort = in_sites > 0 ? (guint)(EFFORT * site->seconds / in_sites) : 0};
-        TcSiteForecast one = forecast_site(site, &setting, question, context_seconds);
+        double room = (1.0 / count + (double)setting.effort / EFFORT) / 2;
+        TcSiteForecast one = forecast_site(site, &setting, question, room, context_seconds);
         g_array_append_val(forecast->sites, one);
     }
 

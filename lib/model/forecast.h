@@ -12,6 +12,7 @@ typedef struct {
     TcMemoryState memory;
     double load_scale;        /* see tc_traffic_estimate */
     const TcWhatIf *what_ifs; /* one for each of the recording's sites, or NULL */
+    gboolean illustrated;     /* with task times and sketches of the threads */
 } TcQuestion;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     double seconds;      /* serial, with the what-ifs */
     GArray *predictions; /* TcPrediction, one for each number of threads */
     GArray *compared;    /* TcCandidate, at the focus */
+    TcTaskTimes task_times;
 } TcSiteForecast;
 
 typedef struct {

@@ -67,11 +67,27 @@ static void start_step(const Simulation *simulation, Thread *thread)
     deal->first = end;
 }
 
+/* Runs on to the thread's next lock, or to the end of what it was dealt. */
+static void work(const Simulation *simulation, Thread *thread, double *now)
+{
+    while (thread->next_hold == thread->hold_count) {
+        *now += thread->step - thread->at;
+        thread->at = thread->step;
+        if (thread->deal.first == thread->deal.end)
+            return;
+        start_step(simulation, thread);
+    }
+    *now += thread->holds[thread->next_hold].start - thread->at;
+    thread->at = thread->holds[thread->next_hold].start;
+}
+
 /* Does what the thread was waiting to do at `*now`, and runs on to the next thing that involves
  * other threads. False when it has finished. */
 static gboolean advance(Simulation *simulation, Thread *thread, guint number, double *now)
 {
-    if (thread->next_hold < thread->hold_count) {
+    double arrived = *now;
+    gboolean locks = thread->next_hold < thread->hold_count;
+    if (locks) {
         tc_hold_take(simulation->locks, &thread->holds[thread->next_hold++], number,
                      simulation->replay, now, &simulation->outcome);
     } else {
@@ -84,15 +100,11 @@ static gboolean advance(Simulation *simulation, Thread *thread, guint number, do
         simulation->outcome.losses[TC_LOSS_OVERHEAD] += dealt - *now;
         *now = dealt;
     }
-    while (thread->next_hold == thread->hold_count) {
-        *now += thread->step - thread->at;
-        thread->at = thread->step;
-        if (thread->deal.first == thread->deal.end)
-            return TRUE;
-        start_step(simulation, thread);
-    }
-    *now += thread->holds[thread->next_hold].start - thread->at;
-    thread->at = thread->holds[thread->next_hold].start;
+    double began = *now;
+    work(simulation, thread, now);
+    tc_replay_note(simulation->replay, number, locks ? TC_DOING_LOCKS : TC_DOING_OVERHEAD, arrived,
+                   began);
+    tc_replay_note(simulation->replay, number, TC_DOING_TASKS, began, *now);
     return TRUE;
 }
 
@@ -139,6 +151,7 @@ TcOutcome tc_loop_replay(const TcLoop *loop, const TcReplay *replay)
             break; /* nothing is left to deal, so every thread's end is known */
         finish = fmax(finish, next.time);
     }
+    tc_replay_note(replay, 0, TC_DOING_OWN_CODE, finish, finish + loop->own_seconds);
     tc_outcome_settle(&simulation.outcome, replay,
                       (TcReplayTotals){.finish = finish,
                                        .work = loop->task_seconds,

@@ -3,6 +3,7 @@
 
 #include "lib/machine/profile.h"
 #include "lib/model/schedule.h"
+#include "lib/model/timeline.h"
 
 enum { TC_MAX_THREADS = 4096 };
 
@@ -19,7 +20,15 @@ typedef struct {
     /* Up to this many tasks or chunks are each an event. Beyond, neighbours are replayed together,
      * in groups that shrink toward the end. */
     guint exact_steps;
+    TcTimeline *timeline; /* told what the threads do; usually NULL */
 } TcReplay;
+
+static inline void tc_replay_note(const TcReplay *replay, guint thread, TcDoing doing, double start,
+                                  double end)
+{
+    if (replay->timeline)
+        tc_timeline_add(replay->timeline, thread, doing, start, end);
+}
 
 typedef enum {
     TC_LOSS_IMBALANCE,

@@ -69,10 +69,10 @@ static void add_context(TcSiteModel *model, guint index)
     const TcContext *context = site->contexts->pdata[index];
     double effort =
         model->setting->effort * (site->seconds > 0 ? context->seconds / site->seconds : 1);
-    tc_samples_thin(context->samples,
-                    (guint)fmax(effort / typical_steps(site, context->samples), FEWEST_SAMPLES));
-    for (guint i = 0; i < context->samples->len; i++) {
-        const TcSample *sample = context->samples->pdata[i];
+    g_autoptr(GPtrArray) samples = tc_samples_copy(context->samples);
+    tc_samples_thin(samples, (guint)fmax(effort / typical_steps(site, samples), FEWEST_SAMPLES));
+    for (guint i = 0; i < samples->len; i++) {
+        const TcSample *sample = samples->pdata[i];
         Instance instance = {.tree = tc_sample_tree(sample), .context = index};
         tc_groups_guess_peaks(instance.tree);
         double seconds = tc_tree_root(instance.tree)->seconds;
@@ -136,6 +136,8 @@ double tc_site_model_growth(const TcSiteModel *model, guint context)
 
 static TcOutcome replay_instance(Instance *instance, const TcReplay *replay)
 {
+    if (replay->timeline)
+        tc_timeline_restart(replay->timeline, replay->entry);
     if (replay->schedule.kind != TC_TASKS)
         return tc_loop_replay(instance->loop, replay);
     guint steps = MAX(replay->exact_steps, GRAPH_STEPS_PER_THREAD * replay->costs.threads);
@@ -200,6 +202,11 @@ static TcReplay replay_for(const TcSiteModel *model, guint threads, TcSchedule s
     return replay;
 }
 
+static double entry_seconds(const Instance *instance, const TcCosts *costs)
+{
+    return costs->region + (instance->tree->idle > costs->spin ? costs->wake : 0);
+}
+
 /* Adds up all instances. `context_ratios`, if given, has a stride of TC_ESTIMATES. */
 static TcOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule schedule,
                              TcEstimate estimate, double *context_ratios)
@@ -208,8 +215,7 @@ static TcOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule sched
     TcOutcome total = {0};
     for (guint i = 0; i < model->instances->len; i++) {
         Instance *instance = &g_array_index(model->instances, Instance, i);
-        replay.entry = replay.costs.region +
-                       (instance->tree->idle > replay.costs.spin ? replay.costs.wake : 0);
+        replay.entry = entry_seconds(instance, &replay.costs);
         TcOutcome outcome = replay_with_memory(model, instance, replay, estimate);
         if (context_ratios && estimate == TC_LIKELY && instance->loop->locks)
             blame_locks(model, instance, replay, &outcome);
@@ -288,4 +294,55 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
 void tc_prediction_clear(TcPrediction *prediction)
 {
     g_clear_pointer(&prediction->context_ratios, g_free);
+    tc_sketch_clear(&prediction->sketch);
+}
+
+static double length_of(const Instance *instance)
+{
+    return tc_tree_root(instance->tree)->seconds;
+}
+
+static int shortest_first(gconstpointer first, gconstpointer second)
+{
+    double a = length_of(*(Instance *const *)first), b = length_of(*(Instance *const *)second);
+    return (a > b) - (a < b);
+}
+
+static Instance *typical_instance(const TcSiteModel *model)
+{
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    double half = 0;
+    for (guint i = 0; i < model->instances->len; i++) {
+        Instance *instance = &g_array_index(model->instances, Instance, i);
+        half += instance->times * length_of(instance) / 2;
+        g_ptr_array_add(order, instance);
+    }
+    g_ptr_array_sort(order, shortest_first);
+    for (guint i = 0; i < order->len; i++) {
+        Instance *instance = order->pdata[i];
+        half -= instance->times * length_of(instance);
+        if (half <= 0)
+            return instance;
+    }
+    return NULL;
+}
+
+TcTaskTimes tc_site_model_task_times(const TcSiteModel *model, guint most_bars)
+{
+    const Instance *instance = typical_instance(model);
+    return instance ? tc_task_times_of(instance->loop, most_bars) : (TcTaskTimes){0};
+}
+
+TcSketch tc_site_model_sketch(const TcSiteModel *model, guint threads, TcSchedule schedule,
+                              guint most_strokes)
+{
+    Instance *instance = typical_instance(model);
+    if (!instance)
+        return (TcSketch){0};
+    g_autoptr(TcTimeline) timeline = tc_timeline_new(threads);
+    TcReplay replay = replay_for(model, threads, schedule, TC_LIKELY);
+    replay.entry = entry_seconds(instance, &replay.costs);
+    replay.timeline = timeline;
+    replay_with_memory(model, instance, replay, TC_LIKELY);
+    return tc_timeline_sketch(timeline, most_strokes);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/model/memory.h"
+#include "lib/model/task_times.h"
 #include "lib/model/what_if.h"
 #include "lib/trace/recording.h"
 
@@ -30,11 +31,12 @@ typedef struct {
     /* Threaded time over serial time: TC_ESTIMATES of them for each of the site's contexts in turn.
      */
     double *context_ratios;
+    TcSketch sketch; /* has no strokes unless it was asked for */
 } TcPrediction;
 
 typedef struct TcSiteModel TcSiteModel;
 
-/* Thins the site's samples to what the effort allows. `site` and `setting` must outlive it. */
+/* Uses as many samples as the effort allows. `site` and `setting` must outlive it. */
 TcSiteModel *tc_site_model_new(const TcSite *site, const TcSetting *setting);
 void tc_site_model_free(TcSiteModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSiteModel, tc_site_model_free)
@@ -49,6 +51,12 @@ double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule sched
 
 TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule schedule);
 void tc_prediction_clear(TcPrediction *prediction);
+
+/* Both show the typical instance: half of the site's time is spent in instances no longer than it.
+ * They are empty if there is none. */
+TcTaskTimes tc_site_model_task_times(const TcSiteModel *model, guint most_bars);
+TcSketch tc_site_model_sketch(const TcSiteModel *model, guint threads, TcSchedule schedule,
+                              guint most_strokes);
 
 /* A gain smaller than this is not worth the change, and is within the model's error. */
 #define TC_WORTHWHILE_SPEEDUP 1.05

@@ -63,7 +63,7 @@ static void wake_one_for(Simulation *simulation, guint task, double now)
 }
 
 /* Half of a task's cost falls where it is created, and half where it is run. */
-static void pay(Simulation *simulation, double halves, gboolean shared, double *now)
+static void pay(Simulation *simulation, guint thread, double halves, gboolean shared, double *now)
 {
     const TcCosts *costs = &simulation->replay->costs;
     double done = *now;
@@ -73,6 +73,7 @@ static void pay(Simulation *simulation, double halves, gboolean shared, double *
         done = tc_take_turn(&simulation->queue_free_at, done, halves * costs->shared_task / 2);
     done += halves * costs->task / 2;
     simulation->outcome.losses[TC_LOSS_OVERHEAD] += done - *now;
+    tc_replay_note(simulation->replay, thread, TC_DOING_OVERHEAD, *now, done);
     *now = done;
 }
 
@@ -93,7 +94,7 @@ static gboolean find_work(Simulation *simulation, guint thread, double *now)
         sleep_thread(simulation, thread);
         return FALSE;
     }
-    pay(simulation, routine_at(simulation, task)->tasks, shared, now);
+    pay(simulation, thread, routine_at(simulation, task)->tasks, shared, now);
     enter(simulation, thread, task);
     return TRUE;
 }
@@ -103,7 +104,8 @@ static void spawn(Simulation *simulation, guint thread, guint task, double *now)
     const TcRoutine *routine = routine_at(simulation, task);
     gboolean deferred = tc_task_pool_offer(simulation->pool, thread, task);
     simulation->activations[task].deferred = deferred;
-    pay(simulation, routine->tasks, deferred && simulation->replay->runtime == TC_LIBGOMP, now);
+    pay(simulation, thread, routine->tasks, deferred && simulation->replay->runtime == TC_LIBGOMP,
+        now);
     if (deferred) {
         simulation->activations[routine->join].pending++;
         wake_one_for(simulation, task, *now);
@@ -135,16 +137,21 @@ static gboolean step(Simulation *simulation, guint thread, double *now)
     if (op->kind == TC_OP_WAIT && activation->pending)
         return find_work(simulation, thread, now);
     activation->next_op++;
+    double began = *now;
     switch (op->kind) {
     case TC_OP_WORK:
         *now += op->amount * simulation->replay->slowdown;
+        tc_replay_note(simulation->replay, thread,
+                       simulation->running[thread] ? TC_DOING_TASKS : TC_DOING_OWN_CODE, began,
+                       *now);
         break;
     case TC_OP_LOCK:
         tc_hold_take(simulation->locks, &simulation->holds[op->target], thread, simulation->replay,
                      now, &simulation->outcome);
+        tc_replay_note(simulation->replay, thread, TC_DOING_LOCKS, began, *now);
         break;
     case TC_OP_FOLDED:
-        pay(simulation, 2 * op->amount, simulation->replay->runtime == TC_LIBGOMP, now);
+        pay(simulation, thread, 2 * op->amount, simulation->replay->runtime == TC_LIBGOMP, now);
         break;
     case TC_OP_CALL:
         enter(simulation, thread, op->target);

@@ -2,6 +2,7 @@
 
 #include "lib/diagnose/checks.h"
 #include "lib/machine/bandwidth.h"
+#include "lib/report/html_pictures.h"
 #include "lib/report/routines.h"
 
 static const char *const loss_names[] = {"imbalance", "overhead",   "locks", "memory",
@@ -144,6 +145,8 @@ static json_t *describe_site(const TcResult *result, const TcQuestion *question,
     for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
         json_object_set_new(object, members[i].name, members[i].value);
     tc_report_add_routines(object, result, site);
+    if (question->illustrated)
+        tc_report_add_pictures(object, forecast);
     return object;
 }
 

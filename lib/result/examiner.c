@@ -4,6 +4,7 @@
 #include "lib/source/file.h"
 #include "lib/source/path.h"
 #include "lib/source/scanner.h"
+#include "lib/source/site_body.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -235,26 +236,17 @@ static char *function_at(TcBinary *binary, guint64 address)
     return NULL;
 }
 
-/* The routines called between a site's begin and the last end before the next site that is not
- * inside it. */
-static void list_callees(TcExaminer *examiner, TcPlace *site)
+static void describe_body(TcExaminer *examiner, TcPlace *site)
 {
     const Source *source = site->text ? source_at(examiner, site->file) : NULL;
-    const GPtrArray *all = source && source->file ? tc_source_file_annotations(source->file) : NULL;
-    guint last = 0;
-    for (guint i = 0, open = 1; all && i < all->len; i++) {
-        const TcAnnotation *next = all->pdata[i];
-        gboolean begins = strcmp(next->kind, "site_begin") == 0;
-        if (next->line <= site->line || (!begins && strcmp(next->kind, "site_end") != 0))
-            continue;
-        if (begins && !open)
-            break;
-        open += begins ? 1 : open ? -1 : 0;
-        last = open ? last : next->last_line;
-    }
+    if (!source || !source->file)
+        return;
+    guint last = tc_site_last_line(source->file, site->line);
+    site->excerpt = tc_site_excerpt(source->file, site->line, last, &site->excerpt_line);
     g_auto(GStrv) callees =
-        last ? tc_binary_callees(examiner->binary, site->address - 1, site->file, site->line, last)
-             : NULL;
+        last && site->address
+            ? tc_binary_callees(examiner->binary, site->address - 1, site->file, site->line, last)
+            : NULL;
     site->callees = callees && callees[0] ? g_strjoinv("\n", callees) : NULL;
 }
 
@@ -285,8 +277,8 @@ TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
         }
     }
     quote_source(examiner, place, !point->file);
-    if (examiner->binary && point->address && place->file && strcmp(place->kind, "site_begin") == 0)
-        list_callees(examiner, place);
+    if (examiner->binary && place->file && strcmp(place->kind, "site_begin") == 0)
+        describe_body(examiner, place);
     return place;
 }
 

@@ -81,6 +81,10 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
         known->function = g_steal_pointer(&place->function);
     if (!known->callees)
         known->callees = g_steal_pointer(&place->callees);
+    if (!known->excerpt) {
+        known->excerpt = g_steal_pointer(&place->excerpt);
+        known->excerpt_line = place->excerpt_line;
+    }
     known->unoptimized |= place->unoptimized;
     known->tail_called |= place->tail_called;
     known->source_only &= place->source_only;

@@ -24,6 +24,8 @@ const TcField tc_place_fields[] = {
     TC_FIELD(TcPlace, function, TEXT),
     TC_FIELD(TcPlace, text, TEXT),
     TC_FIELD(TcPlace, callees, TEXT),
+    TC_FIELD(TcPlace, excerpt, TEXT),
+    TC_FIELD(TcPlace, excerpt_line, UINT),
     TC_FIELD(TcPlace, address, UINT64),
     TC_FIELD(TcPlace, source_only, BOOLEAN),
     TC_FIELD(TcPlace, source_changed, BOOLEAN),

@@ -26,7 +26,8 @@ typedef struct {
     char *kind, *name;      /* as in TcAnnotation */
     char *file, *function, *text;
     char *callees; /* of a site: a line for each routine that its code calls */
-    guint line;
+    char *excerpt; /* of a site: its source, from a little before `line` to its end */
+    guint line, excerpt_line;
     guint64 address;
     gboolean source_only;    /* it is not in the binary */
     gboolean source_changed; /* the file was edited after the build, and this line differs */

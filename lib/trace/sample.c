@@ -37,6 +37,17 @@ TcTaskTree *tc_sample_tree(const TcSample *sample)
                              sample->records->len, sample->tick_seconds);
 }
 
+GPtrArray *tc_samples_copy(const GPtrArray *samples)
+{
+    GPtrArray *copies = g_ptr_array_new_full(samples->len, (GDestroyNotify)tc_sample_free);
+    for (guint i = 0; i < samples->len; i++) {
+        TcSample *copy = g_memdup2(samples->pdata[i], sizeof *copy);
+        g_array_ref(copy->records);
+        g_ptr_array_add(copies, copy);
+    }
+    return copies;
+}
+
 static int by_seconds(gconstpointer first, gconstpointer second)
 {
     double a = (*(TcSample *const *)first)->seconds, b = (*(TcSample *const *)second)->seconds;

@@ -20,6 +20,9 @@ void tc_sample_free(TcSample *sample);
 /* The caller owns it. */
 TcTaskTree *tc_sample_tree(const TcSample *sample);
 
+/* A copy to thin, which shares the samples' records. The caller owns it. */
+GPtrArray *tc_samples_copy(const GPtrArray *samples);
+
 /* Keeps at most `most` of the samples, spread evenly by weight over all their lengths, and gives
  * them the weight of the rest. One with more than an even share is always kept. */
 void tc_samples_thin(GPtrArray *samples, guint most);

@@ -1,0 +1,86 @@
+// What the dependence check found.
+
+/** @type {(access: Access, verb: string) => HTMLElement} */
+const accessRow = (access, verb) =>
+  tag(
+    "div.access",
+    tag(
+      "p",
+      access.iteration === undefined
+        ? "The site's own code"
+        : `Iteration ${counted(access.iteration)}`,
+      ` ${verb}s it`,
+      access.function && [" in ", tag("span.name", access.function)],
+      " ",
+      placeTag(access),
+    ),
+    access.source && tag("pre", access.source.trim()),
+    (access.stack?.length ?? 0) > 1 &&
+      note(access.stack?.map((frame) => `${frame.function ?? "?"} ${where(frame)}`).join(" ← ")),
+  );
+
+/** @param {Finding} finding */
+function findingBlock(finding) {
+  const [later, , earlier] = finding.kind.split("-");
+  const facts = [
+    finding.kind.replaceAll("-", " "),
+    `seen ${finding.count === 1 ? "once" : counted(finding.count, "time")}`,
+    finding.distance ? `${counted(finding.distance, "iteration")} apart` : [],
+  ];
+  return tag(
+    "div.finding",
+    tag("p", tag("strong.name", finding.variable), ": ", facts.flat().join(", ")),
+    tag("div.accesses", accessRow(finding.first, earlier), accessRow(finding.second, later)),
+  );
+}
+
+/** @param {CheckedSite} check */
+function checkDetails(check) {
+  /** @type {Record<Verdict, string>} */
+  const sentences = {
+    independent: "No dependence was seen on this input",
+    "needs-clauses": "No dependence that clauses cannot remove was seen on this input",
+    dependent: "Its tasks depend on each other",
+    "not-checked": "There is no verdict",
+  };
+  /** @type {Column<Variable>[]} */
+  const columns = [
+    nameColumn("Variable", (variable) => variable.name),
+    { title: "Class", value: (v) => (v.operator ? `${v.class} (${v.operator})` : v.class) },
+    { title: "Why", value: (variable) => variable.reason ?? "" },
+  ];
+  return [
+    tag(
+      "p",
+      `${sentences[check.verdict]}, with ${counted(check.checked_tasks, "task")} checked in `,
+      `${counted(check.checked_instances)} of ${counted(check.instances, "instance")}.`,
+    ),
+    Boolean(check.variables?.length) && table("Variables", columns, check.variables ?? []),
+    check.findings?.map(findingBlock),
+  ];
+}
+
+/** The checked sites that no predicted site stands for. */
+function dependencesSection() {
+  const shown = new Set(sites.map(checkOf));
+  const rest = checkedSites.filter((check) => !shown.has(check));
+  if (!rest.length) return null;
+  return section(
+    "dependences",
+    "Dependences",
+    suitability &&
+      note("These sites did not run for the prediction, or their source was not the same then."),
+    tag(
+      "div.cards",
+      rest.map((check) =>
+        card(
+          "wide",
+          [tag("span.name", check.name), " ", placeTag(check), " ", verdictBadge(check.verdict)],
+          check.directive && copyable(check.directive),
+          changeList(check.changes),
+          checkDetails(check),
+        ),
+      ),
+    ),
+  );
+}

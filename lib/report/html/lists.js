@@ -1,0 +1,100 @@
+// The reports that are plain tables: measurements, ITT tasks and frames, and annotations.
+
+function verifySection() {
+  const rows = (project.verify?.sites ?? []).flatMap((site) =>
+    site.measurements.filter(({ threads }) => threads > 1).map((point) => ({ ...site, ...point })),
+  );
+  if (!rows.length) return null;
+  /** @typedef {(typeof rows)[number]} Row */
+  /** @type {(speedup: number | undefined) => string} */
+  const exact = (speedup) => (speedup ? `${speedup.toFixed(2)}×` : "");
+  // No range goes above the number of threads.
+  /** @type {(row: Row) => boolean} */
+  const isInRange = ({ low = 0, high = 0, measured, threads }) =>
+    low <= measured && Math.min(measured, threads) <= high;
+  /** @type {Column<Row>[]} */
+  const columns = [
+    nameColumn("Site", (row) => row.name),
+    WHERE_COLUMN,
+    numberColumn("Threads", (row) => row.threads, counted),
+    { ...numberColumn("Time", (row) => row.seconds, duration), minor: true },
+    numberColumn(
+      "Measured",
+      (row) => row.measured,
+      (speedup) => tag("strong", exact(speedup)),
+    ),
+    numberColumn("Predicted", (row) => row.predicted ?? 0, exact),
+    { title: "Predicted for", minor: true, value: (row) => row.schedule ?? "" },
+    {
+      title: "Error",
+      numeric: true,
+      value: (row) => Math.abs(row.error ?? 0),
+      show: (row) =>
+        typeof row.error === "number" &&
+        badge(
+          isInRange(row) ? "good" : "warn",
+          `${row.error < 0 ? "−" : "+"}${Math.round(100 * Math.abs(row.error))}%`,
+        ),
+    },
+  ];
+  const compared = rows.filter((row) => row.predicted);
+  return section(
+    "verify",
+    "Measured",
+    note(
+      compared.length > 0 &&
+        `${compared.filter(isInRange).length} of ${compared.length} measured speedups lie in the predicted range. `,
+      "They are relative to the threaded program on one thread, so a site that was left serial measures 1.",
+    ),
+    tag("div.card.flush", table("Measured speedups", columns, rows)),
+  );
+}
+
+function tasksSection() {
+  const { tasks = [], frames = [] } = project.tasks ?? {};
+  if (!tasks.length && !frames.length) return null;
+  /** @type {Column<IttTask | IttFrames>[]} */
+  const totals = [
+    nameColumn("Domain", (row) => row.domain || "(unnamed)"),
+    numberColumn("Count", (row) => row.count, counted),
+    numberColumn("Wall time", (row) => row.seconds, duration),
+    numberColumn("Mean", (row) => row.seconds / row.count, duration),
+  ];
+  /** @type {Column<IttTask>[]} */
+  const taskColumns = [
+    nameColumn("Task", (task) => task.name || "(unnamed)"),
+    ...totals,
+    numberColumn("CPU time", (task) => task.cpu_seconds, duration),
+  ];
+  /** @type {Column<IttFrames>[]} */
+  const percentiles = ["min", "p50", "p90", "p99", "max"].map((name) =>
+    numberColumn(name, (row) => row.percentiles[name], duration),
+  );
+  return section(
+    "tasks",
+    "ITT tasks",
+    note("Times include nested tasks, and add up over threads."),
+    tag(
+      "div.cards",
+      tasks.length > 0 && card("wide", "Tasks", table("Tasks", taskColumns, tasks)),
+      frames.length > 0 &&
+        card("wide", "Frames", table("Frames", [...totals, ...percentiles], frames)),
+    ),
+  );
+}
+
+function annotationsSection() {
+  const rows = project.annotations?.annotations ?? [];
+  if (!rows.length) return null;
+  /** @type {Column<Annotation>[]} */
+  const columns = [
+    { ...WHERE_COLUMN, minor: false },
+    { title: "Annotation", value: (row) => row.kind },
+    nameColumn("Name", (row) => row.name ?? "(given at run time)"),
+  ];
+  return section(
+    "annotations",
+    "Annotations",
+    tag("div.card.flush", table("Annotations", columns, rows)),
+  );
+}

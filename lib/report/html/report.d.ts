@@ -1,0 +1,247 @@
+// The document that the page is drawn from. docs/reports.md and docs/html.md describe its members.
+
+type Loss = "imbalance" | "overhead" | "locks" | "memory" | "serial" | "task-count";
+type Verdict = "independent" | "needs-clauses" | "dependent" | "not-checked";
+
+interface Place {
+  file?: string | null;
+  line?: number | null;
+}
+
+interface Diagnosis extends Place {
+  id: string;
+  severity: "error" | "warning" | "note";
+  message: string;
+  help?: string;
+  note?: string;
+  source?: string;
+}
+
+interface Run {
+  command: string[];
+  date: string | null;
+  host: string | null;
+  ending: string;
+  exit_status?: number;
+  signal?: number;
+  processes: number;
+}
+
+interface AnyReport {
+  report: string;
+  diagnoses: Diagnosis[];
+  run?: Run;
+}
+
+interface Gain {
+  threads: number;
+  speedup: number;
+  low: number;
+  high: number;
+  extrapolated: boolean;
+}
+
+interface Prediction extends Gain {
+  schedule: string;
+  limit: Loss | "none";
+  losses: Record<Loss, number>;
+  advice: string;
+  timeline?: { seconds: number; lanes: string } | null;
+}
+
+interface Predicted<T> {
+  predictions: T[];
+  alternatives?: { schedule: string | null; predictions: T[] }[];
+}
+
+interface Routine {
+  name: string;
+  total_share: number;
+  self_share: number;
+  sampled: boolean;
+}
+
+interface TaskTimes {
+  tasks: number;
+  seconds: number;
+  unit_seconds: number;
+  mean: number[];
+  longest: number[];
+}
+
+interface WhatIf {
+  iterations: number;
+  time: number;
+  no_site_overhead: boolean;
+  no_task_overhead: boolean;
+  no_lock_overhead: boolean;
+  no_lock_contention: boolean;
+}
+
+interface Site extends Place, Predicted<Prediction> {
+  name: string;
+  function: string | null;
+  inside: string[];
+  instances: number;
+  tasks: number;
+  serial_seconds: number;
+  share: number;
+  task_seconds: { mean: number; deviation: number; longest: number; assumed_equal: boolean };
+  memory: { estimate: string; bytes_per_second?: number; reason?: string };
+  what_if: WhatIf | null;
+  routines: Routine[];
+  omitted_routines?: number;
+  samples: number;
+  sampling_refused?: string;
+  dependences?: { verdict: Verdict; directive?: string } | null;
+  excerpt?: { line: number; source?: string; cut?: boolean };
+  iterations?: TaskTimes | null;
+  verify_site?: number;
+  dependencies_site?: number;
+}
+
+interface Suitability extends AnyReport {
+  model: {
+    runtime: string;
+    schedule: string | null;
+    focus_threads: number;
+    machine: { name: string; date: string | null; cores: number; caveat: string | null };
+  };
+  program: Predicted<Gain> & { seconds: number };
+  sites: Site[];
+}
+
+interface Measurement {
+  threads: number;
+  seconds: number;
+  measured: number;
+  predicted?: number;
+  low?: number;
+  high?: number;
+  error?: number;
+  schedule?: string;
+}
+
+interface MeasuredSite extends Place {
+  name: string;
+  measurements: Measurement[];
+}
+
+interface Frame extends Place {
+  function?: string | null;
+}
+
+interface Access extends Frame {
+  iteration?: number;
+  source?: string;
+  stack?: Frame[];
+}
+
+interface Finding {
+  kind: string;
+  variable: string;
+  count: number;
+  distance?: number | null;
+  first: Access;
+  second: Access;
+}
+
+interface Variable {
+  name: string;
+  class: string;
+  operator?: string;
+  reason?: string;
+}
+
+interface CheckedSite extends Place {
+  name: string;
+  verdict: Verdict;
+  instances: number;
+  checked_instances: number;
+  checked_tasks: number;
+  directive?: string;
+  changes?: string[];
+  variables?: Variable[];
+  findings?: Finding[];
+}
+
+interface Code extends Frame {
+  name?: string;
+  module: string;
+  system: boolean;
+  self_seconds: number;
+  total_seconds: number;
+  self_share: number;
+  total_share: number;
+}
+
+interface LoopAdvice extends Code {
+  ceiling: number | null;
+  paste?: { text?: string; before_line?: number | null; after_line?: number | null }[];
+  changes?: string[];
+}
+
+interface Wait extends Frame {
+  kind: string;
+  seconds: number;
+  call: string | null;
+}
+
+interface Survey extends AnyReport {
+  program?: { seconds: number; cpu_seconds: number; samples: number };
+  functions: Code[];
+  loops: Code[];
+  omitted_functions?: number;
+  omitted_loops?: number;
+  advice?: LoopAdvice[];
+  tree?: (Code & { depth: number })[];
+  waits?: Wait[];
+}
+
+interface IttTask {
+  name: string;
+  domain: string;
+  count: number;
+  seconds: number;
+  cpu_seconds: number;
+}
+
+interface IttFrames {
+  domain: string;
+  count: number;
+  seconds: number;
+  percentiles: Record<string, number>;
+}
+
+interface Annotation extends Place {
+  kind: string;
+  name: string | null;
+}
+
+interface Project extends AnyReport {
+  suitability?: Suitability;
+  survey?: Survey;
+  verify?: AnyReport & { sites: MeasuredSite[] };
+  dependencies?: AnyReport & { sites: CheckedSite[] };
+  tasks?: AnyReport & { tasks: IttTask[]; frames: IttFrames[] };
+  annotations?: AnyReport & { annotations: Annotation[] };
+}
+
+type Content = Node | string | null | undefined | false | Content[];
+type Attributes = Record<string, string | number | boolean | undefined>;
+
+interface Column<Row> {
+  title: string;
+  numeric?: boolean;
+  /** Left out on a narrow screen. */
+  minor?: boolean;
+  /** What it sorts by, and shows if it has no `show`. */
+  value: (row: Row) => string | number;
+  show?: (row: Row) => Content;
+}
+
+interface CallNode {
+  code: Code;
+  parent: CallNode | null;
+  children: CallNode[];
+}

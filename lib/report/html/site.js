@@ -1,0 +1,198 @@
+// Everything about one site.
+
+/** @param {Site} site */
+function adviceBadge(site) {
+  const { advice } = predictionOf(site);
+  if (advice === "thread") return badge("good", "thread it");
+  if (verdictOf(site) === "dependent") return badge("bad", "blocked");
+  return badge("plain", advice === "other-level" ? "other level" : "leave serial");
+}
+
+/** @type {(site: Site) => string} */
+const adviceSentence = (site) =>
+  predictionOf(site).advice === "other-level"
+    ? "Threading another level of its nest gains more."
+    : `On ${counted(chosen.threads, "thread")} it gains too little to be worth threading.`;
+
+/** @param {Site} site */
+function whatIfChanges({ what_if: asked }) {
+  if (!asked) return [];
+  return [
+    asked.iterations !== 1 && `${asked.iterations} times the iterations`,
+    asked.time !== 1 && `iterations ${asked.time} times as long`,
+    asked.no_site_overhead && "no entry overhead",
+    asked.no_task_overhead && "no task overhead",
+    asked.no_lock_overhead && "no lock overhead",
+    asked.no_lock_contention && "no lock contention",
+  ].filter(Boolean);
+}
+
+/** @param {Site} site */
+function siteFacts(site) {
+  const prediction = predictionOf(site);
+  const task = site.task_seconds;
+  const traffic = site.memory.bytes_per_second;
+  const facts = [
+    ["Speedup", times(prediction.speedup), range(prediction)],
+    ["Schedule", prediction.schedule, `on ${counted(chosen.threads, "thread")}`],
+    ["Serial time", duration(site.serial_seconds), `${percent(site.share)} of the run`],
+    ["Tasks", counted(site.tasks), `in ${counted(site.instances, "instance")}`],
+    ["Mean task", duration(task.mean), `at most ${duration(task.longest)}`],
+    ...(traffic ? [["Memory", `${(traffic / 1e9).toFixed(1)} GB/s`, "on one thread"]] : []),
+  ];
+  return tag(
+    "dl.facts",
+    facts.map(([name, value, aside]) =>
+      tag("div", tag("dt", name), tag("dd.value", value), tag("dd", aside)),
+    ),
+  );
+}
+
+/** @param {Site} site */
+function siteCaveats(site) {
+  const changes = whatIfChanges(site);
+  return [
+    site.inside.length > 0 && note(`It runs inside ${site.inside.join(", ")}.`),
+    changes.length > 0 && note(badge("warn", "what if"), ` Predicted with ${changes.join(", ")}.`),
+    site.task_seconds.assumed_equal &&
+      note("Some of its task times were not stored, and are taken to be equal."),
+    site.memory.reason &&
+      note(
+        `Memory traffic was not estimated: ${site.memory.reason}. The speedup assumes none, and the low end of its range assumes streaming.`,
+      ),
+  ];
+}
+
+/** @param {Site} site */
+function speedupCard(site) {
+  const measurements = measurementsOf(site);
+  const schedule = measurements.find((point) => point.schedule)?.schedule;
+  return card(
+    "speedup",
+    "Speedup",
+    speedupChart(curveOf(site), measurements),
+    schedule &&
+      note(
+        "Measured points are for the threaded program's own schedule, against its time on one thread.",
+      ),
+  );
+}
+
+/** @param {Site} site */
+function lossCard(site) {
+  const { limit } = predictionOf(site);
+  return card(
+    "losses",
+    "Where the threads' time goes",
+    lossChart(curveOf(site)),
+    limit === "none"
+      ? tag("p.finding-line", "Less than a tenth of it is lost.")
+      : tag("p.finding-line", tag("strong", LOSSES[limit].meaning), " ", LOSSES[limit].remedy),
+  );
+}
+
+/** @param {Site} site */
+function timelineCard(site) {
+  const { timeline, schedule, losses } = predictionOf(site);
+  return card(
+    "threads.wide",
+    `Simulated threads, with ${schedule}`,
+    timeline ? timelineChart(timeline, chosen.threads) : note("No instance was stored to replay."),
+    timeline &&
+      site.iterations &&
+      note(
+        `One typical instance: ${duration(site.iterations.seconds)} serial, ${duration(timeline.seconds)} threaded. `,
+        losses.memory >= 0.005 && "Tasks are drawn slowed by the bandwidth that they share. ",
+        "Events too brief to draw are gathered by kind.",
+      ),
+  );
+}
+
+/** @param {Site} site */
+function scheduleCard(site) {
+  const best = Math.max(...schedules.map((schedule) => predictionOf(site, schedule).speedup));
+  /** @type {Column<string | null>[]} */
+  const columns = [
+    {
+      title: "Schedule",
+      value: (schedule) => schedule ?? "",
+      show: (schedule) =>
+        button(
+          "button.link",
+          { id: `schedule-${schedule}`, "aria-current": schedule === chosen.schedule },
+          () => choose({ schedule }),
+          schedule ?? `best: ${predictionOf(site, null).schedule}`,
+        ),
+    },
+    numberColumn(
+      "Speedup",
+      (schedule) => predictionOf(site, schedule).speedup,
+      (speedup) => meter(speedup / best, times(speedup)),
+    ),
+    { title: "Limited by", value: (schedule) => limitOf(predictionOf(site, schedule)) },
+  ];
+  return card(
+    "schedules",
+    `Schedules on ${counted(chosen.threads, "thread")}`,
+    table("Schedules", columns, schedules),
+  );
+}
+
+/** @param {Site} site */
+function routineCard(site) {
+  const sampled = site.routines.filter((routine) => routine.sampled);
+  const others = site.routines.filter((routine) => !routine.sampled).map(({ name }) => name);
+  /** @type {Column<Routine>[]} */
+  const columns = [
+    nameColumn("Routine", (routine) => routine.name),
+    numberColumn(
+      "Total",
+      (routine) => routine.total_share,
+      (share) => meter(share, percent(share)),
+    ),
+    numberColumn("Self", (routine) => routine.self_share, percent),
+  ];
+  const reason = site.sampling_refused ?? "too brief";
+  return card(
+    "routines.wide",
+    "Routines",
+    sampled.length > 0
+      ? [table("Routines", columns, sampled), note(`By ${counted(site.samples, "sample")}.`)]
+      : note("No routine was sampled inside this site."),
+    others.length > 0 && note(`Called, but not sampled (${reason}): ${others.join(", ")}.`),
+    Boolean(site.omitted_routines) && note(`The JSON report has ${site.omitted_routines} more.`),
+  );
+}
+
+/** @param {Site} site */
+function siteDetails(site) {
+  const check = checkOf(site);
+  return tag(
+    "article.site",
+    tag(
+      "header",
+      tag("h2.name", site.name),
+      adviceBadge(site),
+      tag("span.note", placeTag(site), site.function && ` in ${site.function}`),
+    ),
+    siteFacts(site),
+    siteCaveats(site),
+    tag(
+      "div.cards",
+      speedupCard(site),
+      lossCard(site),
+      timelineCard(site),
+      card(
+        "iterations",
+        "Task time by iteration",
+        site.iterations ? taskTimeChart(site.iterations) : note("The site has no timed tasks."),
+      ),
+      scheduleCard(site),
+      directiveCard(site),
+      card("source.wide", "Source", sourceListing(site)),
+      check &&
+        card("check.wide", ["Dependences ", verdictBadge(check.verdict)], checkDetails(check)),
+      routineCard(site),
+    ),
+  );
+}

@@ -1,0 +1,144 @@
+#include "lib/report/html_project.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Room on the page, which the sites share equally, and the least that each gets. */
+enum { SOURCE_BYTES = 250000, FEWEST_SOURCE_BYTES = 600, ROUTINES = 2000, FEWEST_ROUTINES = 8 };
+enum { MOST_SURVEY_ROWS = 300 };
+
+/* Shares are shown in whole percent, and a tiny one written in full takes the most room. */
+static const double share_steps = 1e4;
+
+static void round_losses(json_t *predictions)
+{
+    gsize i;
+    const char *kind;
+    json_t *prediction, *share;
+    json_array_foreach (predictions, i, prediction)
+        json_object_foreach (json_object_get(prediction, "losses"), kind, share)
+            json_real_set(share, round(json_real_value(share) * share_steps) / share_steps);
+}
+
+static void add_predictions(json_t *owner, const json_t *from, json_t *schedule)
+{
+    json_t *predictions = json_object_get(from, "predictions");
+    round_losses(predictions);
+    if (!json_object_get(owner, "alternatives"))
+        json_object_set_new(owner, "alternatives", json_array());
+    json_array_append_new(json_object_get(owner, "alternatives"),
+                          json_pack("{sO sO}", "schedule", schedule, "predictions", predictions));
+}
+
+void tc_report_add_alternative(json_t *report, const json_t *other)
+{
+    json_t *schedule = json_object_get(json_object_get(other, "model"), "schedule"), *site;
+    gsize i;
+    add_predictions(json_object_get(report, "program"), json_object_get(other, "program"),
+                    schedule);
+    json_array_foreach (json_object_get(report, "sites"), i, site)
+        add_predictions(site, json_array_get(json_object_get(other, "sites"), i), schedule);
+}
+
+gboolean tc_report_suits_tasks(const json_t *report)
+{
+    gsize i;
+    const json_t *site;
+    json_array_foreach (json_object_get(report, "sites"), i, site)
+        if (json_is_true(json_object_get(site, "suits_tasks")))
+            return TRUE;
+    return FALSE;
+}
+
+static const char *base_name(const json_t *site)
+{
+    const char *file = tc_json_string(site, "file"), *slash = file ? strrchr(file, '/') : NULL;
+    return slash ? slash + 1 : file ? file : "";
+}
+
+/* A site with no name is called by its file and line, of which only the file lasts. */
+static const char *lasting_name(const json_t *site)
+{
+    const char *name = tc_json_string(site, "name"), *file = base_name(site);
+    return g_str_has_prefix(name, file) && name[strlen(file)] == ':' ? "" : name;
+}
+
+/* Adding directives moves lines, and may be done in a copy of the file. */
+static double distance_between(const json_t *first, const json_t *second)
+{
+    gboolean same_file = strcmp(base_name(first), base_name(second)) == 0;
+    if (strcmp(lasting_name(first), lasting_name(second)) != 0 ||
+        (!same_file && !lasting_name(first)[0]))
+        return INFINITY;
+    return fabs(tc_json_real(first, "line") - tc_json_real(second, "line")) +
+           (same_file ? 0 : G_MAXUINT);
+}
+
+/* The index in `sites` of the one that is most like `site`, or -1. */
+static gssize nearest(const json_t *sites, const json_t *site)
+{
+    gssize best = -1;
+    double least = INFINITY;
+    for (gsize i = 0; i < json_array_size(sites); i++) {
+        double distance = distance_between(site, json_array_get(sites, i));
+        if (distance < least) {
+            least = distance;
+            best = (gssize)i;
+        }
+    }
+    return best;
+}
+
+static void link_site(const json_t *sites, gsize index, const json_t *report, const char *member)
+{
+    const json_t *others = json_object_get(report, "sites");
+    json_t *site = json_array_get(sites, index);
+    gssize other = nearest(others, site);
+    if (other >= 0 && nearest(sites, json_array_get(others, other)) == (gssize)index)
+        json_object_set_new(site, member, json_integer(other));
+}
+
+static void cut_list(json_t *owner, const char *member, gsize most)
+{
+    json_t *list = json_object_get(owner, member);
+    if (json_array_size(list) <= most)
+        return;
+    g_autofree char *omitted = g_strconcat("omitted_", member, NULL);
+    json_object_set_new(owner, omitted, json_integer((json_int_t)(json_array_size(list) - most)));
+    while (json_array_size(list) > most)
+        json_array_remove(list, json_array_size(list) - 1);
+}
+
+static void cut_excerpt(json_t *excerpt, gsize most)
+{
+    const char *source = tc_json_string(excerpt, "source");
+    if (!source || strlen(source) <= most)
+        return;
+    const char *last = memrchr(source, '\n', most);
+    json_object_set_new(excerpt, "source", json_stringn(source, last ? last + 1 - source : 0));
+    json_object_set_new(excerpt, "cut", json_true());
+}
+
+json_t *tc_project_report(json_t *reports)
+{
+    const json_t *sites = json_object_get(json_object_get(reports, "suitability"), "sites");
+    gsize i, count = json_array_size(sites);
+    json_t *site;
+    json_array_foreach (sites, i, site) {
+        link_site(sites, i, json_object_get(reports, "verify"), "verify_site");
+        /* Without that member, the check was of other source. */
+        if (json_is_object(json_object_get(site, "dependences")))
+            link_site(sites, i, json_object_get(reports, "dependencies"), "dependencies_site");
+        round_losses(json_object_get(site, "predictions"));
+        cut_list(site, "routines", MAX(ROUTINES / count, FEWEST_ROUTINES));
+        cut_excerpt(json_object_get(site, "excerpt"),
+                    MAX(SOURCE_BYTES / count, FEWEST_SOURCE_BYTES));
+    }
+    cut_list(json_object_get(reports, "survey"), "functions", MOST_SURVEY_ROWS);
+    cut_list(json_object_get(reports, "survey"), "loops", MOST_SURVEY_ROWS);
+
+    g_autoptr(GPtrArray) none = tc_diagnoses_new();
+    json_t *project = tc_report_new("project", none);
+    json_object_update_new(project, reports);
+    return project;
+}
