@@ -109,25 +109,28 @@ libengine_a_SOURCES = \
 	lib/model/task_graph.h lib/model/task_pool.c lib/model/task_pool.h \
 	lib/model/task_replay.c lib/model/task_replay.h lib/model/task_times.c \
 	lib/model/task_times.h lib/model/timeline.c lib/model/timeline.h lib/model/what_if.c \
-	lib/model/what_if.h lib/report/annotations.c lib/report/annotations.h \
-	lib/report/document.c lib/report/document.h lib/report/html.c lib/report/html.h \
-	lib/report/html_pictures.c lib/report/html_pictures.h lib/report/html_project.c \
-	lib/report/html_project.h lib/report/page.c lib/report/page.h lib/report/render.c \
-	lib/report/render.h lib/report/routines.c lib/report/routines.h lib/report/suitability.c \
-	lib/report/suitability.h lib/report/survey.c lib/report/survey.h \
-	lib/report/survey_views.c lib/report/table.c lib/report/table.h lib/report/tasks.c \
-	lib/report/tasks.h lib/report/text.c lib/report/text.h lib/report/text_basis.c \
-	lib/report/text_suitability.c lib/report/text_survey.c lib/report/text_tasks.c \
-	lib/report/text_verify.c lib/report/verify.c lib/report/verify.h lib/report/words.c \
-	lib/report/words.h lib/result/document.c lib/result/document.h lib/result/examiner.c \
-	lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h lib/result/names.c \
-	lib/result/names.h lib/result/place.c lib/result/place.h lib/result/project.c \
-	lib/result/project.h lib/result/result.c lib/result/result.h lib/sample/census.c \
-	lib/sample/census.h lib/sample/perf.c lib/sample/perf.h lib/sample/refusal.c \
-	lib/sample/refusal.h lib/sample/sampler.c lib/sample/sampler.h lib/sample/snapshot.h \
-	lib/sample/stop.c lib/sample/stop.h lib/sample/unwinder.c lib/sample/unwinder.h \
-	lib/sample/wait.c lib/sample/wait.h lib/sample/writer.c lib/sample/writer.h \
-	lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c lib/source/c_loops.c \
+	lib/model/what_if.h lib/report/aliases.c lib/report/aliases.h lib/report/annotations.c \
+	lib/report/annotations.h lib/report/csv.c lib/report/csv.h lib/report/csv_tables.c \
+	lib/report/csv_tables.h lib/report/document.c lib/report/document.h lib/report/html.c \
+	lib/report/html.h lib/report/html_pictures.c lib/report/html_pictures.h \
+	lib/report/html_project.c lib/report/html_project.h lib/report/page.c lib/report/page.h \
+	lib/report/redact.c lib/report/redact.h lib/report/render.c lib/report/render.h \
+	lib/report/routines.c lib/report/routines.h lib/report/scalar.c lib/report/scalar.h \
+	lib/report/suitability.c lib/report/suitability.h lib/report/survey.c \
+	lib/report/survey.h lib/report/survey_views.c lib/report/table.c lib/report/table.h \
+	lib/report/tasks.c lib/report/tasks.h lib/report/text.c lib/report/text.h \
+	lib/report/text_basis.c lib/report/text_suitability.c lib/report/text_survey.c \
+	lib/report/text_tasks.c lib/report/text_verify.c lib/report/verify.c lib/report/verify.h \
+	lib/report/words.c lib/report/words.h lib/report/xml.c lib/report/xml.h \
+	lib/result/document.c lib/result/document.h lib/result/examiner.c lib/result/examiner.h \
+	lib/result/manifest.c lib/result/manifest.h lib/result/names.c lib/result/names.h \
+	lib/result/place.c lib/result/place.h lib/result/project.c lib/result/project.h \
+	lib/result/result.c lib/result/result.h lib/sample/census.c lib/sample/census.h \
+	lib/sample/perf.c lib/sample/perf.h lib/sample/refusal.c lib/sample/refusal.h \
+	lib/sample/sampler.c lib/sample/sampler.h lib/sample/snapshot.h lib/sample/stop.c \
+	lib/sample/stop.h lib/sample/unwinder.c lib/sample/unwinder.h lib/sample/wait.c \
+	lib/sample/wait.h lib/sample/writer.c lib/sample/writer.h lib/source/annotation.c \
+	lib/source/annotation.h lib/source/c_code.c lib/source/c_loops.c \
 	lib/source/c_statements.c lib/source/c_statements.h lib/source/code.c lib/source/code.h \
 	lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c lib/source/file.h \
 	lib/source/fortran_code.c lib/source/fortran_loops.c lib/source/fortran_statements.c \
@@ -175,30 +178,36 @@ threadcast_probe_LDADD = -ldl -lm
 bin_PROGRAMS = threadcast
 threadcast_SOURCES = \
 	advisor/annotations.c advisor/calibrate.c advisor/collecting.c advisor/collecting.h \
-	advisor/command.h advisor/control.c advisor/doctor.c advisor/explain.c \
-	advisor/installation.c advisor/installation.h advisor/main.c advisor/options.c \
-	advisor/options.h advisor/output.c advisor/output.h advisor/progress.c \
-	advisor/progress.h advisor/question.c advisor/question.h advisor/report.c \
-	advisor/suggest.c advisor/suggest.h advisor/suitability.c advisor/survey.c \
-	advisor/survey.h advisor/verify.c advisor/verify.h advisor/what_if.c advisor/what_if.h \
-	advisor/workload.h
+	advisor/command.h advisor/complete.c advisor/complete.h advisor/control.c \
+	advisor/doctor.c advisor/explain.c advisor/help.c advisor/help.h advisor/installation.c \
+	advisor/installation.h advisor/main.c advisor/options.c advisor/options.h \
+	advisor/output.c advisor/output.h advisor/progress.c advisor/progress.h \
+	advisor/question.c advisor/question.h advisor/report.c advisor/spellings.c \
+	advisor/spellings.h advisor/suggest.c advisor/suggest.h advisor/suitability.c \
+	advisor/survey.c advisor/survey.h advisor/translate.c advisor/translate.h \
+	advisor/verify.c advisor/verify.h advisor/what_if.c advisor/what_if.h advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = advisor/completion/threadcast
 
 dist_man_MANS = \
 	docs/man/threadcast-result.5 docs/man/threadcast.1
 dist_doc_DATA = \
-	README.md NEWS.md docs/annotations.md docs/architecture.md docs/collecting.md \
-	docs/diagnoses.md docs/itt.md docs/model.md docs/reports.md docs/survey.md
+	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
+	docs/collecting.md docs/diagnoses.md docs/formats.md docs/itt.md docs/model.md \
+	docs/reports.md docs/survey.md
 
 # Tests
 
 end_to_end_tests = \
-	tests/e2e/behaviour.test tests/e2e/bounds.test tests/e2e/c_interface.test \
-	tests/e2e/control.test tests/e2e/disk.test tests/e2e/endings.test \
-	tests/e2e/fortran_interface.test tests/e2e/installed.test tests/e2e/itt.test \
-	tests/e2e/linking.test tests/e2e/no_data.test tests/e2e/pairing.test \
-	tests/e2e/predictions.test tests/e2e/reports.test tests/e2e/starting.test \
-	tests/e2e/stored.test tests/e2e/survey.test
+	tests/e2e/advisor.test tests/e2e/behaviour.test tests/e2e/bounds.test \
+	tests/e2e/c_interface.test tests/e2e/control.test tests/e2e/disk.test \
+	tests/e2e/endings.test tests/e2e/formats.test tests/e2e/fortran_interface.test \
+	tests/e2e/installed.test tests/e2e/itt.test tests/e2e/linking.test \
+	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
+	tests/e2e/reports.test tests/e2e/sharing.test tests/e2e/starting.test \
+	tests/e2e/stored.test tests/e2e/survey.test tests/e2e/usage.test
 
 TESTS = $(end_to_end_tests)
 TEST_EXTENSIONS = .test
@@ -224,9 +233,10 @@ tests_unit_unit_SOURCES = \
 	tests/unit/binary_producer.c tests/unit/binary_ranges.c \
 	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
 	tests/unit/model_memory.c tests/unit/model_program.c tests/unit/model_properties.c \
-	tests/unit/model_timeline.c tests/unit/report_page.c tests/unit/source_annotation.c \
-	tests/unit/source_file.c tests/unit/source_loop_advice.c tests/unit/source_scanner.c \
-	tests/unit/synthetic.c tests/unit/synthetic.h tests/unit/trace_recorder.c
+	tests/unit/model_timeline.c tests/unit/report_page.c tests/unit/report_redact.c \
+	tests/unit/source_annotation.c tests/unit/source_file.c tests/unit/source_loop_advice.c \
+	tests/unit/source_scanner.c tests/unit/synthetic.c tests/unit/synthetic.h \
+	tests/unit/trace_recorder.c
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 

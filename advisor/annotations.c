@@ -14,7 +14,7 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(json_t) report = tc_annotations_report(operands, tc_option_search_dirs(), error);
     if (!report || !tc_output_report(report, error))
         return TC_EXIT_FAILED;
-    return json_array_size(json_object_get(report, "annotations")) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
+    return tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
 }
 
 const TcCommand tc_annotations_command = {

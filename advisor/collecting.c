@@ -13,6 +13,8 @@
 #include <math.h>
 #include <string.h>
 
+#define SAMPLER_NAMES "auto|perf|ptrace|none"
+
 static gboolean start_paused;
 static char *resume_after, *duration, *spool_parent, *sampler;
 
@@ -24,7 +26,7 @@ const GOptionEntry tc_collecting_options[] = {
     TC_TEXT_OPTION(
         "duration", &duration, "TIME",
         "end the program after this long, not counting --resume-after; a bare number is seconds"),
-    TC_TEXT_OPTION("sampler", &sampler, "METHOD", "auto (the default), perf, ptrace, or none"),
+    TC_TEXT_OPTION("sampler", &sampler, SAMPLER_NAMES, "how to sample (default auto)"),
     TC_TEXT_OPTION("spool-dir", &spool_parent, "DIR",
                    "record on this local disk and copy to the result every second, as is done by "
                    "itself for a network file system"),
@@ -50,22 +52,6 @@ static gboolean parse_time(const char *option, const char *text, double bare_uni
     return FALSE;
 }
 
-static gboolean parse_sampler(TcCollection *collection, GError **error)
-{
-    static const char *const names[] = {"auto", "perf", "ptrace"};
-    collection->no_sampling = strcmp(sampler, "none") == 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (strcmp(sampler, names[i]) == 0) {
-            collection->sampling.method = (TcSamplingMethod)i;
-            return TRUE;
-        }
-    }
-    if (!collection->no_sampling)
-        tc_usage_error(error, "'%s' is not a way to sample; use auto, perf, ptrace or none",
-                       sampler);
-    return collection->no_sampling;
-}
-
 gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char **arguments,
                                GError **error)
 {
@@ -74,6 +60,7 @@ gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char 
                                  .arguments = arguments,
                                  .spool_parent = spool_parent,
                                  .search_dirs = tc_option_search_dirs(),
+                                 .no_source = tc_option_no_source(),
                                  .start_paused = start_paused,
                                  .notify = tc_output_notice,
                                  .progress = tc_progress};
@@ -81,8 +68,10 @@ gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char 
         tc_usage_error(error, "name the program to run, as in: threadcast %s -- ./app", kind);
         return FALSE;
     }
-    return (!sampler || parse_sampler(collection, error)) &&
-           (!resume_after ||
+    collection->no_sampling = g_strcmp0(sampler, "none") == 0;
+    if (sampler && !collection->no_sampling)
+        collection->sampling.method = tc_option_choice(SAMPLER_NAMES, sampler);
+    return (!resume_after ||
             parse_time("resume-after", resume_after, strchr(resume_after, '.') ? 1 : 1e-3,
                        &collection->resume_after, error)) &&
            (!duration || parse_time("duration", duration, 1, &collection->duration, error));

@@ -23,5 +23,11 @@ extern const TcCommand tc_annotations_command, tc_calibrate_command, tc_control_
     tc_doctor_command, tc_explain_command, tc_report_command, tc_suitability_command,
     tc_survey_command, tc_verify_command;
 
+/* Ends with NULL. */
+extern const TcCommand *const tc_commands[];
+
+/* NULL, with a usage error, if there is none. */
+const TcCommand *tc_command_find(const char *name, GError **error);
+
 /* Sets a usage error. */
 TcExit tc_usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,6 +1,7 @@
 #include "lib/collect/control.h"
 
 #include "advisor/options.h"
+#include "advisor/suggest.h"
 #include "lib/error.h"
 #include "lib/result/project.h"
 
@@ -24,12 +25,16 @@ static GPtrArray *running_results(void)
 static TcExit run(char **operands, GError **error)
 {
     static const char *const names[] = {
-        [CONTROL_PAUSE] = "pause", [CONTROL_RESUME] = "resume", [CONTROL_STOP] = "stop"};
+        [CONTROL_PAUSE] = "pause", [CONTROL_RESUME] = "resume", [CONTROL_STOP] = "stop", NULL};
     enum control_command command = CONTROL_PAUSE;
     while (command <= CONTROL_STOP && g_strcmp0(operands[0], names[command]) != 0)
         command++;
-    if (command > CONTROL_STOP || operands[1])
-        return tc_usage_error(error, "control takes one of pause, resume and stop");
+    if (command > CONTROL_STOP || operands[1]) {
+        g_autofree char *hint = operands[0] && !operands[1]
+                                    ? tc_suggest_among(operands[0], names + CONTROL_PAUSE)
+                                    : g_strdup("");
+        return tc_usage_error(error, "control takes one of pause, resume and stop%s", hint);
+    }
 
     g_autoptr(GPtrArray) results = running_results();
     if (!results->len) {

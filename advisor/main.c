@@ -1,6 +1,9 @@
+#include "advisor/complete.h"
+#include "advisor/help.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/suggest.h"
+#include "advisor/translate.h"
 #include "lib/error.h"
 
 #include <fcntl.h>
@@ -9,33 +12,26 @@
 #include <string.h>
 #include <unistd.h>
 
-static const TcCommand *const commands[] = {
-    &tc_survey_command,    &tc_suitability_command, &tc_report_command,
-    &tc_verify_command,    &tc_annotations_command, &tc_control_command,
-    &tc_calibrate_command, &tc_explain_command,     &tc_doctor_command,
+const TcCommand *const tc_commands[] = {
+    &tc_survey_command,      &tc_suitability_command,
+    &tc_report_command,      &tc_verify_command,
+    &tc_annotations_command, &tc_control_command,
+    &tc_calibrate_command,   &tc_explain_command,
+    &tc_doctor_command,      NULL,
 };
 
-static void print_overview(FILE *stream)
-{
-    fputs("threadcast predicts what threading would gain in a serial C, C++ or Fortran program.\n\n"
-          "usage: threadcast COMMAND [OPTION...]\n\n",
-          stream);
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-14s%s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nexample: threadcast suitability -- ./app input.dat\n\n"
-          "'threadcast COMMAND --help' lists a command's options.\n",
-          stream);
-}
-
-static const TcCommand *find_command(const char *name, GError **error)
+const TcCommand *tc_command_find(const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-        g_ptr_array_add(names, (gpointer)commands[i]->name);
+    for (const TcCommand *const *command = tc_commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        g_ptr_array_add(names, (gpointer)(*command)->name);
     }
-    g_autofree char *hint = tc_suggest(name, names, "");
+    g_ptr_array_add(names, "help");
+    g_autofree char *hint = strchr(name, '/')
+                                ? g_strdup("; to run a program, put 'survey --' before it")
+                                : tc_suggest(name, names, "");
     tc_usage_error(error, "'%s' is not a command%s", name, hint);
     return NULL;
 }
@@ -66,29 +62,46 @@ static void survive_file_size_limit(void)
         sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
 }
 
+/* `arguments` starts with the command's name. */
+static TcExit run_command(char **arguments, gboolean help, const TcCommand **command,
+                          GError **error)
+{
+    if (!(*command = tc_command_find(arguments[0], error)))
+        return TC_EXIT_USAGE;
+    g_auto(GStrv) operands = help ? NULL : tc_options_parse(*command, arguments, &help, error);
+    if (help && !*error)
+        tc_help_command(*command);
+    return operands && !help ? (*command)->run(operands, error) : TC_EXIT_DATA;
+}
+
+static TcExit dispatch(char **arguments, const TcCommand **command, GError **error)
+{
+    static const char *const helps[] = {"--help", "-help", "-h", "help", NULL};
+    static const char *const versions[] = {"--version", "-version", "-V", NULL};
+    gboolean help = arguments[0] && g_strv_contains(helps, arguments[0]);
+    if (!arguments[help]) {
+        tc_help_overview(help ? stdout : stderr);
+        return help ? TC_EXIT_DATA : TC_EXIT_USAGE;
+    }
+    if (g_strv_contains(versions, arguments[0]))
+        return puts("threadcast " PACKAGE_VERSION) < 0 ? TC_EXIT_FAILED : TC_EXIT_DATA;
+    if (strcmp(arguments[0], "--complete") == 0) {
+        tc_complete(arguments + 1);
+        return TC_EXIT_DATA;
+    }
+    if (help || arguments[0][0] != '-')
+        return run_command(arguments + help, help, command, error);
+    g_auto(GStrv) translated = tc_translate(arguments, error);
+    return translated ? run_command(translated, FALSE, command, error) : TC_EXIT_USAGE;
+}
+
 int main(int count, char **arguments)
 {
     occupy_standard_streams();
     survive_file_size_limit();
-    const char *word = count > 1 ? arguments[1] : "";
-    gboolean help =
-        strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
-    if (count < 2 || (help && count == 2)) {
-        print_overview(help ? stdout : stderr);
-        return help ? TC_EXIT_DATA : TC_EXIT_USAGE;
-    }
-    if (strcmp(word, "--version") == 0)
-        return puts("threadcast " PACKAGE_VERSION) < 0;
-
     g_autoptr(GError) error = NULL;
-    const TcCommand *command = find_command(help ? arguments[2] : word, &error);
-    g_auto(GStrv) operands =
-        command && !help ? tc_options_parse(command, arguments + 1, &help, &error) : NULL;
-    TcExit status = TC_EXIT_DATA;
-    if (command && help)
-        tc_options_print_help(command);
-    else if (operands)
-        status = command->run(operands, &error);
+    const TcCommand *command = NULL;
+    TcExit status = dispatch(arguments + (count > 0), &command, &error);
     if (!error)
         return (int)status;
     tc_output_notice(error->message);

@@ -2,16 +2,13 @@
 
 #include "advisor/suggest.h"
 #include "lib/error.h"
-#include "lib/report/page.h"
 #include "lib/result/project.h"
 
-#include <stdio.h>
 #include <string.h>
-
-enum { HELP_COLUMN = 28 };
 
 static char *project, *result;
 static GStrv search_dirs;
+static gboolean no_source;
 
 const GOptionEntry tc_project_options[] = {
     TC_TEXT_OPTION("project-dir", &project, "DIR",
@@ -22,6 +19,9 @@ const GOptionEntry tc_result_options[] = {
 const GOptionEntry tc_search_options[] = {
     TC_LIST_OPTION("search-dir", &search_dirs, "DIR",
                    "where else to find binaries, debug files and sources; may be repeated"),
+    {0}};
+const GOptionEntry tc_storing_options[] = {
+    TC_FLAG_OPTION("no-source", &no_source, "keep source code out of the result and its reports"),
     {0}};
 
 const char *tc_option_project(void)
@@ -39,6 +39,11 @@ GStrv tc_option_search_dirs(void)
     return search_dirs;
 }
 
+gboolean tc_option_no_source(void)
+{
+    return no_source;
+}
+
 TcExit tc_usage_error(GError **error, const char *format, ...)
 {
     va_list arguments;
@@ -48,22 +53,94 @@ TcExit tc_usage_error(GError **error, const char *format, ...)
     return TC_EXIT_USAGE;
 }
 
-static void refuse_unknown(const TcCommand *command, char **arguments, GError **error)
+GPtrArray *tc_options_of(const TcCommand *command)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    GPtrArray *options = g_ptr_array_new();
     for (const GOptionEntry *const *table = command->options; *table; table++)
-        for (const GOptionEntry *entry = *table; entry->long_name; entry++)
-            g_ptr_array_add(names, (gpointer)entry->long_name);
-    for (char **word = arguments; *word && !*error; word++) {
-        const char *start = *word + strspn(*word, "-");
-        g_autofree char *name = g_strndup(start, strcspn(start, "="));
-        if (start == *word || (start == *word + 2 &&
-                               g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)))
-            continue;
-        g_autofree char *hint = tc_suggest(name, names, "--");
-        tc_usage_error(error, "%s has no option '%.*s'%s", command->name, (int)strcspn(*word, "="),
-                       *word, hint);
+        for (const GOptionEntry *option = *table; option->long_name; option++)
+            g_ptr_array_add(options, (gpointer)option);
+    return options;
+}
+
+void tc_options_add_names(const TcCommand *command, GPtrArray *names)
+{
+    g_autoptr(GPtrArray) options = tc_options_of(command);
+    for (guint i = 0; i < options->len; i++)
+        g_ptr_array_add(names, (gpointer)((GOptionEntry *)options->pdata[i])->long_name);
+}
+
+const GOptionEntry *tc_option_find(const TcCommand *command, const char *name)
+{
+    g_autoptr(GPtrArray) options = tc_options_of(command);
+    for (guint i = 0; i < options->len; i++)
+        if (strcmp(((GOptionEntry *)options->pdata[i])->long_name, name) == 0)
+            return options->pdata[i];
+    return NULL;
+}
+
+GStrv tc_option_choices(const GOptionEntry *option)
+{
+    const char *value = option->arg_description;
+    return option->arg == G_OPTION_ARG_FILENAME && strchr(value, '|') ? g_strsplit(value, "|", -1)
+                                                                      : NULL;
+}
+
+guint tc_option_choice(const char *choices, const char *choice)
+{
+    g_auto(GStrv) words = g_strsplit(choices, "|", -1);
+    guint index = 0;
+    while (words[index + 1] && strcmp(words[index], choice) != 0)
+        index++;
+    return index;
+}
+
+static gboolean check_choice(const GOptionEntry *option, GError **error)
+{
+    g_auto(GStrv) choices = tc_option_choices(option);
+    char *given = choices ? *(char **)option->arg_data : NULL;
+    if (!given)
+        return TRUE;
+    for (char **choice = choices; *choice; choice++) {
+        if (g_ascii_strcasecmp(*choice, given) == 0) {
+            memcpy(given, *choice, strlen(given) + 1);
+            return TRUE;
+        }
     }
+    g_autofree char *hint = tc_suggest_among(given, (const char *const *)choices);
+    tc_usage_error(error, "--%s takes %s, not '%s'%s", option->long_name, option->arg_description,
+                   given, hint);
+    return FALSE;
+}
+
+static void refuse_unknown(const TcCommand *command, const char *word, GError **error)
+{
+    const char *start = word + strspn(word, "-");
+    g_autofree char *name = g_strndup(start, strcspn(start, "="));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    tc_options_add_names(command, names);
+    g_ptr_array_add(names, "help");
+    const TcCommand *const *owner = tc_commands;
+    while (*owner && !tc_option_find(*owner, name))
+        owner++;
+    g_autofree char *hint = *owner && !tc_option_find(command, name)
+                                ? g_strdup_printf("; that is for 'threadcast %s'", (*owner)->name)
+                                : tc_suggest(name, names, "--");
+    tc_usage_error(error, "%s has no option '%.*s'%s", command->name, (int)strcspn(word, "="), word,
+                   hint);
+}
+
+static const char *first_unknown(const TcCommand *command, char **arguments)
+{
+    for (char **word = arguments; *word; word++) {
+        if ((*word)[0] != '-' || !(*word)[1] || !strcmp(*word, "-h") || !strcmp(*word, "--help"))
+            continue;
+        g_autofree char *name = g_strndup(*word + 2, strcspn(*word + 2, "="));
+        const GOptionEntry *option = (*word)[1] == '-' ? tc_option_find(command, name) : NULL;
+        if (!option)
+            return *word;
+        word += option->arg != G_OPTION_ARG_NONE && !strchr(*word, '=') && word[1];
+    }
+    return NULL;
 }
 
 GStrv tc_options_parse(const TcCommand *command, char **arguments, gboolean *help, GError **error)
@@ -78,34 +155,20 @@ GStrv tc_options_parse(const TcCommand *command, char **arguments, gboolean *hel
 
     g_auto(GStrv) rest = g_strdupv(arguments);
     g_autoptr(GError) problem = NULL;
-    if (g_option_context_parse_strv(context, &rest, &problem))
-        return g_strdupv(rest + 1 + (g_strcmp0(rest[1], "--") == 0));
-    if (problem->code == G_OPTION_ERROR_UNKNOWN_OPTION)
-        refuse_unknown(command, arguments, error);
-    if (!*error)
-        tc_usage_error(error, "%s", problem->message);
-    return NULL;
-}
-
-void tc_options_print_help(const TcCommand *command)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    TcPage page = {.text = text};
-    tc_page_write(&page, TC_PLAIN, "usage: threadcast %s [OPTION...] %s", command->name,
-                  command->operands);
-    tc_page_skip(&page);
-    tc_page_write(&page, TC_PLAIN, "%c%s.", g_ascii_toupper(command->summary[0]),
-                  command->summary + 1);
-    tc_page_skip(&page);
-    for (const GOptionEntry *const *table = command->options; *table; table++) {
-        for (const GOptionEntry *entry = *table; entry->long_name; entry++) {
-            g_autofree char *usage = g_strjoin(" ", entry->long_name, entry->arg_description, NULL);
-            page.indent = HELP_COLUMN;
-            tc_page_write(&page, TC_PLAIN, "  --%-*s %s", HELP_COLUMN - 5, usage,
-                          entry->description);
-            tc_page_end_line(&page);
-        }
+    if (!g_option_context_parse_strv(context, &rest, &problem)) {
+        const char *unknown = problem->code == G_OPTION_ERROR_UNKNOWN_OPTION
+                                  ? first_unknown(command, arguments)
+                                  : NULL;
+        if (unknown)
+            refuse_unknown(command, unknown, error);
+        else
+            tc_usage_error(error, "%s", problem->message);
+        *help = FALSE;
+        return NULL;
     }
-    tc_page_skip(&page);
-    printf("%sexample: threadcast %s %s\n", text->str, command->name, command->example);
+    g_autoptr(GPtrArray) options = tc_options_of(command);
+    for (guint i = 0; i < options->len; i++)
+        if (!check_choice(options->pdata[i], error))
+            return NULL;
+    return g_strdupv(rest + 1 + (g_strcmp0(rest[1], "--") == 0));
 }

@@ -4,17 +4,29 @@
 #include "advisor/progress.h"
 #include "lib/error.h"
 #include "lib/report/page.h"
+#include "lib/report/redact.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-static char *format_name, *path;
-static TcFormat format;
+#define DELIMITER_NAMES "comma|tab|semicolon|colon"
+static const char delimiters[] = ",\t;:";
+
+static char *format, *path, *table, *delimiter;
+static gboolean brief, no_source, redact;
 
 const GOptionEntry tc_output_options[] = {
-    TC_TEXT_OPTION("format", &format_name, "FORMAT", "text (the default) or json"),
+    TC_TEXT_OPTION("format", &format, TC_FORMAT_NAMES, "how to write it (default text)"),
     TC_TEXT_OPTION("output", &path, "FILE", "write there instead of to standard output"),
+    TC_FLAG_OPTION("brief", &brief, "of text: only the summary that collecting prints"),
+    TC_TEXT_OPTION("table", &table, "TABLE",
+                   "of CSV: another of the report's tables, such as sites or diagnoses"),
+    TC_TEXT_OPTION("csv-delimiter", &delimiter, DELIMITER_NAMES,
+                   "what separates the fields (default comma)"),
+    TC_FLAG_OPTION("no-source", &no_source, "quote no source code"),
+    TC_FLAG_OPTION("redact", &redact,
+                   "quote none, and also replace names, paths, arguments and hosts"),
     {0},
 };
 
@@ -25,30 +37,59 @@ gboolean tc_output_wants_colour(FILE *stream)
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-gboolean tc_output_check(GError **error)
+static TcFormat chosen_format(void)
 {
-    return !format_name || tc_format_parse(format_name, &format, error);
+    return format ? tc_option_choice(TC_FORMAT_NAMES, format) : TC_FORMAT_TEXT;
 }
 
-gboolean tc_output_report(const json_t *report, GError **error)
+gboolean tc_output_check(GError **error)
 {
-    tc_progress(NULL);
+    if (!table || chosen_format() == TC_FORMAT_CSV)
+        return TRUE;
+    tc_usage_error(error, "--table goes with --format csv");
+    return FALSE;
+}
+
+static gboolean write_out(const json_t *report, TcRendering rendering, GError **error)
+{
     gboolean to_file = path && strcmp(path, "-") != 0;
     FILE *stream = to_file ? fopen(path, "we") : stdout;
     if (!stream)
         return tc_fail_with_errno(error, errno, path);
-    g_autofree char *text = tc_render(
-        report, (TcRendering){.format = format, .colour = tc_output_wants_colour(stream)});
+    rendering.colour = tc_output_wants_colour(stream);
+    g_autofree char *text = tc_render(report, rendering);
     gboolean written = fputs(text, stream) >= 0;
     written &= (to_file ? fclose(stream) : fflush(stream)) == 0;
     return written || tc_fail_with_errno(error, errno, to_file ? path : "standard output");
 }
 
+gboolean tc_output_report(const json_t *report, GError **error)
+{
+    tc_progress(NULL);
+    g_autoptr(json_t) shared = tc_report_for_sharing(report, redact      ? TC_SHARE_REDACTED
+                                                             : no_source ? TC_SHARE_NO_SOURCE
+                                                                         : TC_SHARE_ALL);
+    TcRendering rendering = {
+        .format = chosen_format(),
+        .brief = brief,
+        .delimiter = delimiters[delimiter ? tc_option_choice(DELIMITER_NAMES, delimiter) : 0]};
+    if (rendering.format != TC_FORMAT_CSV)
+        return write_out(shared, rendering, error);
+    rendering.table = tc_csv_table_find(shared, table, error);
+    if (!rendering.table || !write_out(shared, rendering, error))
+        return FALSE;
+    g_autofree char *rest =
+        tc_render_beside_csv(shared, rendering.table, tc_output_wants_colour(stderr));
+    fputs(rest, stderr);
+    return TRUE;
+}
+
 void tc_output_summary(const json_t *report)
 {
     tc_progress(NULL);
+    g_autoptr(json_t) shared = tc_report_for_sharing(report, TC_SHARE_ALL);
     g_autofree char *text =
-        tc_render(report, (TcRendering){.colour = tc_output_wants_colour(stderr), .brief = TRUE});
+        tc_render(shared, (TcRendering){.colour = tc_output_wants_colour(stderr), .brief = TRUE});
     fprintf(stderr, "\n%s", text);
 }
 

@@ -15,7 +15,8 @@ const GOptionEntry tc_question_options[] = {
         "thread counts from 1 to 4096 (default 2,4,8,16,32,64, or for verify up to the cores)"),
     TC_TEXT_OPTION("schedule", &schedule_text, "SCHEDULE",
                    "static, static,4, dynamic,16, guided and so on, or tasks (default the best)"),
-    TC_TEXT_OPTION("runtime", &runtime_text, "RUNTIME", "libgomp (the default) or libomp"),
+    TC_TEXT_OPTION("runtime", &runtime_text, "libgomp|libomp",
+                   "whose costs to assume (default libgomp)"),
     TC_TEXT_OPTION("machine", &machine_path, "FILE",
                    "predict for the machine of this profile, made there by 'threadcast calibrate "
                    "--output FILE'"),
@@ -55,10 +56,8 @@ gboolean tc_question_check(GError **error)
     question.threads = threads;
     if (!threads || (schedule_text && !tc_schedule_parse(schedule_text, &schedule, error)))
         return FALSE;
-    if (runtime_text && !tc_runtime_parse(runtime_text, &question.runtime)) {
-        tc_usage_error(error, "'%s' is not a runtime; use libgomp or libomp", runtime_text);
-        return FALSE;
-    }
+    if (runtime_text)
+        tc_runtime_parse(runtime_text, &question.runtime);
     if (machine_path && !(question.machine = tc_machine_load(machine_path, FALSE, error)))
         return FALSE;
     question.schedule = schedule_text ? &schedule : NULL;

@@ -6,6 +6,7 @@
 #include "advisor/survey.h"
 #include "advisor/verify.h"
 #include "advisor/what_if.h"
+#include "lib/report/annotations.h"
 #include "lib/report/tasks.h"
 #include "lib/report/words.h"
 #include "lib/result/project.h"
@@ -27,6 +28,16 @@ static json_t *tasks_answer(const char *path, GError **error)
     return result ? tc_tasks_report(result) : NULL;
 }
 
+/* Those of the program that ran and, as it may have none yet, of the directories to search. */
+static json_t *annotations_answer(const char *path, GError **error)
+{
+    g_autoptr(TcResult) result = path ? tc_result_open(path, NULL, NULL, error) : NULL;
+    if (path && !result)
+        return NULL;
+    g_autoptr(GPtrArray) paths = tc_annotated_paths(result, tc_option_search_dirs());
+    return tc_annotations_report((GStrv)paths->pdata, tc_option_search_dirs(), error);
+}
+
 typedef struct {
     const char *name;
     const char *result; /* the command that collects it, and the kind of result that it reads */
@@ -39,6 +50,7 @@ static const Kind kinds[] = {
     {"survey", "survey", tc_survey_answer, NULL},
     {"verify", "verify", tc_verify_answer, NULL},
     {"tasks", "survey", tasks_answer, "suitability"},
+    {"annotations", "suitability", annotations_answer, "survey"},
 };
 
 static const Kind *find_kind(const char *name, GError **error)
@@ -89,7 +101,8 @@ static TcExit run(char **operands, GError **error)
     if (!path && kind->fallback)
         path = tc_project_find_result(tc_option_project(), kind->fallback, tc_option_result());
     tc_progress("computing the report");
-    g_autoptr(json_t) report = path ? kind->answer(path, error) : not_collected(kind);
+    gboolean answerable = path || (kind->answer == annotations_answer && tc_option_search_dirs());
+    g_autoptr(json_t) report = answerable ? kind->answer(path, error) : not_collected(kind);
     if (!report || !tc_output_report(report, error))
         return TC_EXIT_FAILED;
     return tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
@@ -97,7 +110,7 @@ static TcExit run(char **operands, GError **error)
 
 const TcCommand tc_report_command = {
     .name = "report",
-    .operands = "[survey|suitability|verify|tasks]",
+    .operands = "[survey|suitability|verify|tasks|annotations]",
     .summary = "print the report of a stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
     .options =

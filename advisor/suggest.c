@@ -33,3 +33,11 @@ char *tc_suggest(const char *typed, const GPtrArray *words, const char *prefix)
     }
     return best ? g_strdup_printf("; did you mean '%s%s'?", prefix, best) : g_strdup("");
 }
+
+char *tc_suggest_among(const char *typed, const char *const *words)
+{
+    g_autoptr(GPtrArray) list = g_ptr_array_new();
+    for (; *words; words++)
+        g_ptr_array_add(list, (gpointer)*words);
+    return tc_suggest(typed, list, "");
+}

@@ -45,6 +45,7 @@ const TcCommand tc_suitability_command = {
     .example = "--project-dir runs -- ./app input.dat",
     .runs_program = TRUE,
     .options = (const GOptionEntry *const[]){tc_project_options, tc_collecting_options, options,
-                                             tc_question_options, tc_search_options, NULL},
+                                             tc_question_options, tc_storing_options,
+                                             tc_search_options, NULL},
     .run = run,
 };

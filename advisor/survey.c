@@ -8,17 +8,16 @@
 #include "lib/error.h"
 #include "lib/report/survey.h"
 
-#include <string.h>
-
 enum { USUAL_RATE = 1000, LEAST_RATE = 10, MOST_RATE = 10000 };
+
+#define VIEW_NAMES "hot|tree|callers|threads|folded"
 
 static char *view, *function, *module;
 static int process, rate = USUAL_RATE;
 
 const GOptionEntry tc_view_options[] = {
-    TC_TEXT_OPTION("view", &view, "VIEW",
-                   "of a survey: hot (the default), tree, callers, threads, or folded stacks for a "
-                   "flame graph"),
+    TC_TEXT_OPTION("view", &view, VIEW_NAMES,
+                   "of a survey (default hot); folded stacks are for a flame graph"),
     TC_TEXT_OPTION("function", &function, "PATTERN",
                    "only the functions that match this PCRE2 pattern, and their stacks"),
     TC_TEXT_OPTION("module", &module, "PATTERN",
@@ -35,14 +34,9 @@ static const GOptionEntry options[] = {
 
 json_t *tc_survey_answer(const char *path, GError **error)
 {
-    TcSurveyQuestion question = {.function = function, .module = module};
-    while (view && question.view < TC_VIEWS && strcmp(view, tc_view_names[question.view]) != 0)
-        question.view++;
-    if (question.view == TC_VIEWS) {
-        tc_usage_error(error, "'%s' is not a view; use hot, tree, callers, threads or folded",
-                       view);
-        return NULL;
-    }
+    TcSurveyQuestion question = {.view = view ? tc_option_choice(VIEW_NAMES, view) : TC_VIEW_HOT,
+                                 .function = function,
+                                 .module = module};
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
     return result ? tc_survey_report(result, &question, error) : NULL;
 }
@@ -92,6 +86,6 @@ const TcCommand tc_survey_command = {
     .example = "--duration 30 -- ./app input.dat",
     .runs_program = TRUE,
     .options = (const GOptionEntry *const[]){tc_project_options, options, tc_collecting_options,
-                                             tc_search_options, NULL},
+                                             tc_storing_options, tc_search_options, NULL},
     .run = run,
 };

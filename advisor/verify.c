@@ -134,6 +134,6 @@ const TcCommand tc_verify_command = {
     .example = "--schedule dynamic,16 -- ./app-openmp input.dat",
     .runs_program = TRUE,
     .options = (const GOptionEntry *const[]){tc_project_options, options, tc_question_options,
-                                             tc_search_options, NULL},
+                                             tc_storing_options, tc_search_options, NULL},
     .run = run,
 };

@@ -118,6 +118,7 @@ char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError *
         return NULL;
     g_autoptr(TcManifest) own = tc_manifest_new();
     tc_manifest_claim(own);
+    own->no_source = collection->no_source;
     own->threads = collection->threads;
     own->schedule = g_strdup(collection->schedule);
     for (char **argument = collection->arguments; *argument; argument++)

@@ -14,7 +14,7 @@ typedef struct {
     const TcMachine *machine;
     GPid attach; /* if not 0, this process is sampled, and `arguments` only describe it */
     TcSampling sampling;
-    gboolean start_paused, probe_memory, no_sampling;
+    gboolean start_paused, probe_memory, no_sampling, no_source;
     guint threads; /* if not 0, the program is threaded: it is told to use this many, and only its
                       sites are timed */
     const char *schedule;                /* for such a program; may be NULL */

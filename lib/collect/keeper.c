@@ -41,6 +41,7 @@ TcKeeper *tc_keeper_new(const char *result, const char *traces, TcManifest *mani
         .reserve = g_build_filename(result, "reserve", NULL),
         .copied_all = TRUE,
     };
+    tc_names_withhold_source(keeper->names, manifest->no_source);
     keeper->code = tc_codebook_new(tc_names_search(keeper->names));
     int descriptor = g_open(keeper->reserve, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor >= 0) {

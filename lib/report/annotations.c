@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 static gboolean add_source(GPtrArray *annotations, const char *path, GError **error)
 {
@@ -80,7 +81,9 @@ json_t *tc_annotations_report(char **paths, GStrv search_dirs, GError **error)
     tc_annotation_list_tidy(annotations);
     if (!annotations->len && !diagnoses->len)
         tc_diagnose(diagnoses, "no-annotations", NULL, "there are no annotations in %s",
-                    paths[1] ? "those files" : paths[0]);
+                    !paths[0]  ? "the program that ran"
+                    : paths[1] ? "those files"
+                               : paths[0]);
     if (!annotations->len)
         ((TcDiagnosis *)diagnoses->pdata[0])->severity = TC_ERROR_SEVERITY;
 
@@ -95,4 +98,24 @@ json_t *tc_annotations_report(char **paths, GStrv search_dirs, GError **error)
     }
     json_object_set_new(report, "annotations", list);
     return report;
+}
+
+GPtrArray *tc_annotated_paths(const TcResult *result, GStrv directories)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    const GPtrArray *modules = result ? tc_names_modules(result->names) : NULL;
+    for (guint i = 0; modules && i < modules->len; i++) {
+        const TcModule *module = modules->pdata[i];
+        if (module->annotated && g_file_test(module->path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(paths, g_strdup(module->path));
+    }
+    for (char **directory = directories; directory && *directory; directory++) {
+        g_autofree char *path = g_canonicalize_filename(*directory, NULL);
+        const char *last = paths->len ? paths->pdata[paths->len - 1] : NULL;
+        gboolean inside = last && g_str_has_prefix(path, last) && path[strlen(last)] == '/';
+        if (!inside && g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    g_ptr_array_add(paths, NULL);
+    return paths;
 }

@@ -82,7 +82,8 @@ json_t *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
     if (strcmp(kind, "survey") == 0)
         json_object_update_new(report, json_pack("{s[] s[]}", "functions", "loops"));
     else
-        json_object_set_new(report, "sites", json_array());
+        json_object_set_new(report, strcmp(kind, "annotations") == 0 ? kind : "sites",
+                            json_array());
     return report;
 }
 
@@ -91,5 +92,6 @@ gboolean tc_report_has_data(const json_t *report)
     return json_array_size(json_object_get(report, "sites")) > 0 ||
            json_array_size(json_object_get(report, "tasks")) > 0 ||
            json_array_size(json_object_get(report, "frames")) > 0 ||
+           json_array_size(json_object_get(report, "annotations")) > 0 ||
            tc_json_count(json_object_get(report, "program"), "samples");
 }

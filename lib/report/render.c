@@ -1,21 +1,12 @@
 #include "lib/report/render.h"
 
-#include "lib/error.h"
+#include "lib/report/csv.h"
 #include "lib/report/text.h"
+#include "lib/report/xml.h"
 
 #include <string.h>
 
 enum { JSON_DIGITS = 9 };
-
-gboolean tc_format_parse(const char *name, TcFormat *format, GError **error)
-{
-    static const char *const names[] = {"text", "json"};
-    for (*format = 0; *format < G_N_ELEMENTS(names); ++*format)
-        if (g_ascii_strcasecmp(name, names[*format]) == 0)
-            return TRUE;
-    g_set_error(error, TC_ERROR, TC_ERROR_USAGE, "'%s' is not a format; use text or json", name);
-    return FALSE;
-}
 
 static int append_chunk(const char *chunk, size_t length, void *text)
 {
@@ -28,6 +19,35 @@ static int append_chunk(const char *chunk, size_t length, void *text)
     return 0;
 }
 
+static void say_what_it_holds(TcPage *page, const json_t *report)
+{
+    gboolean source = json_is_true(json_object_get(report, "contains_source"));
+    if (!source && !json_is_true(json_object_get(report, "redacted")))
+        return;
+    tc_page_skip(page);
+    tc_page_write(page, TC_FAINT,
+                  source ? "This report contains source code; --no-source leaves it out."
+                         : "This report is redacted: names, paths and arguments are replaced.");
+    tc_page_end_line(page);
+}
+
+static void write_text(TcPage *page, const json_t *report, gboolean brief)
+{
+    const char *kind = tc_json_string(report, "report");
+    if (strcmp(kind, "annotations") == 0)
+        tc_text_annotations(page, report);
+    else if (strcmp(kind, "tasks") == 0)
+        tc_text_tasks(page, report);
+    else if (strcmp(kind, "verify") == 0)
+        tc_text_verify(page, report);
+    else if (strcmp(kind, "survey") == 0)
+        tc_text_survey(page, report, brief);
+    else
+        tc_text_suitability(page, report, brief);
+    if (g_strcmp0(tc_json_string(report, "view"), "folded") != 0) /* which programs read */
+        say_what_it_holds(page, report);
+}
+
 char *tc_render(const json_t *report, TcRendering rendering)
 {
     TcPage page = {.text = g_string_new(NULL), .colour = rendering.colour};
@@ -36,16 +56,22 @@ char *tc_render(const json_t *report, TcRendering rendering)
         json_dump_callback(report, append_chunk, page.text,
                            JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(JSON_DIGITS));
         g_string_append_c(page.text, '\n');
-    } else if (strcmp(tc_json_string(report, "report"), "annotations") == 0) {
-        tc_text_annotations(&page, report);
-    } else if (strcmp(tc_json_string(report, "report"), "tasks") == 0) {
-        tc_text_tasks(&page, report);
-    } else if (strcmp(tc_json_string(report, "report"), "verify") == 0) {
-        tc_text_verify(&page, report);
-    } else if (strcmp(tc_json_string(report, "report"), "survey") == 0) {
-        tc_text_survey(&page, report, rendering.brief);
+    } else if (rendering.format == TC_FORMAT_CSV) {
+        tc_csv_write(page.text, report, rendering.table, rendering.delimiter);
+    } else if (rendering.format == TC_FORMAT_XML) {
+        tc_xml_write(page.text, report);
     } else {
-        tc_text_suitability(&page, report, rendering.brief);
+        write_text(&page, report, rendering.brief);
     }
+    return g_string_free(page.text, FALSE);
+}
+
+char *tc_render_beside_csv(const json_t *report, const TcCsvTable *table, gboolean colour)
+{
+    TcPage page = {.text = g_string_new(NULL), .colour = colour};
+    if (strcmp(table->name, "diagnoses") != 0)
+        tc_text_diagnoses(&page, report, TRUE);
+    if (tc_csv_table_has_source(table))
+        say_what_it_holds(&page, report);
     return g_string_free(page.text, FALSE);
 }

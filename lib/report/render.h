@@ -1,16 +1,20 @@
 /* Turns a report's document into one of the output formats. */
 #pragma once
 
-#include "lib/report/document.h"
+#include "lib/report/csv_tables.h"
 
-typedef enum { TC_FORMAT_TEXT, TC_FORMAT_JSON } TcFormat;
+typedef enum { TC_FORMAT_TEXT, TC_FORMAT_JSON, TC_FORMAT_CSV, TC_FORMAT_XML } TcFormat;
+#define TC_FORMAT_NAMES "text|json|csv|xml"
 
 typedef struct {
     TcFormat format;
-    gboolean colour, brief; /* for text */
+    gboolean colour, brief;  /* for text */
+    const TcCsvTable *table; /* for CSV */
+    char delimiter;
 } TcRendering;
-
-gboolean tc_format_parse(const char *name, TcFormat *format, GError **error);
 
 /* The caller frees it. */
 char *tc_render(const json_t *report, TcRendering rendering);
+
+/* Text for a terminal, with what the CSV of `table` has no place for. The caller frees it. */
+char *tc_render_beside_csv(const json_t *report, const TcCsvTable *table, gboolean colour);

@@ -186,6 +186,8 @@ json_t *tc_report_run(const TcResult *result)
                             tc_json_text(manifest->date), "host", tc_json_text(manifest->host),
                             "ending", ending, "processes", (int)result->recording->processes,
                             "paused_seconds", tc_json_number(result->paused_seconds));
+    if (manifest->no_source)
+        json_object_set_new(run, "no_source", json_true());
     if (manifest->attached)
         json_object_set_new(run, "attached", json_integer(manifest->attached));
     else if (manifest->ending == TC_ENDING_EXITED || manifest->ending == TC_ENDING_SIGNALLED)

@@ -62,7 +62,8 @@ json_t *tc_survey_code(const TcCode *code, double self, double total, double all
     tc_json_set_location(object, code->file, code->line);
     json_object_update_new(
         object,
-        json_pack("{so sb so so so so}", "module", tc_json_text(code->module->path), "system",
+        json_pack("{ss so sb so so so so}", "kind", code->is_loop ? "loop" : "function", "module",
+                  tc_json_text(code->module->path), "system",
                   tc_code_module_is_system(code->module), "self_seconds", tc_json_number(self),
                   "total_seconds", tc_json_number(total), "self_share", tc_json_number(self / all),
                   "total_share", tc_json_number(total / all)));

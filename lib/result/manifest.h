@@ -60,6 +60,7 @@ typedef struct {
     guint memory;                   /* a TcMemoryState */
     guint threads;                  /* that a threaded program was told to use, or 0 */
     char *schedule;                 /* likewise, or NULL */
+    gboolean no_source;             /* none is stored, and no report of it quotes any */
     gboolean has_machine;           /* a profile was stored with it */
     gboolean disk_full;             /* the collector itself ran out of room */
     char *spool;                    /* where traces were left that did not fit in the result */

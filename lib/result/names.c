@@ -17,7 +17,7 @@ struct TcNames {
     GPtrArray *entries;
     Entry *unknown;     /* for a point in no known module */
     GHashTable *places; /* by identity; owns them */
-    gboolean changed;
+    gboolean changed, no_source;
 };
 
 static const TcField key_field[] = {{"key", TC_FIELD_TEXT, 0}, {0}};
@@ -63,9 +63,16 @@ void tc_names_free(TcNames *names)
     g_free(names);
 }
 
+void tc_names_withhold_source(TcNames *names, gboolean withhold)
+{
+    names->no_source = withhold;
+}
+
 /* A site is its source line and its name. Where the line is not known, its address must do. */
 static TcPlace *intern(TcNames *names, TcPlace *place)
 {
+    if (names->no_source)
+        tc_place_drop_source(place);
     gboolean located = place->file && g_path_is_absolute(place->file);
     g_autofree char *identity =
         g_strdup_printf("%s %p %u %" G_GUINT64_FORMAT " %zu %s%s", place->kind,

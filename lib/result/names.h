@@ -10,6 +10,9 @@ TcNames *tc_names_new(const TcSearch *search);
 void tc_names_free(TcNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcNames, tc_names_free)
 
+/* Call it before anything is loaded or looked up. */
+void tc_names_withhold_source(TcNames *names, gboolean withhold);
+
 gboolean tc_names_load(TcNames *names, const char *result, GError **error);
 
 /* Writes nothing if nothing was learnt since it last did. */

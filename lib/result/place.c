@@ -40,6 +40,12 @@ void tc_place_free(TcPlace *place)
     g_free(place);
 }
 
+void tc_place_drop_source(TcPlace *place)
+{
+    g_clear_pointer(&place->text, g_free);
+    g_clear_pointer(&place->excerpt, g_free);
+}
+
 char *tc_place_label(const TcPlace *place)
 {
     if (place->name && place->name[0])

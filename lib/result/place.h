@@ -39,5 +39,8 @@ extern const TcField tc_module_fields[], tc_place_fields[];
 void tc_place_free(TcPlace *place);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcPlace, tc_place_free)
 
+/* For --no-source: clears every member that quotes the source. */
+void tc_place_drop_source(TcPlace *place);
+
 /* Its name, or for want of one where it is. The caller frees it. */
 char *tc_place_label(const TcPlace *place);

@@ -133,6 +133,7 @@ TcResult *tc_result_open(const char *path, GStrv search_dirs, TcManifest *manife
     result->running = tc_manifest_is_running(result->manifest);
     result->names = tc_names_new(
         &(TcSearch){result->manifest->directory, search_dirs, (gint64)result->manifest->updated});
+    tc_names_withhold_source(result->names, result->manifest->no_source);
     result->code = tc_codebook_new(tc_names_search(result->names));
     result->samples = tc_samples_new();
     if (tc_result_problem(result, TC_ERROR_TOO_NEW))

@@ -1,0 +1,195 @@
+#include "lib/report/redact.h"
+
+#include "lib/report/aliases.h"
+
+#include <string.h>
+
+typedef enum {
+    OURS,  /* it never holds a word of the user's */
+    ALIAS, /* a name, of the sort that `text` gives */
+    CODE,
+    PROSE, /* it may hold names anywhere, so `text` takes its place */
+} Treatment;
+
+/* For a string in `member`, or in an array there. `owner` is the member that holds its object, or
+ * NULL for any. The first rule that fits counts. A string that none fits becomes an alias. */
+typedef struct {
+    const char *owner, *member;
+    Treatment treatment;
+    const char *text;
+} Rule;
+
+static const Rule rules[] = {
+    {NULL, "report", OURS, NULL},
+    {NULL, "view", OURS, NULL},
+    {NULL, "date", OURS, NULL},
+    {NULL, "ending", OURS, NULL},
+    {NULL, "kind", OURS, NULL},
+    {NULL, "runtime", OURS, NULL},
+    {NULL, "schedule", OURS, NULL},
+    {NULL, "limit", OURS, NULL},
+    {NULL, "advice", OURS, NULL},
+    {NULL, "verdict", OURS, NULL},
+    {"diagnoses", "id", OURS, NULL},
+    {"diagnoses", "severity", OURS, NULL},
+    {"program", "sampler", OURS, NULL},
+    {"timeline", "lanes", OURS, NULL},
+    {"sites", "sampling_refused", OURS, NULL},
+    {"memory", "estimate", OURS, NULL},
+    {"memory", "reason", OURS, NULL},
+    {"advice", "changes", OURS, NULL},
+    {"variables", "class", OURS, NULL},
+    {"variables", "operator", OURS, NULL},
+
+    {NULL, "file", ALIAS, "file"},
+    {NULL, "module", ALIAS, "module"},
+    {NULL, "host", ALIAS, "host"},
+    {NULL, "domain", ALIAS, "domain"},
+    {NULL, "site", ALIAS, "site"},
+    {NULL, "function", ALIAS, "function"},
+    {NULL, "variable", ALIAS, "variable"},
+    {"run", "command", ALIAS, "argument"},
+    {"machine", "name", ALIAS, "machine"},
+    {"sites", "name", ALIAS, "site"},
+    {"sites", "inside", ALIAS, "site"},
+    {"functions", "name", ALIAS, "function"},
+    {"routines", "name", ALIAS, "function"},
+    {"tree", "name", ALIAS, "function"},
+    {"callees", "name", ALIAS, "function"},
+    {"callers", "name", ALIAS, "function"},
+    {"waits", "call", ALIAS, "function"},
+    {"threads", "name", ALIAS, "thread"},
+    {"tasks", "name", ALIAS, "task"},
+    {"variables", "name", ALIAS, "variable"},
+
+    {NULL, "directive", CODE, NULL},
+    {"paste", "text", CODE, NULL},
+
+    {"machine", "caveat", PROSE, "the machine was not calibrated"},
+    {"dependences", "command", PROSE, "threadcast report dependencies"},
+    {NULL, "changes", PROSE, "(redacted)"},
+    {NULL, "reason", PROSE, "(redacted)"},
+};
+
+static const Rule *rule_for(const char *owner, const char *member)
+{
+    static const Rule unknown = {.treatment = ALIAS};
+    for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (strcmp(rules[i].member, member) == 0 &&
+            (!rules[i].owner || strcmp(rules[i].owner, owner) == 0))
+            return &rules[i];
+    return &unknown;
+}
+
+/* Names of a known sort are numbered first, so that other mentions of them get the same alias. */
+static void learn_names(TcAliases *aliases, json_t *value, const char *owner, const char *member)
+{
+    gsize i;
+    const char *key;
+    json_t *part;
+    json_array_foreach (value, i, part)
+        learn_names(aliases, part, owner, member);
+    json_object_foreach (value, key, part)
+        learn_names(aliases, part, member, key);
+    const Rule *rule = json_is_string(value) ? rule_for(owner, member) : NULL;
+    if (rule && rule->treatment == ALIAS && rule->text)
+        tc_alias(aliases, rule->text, json_string_value(value));
+}
+
+static char *redact_text(TcAliases *aliases, const char *text, const Rule *rule)
+{
+    switch (rule->treatment) {
+    case OURS:
+        return g_strdup(text);
+    case CODE:
+        return tc_alias_code(aliases, text);
+    case PROSE:
+        return g_strdup(rule->text);
+    default:
+        return g_strdup(tc_alias(aliases, rule->text, text));
+    }
+}
+
+static json_t *redact(TcAliases *aliases, json_t *value, const char *owner, const char *member);
+
+/* A diagnosis's own sentences name things that stand nowhere else, so the catalogue's are used. */
+static json_t *redact_object(TcAliases *aliases, json_t *object, const char *member)
+{
+    const char *id = strcmp(member, "diagnoses") == 0 ? tc_json_string(object, "id") : NULL, *key;
+    const TcCatalogEntry *entry = id ? tc_catalog_find(id) : NULL;
+    json_t *copy = json_object(), *part;
+    json_object_foreach (object, key, part) {
+        if (entry && strcmp(key, "message") == 0)
+            json_object_set_new(copy, key, json_string(entry->title));
+        else if (entry && strcmp(key, "help") == 0)
+            json_object_set_new(copy, key, json_string(entry->help));
+        else if (!entry || strcmp(key, "note") != 0)
+            json_object_set_new(copy, key, redact(aliases, part, member, key));
+    }
+    return copy;
+}
+
+static json_t *redact(TcAliases *aliases, json_t *value, const char *owner, const char *member)
+{
+    if (json_is_object(value))
+        return redact_object(aliases, value, member);
+    if (json_is_string(value)) {
+        g_autofree char *text =
+            redact_text(aliases, json_string_value(value), rule_for(owner, member));
+        return json_string(text);
+    }
+    if (!json_is_array(value))
+        return json_incref(value);
+    gsize i;
+    json_t *copy = json_array(), *item;
+    json_array_foreach (value, i, item)
+        json_array_append_new(copy, redact(aliases, item, owner, member));
+    return copy;
+}
+
+static void remove_source(json_t *value)
+{
+    gsize i;
+    const char *key;
+    json_t *part;
+    json_object_del(value, "source");
+    json_array_foreach (value, i, part)
+        remove_source(part);
+    json_object_foreach (value, key, part)
+        remove_source(part);
+}
+
+/* Whether such a member, at any depth, holds anything. */
+static gboolean holds(json_t *value, const char *member)
+{
+    gsize i;
+    const char *key;
+    json_t *part = json_object_get(value, member);
+    if (json_is_true(part) || json_string_length(part) || json_array_size(part) ||
+        json_object_size(part))
+        return TRUE;
+    json_array_foreach (value, i, part)
+        if (holds(part, member))
+            return TRUE;
+    json_object_foreach (value, key, part)
+        if (holds(part, member))
+            return TRUE;
+    return FALSE;
+}
+
+json_t *tc_report_for_sharing(const json_t *report, TcSharing sharing)
+{
+    json_t *shared = json_deep_copy(report);
+    /* What was collected with --no-source stays without, though the files may be at hand. */
+    if (sharing != TC_SHARE_ALL || holds(shared, "no_source"))
+        remove_source(shared);
+    if (sharing == TC_SHARE_REDACTED) {
+        g_autoptr(TcAliases) aliases = tc_aliases_new();
+        g_autoptr(json_t) named = shared;
+        learn_names(aliases, named, "", "");
+        shared = redact(aliases, named, "", "");
+    }
+    json_object_set_new(shared, "contains_source", json_boolean(holds(shared, "source")));
+    json_object_set_new(shared, "redacted", json_boolean(sharing == TC_SHARE_REDACTED));
+    return shared;
+}
