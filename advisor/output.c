@@ -42,6 +42,11 @@ static TcFormat chosen_format(void)
     return format ? tc_option_choice(TC_FORMAT_NAMES, format) : TC_FORMAT_TEXT;
 }
 
+gboolean tc_output_is_page(void)
+{
+    return chosen_format() == TC_FORMAT_HTML;
+}
+
 gboolean tc_output_check(GError **error)
 {
     if (!table || chosen_format() == TC_FORMAT_CSV)

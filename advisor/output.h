@@ -11,6 +11,9 @@ extern const GOptionEntry tc_output_options[];
 /* Checks those options, so that a mistake is found before any work is done. */
 gboolean tc_output_check(GError **error);
 
+/* Whether they ask for the HTML page, which shows more than other formats do. */
+gboolean tc_output_is_page(void);
+
 /* Writes a report as they ask. */
 gboolean tc_output_report(const json_t *report, GError **error);
 

@@ -2,6 +2,7 @@
 
 #include "advisor/options.h"
 #include "lib/machine/bandwidth.h"
+#include "lib/report/html_project.h"
 
 enum { DEFAULT_FOCUS = 8, MOST_THREAD_COUNTS = 256 };
 
@@ -84,6 +85,37 @@ json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
     TcQuestion asked = question;
     asked.what_ifs = what_ifs;
     return answer(result, asked);
+}
+
+static gboolean is_same_schedule(const TcSchedule *first, const TcSchedule *second)
+{
+    return first && second ? first->kind == second->kind && first->chunk == second->chunk &&
+                                 first->monotonic == second->monotonic
+                           : first == second;
+}
+
+json_t *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what_ifs)
+{
+    const TcSchedule *const offered[] = {NULL,
+                                         &(TcSchedule){.kind = TC_STATIC},
+                                         &(TcSchedule){.kind = TC_STATIC, .chunk = 1},
+                                         &(TcSchedule){.kind = TC_DYNAMIC},
+                                         &(TcSchedule){.kind = TC_DYNAMIC, .chunk = 16},
+                                         &(TcSchedule){.kind = TC_GUIDED},
+                                         &(TcSchedule){.kind = TC_TASKS}};
+    TcQuestion asked = question;
+    asked.what_ifs = what_ifs;
+    asked.illustrated = TRUE;
+    json_t *report = answer(result, asked);
+    gsize count = G_N_ELEMENTS(offered) - !tc_report_suits_tasks(report);
+    for (gsize i = 0; i < count; i++) {
+        asked.schedule = offered[i];
+        if (is_same_schedule(asked.schedule, question.schedule))
+            continue;
+        g_autoptr(json_t) other = answer(result, asked);
+        tc_report_add_alternative(report, other);
+    }
+    return report;
 }
 
 json_t *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *fallback)

@@ -7,6 +7,7 @@
 #include "advisor/verify.h"
 #include "advisor/what_if.h"
 #include "lib/report/annotations.h"
+#include "lib/report/html_project.h"
 #include "lib/report/tasks.h"
 #include "lib/report/words.h"
 #include "lib/result/project.h"
@@ -17,9 +18,10 @@ static json_t *suitability_answer(const char *path, GError **error)
 {
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
     g_autofree TcWhatIf *what_ifs = NULL;
-    return result && tc_what_if_read(result->recording, &what_ifs, error)
-               ? tc_question_answer(result, what_ifs)
-               : NULL;
+    if (!result || !tc_what_if_read(result->recording, &what_ifs, error))
+        return NULL;
+    return tc_output_is_page() ? tc_question_answer_for_page(result, what_ifs)
+                               : tc_question_answer(result, what_ifs);
 }
 
 static json_t *tasks_answer(const char *path, GError **error)
@@ -88,6 +90,32 @@ static json_t *not_collected(const Kind *kind)
     return tc_report_without_result(kind->name, diagnoses);
 }
 
+/* Adds the report on the newest `result`, if there is one. A kind that only reads another's result
+ * is added only if it has something to show. */
+static gboolean add_newest(json_t *reports, const Kind *kind, const char *result, GError **error)
+{
+    g_autofree char *path =
+        result ? tc_project_find_result(tc_option_project(), result, NULL) : NULL;
+    if (!path || json_object_get(reports, kind->name) || kind->answer == annotations_answer)
+        return TRUE;
+    g_autoptr(json_t) report = kind->answer(path, error);
+    if (report && (!kind->fallback || tc_report_has_data(report)))
+        json_object_set(reports, kind->name, report);
+    return report != NULL;
+}
+
+/* The page shows the report that was asked for among the newest of every other kind. */
+static gboolean output_page(const Kind *asked, json_t *report, GError **error)
+{
+    g_autoptr(json_t) reports = json_pack("{sO}", asked->name, report);
+    for (const Kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++)
+        if (!add_newest(reports, kind, kind->result, error) ||
+            !add_newest(reports, kind, kind->fallback, error))
+            return FALSE;
+    g_autoptr(json_t) project = tc_project_report(g_steal_pointer(&reports));
+    return tc_output_report(project, error);
+}
+
 static TcExit run(char **operands, GError **error)
 {
     if (operands[0] && operands[1])
@@ -103,7 +131,8 @@ static TcExit run(char **operands, GError **error)
     tc_progress("computing the report");
     gboolean answerable = path || (kind->answer == annotations_answer && tc_option_search_dirs());
     g_autoptr(json_t) report = answerable ? kind->answer(path, error) : not_collected(kind);
-    if (!report || !tc_output_report(report, error))
+    if (!report ||
+        !(tc_output_is_page() ? output_page(kind, report, error) : tc_output_report(report, error)))
         return TC_EXIT_FAILED;
     return tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
 }

@@ -37,6 +37,8 @@ json_t *tc_survey_answer(const char *path, GError **error)
     TcSurveyQuestion question = {.view = view ? tc_option_choice(VIEW_NAMES, view) : TC_VIEW_HOT,
                                  .function = function,
                                  .module = module};
+    if (tc_output_is_page())
+        question.view = TC_VIEW_TREE;
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
     return result ? tc_survey_report(result, &question, error) : NULL;
 }

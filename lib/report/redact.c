@@ -38,6 +38,7 @@ static const Rule rules[] = {
     {"memory", "estimate", OURS, NULL},
     {"memory", "reason", OURS, NULL},
     {"advice", "changes", OURS, NULL},
+    {"timeline", "lanes", OURS, NULL},
     {"variables", "class", OURS, NULL},
     {"variables", "operator", OURS, NULL},
 

@@ -1,6 +1,7 @@
 #include "lib/report/render.h"
 
 #include "lib/report/csv.h"
+#include "lib/report/html.h"
 #include "lib/report/text.h"
 #include "lib/report/xml.h"
 
@@ -56,6 +57,8 @@ char *tc_render(const json_t *report, TcRendering rendering)
         json_dump_callback(report, append_chunk, page.text,
                            JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(JSON_DIGITS));
         g_string_append_c(page.text, '\n');
+    } else if (rendering.format == TC_FORMAT_HTML) {
+        tc_html_write(page.text, report);
     } else if (rendering.format == TC_FORMAT_CSV) {
         tc_csv_write(page.text, report, rendering.table, rendering.delimiter);
     } else if (rendering.format == TC_FORMAT_XML) {

@@ -3,8 +3,14 @@
 
 #include "lib/report/csv_tables.h"
 
-typedef enum { TC_FORMAT_TEXT, TC_FORMAT_JSON, TC_FORMAT_CSV, TC_FORMAT_XML } TcFormat;
-#define TC_FORMAT_NAMES "text|json|csv|xml"
+typedef enum {
+    TC_FORMAT_TEXT,
+    TC_FORMAT_JSON,
+    TC_FORMAT_CSV,
+    TC_FORMAT_XML,
+    TC_FORMAT_HTML
+} TcFormat;
+#define TC_FORMAT_NAMES "text|json|csv|xml|html"
 
 typedef struct {
     TcFormat format;

@@ -19,7 +19,7 @@ const shortList = (items, otherwise) =>
  * @param {Gain} gain
  */
 function headline(threaded, gain) {
-  const threads = counted(gain.threads, "thread");
+  const threads = counted(gain.threads, "thread") + (launch ? " a rank" : "");
   if (!threaded.length)
     return sites.some((site) => verdictOf(site) === "dependent" && predictionOf(site).speedup > 1)
       ? `Nothing is worth threading on ${threads} until its dependences are removed.`
@@ -80,8 +80,9 @@ function blockers(threaded) {
       });
     }
   }
-  // A what-if changes the shares, which stay as they were recorded.
-  if (threaded.length && unaccounted >= 0.01 && !sites.some((site) => site.what_if))
+  // A what-if changes the shares, which stay as they were recorded, and ranks each have their own.
+  const sharesHold = !launch?.combined && !sites.some((site) => site.what_if);
+  if (threaded.length && unaccounted >= 0.01 && sharesHold)
     found.push({
       cost: unaccounted,
       item: [

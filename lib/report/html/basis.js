@@ -53,12 +53,6 @@ function endingOf(run) {
   return endings[run.ending] ?? "not seen to end";
 }
 
-/** @type {(value: unknown) => boolean} */
-const holdsSource = (value) =>
-  typeof value === "object" &&
-  value !== null &&
-  (Boolean("source" in value && value.source) || Object.values(value).some(holdsSource));
-
 /** @param {Suitability} report */
 function modelSentences({ model: { runtime, machine } }) {
   const profile = machine.date
@@ -86,7 +80,8 @@ function footer() {
         ]),
     ),
     suitability && modelSentences(suitability),
-    holdsSource(project) &&
+    project.redacted && note("This page is redacted: names, paths and arguments are replaced."),
+    project.contains_source &&
       html(
         "p.note",
         { id: "source-notice" },

@@ -1,4 +1,4 @@
-// The reports that are plain tables: measurements, ITT tasks and frames, and annotations.
+// The reports that are plain tables: measurements, MPI ranks, ITT tasks and frames, and annotations.
 
 function verifySection() {
   const rows = (project.verify?.sites ?? []).flatMap((site) =>
@@ -47,6 +47,39 @@ function verifySection() {
       "They are relative to the threaded program on one thread, so a site that was left serial measures 1.",
     ),
     tag("div.card.flush", table("Measured speedups", columns, rows)),
+  );
+}
+
+function ranksSection() {
+  if (!launch) return null;
+  /** @type {Column<Rank>[]} */
+  const columns = [
+    numberColumn("Rank", (row) => row.rank, String),
+    { ...nameColumn("Host", (row) => row.host ?? ""), minor: true },
+    numberColumn("Run time", (row) => row.seconds, duration),
+    numberColumn(
+      suitability ? "In sites" : "CPU time",
+      (row) => row.site_seconds ?? row.cpu_seconds ?? 0,
+      duration,
+    ),
+    numberColumn(
+      "In MPI",
+      (row) => row.mpi_seconds ?? -1,
+      (seconds) => (seconds < 0 ? "not sampled" : duration(seconds)),
+    ),
+  ];
+  const slowest = launch.slowest_rank;
+  return section(
+    "ranks",
+    "Ranks",
+    note(
+      launch.combined
+        ? `Times elsewhere on this page are added up over ${counted(launch.ranks.length, "rank")} of ${launch.size}. `
+        : `This is one rank of ${launch.size}. `,
+      slowest !== undefined &&
+        "The program's gain is that of the slowest rank, with time in MPI held fixed.",
+    ),
+    tag("div.card.flush", table("Ranks", columns, launch.ranks)),
   );
 }
 

@@ -90,6 +90,7 @@ function drawPage() {
     sitesSection(),
     dependencesSection(),
     verifySection(),
+    ranksSection(),
     surveySection(),
     tasksSection(),
     annotationsSection(),

@@ -27,7 +27,18 @@ interface Run {
   processes: number;
 }
 
+interface Rank {
+  rank: number;
+  host: string | null;
+  seconds: number;
+  site_seconds?: number;
+  cpu_seconds?: number;
+  mpi_seconds: number | null;
+  speedup?: number;
+}
+
 interface AnyReport {
+  mpi?: { size: number; combined: boolean; slowest_rank?: number; ranks: Rank[] };
   report: string;
   diagnoses: Diagnosis[];
   run?: Run;
@@ -96,6 +107,7 @@ interface Site extends Place, Predicted<Prediction> {
   dependences?: { verdict: Verdict; directive?: string } | null;
   excerpt?: { line: number; source?: string; cut?: boolean };
   iterations?: TaskTimes | null;
+  ranks?: { count: number; least_seconds: number; most_seconds: number };
   verify_site?: number;
   dependencies_site?: number;
 }
@@ -219,6 +231,8 @@ interface Annotation extends Place {
 }
 
 interface Project extends AnyReport {
+  contains_source: boolean;
+  redacted: boolean;
   suitability?: Suitability;
   survey?: Survey;
   verify?: AnyReport & { sites: MeasuredSite[] };

@@ -23,13 +23,14 @@ function readProject() {
   const root = /** @type {Project} */ (unpack(data.root));
   return root.report === "project"
     ? root
-    : { report: "project", diagnoses: [], [root.report]: root };
+    : { ...root, report: "project", run: undefined, [root.report]: root };
 }
 
 const project = readProject();
 const suitability = project.suitability?.sites.length ? project.suitability : undefined;
 const sites = suitability?.sites ?? [];
 const checkedSites = project.dependencies?.sites ?? [];
+const launch = (suitability ?? project.survey)?.mpi;
 const threadCounts = suitability?.program.predictions.map((gain) => gain.threads) ?? [];
 
 /** Null stands for the best schedule of each site. */

@@ -54,6 +54,10 @@ function siteCaveats(site) {
   return [
     site.inside.length > 0 && note(`It runs inside ${site.inside.join(", ")}.`),
     changes.length > 0 && note(badge("warn", "what if"), ` Predicted with ${changes.join(", ")}.`),
+    site.ranks &&
+      note(
+        `On each of ${counted(site.ranks.count, "rank")} it takes from ${duration(site.ranks.least_seconds)} to ${duration(site.ranks.most_seconds)}.`,
+      ),
     site.task_seconds.assumed_equal &&
       note("Some of its task times were not stored, and are taken to be equal."),
     site.memory.reason &&
