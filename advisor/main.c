@@ -29,9 +29,10 @@ const TcCommand *tc_command_find(const char *name, GError **error)
         g_ptr_array_add(names, (gpointer)(*command)->name);
     }
     g_ptr_array_add(names, "help");
-    g_autofree char *hint = strchr(name, '/')
-                                ? g_strdup("; to run a program, put 'survey --' before it")
-                                : tc_suggest(name, names, "");
+    g_autofree char *hint =
+        strchr(name, '/')              ? g_strdup("; to run a program, put 'survey --' before it")
+        : strcmp(name, "collect") == 0 ? g_strdup("; use survey, suitability or dependencies")
+                                       : tc_suggest(name, names, "");
     tc_usage_error(error, "'%s' is not a command%s", name, hint);
     return NULL;
 }

@@ -99,8 +99,8 @@ static gboolean read_option(char ***words, Given *given, GError **error)
     return FALSE;
 }
 
-/* The command and its first words. */
-static const char *find_action(const GArray *options, GError **error)
+/* The command and its first words. `next` is the word after the options, or NULL. */
+static const char *find_action(const GArray *options, const char *next, GError **error)
 {
     const Given *action = NULL, *view = NULL;
     for (guint i = 0; i < options->len; i++) {
@@ -116,7 +116,9 @@ static const char *find_action(const GArray *options, GError **error)
         }
         action = given;
     }
-    if (!action)
+    if (!action && next && tc_command_find(next, NULL))
+        tc_usage_error(error, "put the command '%s' before its options", next);
+    else if (!action)
         tc_usage_error(error, "start with a command, or give --collect, --report or --command");
     else if (view && strcmp(action->spelling->ours, "report survey") != 0)
         tc_usage_error(error, "--%s goes with --report=survey or --report=hotspots", view->name);
@@ -178,7 +180,7 @@ GStrv tc_translate(char **arguments, GError **error)
         if (!read_option(&arguments, &g_array_index(options, Given, options->len - 1), error))
             return NULL;
     }
-    const char *action = find_action(options, error);
+    const char *action = find_action(options, *arguments, error);
     g_auto(GStrv) opening = action ? g_strsplit(action, " ", -1) : NULL;
     const TcCommand *command = action ? tc_command_find(opening[0], error) : NULL;
     if (!command)

@@ -33,7 +33,6 @@ static const Rule rules[] = {
     {"diagnoses", "id", OURS, NULL},
     {"diagnoses", "severity", OURS, NULL},
     {"program", "sampler", OURS, NULL},
-    {"timeline", "lanes", OURS, NULL},
     {"sites", "sampling_refused", OURS, NULL},
     {"memory", "estimate", OURS, NULL},
     {"memory", "reason", OURS, NULL},
@@ -82,7 +81,8 @@ static const Rule *rule_for(const char *owner, const char *member)
     return &unknown;
 }
 
-/* Names of a known sort are numbered first, so that other mentions of them get the same alias. */
+/* Names of a known sort are numbered first, so that other mentions of them get the same alias.
+ * Diagnoses wait, so that sites are numbered as they are listed. */
 static void learn_names(TcAliases *aliases, json_t *value, const char *owner, const char *member)
 {
     gsize i;
@@ -91,7 +91,8 @@ static void learn_names(TcAliases *aliases, json_t *value, const char *owner, co
     json_array_foreach (value, i, part)
         learn_names(aliases, part, owner, member);
     json_object_foreach (value, key, part)
-        learn_names(aliases, part, member, key);
+        if (strcmp(key, "diagnoses") != 0)
+            learn_names(aliases, part, member, key);
     const Rule *rule = json_is_string(value) ? rule_for(owner, member) : NULL;
     if (rule && rule->treatment == ALIAS && rule->text)
         tc_alias(aliases, rule->text, json_string_value(value));

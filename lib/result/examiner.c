@@ -25,10 +25,12 @@ struct TcExaminer {
     GHashTable *sources; /* by the path that was compiled; only those with annotations at first */
 };
 
-GPtrArray *tc_search_candidates(const TcSearch *search, const char *path)
+/* The paths under the search directories that end as `path` does, the closest match first. */
+static GPtrArray *find_candidates(const TcSearch *search, const char *path, guint enough)
 {
     GPtrArray *candidates = g_ptr_array_new_with_free_func(g_free);
-    for (const char *tail = path; search->search_dirs && tail; tail = strchr(tail + 1, '/')) {
+    for (const char *tail = path; search->search_dirs && tail && candidates->len < enough;
+         tail = strchr(tail + 1, '/')) {
         for (char **directory = search->search_dirs; *directory; directory++) {
             g_autofree char *candidate = g_build_filename(*directory, tail, NULL);
             if (g_file_test(candidate, G_FILE_TEST_IS_REGULAR))
@@ -40,10 +42,22 @@ GPtrArray *tc_search_candidates(const TcSearch *search, const char *path)
     return candidates;
 }
 
+char *tc_search_moved(const TcSearch *search, const char *path)
+{
+    g_autoptr(GPtrArray) moved = find_candidates(search, path, 1);
+    return moved->len ? g_strdup(moved->pdata[0]) : NULL;
+}
+
+char *tc_search_source(const TcSearch *search, const char *path)
+{
+    char *moved = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : tc_search_moved(search, path);
+    return moved ? moved : g_strdup(path);
+}
+
 TcBinary *tc_search_open_binary(const TcSearch *search, const char *path, const char *build_id,
                                 struct stat *status)
 {
-    g_autoptr(GPtrArray) candidates = tc_search_candidates(search, path);
+    g_autoptr(GPtrArray) candidates = find_candidates(search, path, G_MAXUINT);
     g_ptr_array_insert(candidates, 0, g_strdup(path));
     for (guint i = 0; i < candidates->len; i++) {
         if (g_stat(candidates->pdata[i], status) != 0 || !S_ISREG(status->st_mode))
@@ -72,9 +86,7 @@ static const Source *source_at(TcExaminer *examiner, const char *path)
     if (source)
         return source;
     source = g_new0(Source, 1);
-    g_autoptr(GPtrArray) moved = tc_search_candidates(examiner->search, path);
-    gboolean in_place = g_file_test(path, G_FILE_TEST_IS_REGULAR) || !moved->len;
-    source->path = g_strdup(in_place ? path : moved->pdata[0]);
+    source->path = tc_search_source(examiner->search, path);
     source->file = tc_source_file_open(source->path, NULL);
     GStatBuf status;
     if (source->file && g_stat(source->path, &status) == 0)

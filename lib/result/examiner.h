@@ -29,5 +29,9 @@ GPtrArray *tc_examiner_sites(TcExaminer *examiner); /* with those that are only 
 TcBinary *tc_search_open_binary(const TcSearch *search, const char *path, const char *build_id,
                                 struct stat *status);
 
-/* The paths under the search directories that end as `path` does, the closest match first. */
-GPtrArray *tc_search_candidates(const TcSearch *search, const char *path);
+/* The file under a search directory whose path ends most like `path`, or NULL. The caller frees it.
+ */
+char *tc_search_moved(const TcSearch *search, const char *path);
+
+/* That file if there is none at `path`, and otherwise `path`. The caller frees it. */
+char *tc_search_source(const TcSearch *search, const char *path);

@@ -210,8 +210,8 @@ gboolean tc_names_save(TcNames *names, const char *result, GError **error)
 /* A source that could not be found during the run may be under a search directory now. */
 static void quote_moved_source(const TcNames *names, TcPlace *place)
 {
-    g_autoptr(GPtrArray) moved = tc_search_candidates(&names->search, place->file);
-    g_autoptr(TcSourceFile) file = moved->len ? tc_source_file_open(moved->pdata[0], NULL) : NULL;
+    g_autofree char *moved = tc_search_moved(&names->search, place->file);
+    g_autoptr(TcSourceFile) file = moved ? tc_source_file_open(moved, NULL) : NULL;
     const GPtrArray *all = file ? tc_source_file_annotations(file) : NULL;
     for (guint i = 0; all && !place->text && i < all->len; i++) {
         const TcAnnotation *statement = all->pdata[i];

@@ -140,9 +140,7 @@ static TcCode *intern(TcCodebook *book, Entry *entry, TcCode *code)
 
 static void advise(const TcCodebook *book, const Entry *entry, TcCode *loop)
 {
-    g_autoptr(GPtrArray) moved = tc_search_candidates(book->search, loop->file);
-    const char *path =
-        moved->len && !g_file_test(loop->file, G_FILE_TEST_EXISTS) ? moved->pdata[0] : loop->file;
+    g_autofree char *path = tc_search_source(book->search, loop->file);
     const char *function = loop->function ? loop->function : "loop",
                *colon = strrchr(function, ':');
     g_autofree char *name = g_strdup_printf("%s_%u", colon ? colon + 1 : function, loop->line);
