@@ -204,7 +204,7 @@ end_to_end_tests = \
 	tests/e2e/advisor.test tests/e2e/behaviour.test tests/e2e/bounds.test \
 	tests/e2e/c_interface.test tests/e2e/control.test tests/e2e/disk.test \
 	tests/e2e/endings.test tests/e2e/formats.test tests/e2e/fortran_interface.test \
-	tests/e2e/installed.test tests/e2e/itt.test tests/e2e/linking.test \
+	tests/e2e/html.test tests/e2e/installed.test tests/e2e/itt.test tests/e2e/linking.test \
 	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
 	tests/e2e/reports.test tests/e2e/sharing.test tests/e2e/starting.test \
 	tests/e2e/stored.test tests/e2e/survey.test tests/e2e/usage.test
@@ -243,6 +243,9 @@ tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh quickstart \
 	threadcast.pc.in docs/examples tests/bench tests/e2e/common.sh tests/fuzz tests/programs \
 	tests/results tests/run
+EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
+	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
+	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
 CLEANFILES = advisor_annotate.mod threadcast.pc
 
 clean-local:

@@ -3,9 +3,10 @@
 #include <math.h>
 
 enum {
-    FEWEST_LANES = 8,
+    WHOLE_TEAM = 8, /* so many threads are always all shown */
+    FEWEST_LANES = 4,
     MOST_LANES = 16,
-    STROKES_PER_LANE = 8, /* below which more lanes are not worth their room */
+    STROKES_PER_LANE = 4, /* below which more lanes are not worth their room */
     MOST_SLICES = 128,
 };
 
@@ -164,7 +165,8 @@ TcSketch tc_timeline_sketch(const TcTimeline *timeline, guint most_strokes)
     if (timeline->seconds <= 0)
         return sketch;
     guint threads = timeline->threads, slices = MOST_SLICES;
-    guint shown = MIN(threads, CLAMP(most_strokes / STROKES_PER_LANE, FEWEST_LANES, MOST_LANES));
+    guint room = CLAMP(most_strokes / STROKES_PER_LANE, FEWEST_LANES, MOST_LANES);
+    guint shown = threads <= MAX(room, WHOLE_TEAM) ? threads : room;
     while (slices > 1 && slices > most_strokes / 2)
         slices /= 2;
     g_autoptr(GArray) order = threads_by_load(timeline);

@@ -49,6 +49,8 @@ static json_t *pack(Packer *packer, json_t *value)
 {
     if (json_is_string(value))
         return json_sprintf("%u", pool_add(&packer->texts, json_string_value(value)));
+    if (json_is_real(value) && json_real_value(value) == 0)
+        return json_integer(0);
     if (!json_is_array(value) && !json_is_object(value))
         return json_incref(value);
     json_t *packed = json_array(), *part;

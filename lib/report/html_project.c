@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Room on the page, which the sites share equally, and the least that each gets. */
-enum { SOURCE_BYTES = 250000, FEWEST_SOURCE_BYTES = 600, ROUTINES = 2000, FEWEST_ROUTINES = 8 };
+enum { SOURCE_BYTES = 200000, FEWEST_SOURCE_BYTES = 600, ROUTINES = 2000, FEWEST_ROUTINES = 8 };
 enum { MOST_SURVEY_ROWS = 300 };
 
 /* Shares are shown in whole percent, and a tiny one written in full takes the most room. */

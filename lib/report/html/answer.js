@@ -1,6 +1,7 @@
 // What the page opens with: what to thread, what that gains, and what stands in the way.
 
 const MOST_LISTED = 4;
+const LEAST_BLOCKING_SHARE = 0.01;
 
 /** @type {(items: Content[][], otherwise: string) => Content} */
 const shortList = (items, otherwise) =>
@@ -55,6 +56,7 @@ function blockers(threaded) {
     const { limit, losses, speedup, advice } = predictionOf(site);
     const dependent = verdictOf(site) === "dependent";
     if (isThreaded(site) || !site.inside.length) unaccounted -= site.share;
+    if (site.share < LEAST_BLOCKING_SHARE) continue;
     if (dependent) {
       const carried = checkOf(site)?.variables?.filter((variable) => variable.class === "carried");
       const names = carried?.length
@@ -82,7 +84,7 @@ function blockers(threaded) {
   }
   // A what-if changes the shares, which stay as they were recorded, and ranks each have their own.
   const sharesHold = !launch?.combined && !sites.some((site) => site.what_if);
-  if (threaded.length && unaccounted >= 0.01 && sharesHold)
+  if (threaded.length && unaccounted >= LEAST_BLOCKING_SHARE && sharesHold)
     found.push({
       cost: unaccounted,
       item: [
@@ -125,7 +127,7 @@ function predictedAnswer(report) {
       card(
         "blockers",
         "What blocks it",
-        shortList(blockers(threaded), "No site loses a tenth of its threads' time."),
+        shortList(blockers(threaded), "No site of any size loses a tenth of its threads' time."),
       ),
     ),
   ];

@@ -10,6 +10,9 @@ const codeName = (code) =>
 /** @type {(code: Code) => string} */
 const codeKind = (code) => (code.system ? "system" : code.name === undefined ? "loop" : "own");
 
+/** @type {(code: Code) => boolean} */
+const isStartUp = (code) => (code.system || code.name === "_start") && code.self_share === 0;
+
 /**
  * @param {(Code & {depth: number})[]} rows
  * @returns {CallNode[]} the outermost
@@ -24,7 +27,20 @@ function callTree(rows) {
     (node.parent?.children ?? roots).push(node);
     path[code.depth] = node;
   }
-  return roots;
+  return roots.flatMap(pastStartUp);
+}
+
+/**
+ * The system's start-up code is on every stack, and is of no interest.
+ * @param {CallNode} node
+ * @returns {CallNode[]}
+ */
+function pastStartUp(node) {
+  if (!isStartUp(node.code) || !node.children.length) {
+    node.parent = null;
+    return [node];
+  }
+  return node.children.flatMap(pastStartUp);
 }
 
 /**

@@ -79,7 +79,7 @@ const placeTag = (place) => html("span.place", { title: place.file ?? undefined 
 
 /** @type {(share: number, text: string) => HTMLElement} */
 const meter = (share, text) =>
-  tag("span.meter", tag("span", text), tag("i", placed(tag("b"), { width: Math.min(share, 1) })));
+  tag("span.meter", tag("i", placed(tag("b"), { width: Math.min(share, 1) })), tag("span", text));
 
 /** @type {(entries: string[][]) => HTMLElement} */
 const legend = (entries) =>

@@ -97,6 +97,7 @@ interface Site extends Place, Predicted<Prediction> {
   tasks: number;
   serial_seconds: number;
   share: number;
+  lock_share: number;
   task_seconds: { mean: number; deviation: number; longest: number; assumed_equal: boolean };
   memory: { estimate: string; bytes_per_second?: number; reason?: string };
   what_if: WhatIf | null;

@@ -90,8 +90,8 @@ function lossCard(site) {
     "Where the threads' time goes",
     lossChart(curveOf(site)),
     limit === "none"
-      ? tag("p.finding-line", "Less than a tenth of it is lost.")
-      : tag("p.finding-line", tag("strong", LOSSES[limit].meaning), " ", LOSSES[limit].remedy),
+      ? tag("p", "Less than a tenth of it is lost.")
+      : tag("p", tag("strong", LOSSES[limit].meaning), " ", LOSSES[limit].remedy),
   );
 }
 
@@ -149,16 +149,12 @@ function routineCard(site) {
   /** @type {Column<Routine>[]} */
   const columns = [
     nameColumn("Routine", (routine) => routine.name),
-    numberColumn(
-      "Total",
-      (routine) => routine.total_share,
-      (share) => meter(share, percent(share)),
-    ),
+    numberColumn("Total", (routine) => routine.total_share, percent),
     numberColumn("Self", (routine) => routine.self_share, percent),
   ];
   const reason = site.sampling_refused ?? "too brief";
   return card(
-    "routines.wide",
+    "routines",
     "Routines",
     sampled.length > 0
       ? [table("Routines", columns, sampled), note(`By ${counted(site.samples, "sample")}.`)]
@@ -193,10 +189,9 @@ function siteDetails(site) {
       ),
       scheduleCard(site),
       directiveCard(site),
-      card("source.wide", "Source", sourceListing(site)),
+      tag("div.pair", card("source", "Source", sourceListing(site)), routineCard(site)),
       check &&
         card("check.wide", ["Dependences ", verdictBadge(check.verdict)], checkDetails(check)),
-      routineCard(site),
     ),
   );
 }

@@ -31,7 +31,7 @@ function dependenceMarks(site) {
 function sourceListing(site) {
   const { line: first = 0, source, cut } = site.excerpt ?? {};
   if (!source) return note("This report does not hold the site's source.");
-  const lines = source.replace(/\n$/, "").split("\n");
+  const lines = source.trimEnd().split("\n");
   const marks = dependenceMarks(site);
   const rows = lines.map((text, i) => {
     const found = [...(marks.get(first + i) ?? [])];
@@ -90,6 +90,9 @@ function directiveCard(site) {
         tag("code", "threadcast dependencies"),
         " first.",
       ),
+    directive &&
+      site.lock_share > 0 &&
+      note("Each annotated lock has to become a critical section or an OpenMP lock."),
     changeList(checkOf(site)?.changes),
   );
 }

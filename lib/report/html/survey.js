@@ -69,8 +69,7 @@ function surveySection() {
   const { survey } = project;
   if (!survey?.program?.samples) return null;
   const roots = callTree(survey.tree ?? []);
-  // The system's start-up code is on every stack, and is of no interest.
-  const functions = survey.functions.filter((code) => !code.system || code.self_share > 0);
+  const functions = survey.functions.filter((code) => !isStartUp(code));
   return section(
     "survey",
     "Survey",

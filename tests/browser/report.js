@@ -1,0 +1,299 @@
+// usage: node report.js
+// Uses the pages that tests/e2e/html.test wrote in the current directory, as a reader would, and
+// compares what they show with the JSON reports. Prints a line for each check, as common.sh does.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { launch, open } from "./page.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const browser = await launch();
+
+/** @type {(name: string) => any} */
+const json = (name) => JSON.parse(readFileSync(`${name}.json`, "utf8"));
+
+/** @type {Suitability} */
+const best = json("best");
+
+/**
+ * Any console message, exception or request fails the check too.
+ * @param {string} description
+ * @param {string} file
+ * @param {(page: Page) => Promise<unknown>} use
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ */
+async function check(description, file, use, options) {
+  const { page, complaints } = await open(browser, `${file}.html`, options);
+  try {
+    await use(page);
+    assert.deepEqual(complaints, []);
+    console.log(`ok: ${description}`);
+  } catch (error) {
+    console.error(error, complaints);
+    console.log(`FAILED: ${description}`);
+  }
+  await page.close();
+}
+
+/**
+ * The first number of the text is `value`, to the digits that are shown.
+ * @param {string} text
+ * @param {number} value
+ */
+function assertShows(text, value) {
+  const [shown, decimals = ""] = text.match(/\d+(?:\.(\d+))?/) ?? ["NaN"];
+  const step = 10 ** -decimals.length;
+  assert.ok(Math.abs(Number(shown) - value) <= 0.51 * step, `'${text}' is not ${value}`);
+}
+
+/** @type {(page: Page, label: string) => Promise<string[][]>} */
+const rowsOf = (page, label) =>
+  page
+    .locator(`table[aria-label="${label}"] tbody tr`)
+    .evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+
+/** @type {(page: Page, name: string) => Promise<void>} */
+const chooseSite = (page, name) =>
+  page.locator("#sites .choosable").getByRole("button", { name, exact: true }).click();
+
+/** @type {(page: Page, selector: string) => Promise<string>} */
+const textOf = async (page, selector) => (await page.locator(selector).textContent()) ?? "";
+
+/** @type {(page: Page) => Promise<string[]>} */
+const lanesOf = (page) => page.locator(".lane title").allTextContents();
+
+/** @type {(lane: string, doing: string) => number} */
+const percentOf = (lane, doing) => Number(lane.match(`${doing} (\\d+)%`)?.[1] ?? 0);
+
+/**
+ * @param {Page} page
+ * @param {Suitability} report
+ */
+async function assertAgrees(page, report) {
+  for (const [count, gain] of report.program.predictions.entries()) {
+    await page.getByRole("radio", { name: `${gain.threads}`, exact: true }).check();
+    if (gain.speedup > 1) assertShows(await textOf(page, "h1 em"), gain.speedup);
+    const rows = await rowsOf(page, "Sites");
+    assert.equal(rows.length, report.sites.length);
+    for (const [i, site] of report.sites.entries()) {
+      const [name, , share, speedup, range, schedule] = rows[i];
+      const prediction = site.predictions[count];
+      assert.deepEqual([name, schedule], [site.name, prediction.schedule]);
+      assertShows(speedup, prediction.speedup);
+      assertShows(range, prediction.low);
+      assertShows(range.split(" to ")[1], prediction.high);
+      if (site.share > 0.01) assertShows(share, 100 * site.share);
+      assert.equal(rows[i].at(-1) === "thread it", prediction.advice === "thread");
+    }
+  }
+}
+
+await check("it opens with the answer", "report", async (page) => {
+  const gain = best.program.predictions.find(({ threads }) => threads === 8);
+  assert.match(await textOf(page, "h1"), /^Threading .* faster on 8 threads\.$/);
+  assertShows(await textOf(page, "h1 em"), gain?.speedup ?? 0);
+  assert.match(await textOf(page, ".to-thread"), /ramp/);
+  assert.match(await textOf(page, ".blockers"), /queuelocks/);
+});
+
+for (const schedule of ["best", "static", "static,1", "dynamic", "dynamic,16", "guided", "tasks"])
+  await check(`every figure for ${schedule} is the JSON's`, "report", async (page) => {
+    if (schedule !== "best") await page.selectOption("#schedule", schedule);
+    await assertAgrees(page, json(schedule));
+  });
+
+await check("the options of the command are where it starts", "asked", async (page) => {
+  assert.equal(await page.inputValue("#schedule"), "dynamic,7");
+  assert.match(await textOf(page, "h1"), /on 100 threads/);
+  assert.match(await textOf(page, ".lead"), /what if/);
+  await assertAgrees(page, json("asked"));
+});
+
+await check(
+  "imbalance shows in the losses, the timeline and the task times",
+  "report",
+  async (page) => {
+    await chooseSite(page, "ramp");
+    await page.locator(".schedules").getByRole("button", { name: "static", exact: true }).click();
+    /** @type {Suitability} */
+    const report = json("static");
+    const losses = report.sites.find(({ name }) => name === "ramp")?.predictions[2].losses;
+    assert.ok(losses);
+    assertShows(await textOf(page, ".losses li:has(.imbalance)"), 100 * losses.imbalance);
+    const idle = (await lanesOf(page)).map((lane) => percentOf(lane, "idle"));
+    assert.equal(idle.length, 8);
+    const lost = 100 * (losses.imbalance + losses.serial + losses["task-count"]);
+    assert.ok(Math.abs(idle.reduce((sum, share) => sum + share) / 8 - lost) < 1.5, `${idle}`);
+    assert.ok(idle[0] > idle[7], `${idle}`);
+    assert.ok(await page.locator(".iterations path.work").isVisible());
+  },
+);
+
+await check("lock waits show in the timeline", "report", async (page) => {
+  await chooseSite(page, "queue");
+  assert.ok((await lanesOf(page)).every((lane) => percentOf(lane, "locks") > 20));
+});
+
+await check("measured points stand beside the prediction", "report", async (page) => {
+  await chooseSite(page, "ramp");
+  /** @type {MeasuredSite[]} */
+  const sites = json("verify").sites;
+  const measured = sites.find(({ name }) => name === "ramp")?.measurements[1].measured ?? 0;
+  const title = (await page.locator(".speedup .point.measured").getAttribute("title")) ?? "";
+  assertShows(title.split(":")[1], measured);
+  assert.equal((await rowsOf(page, "Measured speedups")).length, sites.length);
+});
+
+await check(
+  "the source is the one that ran, and the directive is copied",
+  "report",
+  async (page) => {
+    await chooseSite(page, "ramp");
+    const line = best.sites.find(({ name }) => name === "ramp")?.line;
+    const marked = await page.locator(".listing .annotates").allTextContents();
+    assert.deepEqual([marked.length, marked[0]], [3, `${line}    ANNOTATE_SITE_BEGIN(ramp);`]);
+    assert.match(await textOf(page, ".routines"), /work/);
+    assert.ok(await page.locator("#source-notice").isVisible());
+    await page.selectOption("#schedule", "dynamic,16");
+    await page.locator(".directive").getByRole("button", { name: "Copy" }).click();
+    await page.getByText("Copied").waitFor();
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    assert.match(copied, /^#pragma omp parallel for .*schedule\(dynamic,16\)/);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+await check("names and source stay text", "report", async (page) => {
+  await chooseSite(page, "ramp");
+  assert.match(await textOf(page, ".listing"), /<\/script><img src=/);
+  const name = "</script><b onclick=secret()>&amp;@DATA@";
+  await chooseSite(page, name);
+  assert.equal(await textOf(page, ".site h2"), name);
+  assert.match(await textOf(page, ".masthead code"), /<i>secret/);
+  assert.equal(await page.locator("img, [onclick]").count(), 0);
+});
+
+await check("tables sort both ways", "report", async (page) => {
+  const heading = page.locator(".choosable").getByRole("columnheader", { name: "Speedup" });
+  const speedups = async () => (await rowsOf(page, "Sites")).map((row) => parseFloat(row[3]));
+  const rising = (await speedups()).sort((a, b) => a - b);
+  await heading.getByRole("button").click();
+  assert.deepEqual(await speedups(), [...rising].reverse());
+  await heading.getByRole("button").click();
+  assert.deepEqual(await speedups(), rising);
+  assert.equal(await heading.getAttribute("aria-sort"), "ascending");
+});
+
+await check(
+  "the keyboard reaches the threads, the schedule and the sites",
+  "report",
+  async (page) => {
+    /** @param {string} selector */
+    const tabTo = async (selector) => {
+      for (let presses = 0; !(await page.locator(`${selector}:focus`).count()); presses++) {
+        assert.ok(presses < 50, `Tab does not reach ${selector}`);
+        await page.keyboard.press("Tab");
+      }
+    };
+    await tabTo("input");
+    await page.keyboard.press("ArrowRight");
+    assert.match(await textOf(page, "h1"), /on 16 threads/);
+    await tabTo("#schedule");
+    await page.keyboard.press("ArrowDown");
+    assert.match(await textOf(page, ".threads h3"), /with static$/);
+    await tabTo("[data-site]");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("ArrowDown");
+    assert.equal(await textOf(page, ".site h2"), best.sites[2].name);
+  },
+);
+
+await check("the survey's tree folds, and its flame graph zooms", "report", async (page) => {
+  /** @type {Survey} */
+  const survey = json("survey");
+  const share = survey.functions.find(({ name }) => name === "secret_ramp")?.total_share ?? 0;
+  const row = page.locator(".tree summary", { hasText: "secret_ramp" });
+  assertShows((await row.locator(".meter").textContent()) ?? "", 100 * share);
+  await page.locator(".tree summary", { hasText: /^main/ }).press("Enter");
+  assert.ok(await row.isHidden());
+  await page.getByRole("button", { name: "Expand all" }).click();
+  assert.ok(await row.isVisible());
+  const frame = page.locator(".flame").getByRole("button", { name: "secret_ramp" });
+  const width = async () =>
+    ((await frame.boundingBox())?.width ?? 0) /
+    ((await page.locator(".flame").boundingBox())?.width ?? 0);
+  assert.ok(Math.abs((await width()) - share) < 0.01);
+  await frame.click();
+  assert.ok((await width()) > 0.99);
+  await page.getByRole("button", { name: "Show all" }).click();
+  assert.ok(Math.abs((await width()) - share) < 0.01);
+});
+
+await check(
+  "it follows a dark system, switches to light, and prints every site in light",
+  "report",
+  async (page) => {
+    const isDark = () =>
+      page.evaluate(
+        () => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)) < 99,
+      );
+    assert.ok(await isDark());
+    await page.click("#theme");
+    assert.ok(!(await isDark()));
+    await page.click("#theme");
+    await page.emulateMedia({ media: "print" });
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    assert.ok(!(await isDark()));
+    assert.equal(await page.locator(".site").count(), best.sites.length);
+  },
+  { colorScheme: "dark" },
+);
+
+await check(
+  "at 400 px nothing sticks out",
+  "report",
+  async (page) => {
+    for (const site of best.sites) {
+      await chooseSite(page, site.name);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
+    }
+    const table = page.locator(".choosable .scroll");
+    assert.ok(await table.evaluate((box) => box.scrollWidth <= box.clientWidth));
+  },
+  { viewport: { width: 400, height: 800 } },
+);
+
+await check("a redacted page has the same figures", "redacted", async (page) => {
+  const speedups = (await rowsOf(page, "Sites")).map((row) => row[3]);
+  for (const [i, site] of best.sites.entries())
+    assertShows(speedups[i], site.predictions[2].speedup);
+  assert.equal((await lanesOf(page)).length, 8);
+  assert.equal(await page.locator(".speedup .point.measured").count(), 1);
+  assert.equal(await page.locator(".listing, #source-notice").count(), 0);
+  assert.match(await textOf(page, "footer"), /redacted/);
+});
+
+await check("a survey alone says what to annotate", "survey", async (page) => {
+  assert.match(await textOf(page, "h1"), /under the loop at work\.h:\d+/);
+  assert.match(await textOf(page, "#survey"), /ANNOTATE_SITE_BEGIN/);
+  assert.equal(await page.locator(".controls").count(), 0);
+});
+
+await check("an empty project names its cause", "empty", async (page) => {
+  assert.equal(await textOf(page, "h1"), "There is no result.");
+  assert.match(await textOf(page, "#diagnoses"), /not-collected/);
+});
+
+await check("annotations are listed", "annotations", async (page) => {
+  assert.equal((await rowsOf(page, "Annotations")).length, json("annotations").annotations.length);
+});
+
+await check("the last of 200 sites is drawn like the first", "many", async (page) => {
+  const rows = await rowsOf(page, "Sites");
+  assert.equal(rows.length, 200);
+  await chooseSite(page, rows[199][0]);
+  assert.equal((await lanesOf(page)).length, 8);
+});
+
+await browser.close();
