@@ -161,7 +161,8 @@ static void merge_pairs(Cell *cells, guint slices)
 
 TcSketch tc_timeline_sketch(const TcTimeline *timeline, guint most_strokes)
 {
-    TcSketch sketch = {timeline->seconds, g_array_new(FALSE, FALSE, sizeof(TcStroke))};
+    TcSketch sketch = {.seconds = timeline->seconds,
+                       .strokes = g_array_new(FALSE, FALSE, sizeof(TcStroke))};
     if (timeline->seconds <= 0)
         return sketch;
     guint threads = timeline->threads, slices = MOST_SLICES;
@@ -177,6 +178,7 @@ TcSketch tc_timeline_sketch(const TcTimeline *timeline, guint most_strokes)
             cells + (gsize)i * slices;
     fill_lanes(timeline, lanes, slices);
     for (;; slices /= 2) {
+        sketch.slices = slices;
         g_array_set_size(sketch.strokes, 0);
         for (guint thread = 0; thread < threads; thread++) {
             if (!lanes[thread].cells)

@@ -35,11 +35,12 @@ typedef struct {
 
 typedef struct {
     double seconds;
+    guint slices;
     GArray *strokes; /* TcStroke: one lane after another, each in order of time */
 } TcSketch;
 
-/* Where there would be more than about `most_strokes`, time is cut into slices, and a thread's time
- * in each is gathered by kind. Of a large team it shows threads evenly spaced from the idlest to
+/* Time is cut into as many slices as about `most_strokes` allow, and a thread's time in each is
+ * gathered by kind. Of a large team it shows threads evenly spaced from the idlest to
  * the busiest. */
 TcSketch tc_timeline_sketch(const TcTimeline *timeline, guint most_strokes);
 void tc_sketch_clear(TcSketch *sketch);

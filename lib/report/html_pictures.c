@@ -25,7 +25,8 @@ static json_t *describe_sketch(const TcSketch *sketch)
                    strokes[i].length);
         g_string_append(lanes, part);
     }
-    return json_pack("{so ss}", "seconds", tc_json_number(sketch->seconds), "lanes", lanes->str);
+    return json_pack("{so si ss}", "seconds", tc_json_number(sketch->seconds), "slices",
+                     (int)sketch->slices, "lanes", lanes->str);
 }
 
 static json_t *describe_task_times(const TcTaskTimes *times)

@@ -1,7 +1,8 @@
 // What the page opens with: what to thread, what that gains, and what stands in the way.
 
 const MOST_LISTED = 4;
-const LEAST_BLOCKING_SHARE = 0.01;
+/** Sites too small to be named as blocking add up to less than this share of the run. */
+const NEGLIGIBLE_SHARE = 0.02;
 
 /** @type {(items: Content[][], otherwise: string) => Content} */
 const shortList = (items, otherwise) =>
@@ -56,7 +57,7 @@ function blockers(threaded) {
     const { limit, losses, speedup, advice } = predictionOf(site);
     const dependent = verdictOf(site) === "dependent";
     if (isThreaded(site) || !site.inside.length) unaccounted -= site.share;
-    if (site.share < LEAST_BLOCKING_SHARE) continue;
+    if (site.share < NEGLIGIBLE_SHARE / sites.length) continue;
     if (dependent) {
       const carried = checkOf(site)?.variables?.filter((variable) => variable.class === "carried");
       const names = carried?.length
@@ -84,7 +85,7 @@ function blockers(threaded) {
   }
   // A what-if changes the shares, which stay as they were recorded, and ranks each have their own.
   const sharesHold = !launch?.combined && !sites.some((site) => site.what_if);
-  if (threaded.length && unaccounted >= LEAST_BLOCKING_SHARE && sharesHold)
+  if (threaded.length && unaccounted >= NEGLIGIBLE_SHARE && sharesHold)
     found.push({
       cost: unaccounted,
       item: [
@@ -124,11 +125,7 @@ function predictedAnswer(report) {
       "div.cards.three",
       card("to-thread", "What to thread", shortList(threaded.map(threadedItem), "Nothing.")),
       card("gain", "The program's gain", speedupChart(curveOf(report.program), [])),
-      card(
-        "blockers",
-        "What blocks it",
-        shortList(blockers(threaded), "No site of any size loses a tenth of its threads' time."),
-      ),
+      card("blockers", "What blocks it", shortList(blockers(threaded), "Nothing stands out.")),
     ),
   ];
 }

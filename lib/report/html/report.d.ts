@@ -57,7 +57,7 @@ interface Prediction extends Gain {
   limit: Loss | "none";
   losses: Record<Loss, number>;
   advice: string;
-  timeline?: { seconds: number; lanes: string } | null;
+  timeline?: { seconds: number; slices: number; lanes: string } | null;
 }
 
 interface Predicted<T> {

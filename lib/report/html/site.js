@@ -107,7 +107,9 @@ function timelineCard(site) {
       note(
         `One typical instance: ${duration(site.iterations.seconds)} serial, ${duration(timeline.seconds)} threaded. `,
         losses.memory >= 0.005 && "Tasks are drawn slowed by the bandwidth that they share. ",
-        "Events too brief to draw are gathered by kind.",
+        timeline.slices > 1
+          ? `Within each of ${timeline.slices} slices of time, a thread's events are grouped by kind.`
+          : "With so many sites there is room only for each thread's totals, and not for their order.",
       ),
   );
 }
