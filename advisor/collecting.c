@@ -4,10 +4,12 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/progress.h"
+#include "advisor/ranks.h"
 #include "lib/diagnose/checks.h"
 #include "lib/machine/cache.h"
 #include "lib/report/page.h"
 #include "lib/report/words.h"
+#include "lib/result/parts.h"
 #include "lib/result/project.h"
 
 #include <math.h>
@@ -61,6 +63,8 @@ gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char 
                                  .spool_parent = spool_parent,
                                  .search_dirs = tc_option_search_dirs(),
                                  .no_source = tc_option_no_source(),
+                                 .rank = tc_ranks_own(),
+                                 .sampling.between_sites = tc_ranks_own() != NULL,
                                  .start_paused = start_paused,
                                  .notify = tc_output_notice,
                                  .progress = tc_progress};
@@ -90,6 +94,8 @@ void tc_collecting_progress(const char *step)
 
 TcMachine *tc_collecting_machine(void)
 {
+    if (tc_ranks_own())
+        return tc_machine_cached("MPI ranks had the cores, so the machine could not be calibrated");
     g_autofree char *probe = tc_installed_file(TC_PROBE_FILE, NULL);
     return tc_machine_obtain(&(TcCalibration){probe, tc_collecting_progress});
 }
@@ -103,15 +109,23 @@ TcExit tc_collecting_refuse(const GError *cause)
     return TC_EXIT_NO_DATA;
 }
 
-TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data)
+static void point_to_report(void)
 {
-    if (!has_data)
-        return TC_EXIT_NO_DATA;
     gboolean usual = strcmp(tc_option_project(), TC_DEFAULT_PROJECT) == 0;
     g_autofree char *quoted = tc_words_shell(tc_option_project()),
                     *project = tc_text_printable(quoted);
     fprintf(stderr, "\nFor the details: threadcast report%s%s\n", usual ? "" : " --project-dir ",
             usual ? "" : project);
+}
+
+TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data)
+{
+    if (has_data)
+        point_to_report();
+    if (result->parts)
+        tc_parts_announce_summary(result->path, has_data);
+    if (!has_data)
+        return TC_EXIT_NO_DATA;
     const TcManifest *manifest = result->manifest;
     return manifest->ending == TC_ENDING_SIGNALLED || manifest->status ? TC_EXIT_PROGRAM_FAILED
                                                                        : TC_EXIT_DATA;

@@ -14,8 +14,7 @@ static GPtrArray *running_results(void)
         tc_option_result() ? tc_project_find_result(tc_option_project(), NULL, tc_option_result())
                            : NULL;
     for (guint i = results->len; i-- > 0;) {
-        g_autoptr(TcManifest) manifest = tc_manifest_load(results->pdata[i], NULL);
-        if (!manifest || !tc_manifest_is_running(manifest) ||
+        if (!tc_control_is_collecting(results->pdata[i]) ||
             (tc_option_result() && g_strcmp0(named, results->pdata[i]) != 0))
             g_ptr_array_remove_index(results, i);
     }

@@ -75,6 +75,7 @@ static json_t *answer(const TcResult *result, TcQuestion asked)
     const TcMachine *ran_on = result->machine ? result->machine : built_in;
     asked.machine = question.machine ? question.machine : ran_on;
     asked.memory = result->manifest->memory;
+    asked.neighbours = MAX(result->manifest->node_ranks, 1) - 1;
     asked.load_scale = tc_bandwidth_of_one(ran_on) / tc_bandwidth_of_one(asked.machine);
 
     return tc_suitability_report(result, &asked);

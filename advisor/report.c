@@ -2,6 +2,7 @@
 #include "advisor/output.h"
 #include "advisor/progress.h"
 #include "advisor/question.h"
+#include "advisor/ranks.h"
 #include "advisor/suggest.h"
 #include "advisor/survey.h"
 #include "advisor/verify.h"
@@ -98,6 +99,9 @@ static gboolean add_newest(json_t *reports, const Kind *kind, const char *result
         result ? tc_project_find_result(tc_option_project(), result, NULL) : NULL;
     if (!path || json_object_get(reports, kind->name) || kind->answer == annotations_answer)
         return TRUE;
+    g_autoptr(GError) lacks_rank = NULL;
+    if (!tc_ranks_choose(&path, &lacks_rank))
+        return TRUE;
     g_autoptr(json_t) report = kind->answer(path, error);
     if (report && (!kind->fallback || tc_report_has_data(report)))
         json_object_set(reports, kind->name, report);
@@ -128,6 +132,8 @@ static TcExit run(char **operands, GError **error)
         tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
     if (!path && kind->fallback)
         path = tc_project_find_result(tc_option_project(), kind->fallback, tc_option_result());
+    if (!tc_ranks_choose(&path, error))
+        return TC_EXIT_USAGE;
     tc_progress("computing the report");
     gboolean answerable = path || (kind->answer == annotations_answer && tc_option_search_dirs());
     g_autoptr(json_t) report = answerable ? kind->answer(path, error) : not_collected(kind);
@@ -143,8 +149,8 @@ const TcCommand tc_report_command = {
     .summary = "print the report of a stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
     .options =
-        (const GOptionEntry *const[]){tc_project_options, tc_result_options, tc_output_options,
-                                      tc_question_options, tc_what_if_options, tc_view_options,
-                                      tc_search_options, NULL},
+        (const GOptionEntry *const[]){tc_project_options, tc_result_options, tc_rank_options,
+                                      tc_output_options, tc_question_options, tc_what_if_options,
+                                      tc_view_options, tc_search_options, NULL},
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
+#include "advisor/ranks.h"
 
 static gboolean no_memory_probe;
 
@@ -30,6 +31,9 @@ static TcExit run(char **operands, GError **error)
     g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
     if (!path)
         return tc_collecting_refuse(unwritable);
+    TcExit status;
+    if (!tc_ranks_gather(&path, &manifest, &status))
+        return status;
     g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
     if (!result)
         return TC_EXIT_FAILED;

@@ -4,6 +4,7 @@
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "advisor/ranks.h"
 #include "lib/collect/processes.h"
 #include "lib/error.h"
 #include "lib/report/survey.h"
@@ -72,6 +73,9 @@ static TcExit run(char **operands, GError **error)
     g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
     if (!path)
         return tc_collecting_refuse(unwritable);
+    TcExit status;
+    if (!tc_ranks_gather(&path, &manifest, &status))
+        return status;
     g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
     g_autoptr(json_t) report =
         result ? tc_survey_report(result, &(TcSurveyQuestion){0}, error) : NULL;

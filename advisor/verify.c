@@ -102,6 +102,9 @@ static TcExit run(char **operands, GError **error)
     TcCollection collection;
     if (!tc_collecting_prepare(&collection, "verify", operands, error) || !tc_question_check(error))
         return TC_EXIT_USAGE;
+    if (collection.rank) /* MPI lets a rank start only once */
+        return tc_usage_error(error, "verify runs the program several times, so it goes before the "
+                                     "launcher: threadcast verify -- mpirun --bind-to none ./app");
     if (repeat < 0 || repeat > MOST_ROUNDS)
         return tc_usage_error(error, "--repeat takes a number from 1 to %d", MOST_ROUNDS);
     g_autofree char *recorder = tc_installed_file(TC_RECORDER_FILE, error);

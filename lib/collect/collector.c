@@ -3,6 +3,7 @@
 #include "lib/collect/launch.h"
 #include "lib/collect/spool.h"
 #include "lib/collect/supervisor.h"
+#include "lib/result/parts.h"
 #include "lib/result/project.h"
 #include "lib/result/result.h"
 
@@ -29,8 +30,8 @@ static void observe(TcSupervisor *supervisor, const char *traces)
     const TcCollection *collection = supervisor->collection;
     struct control_page *page = tc_control_page(supervisor->control);
     if (page->detail == CONTROL_ALL_TASKS)
-        supervisor->memory =
-            tc_memory_probe_start(page, collection->machine, collection->probe_memory);
+        supervisor->memory = tc_memory_probe_start(
+            page, collection->machine, collection->probe_memory, supervisor->manifest->node_ranks);
     if (page->detail != CONTROL_SITES_ONLY && !collection->no_sampling)
         supervisor->sampler = tc_sampler_start(collection->sampling, supervisor->program,
                                                !collection->attach, traces, page);
@@ -111,14 +112,29 @@ static gboolean collect_into(const char *result, const char *traces, const TcCol
     return TRUE;
 }
 
+static void note_rank(TcManifest *manifest, const TcRank *rank)
+{
+    g_auto(TcTopology) topology = {0};
+    tc_topology_read(&topology, NULL);
+    manifest->rank = rank->number;
+    manifest->ranks = rank->count;
+    manifest->node_ranks = rank->on_node;
+    manifest->node_cores = topology.cores;
+}
+
 char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError **error)
 {
-    g_autofree char *result = tc_project_new_result(collection->project, collection->kind, error);
+    g_autofree char *result =
+        collection->rank
+            ? tc_part_new(collection->project, collection->kind, collection->rank, error)
+            : tc_project_new_result(collection->project, collection->kind, error);
     if (!result)
         return NULL;
     g_autoptr(TcManifest) own = tc_manifest_new();
     tc_manifest_claim(own);
     own->no_source = collection->no_source;
+    if (collection->rank)
+        note_rank(own, collection->rank);
     own->threads = collection->threads;
     own->schedule = g_strdup(collection->schedule);
     for (char **argument = collection->arguments; *argument; argument++)
@@ -130,6 +146,8 @@ char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError *
         tc_spool_remove(traces);
     if (!collected) {
         tc_spool_remove(result);
+        if (collection->rank)
+            tc_part_leave(result, collection->rank);
         return NULL;
     }
     *manifest = g_steal_pointer(&own);

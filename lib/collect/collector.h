@@ -1,6 +1,7 @@
 /* Runs a program under the recorder, and leaves a result however the run ends. */
 #pragma once
 
+#include "lib/collect/rank.h"
 #include "lib/machine/profile.h"
 #include "lib/result/manifest.h"
 #include "lib/sample/sampler.h"
@@ -12,7 +13,8 @@ typedef struct {
     const char *spool_parent; /* NULL to spool only where that is needed */
     GStrv search_dirs;
     const TcMachine *machine;
-    GPid attach; /* if not 0, this process is sampled, and `arguments` only describe it */
+    const TcRank *rank; /* if not NULL, the result is this rank's part of its launch's */
+    GPid attach;        /* if not 0, this process is sampled, and `arguments` only describe it */
     TcSampling sampling;
     gboolean start_paused, probe_memory, no_sampling, no_source;
     guint threads; /* if not 0, the program is threaded: it is told to use this many, and only its

@@ -2,6 +2,7 @@
 
 #include "lib/collect/processes.h"
 #include "lib/error.h"
+#include "lib/result/parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,16 +30,45 @@ static gboolean is_collecting(const char *result)
     return manifest && tc_manifest_is_running(manifest);
 }
 
+/* The result, or those of its parts, that are being collected. */
+static GPtrArray *collections_of(const char *result)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) ranks = tc_parts_list(result);
+    for (guint i = 0; i < MAX(ranks->len, 1); i++) {
+        g_autofree char *path =
+            ranks->len ? tc_part_path(result, g_array_index(ranks, guint, i)) : g_strdup(result);
+        if (is_collecting(path))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    return paths;
+}
+
+gboolean tc_control_is_collecting(const char *result)
+{
+    g_autoptr(GPtrArray) collections = collections_of(result);
+    return collections->len > 0;
+}
+
 gboolean tc_control_request(const char *result, enum control_command command, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/" REQUESTS "/%020" G_GINT64_FORMAT "-%d%s", result,
+    g_autoptr(GPtrArray) collections = collections_of(result);
+    g_autofree char *name = g_strdup_printf(REQUESTS "/%020" G_GINT64_FORMAT "-%d%s",
                                             g_get_real_time(), (int)getpid(), suffixes[command]);
-    if (!g_file_set_contents_full(path, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error))
-        return FALSE;
-    while ((command == CONTROL_STOP || g_file_test(path, G_FILE_TEST_EXISTS)) &&
-           is_collecting(result))
-        g_usleep(POLL_MICROSECONDS);
-    g_unlink(path);
+    for (guint i = 0; i < collections->len; i++) {
+        g_autofree char *path = g_build_filename(collections->pdata[i], name, NULL);
+        if (!g_file_set_contents_full(path, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+            is_collecting(collections->pdata[i]))
+            return FALSE;
+        g_clear_error(error);
+    }
+    for (guint i = 0; i < collections->len; i++) {
+        g_autofree char *path = g_build_filename(collections->pdata[i], name, NULL);
+        while ((command == CONTROL_STOP || g_file_test(path, G_FILE_TEST_EXISTS)) &&
+               is_collecting(collections->pdata[i]))
+            g_usleep(POLL_MICROSECONDS);
+        g_unlink(path);
+    }
     return TRUE;
 }
 

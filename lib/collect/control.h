@@ -4,7 +4,10 @@
 
 #include "lib/result/manifest.h"
 
-/* Returns once the collector has obeyed. */
+/* Whether the result's collector, or that of any of its ranks, is at work. */
+gboolean tc_control_is_collecting(const char *result);
+
+/* Returns once each of those has obeyed. */
 gboolean tc_control_request(const char *result, enum control_command command, GError **error);
 
 typedef struct TcControl TcControl;

@@ -37,6 +37,7 @@ struct TcMemoryProbe {
     guint state; /* a TcMemoryState */
     guint32 stopping;
     guint threads;
+    guint ranks;        /* on this node, at least 1 */
     double sensitivity; /* the log of what a streaming thread takes from them */
     double usual_rate;  /* of the load, alone */
     guint answers;
@@ -161,6 +162,7 @@ static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
 static gboolean outgrows_cache(const TcMemoryProbe *probe, const TcTopology *topology)
 {
     guint64 cache = topology->near_cache_bytes ? topology->near_cache_bytes : ASSUMED_CACHE_BYTES;
+    cache = MIN(cache, MAX(cache, topology->cache_bytes) / probe->ranks);
     return tc_process_data_bytes((GPid)__atomic_load_n(&probe->page->process, __ATOMIC_RELAXED)) >
            cache / 2;
 }
@@ -179,11 +181,14 @@ static gpointer run(gpointer data)
 
     probe->processors = (guint *)processors->data;
     probe->processor_count = processors->len;
+    /* Unless each rank is bound to cores of its own, the load would land on another rank. */
+    if ((guint64)probe->ranks * topology.allowed_cores > topology.cores)
+        probe->processor_count = 1;
     if (probe->machine && probe->machine->bandwidth_measured)
         choose_threads(probe);
     keep_off(probe, tc_process_processor((GPid)probe->page->process));
     g_atomic_int_set(&probe->state, !probe->machine                       ? TC_MEMORY_NOT_WANTED
-                                    : processors->len < 2                 ? TC_MEMORY_NO_SPARE_CORE
+                                    : probe->processor_count < 2          ? TC_MEMORY_NO_SPARE_CORE
                                     : !probe->machine->bandwidth_measured ? TC_MEMORY_NOT_CALIBRATED
                                     : probe->sensitivity < least_sensitivity
                                         ? TC_MEMORY_NO_SPARE_CORE
@@ -197,11 +202,12 @@ static gpointer run(gpointer data)
 }
 
 TcMemoryProbe *tc_memory_probe_start(struct control_page *page, const TcMachine *machine,
-                                     gboolean wanted)
+                                     gboolean wanted, guint node_ranks)
 {
     TcMemoryProbe *probe = g_new(TcMemoryProbe, 1);
     *probe = (TcMemoryProbe){.page = page,
                              .machine = wanted ? machine : NULL,
+                             .ranks = MAX(node_ranks, 1),
                              .state = TC_MEMORY_IN_CACHE,
                              .affordable_at = tc_seconds_now()};
     probe->thread = g_thread_try_new("memory", run, probe, NULL);

@@ -12,7 +12,7 @@ typedef struct TcMemoryProbe TcMemoryProbe;
 /* Starts a thread. `page` and `machine` must outlive it. Unless `wanted`, it only watches the size
  * of the program. */
 TcMemoryProbe *tc_memory_probe_start(struct control_page *page, const TcMachine *machine,
-                                     gboolean wanted);
+                                     gboolean wanted, guint node_ranks);
 void tc_memory_probe_stop(TcMemoryProbe *probe);
 
 /* Notes whether the program outgrew the cache, and if so whether it could be probed. */

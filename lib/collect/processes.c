@@ -34,6 +34,12 @@ guint64 tc_process_birth(GPid process)
     return fields ? g_ascii_strtoull(fields[BIRTH], NULL, 10) + 1 : 0;
 }
 
+GPid tc_process_parent(GPid process)
+{
+    g_auto(GStrv) fields = read_status(process);
+    return fields ? (GPid)g_ascii_strtoull(fields[PARENT], NULL, 10) : 0;
+}
+
 GArray *tc_process_descendants(GPid root)
 {
     g_autoptr(GHashTable) parents = g_hash_table_new(NULL, NULL);

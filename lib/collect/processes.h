@@ -6,6 +6,9 @@
 /* When it started, in clock ticks since boot; 0 if it is gone or has exited. */
 guint64 tc_process_birth(GPid process);
 
+/* 0 if it is gone. */
+GPid tc_process_parent(GPid process);
+
 gboolean tc_thread_is_alive(GPid thread);
 
 /* The living descendants of `root`, as GPid. The caller owns the array. */

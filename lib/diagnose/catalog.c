@@ -184,6 +184,19 @@ const TcCatalogEntry tc_catalog[] = {
      "affected. Counts and totals stay exact for as long as their counters fit, and tasks are merged "
      "more coarsely. A process needs at most 64 MB.",
      "ulimit -f 64; " RUN "./app", "ulimit -f unlimited; " RUN "./app"},
+    {"ranks-missing", TC_WARNING, "some ranks of an MPI launch left no part in the result",
+     "start every rank under threadcast, with a project directory that all the nodes share",
+     "The launcher told each rank how many there are. A rank has no part if it was not started under "
+     "threadcast, or if its node has its own directory of that name; then copy its rank-N directory "
+     "into the result.",
+     "mpirun -np 64 threadcast suitability --project-dir /tmp/runs -- ./app",
+     "mpirun -np 64 threadcast suitability --project-dir $HOME/runs -- ./app"},
+    {"ranks-share-cores", TC_NOTE, "the ranks of a node have too few cores for these threads",
+     "put fewer ranks on each node, so that each has cores for its threads",
+     "Thread counts are for each rank, and the ranks of a node share its cores. The speedups suppose "
+     "a node with a core for each thread of each rank, and the same memory bandwidth.",
+     "srun --ntasks-per-node 32 " RUN "./app",
+     "srun --ntasks-per-node 4 --cpus-per-task 8 " RUN "./app"},
     {"trace-truncated", TC_WARNING, "part of the result is missing",
      "copy the whole result directory again, or collect again",
      "A file is shorter than it was written, or gone. Killing a run does not do this; an interrupted "

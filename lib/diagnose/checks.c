@@ -2,7 +2,8 @@
 
 #include "lib/error.h"
 
-GPtrArray *tc_check_suitability(const TcResult *result, const TcForecast *forecast)
+GPtrArray *tc_check_suitability(const TcResult *result, const TcQuestion *question,
+                                const TcForecast *forecast)
 {
     GPtrArray *diagnoses = tc_diagnoses_new();
     const TcRecording *recording = result->recording;
@@ -14,6 +15,8 @@ GPtrArray *tc_check_suitability(const TcResult *result, const TcForecast *foreca
         for (guint i = 0; i < recording->modules->len; i++)
             tc_check_module(diagnoses, recording->modules->pdata[i]);
     }
+    if (tc_recording_has_data(recording))
+        tc_check_shared_cores(diagnoses, result, question);
     tc_diagnoses_rank(diagnoses, tc_recording_has_data(recording));
     return diagnoses;
 }

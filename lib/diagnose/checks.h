@@ -8,6 +8,15 @@
 /* How the run ended, and the state of what is stored. */
 void tc_check_run(GPtrArray *diagnoses, const TcResult *result);
 
+/* Of an MPI launch. */
+void tc_check_missing_ranks(GPtrArray *diagnoses, const TcResult *result);
+void tc_check_shared_cores(GPtrArray *diagnoses, const TcResult *result,
+                           const TcQuestion *question);
+
+/* "./app", or for a launch "./app on ranks 2-3": those that ended as its manifest says. The caller
+ * frees it. */
+char *tc_check_name_program(const TcResult *result);
+
 /* What a binary lacks. */
 void tc_check_module(GPtrArray *diagnoses, const TcModule *module);
 
@@ -20,7 +29,8 @@ void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const Tc
 void tc_check_mismatches(GPtrArray *diagnoses, const TcRecording *recording);
 
 /* All of them, ranked. The caller owns the list. */
-GPtrArray *tc_check_suitability(const TcResult *result, const TcForecast *forecast);
+GPtrArray *tc_check_suitability(const TcResult *result, const TcQuestion *question,
+                                const TcForecast *forecast);
 
 GPtrArray *tc_check_survey(const TcResult *result);
 gboolean tc_survey_has_data(const TcResult *result);

@@ -55,7 +55,7 @@ static void check_start(GPtrArray *diagnoses, const TcManifest *manifest, const 
 static void check_ending(GPtrArray *diagnoses, const TcResult *result)
 {
     const TcManifest *manifest = result->manifest;
-    const char *program = manifest->arguments->len ? manifest->arguments->pdata[0] : "the program";
+    g_autofree char *program = tc_check_name_program(result);
     gboolean has_data = tc_recording_has_data(result->recording) ||
                         tc_itt_has_data(result->recording->itt) || manifest->sample_rate;
     const char *when =
@@ -63,7 +63,9 @@ static void check_ending(GPtrArray *diagnoses, const TcResult *result)
     TcDiagnosis *killed = NULL;
     if (manifest->ending == TC_ENDING_NOT_STARTED) {
         check_start(diagnoses, manifest,
-                    manifest->start_program ? manifest->start_program : program);
+                    manifest->start_program    ? manifest->start_program
+                    : manifest->arguments->len ? manifest->arguments->pdata[0]
+                                               : program);
     } else if (manifest->ending == TC_ENDING_EXITED && manifest->status) {
         tc_diagnose(diagnoses, "program-failed", NULL, "%s exited with status %u%s", program,
                     manifest->status, when);
@@ -172,6 +174,7 @@ void tc_check_run(GPtrArray *diagnoses, const TcResult *result)
         return;
     }
     check_ending(diagnoses, result);
+    tc_check_missing_ranks(diagnoses, result);
     check_room(diagnoses, result);
     check_loss(diagnoses, result, TRUE);
     check_loss(diagnoses, result, FALSE);

@@ -127,6 +127,19 @@ TcMachine *tc_machine_obtain(const TcCalibration *calibration)
     return machine;
 }
 
+TcMachine *tc_machine_cached(const char *caveat)
+{
+    g_auto(TcTopology) topology = {0};
+    tc_topology_read(&topology, NULL);
+    TcMachine *machine = find_cached(&topology);
+    if (covers(machine, &topology))
+        return machine;
+    if (!machine)
+        machine = tc_machine_built_in();
+    machine->caveat = g_strdup(caveat);
+    return machine;
+}
+
 TcMachine *tc_machine_refresh(const TcCalibration *calibration, char **path, GError **error)
 {
     int lock = lock_node();

@@ -36,20 +36,82 @@ static void illustrate(TcSiteForecast *forecast, const TcSiteModel *model, doubl
     }
 }
 
-static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting,
-                                    const TcQuestion *question, double room, double *growth)
+/* NULL without a plan, and for a site that began to run after the plan was made. */
+static const TcSiteForecast *planned(const TcQuestion *question, const TcSite *site)
 {
-    g_autoptr(TcSiteModel) model = tc_site_model_new(site, setting);
+    const TcSite *same =
+        question->plan ? g_hash_table_lookup(question->plan->recording->site_of_place, site->place)
+                       : NULL;
+    return same ? &g_array_index(question->plan->sites, TcSiteForecast, same->index) : NULL;
+}
+
+static TcSetting setting_for(const TcSite *site, const TcQuestion *question, double share)
+{
+    const TcSiteForecast *plan = planned(question, site);
+    const TcSite *whole = plan ? plan->site : site;
+    return (TcSetting){
+        .machine = question->machine,
+        .runtime = question->runtime,
+        .traffic = tc_traffic_estimate(whole->memory, question->memory, question->load_scale),
+        .what_if = question->what_ifs && (plan || !question->plan)
+                       ? question->what_ifs[whole->index]
+                       : TC_AS_RECORDED,
+        .neighbours = question->neighbours,
+        .effort = (guint)(EFFORT * share / MAX(question->plan_users, 1))};
+}
+
+static void follow_plan(const TcRecording *recording, const TcQuestion *question, guint count_index,
+                        gboolean *threaded)
+{
+    const TcProgramForecast *program =
+        &g_array_index(question->plan->program, TcProgramForecast, count_index);
+    for (guint i = 0; i < recording->sites->len; i++) {
+        const TcSiteForecast *plan = planned(question, recording->sites->pdata[i]);
+        threaded[i] = plan && program->threaded[plan->site->index];
+    }
+}
+
+static TcSiteForecast new_site_forecast(const TcSite *site)
+{
     TcSiteForecast forecast = {.site = site,
-                               .facts = *tc_site_model_facts(model),
-                               .traffic = setting->traffic,
                                .predictions = g_array_new(FALSE, FALSE, sizeof(TcPrediction)),
                                .compared = g_array_new(FALSE, FALSE, sizeof(TcCandidate))};
     g_array_set_clear_func(forecast.predictions, (GDestroyNotify)tc_prediction_clear);
+    return forecast;
+}
+
+static TcSiteForecast copy_plan(const TcSite *site, const TcSiteForecast *plan, double *growth)
+{
+    TcSiteForecast forecast = new_site_forecast(site);
+    guint ratios = site->contexts->len * TC_ESTIMATES;
+    for (guint i = 0; i < plan->predictions->len; i++) {
+        TcPrediction prediction = g_array_index(plan->predictions, TcPrediction, i);
+        prediction.sketch = (TcSketch){0};
+        prediction.context_ratios = g_new(double, ratios);
+        for (guint k = 0; k < ratios; k++)
+            prediction.context_ratios[k] = 1 / prediction.speedup[k % TC_ESTIMATES];
+        g_array_append_val(forecast.predictions, prediction);
+    }
+    for (guint i = 0; i < site->contexts->len; i++)
+        growth[((TcContext *)site->contexts->pdata[i])->index] = plan->growth;
+    return forecast;
+}
+
+static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting,
+                                    const TcQuestion *question, double room, double *growth)
+{
+    const TcSiteForecast *plan = planned(question, site);
+    if (plan && question->as_planned)
+        return copy_plan(site, plan, growth);
+    g_autoptr(TcSiteModel) model = tc_site_model_new(site, setting);
+    TcSiteForecast forecast = new_site_forecast(site);
+    forecast.facts = *tc_site_model_facts(model);
+    forecast.traffic = setting->traffic;
     for (guint i = 0; i < question->threads->len; i++) {
         guint threads = g_array_index(question->threads, guint, i);
         TcSchedule schedule =
-            question->schedule
+            plan ? g_array_index(plan->predictions, TcPrediction, i).schedule
+            : question->schedule
                 ? *question->schedule
                 : tc_choose_schedule(model, site, setting->what_if.iterations, threads,
                                      i == question->focus ? forecast.compared : NULL);
@@ -58,8 +120,12 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting
     }
     if (question->illustrated)
         illustrate(&forecast, model, room);
-    for (guint i = 0; i < site->contexts->len; i++)
-        growth[((TcContext *)site->contexts->pdata[i])->index] = tc_site_model_growth(model, i);
+    for (guint i = 0; i < site->contexts->len; i++) {
+        const TcContext *context = site->contexts->pdata[i];
+        growth[context->index] = tc_site_model_growth(model, i);
+        if (site->seconds > 0)
+            forecast.growth += growth[context->index] * context->seconds / site->seconds;
+    }
     return forecast;
 }
 
@@ -91,6 +157,7 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
 {
     guint count = recording->sites->len;
     TcForecast *forecast = g_new(TcForecast, 1);
+    forecast->recording = recording;
     forecast->sites = g_array_new(FALSE, FALSE, sizeof(TcSiteForecast));
     forecast->program = g_array_new(FALSE, FALSE, sizeof(TcProgramForecast));
     g_array_set_clear_func(forecast->sites, clear_site);
@@ -102,12 +169,8 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
         in_sites += ((TcSite *)recording->sites->pdata[i])->seconds;
     for (guint i = 0; i < count; i++) {
         const TcSite *site = recording->sites->pdata[i];
-        const TcSetting setting = {
-            .machine = question->machine,
-            .runtime = question->runtime,
-            .traffic = tc_traffic_estimate(site->memory, question->memory, question->load_scale),
-            .what_if = question->what_ifs ? question->what_ifs[i] : TC_AS_RECORDED,
-            .effort = in_sites > 0 ? (guint)(EFFORT * site->seconds / in_sites) : 0};
+        const TcSetting setting =
+            setting_for(site, question, in_sites > 0 ? site->seconds / in_sites : 0);
         double room = (1.0 / count + (double)setting.effort / EFFORT) / 2;
         TcSiteForecast one = forecast_site(site, &setting, question, room, context_seconds);
         g_array_append_val(forecast->sites, one);
@@ -128,12 +191,17 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
         TcCosts costs = tc_machine_costs(question->machine, question->runtime,
                                          g_array_index(question->threads, guint, k));
         double start = costs.start + costs.wake;
-        tc_program_predict(&(TcProgram){recording,
-                                        forecast->seconds,
-                                        context_seconds,
-                                        {start, start * costs.doubt, start / costs.doubt},
-                                        predictions},
-                           program.threaded, program.speedup);
+        const TcProgram whole = {recording,
+                                 forecast->seconds,
+                                 context_seconds,
+                                 {start, start * costs.doubt, start / costs.doubt},
+                                 predictions};
+        if (question->plan) {
+            follow_plan(recording, question, k, program.threaded);
+            tc_program_follow(&whole, program.threaded, program.speedup);
+        } else {
+            tc_program_predict(&whole, program.threaded, program.speedup);
+        }
         g_array_append_val(forecast->program, program);
     }
     return forecast;

@@ -3,6 +3,8 @@
 
 #include "lib/model/choice.h"
 
+typedef struct TcForecast TcForecast;
+
 typedef struct {
     const TcMachine *machine;
     TcRuntime runtime;
@@ -13,6 +15,12 @@ typedef struct {
     double load_scale;        /* see tc_traffic_estimate */
     const TcWhatIf *what_ifs; /* one for each of the recording's sites, or NULL */
     gboolean illustrated;     /* with task times and sketches of the threads */
+    guint neighbours;         /* see TcSetting */
+    /* For one rank: the forecast of all ranks, whose sites `what_ifs` are for and whose choice of
+     * sites and schedules is kept; and how many ranks share the effort. Otherwise NULL and 0. */
+    const TcForecast *plan;
+    guint plan_users;
+    gboolean as_planned; /* take each site's speedup from the plan too, which is much quicker */
 } TcQuestion;
 
 typedef struct {
@@ -20,6 +28,7 @@ typedef struct {
     TcTaskFacts facts;
     TcTraffic traffic;
     double seconds;      /* serial, with the what-ifs */
+    double growth;       /* the factor by which its own what-if changes its time */
     GArray *predictions; /* TcPrediction, one for each number of threads */
     GArray *compared;    /* TcCandidate, at the focus */
     TcTaskTimes task_times;
@@ -30,11 +39,12 @@ typedef struct {
     gboolean *threaded; /* for each site */
 } TcProgramForecast;
 
-typedef struct {
+struct TcForecast {
+    const TcRecording *recording;
     GArray *sites;   /* TcSiteForecast, in the recording's order */
     GArray *program; /* TcProgramForecast, one for each number of threads */
     double seconds;  /* of the serial program, with the what-ifs */
-} TcForecast;
+};
 
 TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
                             const TcQuestion *question);

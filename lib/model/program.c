@@ -49,24 +49,36 @@ void tc_program_predict(const TcProgram *program, gboolean *threaded, double *sp
         covered[i] = nested || better[i];
         threaded[context->site->index] |= better[i] && !nested;
     }
+    tc_program_follow(program, threaded, speedup);
+    if (speedup[TC_LIKELY] > 1)
+        return;
+    for (guint i = 0; i < recording->sites->len; i++)
+        threaded[i] = FALSE;
+    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
+        speedup[estimate] = 1;
+}
 
-    /* A directive applies wherever its site runs, unless that is inside another threaded site. */
+/* A directive applies wherever its site runs, unless that is inside another threaded site. */
+void tc_program_follow(const TcProgram *program, const gboolean *threaded, double *speedup)
+{
+    const GPtrArray *contexts = program->recording->contexts;
+    g_autofree gboolean *covered = g_new0(gboolean, contexts->len + 1);
     double saved[TC_ESTIMATES] = {0};
+    gboolean any = FALSE;
     for (guint i = 0; i < contexts->len; i++) {
         const TcContext *context = contexts->pdata[i];
         gboolean nested =
             context->parent ? covered[context->parent->index] : context->parent_unknown;
         covered[i] = nested || threaded[context->site->index];
+        any |= covered[i] && !nested;
         for (TcEstimate estimate = 0; covered[i] && !nested && estimate < TC_ESTIMATES; estimate++)
             saved[estimate] += saving(program, context, estimate);
     }
-    gboolean gains = saved[TC_LIKELY] > program->start[TC_LIKELY];
-    for (guint i = 0; !gains && i < recording->sites->len; i++)
-        threaded[i] = FALSE;
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {
         double left = program->seconds - saved[estimate] + program->start[estimate];
-        speedup[estimate] =
-            gains ? program->seconds / fmax(left, program->seconds / TC_MAX_THREADS) : 1;
+        speedup[estimate] = any && program->seconds > 0
+                                ? program->seconds / fmax(left, program->seconds / TC_MAX_THREADS)
+                                : 1;
     }
     speedup[TC_LOW] = fmin(speedup[TC_LOW], speedup[TC_LIKELY]);
     speedup[TC_HIGH] = fmax(speedup[TC_HIGH], speedup[TC_LIKELY]);

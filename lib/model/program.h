@@ -16,3 +16,6 @@ typedef struct {
 
 /* Sets `threaded` for each site, and `speedup` for each estimate. */
 void tc_program_predict(const TcProgram *program, gboolean *threaded, double *speedup);
+
+/* Sets `speedup` for each estimate, with these sites threaded whether or not they gain. */
+void tc_program_follow(const TcProgram *program, const gboolean *threaded, double *speedup);

@@ -161,11 +161,15 @@ static TcOutcome replay_with_memory(const TcSiteModel *model, Instance *instance
     if (load <= 0 || parallel <= 0)
         return outcome;
     double working = fmin((outcome.work - own) / parallel, replay.costs.threads);
+    double ranks = 1.0 + model->setting->neighbours, threads = ranks * replay.costs.threads;
     /* At best, a machine with more cores than the profile's has more bandwidth in proportion. */
     if (estimate == TC_HIGH && machine->topology.allowed_cores &&
-        replay.costs.threads > machine->topology.allowed_cores)
-        working *= (double)machine->topology.allowed_cores / replay.costs.threads;
-    replay.slowdown = tc_bandwidth_slowdown(machine, load, working);
+        threads > machine->topology.allowed_cores)
+        working *= machine->topology.allowed_cores / threads;
+    /* The recorded times already hold what the ranks cost each other. */
+    replay.slowdown = fmax(tc_bandwidth_slowdown(machine, load, ranks * working) /
+                               tc_bandwidth_slowdown(machine, load, ranks),
+                           1);
     return replay.slowdown > 1 ? replay_instance(instance, &replay) : outcome;
 }
 
@@ -281,7 +285,8 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
     }
     const double *speedup = prediction.speedup;
     guint cores = model->setting->machine->topology.allowed_cores;
-    double doublings = cores && threads > cores ? log2((double)threads / cores) : 0;
+    double busy = (1.0 + model->setting->neighbours) * threads;
+    double doublings = cores && busy > cores ? log2(busy / cores) : 0;
     double margin = threads > 1 ? REPLAY_DOUBT + doublings * doubt_per_doubling : 0;
     double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) /
                  (1 + margin + (threads > 1 ? unseen_losses : 0));

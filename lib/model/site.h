@@ -11,7 +11,8 @@ typedef struct {
     TcRuntime runtime;
     TcTraffic traffic;
     TcWhatIf what_if;
-    guint effort; /* about how many steps one prediction may simulate */
+    guint neighbours; /* other MPI ranks on the node, which run the site at the same time */
+    guint effort;     /* about how many steps one prediction may simulate */
 } TcSetting;
 
 typedef struct {

@@ -60,6 +60,9 @@ static const TcCsvTable tables[] = {
 
     {"annotations", "annotations", {{"annotations", "kind name file line"}}},
 
+    {NULL, "ranks", {
+        {"mpi", "size"},
+        {"ranks", "rank host ending seconds mpi_seconds site_seconds cpu_seconds speedup"}}},
     {NULL, "diagnoses", {{"diagnoses", "id severity message note help count site file line source"}}},
 };
 /* clang-format on */

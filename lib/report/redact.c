@@ -32,6 +32,7 @@ static const Rule rules[] = {
     {NULL, "verdict", OURS, NULL},
     {"diagnoses", "id", OURS, NULL},
     {"diagnoses", "severity", OURS, NULL},
+    {"mpi", "missing", OURS, NULL},
     {"program", "sampler", OURS, NULL},
     {"sites", "sampling_refused", OURS, NULL},
     {"memory", "estimate", OURS, NULL},

@@ -3,6 +3,7 @@
 #include "lib/diagnose/checks.h"
 #include "lib/machine/bandwidth.h"
 #include "lib/report/html_pictures.h"
+#include "lib/report/ranks.h"
 #include "lib/report/routines.h"
 
 static const char *const loss_names[] = {"imbalance", "overhead",   "locks", "memory",
@@ -14,18 +15,19 @@ static json_t *schedule_text(TcSchedule schedule)
     return json_string(text);
 }
 
-static json_t *describe_speedup(guint threads, const double *speedup, const TcMachine *machine)
+static json_t *describe_speedup(guint threads, const double *speedup, const TcQuestion *question)
 {
     return json_pack("{si so so so sb}", "threads", (int)threads, "speedup",
                      tc_json_number(speedup[TC_LIKELY]), "low", tc_json_number(speedup[TC_LOW]),
                      "high", tc_json_number(speedup[TC_HIGH]), "extrapolated",
-                     threads > MAX(machine->topology.allowed_cores, 1));
+                     (1.0 + question->neighbours) * threads >
+                         MAX(question->machine->topology.allowed_cores, 1));
 }
 
 static json_t *describe_prediction(const TcPrediction *prediction, const TcProgramForecast *program,
-                                   guint site, const TcMachine *machine)
+                                   guint site, const TcQuestion *question)
 {
-    json_t *object = describe_speedup(prediction->threads, prediction->speedup, machine),
+    json_t *object = describe_speedup(prediction->threads, prediction->speedup, question),
            *losses = json_object();
     for (int loss = 0; loss < TC_LOSSES; loss++)
         json_object_set_new(losses, loss_names[loss], tc_json_number(prediction->losses[loss]));
@@ -108,7 +110,7 @@ static json_t *describe_site(const TcResult *result, const TcQuestion *question,
         json_array_append_new(
             predictions, describe_prediction(&g_array_index(forecast->predictions, TcPrediction, i),
                                              &g_array_index(all->program, TcProgramForecast, i),
-                                             site->index, question->machine));
+                                             site->index, question));
     for (guint i = 0; i < forecast->compared->len; i++) {
         const TcCandidate *candidate = &g_array_index(forecast->compared, TcCandidate, i);
         json_array_append_new(schedules,
@@ -147,6 +149,7 @@ static json_t *describe_site(const TcResult *result, const TcQuestion *question,
     tc_report_add_routines(object, result, site);
     if (question->illustrated)
         tc_report_add_pictures(object, forecast);
+    tc_report_add_spread(object, site);
     return object;
 }
 
@@ -171,17 +174,20 @@ static json_t *describe_sites(const TcResult *result, const TcQuestion *question
     return sites;
 }
 
-json_t *tc_report_run(const TcResult *result)
+const char *tc_report_ending(guint ending, gboolean running)
 {
     static const char *const endings[] = {"unknown", "exited", "killed",
                                           "stopped", "timed",  "not-started"};
+    return running ? "running" : endings[ending < G_N_ELEMENTS(endings) ? ending : 0];
+}
+
+json_t *tc_report_run(const TcResult *result)
+{
     const TcManifest *manifest = result->manifest;
     json_t *command = json_array();
     for (guint i = 0; i < manifest->arguments->len; i++)
         json_array_append_new(command, tc_json_text(manifest->arguments->pdata[i]));
-    const char *ending =
-        result->running ? "running"
-                        : endings[manifest->ending < G_N_ELEMENTS(endings) ? manifest->ending : 0];
+    const char *ending = tc_report_ending(manifest->ending, result->running);
     json_t *run = json_pack("{so so so ss si so}", "command", command, "date",
                             tc_json_text(manifest->date), "host", tc_json_text(manifest->host),
                             "ending", ending, "processes", (int)result->recording->processes,
@@ -207,14 +213,15 @@ json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime)
 json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question)
 {
     g_autoptr(TcForecast) forecast = tc_forecast_new(result->recording, result->seconds, question);
-    g_autoptr(GPtrArray) diagnoses = tc_check_suitability(result, forecast);
+    g_autoptr(GPtrArray) diagnoses = tc_check_suitability(result, question, forecast);
     json_t *report = tc_report_new("suitability", diagnoses), *predictions = json_array();
+    tc_report_predict_ranks(report, result, question, forecast);
     for (guint i = 0; tc_recording_has_data(result->recording) && i < question->threads->len; i++)
         json_array_append_new(
             predictions,
             describe_speedup(g_array_index(question->threads, guint, i),
                              g_array_index(forecast->program, TcProgramForecast, i).speedup,
-                             question->machine));
+                             question));
     json_object_set_new(report, "run", tc_report_run(result));
     json_object_set_new(
         report, "model",

@@ -10,5 +10,8 @@ json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question
 
 json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime);
 
+/* The name of a TcEnding. */
+const char *tc_report_ending(guint ending, gboolean running);
+
 /* The "run" member of any report on a result. */
 json_t *tc_report_run(const TcResult *result);

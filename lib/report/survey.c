@@ -2,6 +2,7 @@
 
 #include "lib/diagnose/checks.h"
 #include "lib/error.h"
+#include "lib/report/ranks.h"
 #include "lib/report/suitability.h"
 #include "lib/survey/totals.h"
 
@@ -174,6 +175,7 @@ json_t *tc_survey_report(const TcResult *result, const TcSurveyQuestion *questio
                                                            : NULL));
     add_lists(report, merged, &filter, samples->seconds, question->view == TC_VIEW_CALLERS);
     tc_survey_add_threads(report, samples);
+    tc_report_add_ranks(report, result);
     if (question->view == TC_VIEW_TREE)
         json_object_set_new(report, "tree", tc_survey_tree(merged, samples->seconds));
     if (question->view == TC_VIEW_FOLDED)

@@ -2,6 +2,7 @@
 
 #include "lib/diagnose/checks.h"
 #include "lib/error.h"
+#include "lib/report/ranks.h"
 #include "lib/report/suitability.h"
 #include "lib/report/words.h"
 
@@ -113,5 +114,6 @@ json_t *tc_tasks_report(const TcResult *result)
                         json_pack("{so}", "seconds", tc_json_number(result->seconds)));
     json_object_set_new(report, "tasks", describe_tasks(itt));
     json_object_set_new(report, "frames", describe_frames(itt));
+    tc_report_add_ranks(report, result);
     return report;
 }

@@ -106,11 +106,19 @@ static char *ending_of(const json_t *run)
 
 void tc_text_run(TcPage *page, const json_t *report, double seconds)
 {
-    const json_t *run = json_object_get(report, "run");
+    const json_t *run = json_object_get(report, "run"), *mpi = json_object_get(report, "mpi");
     g_autofree char *command = command_line(run), *ending = ending_of(run),
-                    *length = tc_words_seconds(seconds);
-    tc_page_write(page, TC_PLAIN, "%s %s after %s", command, ending, length);
-    if (tc_json_count(run, "processes") > 1)
+                    *length = tc_words_seconds(mpi ? tc_json_real(mpi, "seconds") : seconds);
+    tc_page_write(page, TC_PLAIN, "%s", command);
+    if (json_is_true(json_object_get(mpi, "combined")))
+        tc_page_write(page, TC_PLAIN, " on %u ranks", (guint)tc_json_count(mpi, "size"));
+    else if (mpi)
+        tc_page_write(
+            page, TC_PLAIN, " on rank %u of %u",
+            (guint)tc_json_count(json_array_get(json_object_get(mpi, "ranks"), 0), "rank"),
+            (guint)tc_json_count(mpi, "size"));
+    tc_page_write(page, TC_PLAIN, " %s after %s", ending, length);
+    if (!mpi && tc_json_count(run, "processes") > 1)
         tc_page_write(page, TC_PLAIN, ", added up over %u processes",
                       (guint)tc_json_count(run, "processes"));
     if (tc_json_real(run, "paused_seconds") > 0) {

@@ -16,6 +16,7 @@ void tc_text_basis(TcPage *page, const json_t *report, gboolean brief);
 
 /* Parts of any report. */
 void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief);
+void tc_text_ranks(TcPage *page, const json_t *report);
 void tc_text_run(TcPage *page, const json_t *report, double seconds);
 
 /* "md.f90:227", or "-". The caller frees it. */

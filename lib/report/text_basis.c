@@ -24,9 +24,10 @@ static void write_machine(TcPage *page, const json_t *report)
     if (date && json_is_true(json_object_get(
                     json_array_get(predictions, json_array_size(predictions) - 1), "extrapolated")))
         tc_page_write(page, TC_FAINT,
-                      " Past %u threads they are extrapolated, to a core for each thread but no "
+                      " Past %u threads%s they are extrapolated, to a core for each thread but no "
                       "more memory bandwidth.",
-                      (guint)tc_json_count(machine, "cores"));
+                      (guint)tc_json_count(machine, "cores"),
+                      json_object_get(report, "mpi") ? " on a node" : "");
     tc_page_end_line(page);
     if (tc_json_string(machine, "caveat")) {
         tc_page_write(page, TC_PLAIN, "During this run %s; 'threadcast calibrate' does it.",

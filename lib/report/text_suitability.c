@@ -312,6 +312,7 @@ void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief)
     if (json_array_size(view.sites)) {
         write_headline(&view);
         write_overview(&view, brief ? MOST_BRIEF_SITES : G_MAXSIZE);
+        tc_text_ranks(page, report);
         for (gsize i = 0; !brief && i < MIN(json_array_size(view.sites), MOST_DETAILED_SITES); i++)
             write_site(&view, json_array_get(view.sites, i));
         tc_text_basis(page, report, brief);

@@ -290,6 +290,7 @@ void tc_text_survey(TcPage *page, const json_t *report, gboolean brief)
         write_hot(page, report, brief ? BRIEF_ROWS : FULL_ROWS);
     }
     tc_page_skip(page);
+    tc_text_ranks(page, report);
     tc_text_run(page, report, tc_json_real(program, "seconds"));
     g_autofree char *cpu = tc_words_seconds(tc_json_real(program, "cpu_seconds")),
                     *samples = tc_words_count(tc_json_count(program, "samples"), "sample");

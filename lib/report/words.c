@@ -17,6 +17,18 @@ char *tc_words_count(guint64 count, const char *noun)
     return g_string_free(text, FALSE);
 }
 
+char *tc_words_ranges(const GArray *ranges, guint most)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(ranges->len, most); i++) {
+        const guint *range = (const guint *)ranges->data + 2 * (gsize)i;
+        g_string_append_printf(text, "%s%u", i ? ", " : "", range[0]);
+        if (range[1] > range[0])
+            g_string_append_printf(text, "-%u", range[1]);
+    }
+    return g_string_free(g_string_append(text, ranges->len > most ? " and more" : ""), FALSE);
+}
+
 char *tc_words_times(guint64 count)
 {
     return count == 1 ? g_strdup("once") : tc_words_count(count, "time");

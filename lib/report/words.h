@@ -6,6 +6,9 @@
 /* "1 task", "12,345 tasks", or with a NULL noun only the number. */
 char *tc_words_count(guint64 count, const char *noun);
 
+/* "0-3, 7", from pairs of guint: a first and a last. After `most` of them it says "and more". */
+char *tc_words_ranges(const GArray *ranges, guint most);
+
 /* "once", "3 times". */
 char *tc_words_times(guint64 count);
 

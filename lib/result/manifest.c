@@ -43,6 +43,10 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, disk_full, BOOLEAN),
     TC_FIELD(TcManifest, spool, TEXT),
     TC_FIELD(TcManifest, live_spool, TEXT),
+    TC_FIELD(TcManifest, rank, UINT),
+    TC_FIELD(TcManifest, ranks, UINT),
+    TC_FIELD(TcManifest, node_ranks, UINT),
+    TC_FIELD(TcManifest, node_cores, UINT),
     {0},
 };
 static const TcField argument_fields[] = {{"text", TC_FIELD_TEXT, 0}, {0}};

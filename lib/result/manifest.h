@@ -65,6 +65,8 @@ typedef struct {
     gboolean disk_full;             /* the collector itself ran out of room */
     char *spool;                    /* where traces were left that did not fit in the result */
     char *live_spool;               /* where the recorders write, until the run has ended */
+    guint rank, ranks;              /* in an MPI launch; otherwise `ranks` is 0 */
+    guint node_ranks, node_cores;   /* how many of each the rank's node has, or 0 */
     GArray *commands;
 } TcManifest;
 

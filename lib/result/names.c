@@ -10,6 +10,7 @@ typedef struct {
     TcModule module;
     TcExaminer *examiner;
     GHashTable *places; /* by point */
+    gboolean renewed;   /* examined again, so what was stored is not used */
 } Entry;
 
 struct TcNames {
@@ -112,7 +113,7 @@ static void list_sites(TcNames *names, Entry *entry)
     names->changed |= entry->module.examined;
 }
 
-static Entry *entry_for(TcNames *names, const char *path, const char *build_id)
+static Entry *find_entry(const TcNames *names, const char *path, const char *build_id)
 {
     for (guint i = 0; i < names->entries->len; i++) {
         Entry *entry = names->entries->pdata[i];
@@ -120,7 +121,15 @@ static Entry *entry_for(TcNames *names, const char *path, const char *build_id)
             (!build_id || g_strcmp0(entry->module.build_id, build_id) == 0))
             return entry;
     }
-    Entry *entry = new_entry(path, build_id);
+    return NULL;
+}
+
+static Entry *entry_for(TcNames *names, const char *path, const char *build_id)
+{
+    Entry *entry = find_entry(names, path, build_id);
+    if (entry)
+        return entry;
+    entry = new_entry(path, build_id);
     entry->examiner = tc_examiner_new(&entry->module, &names->search);
     list_sites(names, entry);
     g_ptr_array_add(names->entries, entry);
@@ -240,10 +249,46 @@ static gboolean examine_again(TcNames *names, Entry *entry)
     TcModule *module = &entry->module;
     if (!names->search.search_dirs || (module->has_debug_info && !module->sources_missing))
         return FALSE;
+    g_clear_pointer(&entry->examiner, tc_examiner_free);
     entry->examiner = tc_examiner_new(module, &names->search);
     if (module->examined)
         list_sites(names, entry);
     return module->examined;
+}
+
+static void read_points(TcNames *names, Entry *entry, const xmlNode *module)
+{
+    TC_DOCUMENT_EACH (point, module, "point") {
+        g_autofree char *key = NULL;
+        const xmlNode *place = tc_document_find(point->children, "place");
+        tc_document_read(point, key_field, &key);
+        if (key && place && !g_hash_table_contains(entry->places, key))
+            g_hash_table_insert(entry->places, g_steal_pointer(&key),
+                                read_place(names, entry, place));
+    }
+}
+
+static void read_module(TcNames *names, const xmlNode *node)
+{
+    TcModule stored = {0};
+    tc_document_read(node, tc_module_fields, &stored);
+    gboolean whole = stored.path && stored.build_id;
+    Entry *entry = whole ? find_entry(names, stored.path, stored.build_id) : NULL;
+    tc_fields_clear(tc_module_fields, &stored);
+    if (!whole)
+        return;
+    if (!entry)
+        g_ptr_array_add(names->entries, entry = new_entry("", ""));
+    if (!entry->module.examined) { /* or else another rank has told of it */
+        tc_document_read(node, tc_module_fields, &entry->module);
+        entry->renewed = examine_again(names, entry);
+        entry->module.examined = TRUE;
+        for (xmlNode *site = tc_document_find(node->children, "site"); site && !entry->renewed;
+             site = tc_document_find(site->next, "site"))
+            g_ptr_array_add(entry->module.sites, read_place(names, entry, site));
+    }
+    if (!entry->renewed)
+        read_points(names, entry, node);
 }
 
 gboolean tc_names_load(TcNames *names, const char *result, GError **error)
@@ -252,27 +297,7 @@ gboolean tc_names_load(TcNames *names, const char *result, GError **error)
     g_autoptr(xmlDoc) document = tc_document_load(path, "names", TRUE, error);
     if (!document)
         return FALSE;
-    TC_DOCUMENT_EACH (node, xmlDocGetRootElement(document), "module") {
-        Entry *entry = new_entry("", "");
-        tc_document_read(node, tc_module_fields, &entry->module);
-        if (!entry->module.path || !entry->module.build_id) {
-            free_entry(entry);
-            continue;
-        }
-        g_ptr_array_add(names->entries, entry);
-        if (examine_again(names, entry))
-            continue;
-        entry->module.examined = TRUE;
-        TC_DOCUMENT_EACH (site, node, "site")
-            g_ptr_array_add(entry->module.sites, read_place(names, entry, site));
-        TC_DOCUMENT_EACH (point, node, "point") {
-            g_autofree char *key = NULL;
-            const xmlNode *place = tc_document_find(point->children, "place");
-            tc_document_read(point, key_field, &key);
-            if (key && place)
-                g_hash_table_insert(entry->places, g_steal_pointer(&key),
-                                    read_place(names, entry, place));
-        }
-    }
+    TC_DOCUMENT_EACH (node, xmlDocGetRootElement(document), "module")
+        read_module(names, node);
     return TRUE;
 }

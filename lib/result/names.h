@@ -13,6 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcNames, tc_names_free)
 /* Call it before anything is loaded or looked up. */
 void tc_names_withhold_source(TcNames *names, gboolean withhold);
 
+/* Adds to what it holds. */
 gboolean tc_names_load(TcNames *names, const char *result, GError **error);
 
 /* Writes nothing if nothing was learnt since it last did. */

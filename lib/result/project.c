@@ -33,17 +33,31 @@ GPtrArray *tc_project_results(const char *project, const char *kind)
     return results;
 }
 
+/* One sequence for all kinds, so that the newest of any kind is known without a clock. */
+guint64 tc_project_next_number(const GPtrArray *results)
+{
+    return results->len ? number_of(results->pdata[0], NULL) + 1 : 1;
+}
+
+char *tc_project_result_path(const char *project, const char *kind, guint64 number)
+{
+    return g_strdup_printf("%s/%s-%03" G_GUINT64_FORMAT, project, kind, number);
+}
+
+gboolean tc_project_is_of_kind(const char *result, const char *kind)
+{
+    return number_of(strrchr(result, '/') + 1, kind) != 0;
+}
+
 char *tc_project_new_result(const char *project, const char *kind, GError **error)
 {
     if (g_mkdir_with_parents(project, 0777) != 0) {
         tc_fail_with_errno(error, errno, project);
         return NULL;
     }
-    /* One sequence for all kinds, so that the newest of any kind is known without a clock. */
     g_autoptr(GPtrArray) results = tc_project_results(project, NULL);
-    for (guint64 number = results->len ? number_of(results->pdata[0], NULL) + 1 : 1;; number++) {
-        g_autofree char *path =
-            g_strdup_printf("%s/%s-%03" G_GUINT64_FORMAT, project, kind, number);
+    for (guint64 number = tc_project_next_number(results);; number++) {
+        g_autofree char *path = tc_project_result_path(project, kind, number);
         if (g_mkdir(path, 0700) == 0)
             return g_canonicalize_filename(path, NULL);
         if (errno != EEXIST) {

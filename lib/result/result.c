@@ -1,6 +1,8 @@
 #include "lib/result/result.h"
 
 #include "lib/error.h"
+#include "lib/result/combine.h"
+#include "lib/result/parts.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -104,13 +106,85 @@ static void settle_time(TcResult *result)
             fmax(result->paused_seconds,
                  tc_manifest_paused_seconds(
                      manifest, g_array_index(recording->pauses, struct control_pause, i)));
-    double in_sites = 0;
-    for (guint i = 0; i < recording->contexts->len; i++) {
-        const TcContext *context = recording->contexts->pdata[i];
-        in_sites += context->parent || context->parent_unknown ? 0 : context->seconds;
-    }
+    double in_sites = tc_recording_seconds(recording);
     result->seconds = fmax(in_sites, wall + tc_recording_overlap(recording) -
                                          result->paused_seconds - recording->own_seconds);
+}
+
+static TcResult *new_result(const char *path)
+{
+    TcResult *result = g_new0(TcResult, 1);
+    result->path = g_strdup(path);
+    result->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    result->recording = tc_recording_new();
+    result->samples = tc_samples_new();
+    return result;
+}
+
+/* Takes `given`, which may be NULL. */
+static void read_manifest(TcResult *result, TcManifest *given)
+{
+    g_autoptr(GError) problem = NULL;
+    result->manifest = given ? given : tc_manifest_load(result->path, &problem);
+    note_problem(result, &problem, FALSE);
+    result->has_manifest = result->manifest != NULL;
+    if (!result->manifest)
+        result->manifest = tc_manifest_new();
+    result->running = tc_manifest_is_running(result->manifest);
+}
+
+static void start_names(TcResult *result, const TcManifest *manifest, GStrv search_dirs)
+{
+    result->names =
+        tc_names_new(&(TcSearch){manifest->directory, search_dirs, (gint64)manifest->updated});
+    tc_names_withhold_source(result->names, manifest->no_source);
+    result->code = tc_codebook_new(tc_names_search(result->names));
+}
+
+static void read_contents(TcResult *result)
+{
+    g_autoptr(GError) problem = NULL;
+    if (tc_result_problem(result, TC_ERROR_TOO_NEW))
+        return;
+    tc_codebook_load(result->code, result->path, &problem);
+    note_problem(result, &problem, TRUE);
+    tc_names_load(result->names, result->path, &problem);
+    note_problem(result, &problem, TRUE);
+    g_autofree char *machine = g_build_filename(result->path, TC_RESULT_MACHINE_FILE, NULL);
+    result->machine = tc_machine_load(machine, TRUE, &problem);
+    note_problem(result, &problem, !result->manifest->has_machine);
+    read_traces(result);
+    settle_time(result);
+    tc_itt_close_tasks(result->recording->itt, result->manifest);
+}
+
+TcResult *tc_result_open_part(const TcResult *launch, guint rank)
+{
+    g_autofree char *path = tc_part_path(launch->path, rank);
+    TcResult *part = new_result(path);
+    part->names = launch->names;
+    part->code = launch->code;
+    part->borrows_names = TRUE;
+    read_manifest(part, NULL);
+    read_contents(part);
+    return part;
+}
+
+static void read_launch(TcResult *launch, const GArray *ranks, GStrv search_dirs)
+{
+    launch->manifest = tc_manifest_new();
+    launch->manifest->ranks = g_array_index(ranks, guint, ranks->len - 1) + 1;
+    launch->parts = g_array_new(FALSE, FALSE, sizeof(TcPart));
+    g_autoptr(TcManifest) first = NULL;
+    for (guint i = 0; !first && i < ranks->len; i++) {
+        g_autofree char *path = tc_part_path(launch->path, g_array_index(ranks, guint, i));
+        first = tc_manifest_load(path, NULL);
+    }
+    start_names(launch, first ? first : launch->manifest, search_dirs);
+    for (guint i = 0; i < ranks->len; i++) {
+        g_autoptr(TcResult) part = tc_result_open_part(launch, g_array_index(ranks, guint, i));
+        tc_combine(launch, part, g_array_index(ranks, guint, i));
+    }
 }
 
 TcResult *tc_result_open(const char *path, GStrv search_dirs, TcManifest *manifest, GError **error)
@@ -119,47 +193,41 @@ TcResult *tc_result_open(const char *path, GStrv search_dirs, TcManifest *manife
     g_autoptr(GDir) listing = g_dir_open(path, 0, error);
     if (!listing)
         return NULL;
-    TcResult *result = g_new0(TcResult, 1);
-    result->path = g_strdup(path);
-    result->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
-    result->recording = tc_recording_new();
-
-    g_autoptr(GError) problem = NULL;
-    result->manifest = given ? g_steal_pointer(&given) : tc_manifest_load(path, &problem);
-    note_problem(result, &problem, FALSE);
-    result->has_manifest = result->manifest != NULL;
-    if (!result->manifest)
-        result->manifest = tc_manifest_new();
-    result->running = tc_manifest_is_running(result->manifest);
-    result->names = tc_names_new(
-        &(TcSearch){result->manifest->directory, search_dirs, (gint64)result->manifest->updated});
-    tc_names_withhold_source(result->names, result->manifest->no_source);
-    result->code = tc_codebook_new(tc_names_search(result->names));
-    result->samples = tc_samples_new();
-    if (tc_result_problem(result, TC_ERROR_TOO_NEW))
+    TcResult *result = new_result(path);
+    g_autoptr(GArray) ranks = tc_parts_list(path);
+    if (ranks->len) {
+        read_launch(result, ranks, search_dirs);
         return result;
-
-    tc_codebook_load(result->code, path, &problem);
-    note_problem(result, &problem, TRUE);
-
-    tc_names_load(result->names, path, &problem);
-    note_problem(result, &problem, TRUE);
-    g_autofree char *machine = g_build_filename(path, TC_RESULT_MACHINE_FILE, NULL);
-    result->machine = tc_machine_load(machine, TRUE, &problem);
-    note_problem(result, &problem, !result->manifest->has_machine);
-    read_traces(result);
-    settle_time(result);
-    tc_itt_close_tasks(result->recording->itt, result->manifest);
+    }
+    read_manifest(result, g_steal_pointer(&given));
+    start_names(result, result->manifest, search_dirs);
+    read_contents(result);
     return result;
+}
+
+GArray *tc_result_missing_ranks(const TcResult *result)
+{
+    GArray *missing = g_array_new(FALSE, FALSE, sizeof(TcRankRange));
+    for (guint i = 0, next = 0; result->parts && i <= result->parts->len; i++) {
+        guint present = i < result->parts->len ? g_array_index(result->parts, TcPart, i).rank
+                                               : result->manifest->ranks;
+        if (present > next)
+            g_array_append_vals(missing, &(TcRankRange){next, present - 1}, 1);
+        next = present + 1;
+    }
+    return missing;
 }
 
 void tc_result_free(TcResult *result)
 {
     g_clear_pointer(&result->machine, tc_machine_free);
     g_clear_pointer(&result->samples, tc_samples_free);
-    g_clear_pointer(&result->code, tc_codebook_free);
+    g_clear_pointer(&result->parts, g_array_unref);
     tc_recording_free(result->recording);
-    tc_names_free(result->names);
+    if (!result->borrows_names) {
+        tc_codebook_free(result->code);
+        tc_names_free(result->names);
+    }
     tc_manifest_free(result->manifest);
     g_ptr_array_unref(result->problems);
     g_free(result->path);

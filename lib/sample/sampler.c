@@ -64,6 +64,12 @@ static struct control_beacon *beacon_of(const TcSampler *sampler, const TcThread
     return newest;
 }
 
+static gboolean is_followed(const TcSampler *sampler, const TcThread *thread)
+{
+    return sampler->sampling.rate ||
+           (sampler->sampling.between_sites && thread->id == thread->process->id);
+}
+
 /* False if a sample of this thread is not wanted now. */
 static gboolean find_root(TcSampler *sampler, const TcThread *thread, TcStackRoot *root)
 {
@@ -74,9 +80,11 @@ static gboolean find_root(TcSampler *sampler, const TcThread *thread, TcStackRoo
         return TRUE;
     const struct control_beacon *beacon = beacon_of(sampler, thread);
     guint64 open = beacon ? __atomic_load_n(&beacon->open, __ATOMIC_RELAXED) : 0;
+    if (!(guint32)open || open >> 32 != beacon->id)
+        return is_followed(sampler, thread);
     root->beacon = open >> 32;
     root->context = (guint32)open;
-    return root->context && root->beacon == beacon->id;
+    return TRUE;
 }
 
 static void unwind(TcSampler *sampler, const TcThread *thread, GArray *frames)
@@ -97,7 +105,7 @@ static void keep_sample(TcSampler *sampler, const TcThread *thread, const TcStac
                         guint64 nanoseconds)
 {
     unwind(sampler, thread, sampler->frames);
-    sampler->samples++;
+    sampler->samples += root->beacon != 0;
     if (!tc_stack_writer_add_cpu(sampler->writer, root, sampler->frames, nanoseconds))
         g_atomic_int_inc(&sampler->lost);
 }
@@ -176,7 +184,7 @@ static void sample_wait(TcSampler *sampler, TcThread *thread, guint64 nanosecond
 
 static void meet(TcSampler *sampler, TcThread *thread)
 {
-    if (thread->tried_perf || (!sampler->sampling.rate && !beacon_of(sampler, thread)))
+    if (thread->tried_perf || (!is_followed(sampler, thread) && !beacon_of(sampler, thread)))
         return;
     thread->tried_perf = TRUE;
     thread->cpu = tc_thread_cpu(thread);
@@ -221,9 +229,9 @@ static void tick(TcSampler *sampler, const GPtrArray *threads, gint64 now)
         }
         if (stops)
             sample_by_stopping(sampler, thread);
-        if (!surveying || !waited || is_paused(sampler, thread->process))
+        if (!is_followed(sampler, thread) || !waited || is_paused(sampler, thread->process))
             continue;
-        collecting = TRUE;
+        collecting = surveying;
         running += thread->running;
         if (!thread->running)
             sample_wait(sampler, thread, waited);

@@ -8,6 +8,7 @@ typedef enum { TC_SAMPLE_ANY_WAY, TC_SAMPLE_BY_PERF, TC_SAMPLE_BY_PTRACE } TcSam
 typedef struct {
     TcSamplingMethod method;
     guint rate; /* samples a second of each thread's CPU time; 0 for what runs inside sites only */
+    gboolean between_sites; /* with that 0, main threads are sampled outside sites too */
 } TcSampling;
 
 typedef struct TcSampler TcSampler;

@@ -256,7 +256,7 @@ static void read_entry(TcCodebook *book, Entry *entry, const xmlNode *module)
             if (code)
                 g_ptr_array_add(chain, code);
         }
-        if (chain->len) {
+        if (chain->len && !g_hash_table_contains(entry->chains, GSIZE_TO_POINTER(stored.address))) {
             TcCodeAt place = {g_steal_pointer(&chain), g_steal_pointer(&stored.file), stored.line};
             g_hash_table_insert(entry->chains, GSIZE_TO_POINTER(stored.address),
                                 g_memdup2(&place, sizeof place));

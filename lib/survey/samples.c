@@ -128,6 +128,31 @@ void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodebook *b
     tc_samples_add_up(samples);
 }
 
+void tc_samples_absorb(TcSamples *samples, const TcSamples *other, const guint *roots)
+{
+    g_autofree guint *places = g_new0(guint, other->nodes->len + 1);
+    for (guint i = 0; i < other->nodes->len; i++) {
+        const TcCallNode *node = tc_call_node(other, i);
+        places[i] = node->code ? tc_samples_child(samples, places[node->parent], node->code)
+                               : roots[node->root];
+        TcCallNode *sum = tc_call_node(samples, places[i]);
+        sum->self += node->self;
+        sum->total += node->total;
+        sum->waited += node->waited;
+        sum->samples += node->samples;
+    }
+    samples->count += other->count;
+    samples->seconds += other->seconds;
+    g_autoptr(GArray) waits =
+        g_array_append_vals(samples->waits, other->waits->data, other->waits->len);
+    samples->waits = tc_waits_ranked(waits);
+    if (samples->periods->len)
+        return;
+    g_array_append_vals(samples->periods, other->periods->data, other->periods->len);
+    g_array_append_vals(g_array_set_size(samples->concurrency, 0), other->concurrency->data,
+                        other->concurrency->len);
+}
+
 void tc_samples_add_up(TcSamples *samples)
 {
     for (guint i = 0; i < samples->nodes->len; i++)

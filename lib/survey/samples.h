@@ -39,6 +39,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSamples, tc_samples_free)
 /* `book` must outlive the samples, and learns the addresses that it did not know. */
 void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodebook *book);
 
+/* Adds another rank's samples, which have the same code book. `roots` has the node of `samples` for
+ * each of its roots. The timeline and the threads running at once stay those of the first. */
+void tc_samples_absorb(TcSamples *samples, const TcSamples *other, const guint *roots);
+
 /* The index of `parent`'s child for `code`, which is added if need be. */
 guint tc_samples_child(TcSamples *samples, guint parent, const TcCode *code);
 guint tc_samples_root(TcSamples *samples, TcCallRoot root);

@@ -201,6 +201,30 @@ void tc_itt_close_tasks(TcItt *itt, const TcManifest *manifest)
     g_array_set_size(itt->open_tasks, 0);
 }
 
+void tc_itt_absorb(TcItt *itt, const TcItt *other)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, other->task_of_name);
+    for (gpointer name, value; g_hash_table_iter_next(&each, &name, &value);) {
+        TcIttTask *task = task_named(itt, name), *more = value;
+        task->count += more->count;
+        task->unfinished += more->unfinished;
+        task->seconds += more->seconds;
+        task->cpu_seconds += more->cpu_seconds;
+    }
+    g_hash_table_iter_init(&each, other->frames_of_name);
+    for (gpointer name, value; g_hash_table_iter_next(&each, &name, &value);) {
+        TcIttFrames *frames = frames_named(itt, name), *more = value;
+        frames->count += more->count;
+        frames->seconds += more->seconds;
+        frames->shortest = fmin(frames->shortest, more->shortest);
+        frames->longest = fmax(frames->longest, more->longest);
+        for (guint i = 0; i < ITT_BUCKETS; i++)
+            frames->buckets[i] += more->buckets[i];
+    }
+    itt->dropped += other->dropped;
+}
+
 gboolean tc_itt_has_data(const TcItt *itt)
 {
     for (guint i = 0; i < itt->tasks->len; i++)

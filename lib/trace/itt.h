@@ -35,6 +35,9 @@ void tc_itt_add(TcItt *itt, const TcTraceImage *image, const TcThreadTrace *thre
  * the end of the run. */
 void tc_itt_close_tasks(TcItt *itt, const TcManifest *manifest);
 
+/* Adds another rank's, whose tasks have been closed. */
+void tc_itt_absorb(TcItt *itt, const TcItt *other);
+
 gboolean tc_itt_has_data(const TcItt *itt);
 
 /* The time that `share` of the frames stayed within, to about 3%. */

@@ -113,6 +113,41 @@ static void bound_samples(GPtrArray *samples)
         tc_samples_thin(samples, MAX(MIN(samples->len, MOST_SAMPLES) / 2, FEWEST_SAMPLES));
 }
 
+/* Takes the samples. */
+static void add_time(TcContext *context, double seconds, GPtrArray **samples)
+{
+    context->seconds += seconds;
+    g_ptr_array_extend_and_steal(context->samples, *samples);
+    *samples = g_ptr_array_new();
+    bound_samples(context->samples);
+}
+
+static void add_trials(TcMemoryTrials *all, TcMemoryTrials more)
+{
+    all->trials += more.trials;
+    all->sum += more.sum;
+    all->squares += more.squares;
+}
+
+static void add_fault(TcRecording *recording, TcFault more)
+{
+    g_autoptr(GBytes) key = key_of(more.place, more.fault);
+    TcFault *fault = g_hash_table_lookup(recording->fault_of_key, key);
+    if (!fault) {
+        fault = g_new(TcFault, 1);
+        *fault = (TcFault){more.place, more.fault, 0};
+        g_ptr_array_add(recording->faults, fault);
+        g_hash_table_insert(recording->fault_of_key, g_steal_pointer(&key), fault);
+    }
+    fault->count += more.count;
+}
+
+static void add_module(TcRecording *recording, const TcModule *module)
+{
+    if (!g_ptr_array_find(recording->modules, module, NULL))
+        g_ptr_array_add(recording->modules, (gpointer)module);
+}
+
 /* Two copies of one annotation can look like a site nested in itself. Their time counts once. */
 static gboolean is_inside(const TcContext *context, const TcSite *site)
 {
@@ -157,14 +192,9 @@ static void add_contexts(TcRecording *recording, TcThreadTrace *thread,
         g_hash_table_insert(recording->context_of_beacon,
                             key_of(GUINT_TO_POINTER(thread->beacon), i), context);
         site->outermost += part->outermost;
-        site->memory.trials += part->memory.trials;
-        site->memory.sum += part->memory.sum;
-        site->memory.squares += part->memory.squares;
+        add_trials(&site->memory, part->memory);
         site->seconds += part->seconds;
-        context->seconds += part->seconds;
-        g_ptr_array_extend_and_steal(context->samples, part->samples);
-        part->samples = g_ptr_array_new();
-        bound_samples(context->samples);
+        add_time(context, part->seconds, &part->samples);
     }
 }
 
@@ -175,18 +205,8 @@ static void add_faults(TcRecording *recording, const TcThreadTrace *thread,
         const TcThreadFault *part = &g_array_index(thread->faults, TcThreadFault, i);
         const TcTracePoint *point =
             g_hash_table_lookup(catalog->points, GUINT_TO_POINTER(part->point));
-        if (!point)
-            continue;
-        const TcPlace *place = tc_names_place(names, point);
-        g_autoptr(GBytes) key = key_of(place, part->fault);
-        TcFault *fault = g_hash_table_lookup(recording->fault_of_key, key);
-        if (!fault) {
-            fault = g_new(TcFault, 1);
-            *fault = (TcFault){place, part->fault, 0};
-            g_ptr_array_add(recording->faults, fault);
-            g_hash_table_insert(recording->fault_of_key, g_steal_pointer(&key), fault);
-        }
-        fault->count += part->count;
+        if (point)
+            add_fault(recording, (TcFault){tc_names_place(names, point), part->fault, part->count});
     }
 }
 
@@ -216,11 +236,8 @@ void tc_recording_add(TcRecording *recording, const TcTraceImage *image, TcNames
     g_autoptr(TcTraceCatalog) catalog = tc_trace_catalog_new(image);
     GHashTableIter modules;
     g_hash_table_iter_init(&modules, catalog->modules);
-    for (gpointer stored; g_hash_table_iter_next(&modules, NULL, &stored);) {
-        const TcModule *module = tc_names_module(names, stored);
-        if (!g_ptr_array_find(recording->modules, module, NULL))
-            g_ptr_array_add(recording->modules, (gpointer)module);
-    }
+    for (gpointer stored; g_hash_table_iter_next(&modules, NULL, &stored);)
+        add_module(recording, tc_names_module(names, stored));
     g_autoptr(TcThreadTrace) thread = tc_thread_trace_new(image);
     if (!thread)
         return;
@@ -228,6 +245,72 @@ void tc_recording_add(TcRecording *recording, const TcTraceImage *image, TcNames
     tc_itt_add(recording->itt, image, thread);
     add_contexts(recording, thread, catalog, names);
     add_faults(recording, thread, catalog, names);
+}
+
+static void absorb_site(TcSite *site, const TcSite *part, guint rank)
+{
+    site->instances += part->instances;
+    site->outermost += part->outermost;
+    site->tasks += part->tasks;
+    site->unfinished += part->unfinished;
+    site->seconds += part->seconds;
+    site->several_threads |= part->several_threads;
+    add_trials(&site->memory, part->memory);
+    if (!part->instances)
+        return;
+    TcSpread *spread = &site->spread;
+    if (!spread->ranks || part->seconds < spread->least) {
+        spread->least = part->seconds;
+        spread->least_rank = rank;
+    }
+    if (!spread->ranks++ || part->seconds > spread->most) {
+        spread->most = part->seconds;
+        spread->most_rank = rank;
+    }
+}
+
+GPtrArray *tc_recording_absorb(TcRecording *recording, TcRecording *part, guint rank)
+{
+    for (guint i = 0; i < part->sites->len; i++) {
+        const TcSite *site = part->sites->pdata[i];
+        absorb_site(site_at(recording, site->place), site, rank);
+    }
+    GPtrArray *merged = g_ptr_array_new();
+    for (guint i = 0; i < part->contexts->len; i++) {
+        TcContext *own = part->contexts->pdata[i];
+        TcContext *context =
+            context_at(recording, site_at(recording, own->site->place),
+                       own->parent ? merged->pdata[own->parent->index] : NULL, own->parent_unknown);
+        g_ptr_array_add(merged, context);
+        g_hash_table_insert(recording->context_of_beacon,
+                            key_of(GUINT_TO_POINTER(TC_COMBINED_BEACON), context->index), context);
+        add_time(context, own->seconds, &own->samples);
+    }
+    for (guint i = 0; i < part->faults->len; i++)
+        add_fault(recording, *(TcFault *)part->faults->pdata[i]);
+    for (guint i = 0; i < part->modules->len; i++)
+        add_module(recording, part->modules->pdata[i]);
+    tc_itt_absorb(recording->itt, part->itt);
+    tc_loss_add(&recording->loss, &part->loss);
+    recording->threads += part->threads;
+    recording->processes += part->processes;
+    recording->flags |= part->flags;
+    recording->own_seconds += part->own_seconds;
+    recording->event_seconds = MAX(recording->event_seconds, part->event_seconds);
+    recording->newest_version = MAX(recording->newest_version, part->newest_version);
+    recording->most_annotated_threads =
+        MAX(recording->most_annotated_threads, part->most_annotated_threads);
+    return merged;
+}
+
+double tc_recording_seconds(const TcRecording *recording)
+{
+    double seconds = 0;
+    for (guint i = 0; i < recording->contexts->len; i++) {
+        const TcContext *context = recording->contexts->pdata[i];
+        seconds += context->parent || context->parent_unknown ? 0 : context->seconds;
+    }
+    return seconds;
 }
 
 static int by_start(gconstpointer first, gconstpointer second)

@@ -5,12 +5,19 @@
 #include "lib/trace/itt.h"
 #include "lib/trace/thread.h"
 
+/* A site's seconds on the ranks of an MPI launch that ran it. */
+typedef struct {
+    guint ranks, least_rank, most_rank;
+    double least, most;
+} TcSpread;
+
 typedef struct {
     const TcPlace *place;
     guint index;
     guint64 instances, outermost, tasks, unfinished;
     double seconds;
     TcMemoryTrials memory;
+    TcSpread spread;
     gboolean several_threads; /* of one process ran it */
     GPtrArray *contexts;
 } TcSite;
@@ -56,6 +63,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcRecording, tc_recording_free)
 
 /* `names` must outlive the recording, and learns the places that it did not know. */
 void tc_recording_add(TcRecording *recording, const TcTraceImage *image, TcNames *names);
+
+/* Adds a rank's recording, which has the same names, and takes its samples. Returns the TcContext
+ * that each of its own became; a sample names that by TC_COMBINED_BEACON and its index. */
+GPtrArray *tc_recording_absorb(TcRecording *recording, TcRecording *part, guint rank);
+
+enum { TC_COMBINED_BEACON = 1 };
+
+/* In outermost sites. */
+double tc_recording_seconds(const TcRecording *recording);
 
 /* How long threads and processes ran sites at the same time, once for each beyond the first. */
 double tc_recording_overlap(TcRecording *recording);

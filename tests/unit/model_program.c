@@ -119,3 +119,27 @@ Test(program, thinning_samples_keeps_the_weight_and_the_rare_long_one)
         cr_expect_float_eq(((TcSample *)samples->pdata[i])->weight, i == 10 ? 300000 : 100000,
                            1e-6);
 }
+
+/* The speedup of a streaming site on each of `ranks` ranks of a node that five threads saturate. */
+static double streaming_speedup(guint ranks, guint threads)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    add_site(recording, NULL, 1, equal(6400, 1000000))->site->memory = (TcMemoryTrials){99, 99, 99};
+    g_autoptr(TcMachine) machine = tc_machine_built_in();
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_array_append_val(counts, threads);
+    const TcQuestion question = {.machine = machine,
+                                 .threads = counts,
+                                 .memory = TC_MEMORY_PROBED,
+                                 .load_scale = 1,
+                                 .neighbours = ranks - 1};
+    g_autoptr(TcForecast) forecast = tc_forecast_new(recording, 6.4, &question);
+    return prediction_of(forecast, 0)->speedup[TC_LIKELY];
+}
+
+Test(program, ranks_on_a_node_share_its_bandwidth)
+{
+    cr_expect_float_eq(streaming_speedup(1, 16), 5, 0.01);
+    cr_expect_float_eq(streaming_speedup(2, 16), 2.5 * (1 + 0.2 * 0.2 / 2), 0.01);
+    cr_expect_float_eq(streaming_speedup(16, 16), 1, 0.01);
+}

@@ -1,0 +1,22 @@
+# All that building threadcast needs, for a user without root. See docs/install.md.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - fortran-compiler
+  - autoconf
+  - automake
+  - make
+  - pkg-config
+  - elfutils
+  - glib
+  - jansson
+  - libcapstone
+  - libhwloc
+  - libxml2-devel
+  - pcre2
+  # Named by the pkg-config files of those.
+  - liblzma-devel
+  - zlib
