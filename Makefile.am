@@ -18,6 +18,7 @@ libadvisor_a_CFLAGS = $(GUEST_CFLAGS)
 
 libthreadcast_recorder_a_SOURCES = \
 	annotate/archive.c annotate/archive.h annotate/catalog.c annotate/catalog.h \
+	annotate/check-request.h annotate/checking.c annotate/checking.h \
 	annotate/clock.c annotate/clock.h annotate/compact.c annotate/compact.h \
 	annotate/control-format.h annotate/cost.c annotate/cost.h annotate/event.h \
 	annotate/frame.c annotate/frame.h annotate/item.c annotate/item.h annotate/journal.c \
@@ -84,13 +85,23 @@ libengine_a_SOURCES = \
 	lib/binary/optimization.c lib/binary/producer.h lib/binary/ranges.c lib/binary/ranges.h \
 	lib/binary/routine.c lib/binary/routine.h lib/binary/scopes.c lib/binary/units.c \
 	lib/binary/units.h lib/binary/unwind_ranges.c lib/binary/unwind_ranges.h \
-	lib/binary/user_code.c lib/binary/x86_arguments.c lib/binary/x86_arguments.h \
-	lib/collect/collector.c lib/collect/collector.h lib/collect/control.c \
-	lib/collect/control.h lib/collect/keeper.c lib/collect/keeper.h lib/collect/launch.c \
-	lib/collect/launch.h lib/collect/memory_probe.c lib/collect/memory_probe.h \
-	lib/collect/processes.c lib/collect/processes.h lib/collect/rank.c lib/collect/rank.h \
-	lib/collect/signals.c lib/collect/signals.h lib/collect/spool.c lib/collect/spool.h \
-	lib/collect/supervisor.c lib/collect/supervisor.h lib/diagnose/absences.c \
+	lib/binary/user_code.c lib/binary/variables.c lib/binary/variables.h \
+	lib/binary/x86_arguments.c lib/binary/x86_arguments.h lib/binary/x86_function.c \
+	lib/binary/x86_function.h lib/collect/collector.c lib/collect/collector.h \
+	lib/collect/control.c lib/collect/control.h lib/collect/keeper.c lib/collect/keeper.h \
+	lib/collect/launch.c lib/collect/launch.h lib/collect/memory_probe.c \
+	lib/collect/memory_probe.h lib/collect/processes.c lib/collect/processes.h \
+	lib/collect/rank.c lib/collect/rank.h lib/collect/signals.c lib/collect/signals.h \
+	lib/collect/spool.c lib/collect/spool.h lib/collect/supervisor.c \
+	lib/collect/supervisor.h lib/depend/advice.c lib/depend/advice.h lib/depend/aliases.c \
+	lib/depend/aliases.h lib/depend/classify.c lib/depend/classify.h lib/depend/directive.c \
+	lib/depend/directive.h lib/depend/evidence.c lib/depend/evidence.h lib/depend/findings.c \
+	lib/depend/findings.h lib/depend/liveness.c lib/depend/liveness.h \
+	lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h lib/depend/outline.c \
+	lib/depend/outline.h lib/depend/path.c lib/depend/path.h lib/depend/reach.c \
+	lib/depend/reach.h lib/depend/roles.c lib/depend/roles.h lib/depend/storage.c \
+	lib/depend/storage.h lib/depend/update.c lib/depend/update.h lib/depend/value.c \
+	lib/depend/value.h lib/depend/verdict.c lib/depend/verdict.h lib/diagnose/absences.c \
 	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
 	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/diagnosis.c \
 	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/ranks.c lib/diagnose/run.c \
@@ -136,21 +147,21 @@ libengine_a_SOURCES = \
 	lib/sample/writer.h lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c \
 	lib/source/c_loops.c lib/source/c_statements.c lib/source/c_statements.h \
 	lib/source/code.c lib/source/code.h lib/source/conditionals.c lib/source/conditionals.h \
-	lib/source/file.c lib/source/file.h lib/source/fortran_code.c lib/source/fortran_loops.c \
-	lib/source/fortran_statements.c lib/source/fortran_statements.h lib/source/kind.c \
-	lib/source/kind.h lib/source/literal.c lib/source/literal.h lib/source/loop_advice.c \
-	lib/source/loop_advice.h lib/source/loop_changes.c lib/source/loop_lines.c \
-	lib/source/loop_lines.h lib/source/loop_syntax.h lib/source/path.c lib/source/path.h \
-	lib/source/pattern.c lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h \
-	lib/source/site_body.c lib/source/site_body.h lib/source/text.c lib/source/text.h \
-	lib/source/walk.c lib/survey/codebook.c lib/survey/codebook.h lib/survey/mpi.c \
-	lib/survey/mpi.h lib/survey/routines.c lib/survey/routines.h lib/survey/samples.c \
-	lib/survey/samples.h lib/survey/totals.c lib/survey/totals.h lib/survey/waits.c \
-	lib/survey/waits.h lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c \
-	lib/trace/image.h lib/trace/itt.c lib/trace/itt.h lib/trace/recording.c \
-	lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c \
-	lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c \
-	lib/trace/unfinished.h
+	lib/source/declarations.c lib/source/declarations.h lib/source/file.c lib/source/file.h \
+	lib/source/fortran_code.c lib/source/fortran_loops.c lib/source/fortran_statements.c \
+	lib/source/fortran_statements.h lib/source/kind.c lib/source/kind.h lib/source/literal.c \
+	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
+	lib/source/loop_changes.c lib/source/loop_lines.c lib/source/loop_lines.h \
+	lib/source/loop_syntax.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
+	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/site_body.c \
+	lib/source/site_body.h lib/source/text.c lib/source/text.h lib/source/walk.c \
+	lib/survey/codebook.c lib/survey/codebook.h lib/survey/mpi.c lib/survey/mpi.h \
+	lib/survey/routines.c lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h \
+	lib/survey/totals.c lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h \
+	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
+	lib/trace/itt.c lib/trace/itt.h lib/trace/recording.c lib/trace/recording.h \
+	lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h \
+	lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
 
 # The HTML page's sources become arrays in the engine. The scripts are joined in this order.
 html_page = lib/report/html/page.html
@@ -170,6 +181,60 @@ html-sources.c: $(html_page) $(html_style) $(html_script) Makefile
 		od -An -v -tu1 "$$@" | $(SED) 's/[0-9][0-9]*/&,/g'; echo '0};'; }; \
 	(cd $(srcdir) && embed page $(html_page) && embed style $(html_style) && \
 		embed script $(html_script)) >$@
+=======
+	lib/collect/processes.c lib/collect/processes.h lib/collect/signals.c \
+	lib/collect/signals.h lib/collect/spool.c lib/collect/spool.h lib/collect/supervisor.c \
+	lib/collect/supervisor.h lib/depend/log-format.h lib/diagnose/absences.c \
+	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
+	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/diagnosis.c \
+	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/run.c lib/diagnose/survey.c \
+	lib/machine/bandwidth.c lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h \
+	lib/machine/calibrate.c lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
+	lib/machine/measure_bandwidth.c lib/machine/measure_bandwidth.h lib/machine/profile.c \
+	lib/machine/profile.h lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h \
+	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
+	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
+	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
+	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
+	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h \
+	lib/model/outcome.c lib/model/outcome.h lib/model/period.c lib/model/period.h \
+	lib/model/program.c lib/model/program.h lib/model/replay.h lib/model/schedule.c \
+	lib/model/schedule.h lib/model/site.c lib/model/site.h lib/model/task_graph.c \
+	lib/model/task_graph.h lib/model/task_pool.c lib/model/task_pool.h \
+	lib/model/task_replay.c lib/model/task_replay.h lib/model/what_if.c lib/model/what_if.h \
+	lib/report/annotations.c lib/report/annotations.h lib/report/document.c \
+	lib/report/document.h lib/report/page.c lib/report/page.h lib/report/render.c \
+	lib/report/render.h lib/report/routines.c lib/report/routines.h lib/report/suitability.c \
+	lib/report/suitability.h lib/report/survey.c lib/report/survey.h \
+	lib/report/survey_views.c lib/report/table.c lib/report/table.h lib/report/tasks.c \
+	lib/report/tasks.h lib/report/text.c lib/report/text.h lib/report/text_basis.c \
+	lib/report/text_suitability.c lib/report/text_survey.c lib/report/text_tasks.c \
+	lib/report/text_verify.c lib/report/verify.c lib/report/verify.h lib/report/words.c \
+	lib/report/words.h lib/result/document.c lib/result/document.h lib/result/examiner.c \
+	lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h lib/result/names.c \
+	lib/result/names.h lib/result/place.c lib/result/place.h lib/result/project.c \
+	lib/result/project.h lib/result/result.c lib/result/result.h lib/sample/census.c \
+	lib/sample/census.h lib/sample/perf.c lib/sample/perf.h lib/sample/refusal.c \
+	lib/sample/refusal.h lib/sample/sampler.c lib/sample/sampler.h lib/sample/snapshot.h \
+	lib/sample/stop.c lib/sample/stop.h lib/sample/unwinder.c lib/sample/unwinder.h \
+	lib/sample/wait.c lib/sample/wait.h lib/sample/writer.c lib/sample/writer.h \
+	lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c lib/source/c_loops.c \
+	lib/source/c_statements.c lib/source/c_statements.h lib/source/code.c lib/source/code.h \
+	lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c lib/source/file.h \
+	lib/source/fortran_code.c lib/source/fortran_loops.c lib/source/fortran_statements.c \
+	lib/source/fortran_statements.h lib/source/kind.c lib/source/kind.h lib/source/literal.c \
+	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
+	lib/source/loop_changes.c lib/source/loop_lines.c lib/source/loop_lines.h \
+	lib/source/loop_syntax.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
+	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/text.c \
+	lib/source/text.h lib/source/walk.c lib/survey/codebook.c lib/survey/codebook.h \
+	lib/survey/routines.c lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h \
+	lib/survey/totals.c lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h \
+	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
+	lib/trace/itt.c lib/trace/itt.h lib/trace/recording.c lib/trace/recording.h \
+	lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h \
+	lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
+>>>>>>> 7b250fa (Add the dependence check's Valgrind tool and its analysis)
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
@@ -178,6 +243,43 @@ threadcast_probe_SOURCES = lib/machine/probe.c
 threadcast_probe_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS)
 threadcast_probe_LDFLAGS = -pthread
 threadcast_probe_LDADD = -ldl -lm
+
+# The Valgrind tool has no C library, so it takes none of the flags that might need one.
+if HAVE_VALGRIND
+pkglibexec_PROGRAMS += threadcast-amd64-linux vgpreload_threadcast-amd64-linux.so
+nodist_pkglibexec_SCRIPTS = vgpreload_core-amd64-linux.so
+endif
+TOOL_CFLAGS = -std=gnu11 $(WARNINGS) $(VALGRIND_CFLAGS) -fno-builtin -fno-strict-aliasing \
+	-fno-stack-protector -U_FORTIFY_SOURCE -DVGA_amd64 -DVGO_linux -DVGP_amd64_linux \
+	-DVGPV_amd64_linux_vanilla -DVALGRIND_RELEASE=$(VALGRIND_RELEASE)
+
+threadcast_amd64_linux_SOURCES = \
+	lib/depend/tool/access.c lib/depend/tool/access.h lib/depend/tool/base.h \
+	lib/depend/tool/context.c lib/depend/tool/context.h lib/depend/tool/finding.c \
+	lib/depend/tool/finding.h lib/depend/tool/heap.c lib/depend/tool/heap.h \
+	lib/depend/tool/hint.c lib/depend/tool/hint.h lib/depend/tool/instance.c \
+	lib/depend/tool/instance.h lib/depend/tool/instrument.c lib/depend/tool/instrument.h \
+	lib/depend/tool/kernel.c lib/depend/tool/kernel.h lib/depend/tool/log.c \
+	lib/depend/tool/log.h lib/depend/tool/main.c lib/depend/tool/pointers.c \
+	lib/depend/tool/pointers.h lib/depend/tool/region.c lib/depend/tool/region.h \
+	lib/depend/tool/set.c lib/depend/tool/set.h lib/depend/tool/shadow.c \
+	lib/depend/tool/shadow.h lib/depend/tool/site.c lib/depend/tool/site.h \
+	lib/depend/tool/summary.c lib/depend/tool/summary.h lib/depend/tool/table.c \
+	lib/depend/tool/table.h lib/depend/tool/watch.c lib/depend/tool/watch.h
+threadcast_amd64_linux_CFLAGS = $(TOOL_CFLAGS) -fno-pie
+threadcast_amd64_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-amd64-linux
+threadcast_amd64_linux_LINK = $(CC) -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+	-Wl,-Ttext-segment=$(VALGRIND_ADDRESS),--wrap=vgModuleLocal_read_debuginfo_dwarf3 -o $@
+
+vgpreload_threadcast_amd64_linux_so_SOURCES = lib/depend/preload/strings.c
+vgpreload_threadcast_amd64_linux_so_CFLAGS = $(TOOL_CFLAGS) -fPIC -fno-tree-vectorize
+vgpreload_threadcast_amd64_linux_so_LDADD =
+vgpreload_threadcast_amd64_linux_so_LINK = $(CC) -shared -nodefaultlibs -Wl,-z,interpose,-z,initfirst \
+	-Wl,--whole-archive $(VALGRIND_ARCHIVES)/libreplacemalloc_toolpreload-amd64-linux.a \
+	-Wl,--no-whole-archive -o $@
+
+vgpreload_core-amd64-linux.so:
+	$(AM_V_GEN)cp $(VALGRIND_PRELOAD) $@
 
 bin_PROGRAMS = threadcast
 threadcast_SOURCES = \
@@ -229,11 +331,11 @@ check-local:
 endif
 
 tests_unit_unit_SOURCES = \
-	annotate/archive.c annotate/catalog.c annotate/clock.c annotate/compact.c \
-	annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c annotate/lock.c \
-	annotate/module.c annotate/pairing.c annotate/preemption.c annotate/process.c \
-	annotate/recorder.c annotate/repair.c annotate/sites_only.c annotate/standstill.c \
-	annotate/task.c tests/unit/binary_code.c tests/unit/binary_file.c \
+	annotate/archive.c annotate/catalog.c annotate/checking.c annotate/clock.c \
+	annotate/compact.c annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c \
+	annotate/lock.c annotate/module.c annotate/pairing.c annotate/preemption.c \
+	annotate/process.c annotate/recorder.c annotate/repair.c annotate/sites_only.c \
+	annotate/standstill.c annotate/task.c tests/unit/binary_code.c tests/unit/binary_file.c \
 	tests/unit/binary_loops.c tests/unit/binary_names.c tests/unit/binary_notes.c \
 	tests/unit/binary_producer.c tests/unit/binary_ranges.c \
 	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
@@ -251,7 +353,7 @@ EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh qu
 EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
 	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
-CLEANFILES = advisor_annotate.mod threadcast.pc
+CLEANFILES = vgpreload_core-amd64-linux.so advisor_annotate.mod threadcast.pc
 
 clean-local:
 	rm -rf test-cache

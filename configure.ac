@@ -50,6 +50,22 @@ AS_IF([test -z "$OPENMP_CFLAGS"],
       [AC_MSG_WARN([the compiler has no OpenMP, so threadcast will not calibrate; with clang, install the package libomp-dev])])
 AM_CONDITIONAL([HAVE_OPENMP], [test -n "$OPENMP_CFLAGS"])
 
+AC_ARG_WITH([valgrind], [AS_HELP_STRING([--without-valgrind], [leave out the dependence check])])
+have_valgrind=no
+AS_IF([test "$with_valgrind" != no && test "$host_cpu" = x86_64],
+      [PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.18], [have_valgrind=yes],
+         [AC_MSG_WARN([no Valgrind, so there will be no dependence check; install the package valgrind (Debian, Ubuntu) or valgrind-tools-devel (Fedora)])])])
+AS_IF([test $have_valgrind = yes], [
+  valgrind_prefix=`$PKG_CONFIG --variable=prefix valgrind`
+  AC_SUBST([VALGRIND_ARCHIVES], [`$PKG_CONFIG --variable=libdir valgrind`/valgrind])
+  AC_SUBST([VALGRIND_ADDRESS], [`$PKG_CONFIG --variable=valt_load_address valgrind`])
+  AC_SUBST([VALGRIND_RELEASE], [`$PKG_CONFIG --modversion valgrind | $AWK -F. '{ print $1 * 100 + $2 }'`])
+  AC_SUBST([VALGRIND_PRELOAD], [$valgrind_prefix/libexec/valgrind/vgpreload_core-amd64-linux.so])
+  VALGRIND_CFLAGS=`echo " $VALGRIND_CFLAGS" | $SED 's/ -I/ -isystem /g'`
+  AC_DEFINE_UNQUOTED([VALGRIND_LAUNCHER], ["$valgrind_prefix/bin/valgrind"])
+])
+AM_CONDITIONAL([HAVE_VALGRIND], [test $have_valgrind = yes])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test $have_criterion = yes])
 

@@ -2,6 +2,7 @@
 #include "annotate/recorder.h"
 
 #include "annotate/catalog.h"
+#include "annotate/checking.h"
 #include "annotate/frame.h"
 #include "annotate/pairing.h"
 #include "annotate/process.h"
@@ -221,9 +222,28 @@ static struct threadcast_countdown_v1 *handle_sites_only(const tcr_event *event)
     return tcr_sites_only_skip(event);
 }
 
+static bool is_paused(void)
+{
+    if (is_ready(own_lane))
+        return control_paused(&own_lane->pause);
+    struct control_pause pause = tcr_process_pause(0);
+    return control_paused(&pause);
+}
+
+/* The trace gets only the sites, for their names and counts. */
+static struct threadcast_countdown_v1 *handle_checked(const tcr_event *event)
+{
+    bool is_site = event->kind <= threadcast_site_end;
+    bool wants_all = tcr_checking_tell(event, is_site && is_paused());
+    if (is_site || event->kind >= threadcast_disable_observation_push) {
+        handle(event);
+        tcr_checking_resume();
+    }
+    return wants_all ? tcr_sites_only_skip_nothing() : tcr_sites_only_skip(event);
+}
+
 threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
 {
-
     if (tcr_process.control && !*tcr_process.changes)
         tcr_process_renew();
     if (!tcr_process_attach(inside))
@@ -232,5 +252,7 @@ threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
     struct tcr_lane *lane = enter_slowly();
     if (lane)
         leave(lane);
+    if (tcr_process.control->detail == CONTROL_DEPENDENCES)
+        return handle_checked;
     return tcr_process.control->detail == CONTROL_ALL_TASKS ? handle : handle_sites_only;
 }

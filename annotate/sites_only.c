@@ -1,6 +1,7 @@
 #include "annotate/sites_only.h"
 
 #include <limits.h>
+#include <stddef.h>
 
 static __thread struct {
     struct threadcast_countdown_v1 countdown;
@@ -21,6 +22,13 @@ struct threadcast_countdown_v1 *tcr_sites_only_skip(const tcr_event *event)
         thread.countdown.lock = event->address;
         thread.countdown.lock_kind = threadcast_lock_acquire;
     }
+    return &thread.countdown;
+}
+
+struct threadcast_countdown_v1 *tcr_sites_only_skip_nothing(void)
+{
+    thread.countdown.expected = NULL;
+    thread.countdown.lock_kind = 0;
     return &thread.countdown;
 }
 

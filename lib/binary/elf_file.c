@@ -104,9 +104,9 @@ const guint8 *tc_elf_file_constant_bytes(const TcElfFile *file, guint64 address,
     return NULL;
 }
 
-GArray *tc_elf_file_functions(const TcElfFile *file, GElf_Word table_type)
+static GArray *symbols_of(const TcElfFile *file, GElf_Word table_type, guint symbol_type)
 {
-    GArray *functions = tc_ranges_new();
+    GArray *symbols = tc_ranges_new();
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) || header.sh_type != table_type)
@@ -114,13 +114,23 @@ GArray *tc_elf_file_functions(const TcElfFile *file, GElf_Word table_type)
         Elf_Data *table = elf_getdata(section, NULL);
         GElf_Sym symbol;
         for (int i = 0; table && gelf_getsym(table, i, &symbol); i++) {
-            if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF)
+            if (GELF_ST_TYPE(symbol.st_info) != symbol_type || symbol.st_shndx == SHN_UNDEF)
                 continue;
             char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
             if (name && *name)
-                tc_ranges_add(functions, symbol.st_value, symbol.st_value + symbol.st_size, name);
+                tc_ranges_add(symbols, symbol.st_value, symbol.st_value + symbol.st_size, name);
         }
     }
-    tc_ranges_seal(functions);
-    return functions;
+    tc_ranges_seal(symbols);
+    return symbols;
+}
+
+GArray *tc_elf_file_functions(const TcElfFile *file, GElf_Word table_type)
+{
+    return symbols_of(file, table_type, STT_FUNC);
+}
+
+GArray *tc_elf_file_objects(const TcElfFile *file)
+{
+    return symbols_of(file, SHT_SYMTAB, STT_OBJECT);
 }

@@ -29,3 +29,6 @@ const guint8 *tc_elf_file_constant_bytes(const TcElfFile *file, guint64 address,
 /* The functions in its SHT_SYMTAB or SHT_DYNSYM table, as sealed ranges whose values are their
  * names. The caller owns the array, and `file` the names. */
 GArray *tc_elf_file_functions(const TcElfFile *file, GElf_Word table_type);
+
+/* The same for the data in its SHT_SYMTAB table. */
+GArray *tc_elf_file_objects(const TcElfFile *file);

@@ -14,7 +14,10 @@ struct TcBinary {
     GArray *functions;    /* as from tc_elf_file_functions */
     gboolean has_symbols; /* otherwise `functions` are only the exported ones */
     TcUnits *units;
-    TcRoutines *routines; /* made on first use */
+    TcRoutines *routines; /* this and the rest are made on first use */
+    GHashTable *decoded;  /* TcFunction, by entry */
+    GPtrArray *statics;   /* TcVariable */
+    GArray *static_ranges, *data_symbols;
 };
 
 void tc_routines_free(TcRoutines *routines);

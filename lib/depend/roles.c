@@ -1,0 +1,149 @@
+#include "lib/depend/roles.h"
+
+#include "lib/depend/update.h"
+#include "lib/source/file.h"
+
+#include <string.h>
+
+/* A store of what std::max returned is this many instructions from the load of it, at most. */
+enum { NEAREST_LOAD = 4 };
+
+static TcCodePlace place_of(const TcStorage *storage, guint index)
+{
+    return ((const TcCallChain *)storage->chains->pdata[index])->code;
+}
+
+static gboolean is_std_max_or_min(const TcFunction *function)
+{
+    return function && function->symbol &&
+           (g_str_has_prefix(function->symbol, "_ZSt3max") ||
+            g_str_has_prefix(function->symbol, "_ZSt3min"));
+}
+
+static TcUpdate update_at(const TcFunction *function, const TcOperation *access)
+{
+    TcUpdate update = tc_update_from(function, access);
+    for (int back = 1; !access->loads && back <= NEAREST_LOAD && access - back >= function->operations &&
+                       !(update.how != TC_TANGLED && tc_update_covers(&update, access->address));
+         back++) {
+        tc_update_clear(&update);
+        update = tc_update_from(function, access - back);
+    }
+    if (!tc_update_covers(&update, access->address))
+        update.how = TC_TANGLED;
+    return update;
+}
+
+static int in_code_order(gconstpointer first, gconstpointer second)
+{
+    guint64 a = ((const TcCodePlace *)first)->address, b = ((const TcCodePlace *)second)->address;
+    return (a > b) - (a < b);
+}
+
+/* Returns the operator of the updates, and counts the accesses that are in none. */
+static TcShape follow_updates(const TcStorage *storage, guint *others, gint64 *step)
+{
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(TcCodePlace));
+    for (guint i = 0; i < storage->chains->len; i++)
+        g_array_append_vals(places, (TcCodePlace[]){place_of(storage, i)}, 1);
+    g_array_sort(places, in_code_order);
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    TcShape how = TC_SAME;
+    gboolean compares_in_library = FALSE;
+    for (guint i = 0; i < places->len; i++) {
+        TcCodePlace place = g_array_index(places, TcCodePlace, i);
+        const TcFunction *function = tc_code_function(place);
+        const TcOperation *access = tc_code_operation(place);
+        compares_in_library |= is_std_max_or_min(function);
+        if (is_std_max_or_min(function) || g_hash_table_contains(covered, access))
+            continue;
+        g_auto(TcUpdate) update = access ? update_at(function, access) : (TcUpdate){.how = TC_TANGLED};
+        *others += update.how == TC_TANGLED || update.is_used;
+        if (update.how == TC_TANGLED)
+            continue;
+        *step = how == TC_SAME ? update.step : 0;
+        how = how == TC_SAME || how == update.how ? update.how : TC_TANGLED;
+        for (guint k = 0; k < update.covered->len; k++)
+            g_hash_table_add(covered, (gpointer)tc_function_operation(
+                                          function, g_array_index(update.covered, guint64, k)));
+    }
+    *others += compares_in_library && how != TC_MAXIMUM && how != TC_MINIMUM;
+    return how == TC_SAME ? TC_TANGLED : how;
+}
+
+TcShape tc_reduction_of(const TcStorage *storage)
+{
+    guint others = 0;
+    TcShape how = follow_updates(storage, &others, &(gint64){0});
+    return others ? TC_TANGLED : how;
+}
+
+TcShape tc_any_update_of(const TcStorage *storage, gint64 *step)
+{
+    return follow_updates(storage, &(guint){0}, step);
+}
+
+static gboolean is_written_only_by(const TcOutline *outline, const TcStorage *storage,
+                                   const TcSiteLoop *loop)
+{
+    gboolean stepped = FALSE;
+    for (guint i = 0; i < storage->chains->len; i++) {
+        const TcOperation *origin = tc_outline_origin(outline, storage->chains->pdata[i]),
+                          *access = tc_code_operation(place_of(storage, i));
+        stepped |= origin == loop->step && access && access->stores;
+        if (origin != loop->step && access && access->stores && tc_site_loop_holds(loop, origin))
+            return FALSE;
+    }
+    /* What a library does is known only from the conflicts that it has. */
+    for (guint i = 0; i < storage->conflicts->len; i++) {
+        const TcConflict *conflict = storage->conflicts->pdata[i];
+        const TcOperation *origin = tc_outline_origin(
+            outline, conflict->chains[conflict->order != CHECK_READ_AFTER_WRITE]);
+        if (origin != loop->step && tc_site_loop_holds(loop, origin))
+            return FALSE;
+    }
+    return stepped;
+}
+
+const TcSiteLoop *tc_loop_indexed_by(const TcOutline *outline, const TcStorage *storage)
+{
+    for (guint i = 0; i < outline->loops->len; i++) {
+        const TcSiteLoop *loop = &g_array_index(outline->loops, TcSiteLoop, i);
+        if (loop->step && is_written_only_by(outline, storage, loop))
+            return loop;
+    }
+    return NULL;
+}
+
+gboolean tc_controls_loop(const TcOutline *outline, const TcStorage *storage)
+{
+    for (guint i = 0; i < storage->chains->len; i++) {
+        const TcOperation *origin = tc_outline_origin(outline, storage->chains->pdata[i]);
+        for (guint k = 0; origin && k < outline->innermost->len; k++)
+            if (tc_site_loop_is_controlled_by(tc_outline_loop(outline, k), origin))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tc_is_inner_do_index(const TcOutline *outline, const TcStorage *storage)
+{
+    if (!tc_outline_is_fortran(outline) || storage->occupant.variable->is_array)
+        return FALSE;
+    g_autofree char *name = g_regex_escape_string(storage->name, -1);
+    g_autofree char *expression =
+        g_strdup_printf("(^[ \\t\\d]*|[:;]\\s*)do[\\s\\d]*,?\\s*%s\\s*=[^!]*(,|&)", name);
+    for (guint i = 0; i < storage->chains->len; i++) {
+        TcCodePlace place = place_of(storage, i);
+        const TcOperation *access = tc_code_operation(place);
+        if (tc_code_function(place) != outline->home || !access || !access->stores ||
+            !tc_outline_holds(outline, access))
+            continue;
+        g_auto(TcLocation) where = tc_binary_locate(outline->home->binary, place.address);
+        g_autoptr(TcSourceFile) file = where.file ? tc_source_file_open(where.file, NULL) : NULL;
+        g_autofree char *text = file ? tc_source_file_line(file, where.line) : NULL;
+        if (text && g_regex_match_simple(expression, text, G_REGEX_CASELESS, 0))
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -1,0 +1,19 @@
+/* What the code that touches a storage does with it. */
+#pragma once
+
+#include "lib/depend/storage.h"
+
+/* The operator with which every access updates it, or TC_TANGLED. */
+TcShape tc_reduction_of(const TcStorage *storage);
+
+/* Of any statement that updates it, whatever the others do. Sets `step` if each adds that constant. */
+TcShape tc_any_update_of(const TcStorage *storage, gint64 *step);
+
+/* The loop of the site whose index it is, or NULL. */
+const TcSiteLoop *tc_loop_indexed_by(const TcOutline *outline, const TcStorage *storage);
+
+/* Whether a loop's bound or step is read from it. */
+gboolean tc_controls_loop(const TcOutline *outline, const TcStorage *storage);
+
+/* Whether it is the index of a Fortran DO inside the site's loop. */
+gboolean tc_is_inner_do_index(const TcOutline *outline, const TcStorage *storage);

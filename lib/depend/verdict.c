@@ -1,0 +1,188 @@
+#include "lib/depend/verdict.h"
+
+#include "lib/depend/advice.h"
+#include "lib/depend/classify.h"
+#include "lib/depend/findings.h"
+
+#include <string.h>
+
+static const char *const verdicts[] = {"independent", "needs-clauses", "not-checked", "dependent"};
+
+static void set_verdict(json_t *verdict, const char *name)
+{
+    json_object_set_new(verdict, "verdict", json_string(name));
+}
+
+static void set_unchecked(json_t *verdict, const char *cause, const char *reason)
+{
+    set_verdict(verdict, "not-checked");
+    json_object_set_new(verdict, "cause", json_string(cause));
+    json_object_set_new(verdict, "reason", tc_json_text(reason));
+}
+
+static json_t *new_verdict(const TcPlace *place, guint64 instances, guint64 tasks)
+{
+    g_autofree char *label = tc_place_label(place);
+    json_t *verdict = json_pack("{so}", "name", tc_json_text(label));
+    tc_json_set_location(verdict, place->file, place->line);
+    json_object_update_new(verdict,
+                           json_pack("{ss si sI sI s[] s[] s[] s[]}", "verdict", "", "instances", 0,
+                                     "checked_instances", (json_int_t)instances, "checked_tasks",
+                                     (json_int_t)tasks, "variables", "findings", "changes", "edits"));
+    return verdict;
+}
+
+json_t *tc_verdict_unchecked(const TcPlace *place, const char *cause, const char *reason)
+{
+    json_t *verdict = new_verdict(place, 0, 0);
+    set_unchecked(verdict, cause, reason);
+    return verdict;
+}
+
+static int gravest_first(gconstpointer first, gconstpointer second)
+{
+    const TcStorage *a = *(const TcStorage *const *)first, *b = *(const TcStorage *const *)second;
+    return a->class != b->class ? (int)b->class - (int)a->class : strcmp(a->name, b->name);
+}
+
+static void add_variable(json_t *verdict, const TcOutline *outline, const TcStorage *storage,
+                         GHashTable *sources)
+{
+    static const char *const classes[] = {[TC_CLASS_PRIVATE] = "private",
+                                          [TC_CLASS_LASTPRIVATE] = "lastprivate",
+                                          [TC_CLASS_THREADPRIVATE] = "threadprivate",
+                                          [TC_CLASS_REDUCTION] = "reduction",
+                                          [TC_CLASS_CARRIED] = "carried"};
+    if (!classes[storage->class])
+        return;
+    json_array_append_new(
+        json_object_get(verdict, "variables"),
+        json_pack("{ss ss ss* ss*}", "name", storage->name, "class", classes[storage->class], "operator",
+                  storage->class == TC_CLASS_REDUCTION ? tc_operator_of(outline, storage) : NULL,
+                  "reason", storage->reason));
+    tc_findings_add(json_object_get(verdict, "findings"), storage, sources);
+}
+
+/* Whether an iteration runs at all may depend on the earlier ones, with no memory between them. */
+static gboolean add_loop_ending(json_t *verdict, const TcOutline *outline, gboolean is_dependent)
+{
+    for (guint i = 0; i < outline->innermost->len; i++) {
+        const TcSiteLoop *loop = tc_outline_loop(outline, i);
+        if (loop->test ? !loop->early_exit : is_dependent)
+            continue;
+        guint line = tc_function_line(outline->home, loop->early_exit ? loop->early_exit : loop->last);
+        g_autofree char *reason = g_strdup_printf(
+            loop->test ? "line %u can leave the loop early, so whether a task runs depends on those "
+                         "before it"
+                       : "the test on line %u is not that of an index with a fixed step and bound",
+            line);
+        json_array_append_new(json_object_get(verdict, "variables"),
+                              json_pack("{ss ss ss}", "name", "the loop's end", "class", "carried",
+                                        "reason", reason));
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* Why finding nothing proves nothing, or NULL. The caller frees it. */
+static char *why_unproven(const TcOutline *outline, TcClass gravest)
+{
+    const TcCheckedSite *site = outline->site;
+    if (site->has_broken_log)
+        return g_strdup("part of its log is lost");
+    if (!site->finished)
+        return g_strdup("the run ended before any checked instance of it did");
+    if (site->doubts & CHECK_OTHER_THREADS)
+        return g_strdup("other threads ran during it, and only one is followed");
+    if (site->doubts & CHECK_TOO_MANY_TASKS)
+        return g_strdup("an instance has more than 4,294,967,295 tasks");
+    if (site->most_tasks < (outline->has_explicit_tasks ? 1 : 2))
+        return g_strdup(site->most_tasks ? "no checked instance had a second task"
+                                         : "no checked instance had a task");
+    if (gravest == TC_CLASS_UNDECIDED)
+        return g_strdup("the run ended before it showed whether the tasks' scratch values are read later");
+    if (!outline->has_explicit_tasks && !outline->innermost->len)
+        return g_strdup("the loop around its iteration task is not in the function that opens it");
+    if (outline->prelude && !outline->has_explicit_tasks)
+        return g_strdup_printf("line %u comes before the task's annotation, so it counts as part of the "
+                               "iteration before; move the annotation to the top of the loop's body",
+                               tc_function_line(outline->home, outline->prelude));
+    return NULL;
+}
+
+static void conclude(json_t *verdict, const TcOutline *outline, GPtrArray *storages, GHashTable *sources)
+{
+    gboolean is_optimized = !outline->home->is_unoptimized, as_tasks = FALSE;
+    if (is_optimized)
+        tc_classify_optimized(storages);
+    else
+        as_tasks = tc_classify(outline, storages);
+    g_ptr_array_sort(storages, gravest_first);
+    TcClass gravest = storages->len ? ((TcStorage *)storages->pdata[0])->class : TC_CLASS_SHARED;
+    for (guint i = 0; i < storages->len; i++)
+        add_variable(verdict, outline, storages->pdata[i], sources);
+    gboolean is_dependent = gravest == TC_CLASS_CARRIED;
+    if (!is_optimized && !as_tasks)
+        is_dependent |= add_loop_ending(verdict, outline, is_dependent);
+    g_autofree char *unproven = why_unproven(outline, gravest);
+    if (is_dependent) {
+        set_verdict(verdict, "dependent");
+        if (outline->prelude && !outline->has_explicit_tasks && !is_optimized)
+            json_array_append_new(json_object_get(verdict, "changes"),
+                                  json_string("Move the task's annotation to the top of the loop's body: "
+                                              "what comes before it counts as part of the iteration before."));
+    } else if (is_optimized) {
+        set_unchecked(verdict, "optimized-build",
+                      "it was built with optimisation, which hides variables in registers");
+    } else if (unproven) {
+        set_unchecked(verdict, "site-not-checked", unproven);
+    } else {
+        set_verdict(verdict, verdicts[gravest >= TC_CLASS_PRIVATE || outline->has_locks]);
+        tc_advise(verdict, outline, storages, as_tasks, sources);
+    }
+}
+
+json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources)
+{
+    json_t *verdict = new_verdict(site->place, site->finished + site->unfinished, site->tasks);
+    g_auto(TcOutline) outline = tc_outline(site);
+    if (!outline.module || !outline.module->binary) {
+        set_unchecked(verdict, "binary-changed", "the build that ran cannot be found");
+    } else if (!outline.home || !outline.home->has_debug_info) {
+        set_unchecked(verdict, "no-debug-info", "it was built without -g, so its variables are not known");
+    } else if (!outline.home->count && outline.home->is_unoptimized) {
+        set_unchecked(verdict, "site-not-checked", "its function's machine code cannot be decoded");
+    } else {
+        g_autoptr(GPtrArray) storages = tc_storages_of(&outline);
+        conclude(verdict, &outline, storages, sources);
+    }
+    return verdict;
+}
+
+static gsize gravity(const json_t *verdict)
+{
+    gsize rank = 0;
+    while (strcmp(verdicts[rank], tc_json_string(verdict, "verdict")) != 0)
+        rank++;
+    return rank;
+}
+
+void tc_verdict_merge(json_t *verdict, json_t *other)
+{
+    static const char *const counts[] = {"checked_instances", "checked_tasks"};
+    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
+        json_int_t sum = (json_int_t)(tc_json_count(verdict, counts[i]) + tc_json_count(other, counts[i]));
+        json_object_set_new(verdict, counts[i], json_integer(sum));
+        json_object_set_new(other, counts[i], json_integer(sum));
+    }
+    gboolean advice_differs = json_object_get(verdict, "plan") && json_object_get(other, "plan") &&
+                              gravity(verdict) && gravity(other) &&
+                              !json_equal(json_object_get(verdict, "plan"), json_object_get(other, "plan"));
+    if (gravity(other) > gravity(verdict)) {
+        json_object_clear(verdict);
+        json_object_update(verdict, other);
+    } else if (advice_differs) {
+        json_object_del(verdict, "plan");
+        set_unchecked(verdict, "site-not-checked", "its copies in the program need different clauses");
+    }
+}
