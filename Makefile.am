@@ -93,17 +93,19 @@ libengine_a_SOURCES = \
 	lib/collect/memory_probe.h lib/collect/processes.c lib/collect/processes.h \
 	lib/collect/rank.c lib/collect/rank.h lib/collect/signals.c lib/collect/signals.h \
 	lib/collect/spool.c lib/collect/spool.h lib/collect/supervisor.c \
-	lib/collect/supervisor.h lib/depend/advice.c lib/depend/advice.h lib/depend/aliases.c \
-	lib/depend/aliases.h lib/depend/classify.c lib/depend/classify.h lib/depend/directive.c \
+	lib/collect/supervisor.h lib/depend/advice.c lib/depend/advice.h lib/depend/classify.c \
+	lib/depend/classify.h lib/depend/command.c lib/depend/command.h lib/depend/directive.c \
 	lib/depend/directive.h lib/depend/evidence.c lib/depend/evidence.h lib/depend/findings.c \
 	lib/depend/findings.h lib/depend/liveness.c lib/depend/liveness.h \
-	lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h lib/depend/outline.c \
-	lib/depend/outline.h lib/depend/path.c lib/depend/path.h lib/depend/reach.c \
+	lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h lib/depend/occupants.c \
+	lib/depend/occupants.h lib/depend/outline.c lib/depend/outline.h lib/depend/path.c \
+	lib/depend/path.h lib/depend/project.c lib/depend/project.h lib/depend/reach.c \
 	lib/depend/reach.h lib/depend/roles.c lib/depend/roles.h lib/depend/storage.c \
 	lib/depend/storage.h lib/depend/update.c lib/depend/update.h lib/depend/value.c \
-	lib/depend/value.h lib/depend/verdict.c lib/depend/verdict.h lib/diagnose/absences.c \
-	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
-	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/diagnosis.c \
+	lib/depend/value.h lib/depend/verdict.c lib/depend/verdict.h lib/depend/verdicts.c \
+	lib/depend/verdicts.h lib/diagnose/absences.c lib/diagnose/annotations.c \
+	lib/diagnose/catalog.c lib/diagnose/catalog.h lib/diagnose/checks.c \
+	lib/diagnose/checks.h lib/diagnose/dependencies.c lib/diagnose/diagnosis.c \
 	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/ranks.c lib/diagnose/run.c \
 	lib/diagnose/survey.c lib/machine/bandwidth.c lib/machine/bandwidth.h \
 	lib/machine/cache.c lib/machine/cache.h lib/machine/calibrate.c lib/machine/calibrate.h \
@@ -123,16 +125,17 @@ libengine_a_SOURCES = \
 	lib/model/task_times.c lib/model/task_times.h lib/model/timeline.c lib/model/timeline.h \
 	lib/model/what_if.c lib/model/what_if.h lib/report/aliases.c lib/report/aliases.h \
 	lib/report/annotations.c lib/report/annotations.h lib/report/csv.c lib/report/csv.h \
-	lib/report/csv_tables.c lib/report/csv_tables.h lib/report/document.c \
-	lib/report/document.h lib/report/html.c lib/report/html.h lib/report/html_pictures.c \
-	lib/report/html_pictures.h lib/report/html_project.c lib/report/html_project.h \
-	lib/report/page.c lib/report/page.h lib/report/ranks.c lib/report/ranks.h \
-	lib/report/redact.c lib/report/redact.h lib/report/render.c lib/report/render.h \
-	lib/report/routines.c lib/report/routines.h lib/report/scalar.c lib/report/scalar.h \
-	lib/report/suitability.c lib/report/suitability.h lib/report/survey.c \
-	lib/report/survey.h lib/report/survey_views.c lib/report/table.c lib/report/table.h \
-	lib/report/tasks.c lib/report/tasks.h lib/report/text.c lib/report/text.h \
-	lib/report/text_basis.c lib/report/text_ranks.c lib/report/text_suitability.c \
+	lib/report/csv_tables.c lib/report/csv_tables.h lib/report/dependencies.c \
+	lib/report/dependencies.h lib/report/document.c lib/report/document.h lib/report/html.c \
+	lib/report/html.h lib/report/html_pictures.c lib/report/html_pictures.h \
+	lib/report/html_project.c lib/report/html_project.h lib/report/page.c lib/report/page.h \
+	lib/report/ranks.c lib/report/ranks.h lib/report/redact.c lib/report/redact.h \
+	lib/report/render.c lib/report/render.h lib/report/routines.c lib/report/routines.h \
+	lib/report/scalar.c lib/report/scalar.h lib/report/suitability.c \
+	lib/report/suitability.h lib/report/survey.c lib/report/survey.h \
+	lib/report/survey_views.c lib/report/table.c lib/report/table.h lib/report/tasks.c \
+	lib/report/tasks.h lib/report/text.c lib/report/text.h lib/report/text_basis.c \
+	lib/report/text_dependencies.c lib/report/text_ranks.c lib/report/text_suitability.c \
 	lib/report/text_survey.c lib/report/text_tasks.c lib/report/text_verify.c \
 	lib/report/verify.c lib/report/verify.h lib/report/words.c lib/report/words.h \
 	lib/report/xml.c lib/report/xml.h lib/result/combine.c lib/result/combine.h \
@@ -181,60 +184,6 @@ html-sources.c: $(html_page) $(html_style) $(html_script) Makefile
 		od -An -v -tu1 "$$@" | $(SED) 's/[0-9][0-9]*/&,/g'; echo '0};'; }; \
 	(cd $(srcdir) && embed page $(html_page) && embed style $(html_style) && \
 		embed script $(html_script)) >$@
-=======
-	lib/collect/processes.c lib/collect/processes.h lib/collect/signals.c \
-	lib/collect/signals.h lib/collect/spool.c lib/collect/spool.h lib/collect/supervisor.c \
-	lib/collect/supervisor.h lib/depend/log-format.h lib/diagnose/absences.c \
-	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
-	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/diagnosis.c \
-	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/run.c lib/diagnose/survey.c \
-	lib/machine/bandwidth.c lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h \
-	lib/machine/calibrate.c lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
-	lib/machine/measure_bandwidth.c lib/machine/measure_bandwidth.h lib/machine/profile.c \
-	lib/machine/profile.h lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h \
-	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
-	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
-	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
-	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
-	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h \
-	lib/model/outcome.c lib/model/outcome.h lib/model/period.c lib/model/period.h \
-	lib/model/program.c lib/model/program.h lib/model/replay.h lib/model/schedule.c \
-	lib/model/schedule.h lib/model/site.c lib/model/site.h lib/model/task_graph.c \
-	lib/model/task_graph.h lib/model/task_pool.c lib/model/task_pool.h \
-	lib/model/task_replay.c lib/model/task_replay.h lib/model/what_if.c lib/model/what_if.h \
-	lib/report/annotations.c lib/report/annotations.h lib/report/document.c \
-	lib/report/document.h lib/report/page.c lib/report/page.h lib/report/render.c \
-	lib/report/render.h lib/report/routines.c lib/report/routines.h lib/report/suitability.c \
-	lib/report/suitability.h lib/report/survey.c lib/report/survey.h \
-	lib/report/survey_views.c lib/report/table.c lib/report/table.h lib/report/tasks.c \
-	lib/report/tasks.h lib/report/text.c lib/report/text.h lib/report/text_basis.c \
-	lib/report/text_suitability.c lib/report/text_survey.c lib/report/text_tasks.c \
-	lib/report/text_verify.c lib/report/verify.c lib/report/verify.h lib/report/words.c \
-	lib/report/words.h lib/result/document.c lib/result/document.h lib/result/examiner.c \
-	lib/result/examiner.h lib/result/manifest.c lib/result/manifest.h lib/result/names.c \
-	lib/result/names.h lib/result/place.c lib/result/place.h lib/result/project.c \
-	lib/result/project.h lib/result/result.c lib/result/result.h lib/sample/census.c \
-	lib/sample/census.h lib/sample/perf.c lib/sample/perf.h lib/sample/refusal.c \
-	lib/sample/refusal.h lib/sample/sampler.c lib/sample/sampler.h lib/sample/snapshot.h \
-	lib/sample/stop.c lib/sample/stop.h lib/sample/unwinder.c lib/sample/unwinder.h \
-	lib/sample/wait.c lib/sample/wait.h lib/sample/writer.c lib/sample/writer.h \
-	lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c lib/source/c_loops.c \
-	lib/source/c_statements.c lib/source/c_statements.h lib/source/code.c lib/source/code.h \
-	lib/source/conditionals.c lib/source/conditionals.h lib/source/file.c lib/source/file.h \
-	lib/source/fortran_code.c lib/source/fortran_loops.c lib/source/fortran_statements.c \
-	lib/source/fortran_statements.h lib/source/kind.c lib/source/kind.h lib/source/literal.c \
-	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
-	lib/source/loop_changes.c lib/source/loop_lines.c lib/source/loop_lines.h \
-	lib/source/loop_syntax.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
-	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/text.c \
-	lib/source/text.h lib/source/walk.c lib/survey/codebook.c lib/survey/codebook.h \
-	lib/survey/routines.c lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h \
-	lib/survey/totals.c lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h \
-	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
-	lib/trace/itt.c lib/trace/itt.h lib/trace/recording.c lib/trace/recording.h \
-	lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h \
-	lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
->>>>>>> 7b250fa (Add the dependence check's Valgrind tool and its analysis)
 
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
@@ -285,14 +234,14 @@ bin_PROGRAMS = threadcast
 threadcast_SOURCES = \
 	advisor/annotations.c advisor/calibrate.c advisor/collecting.c advisor/collecting.h \
 	advisor/command.h advisor/complete.c advisor/complete.h advisor/control.c \
-	advisor/doctor.c advisor/explain.c advisor/help.c advisor/help.h advisor/installation.c \
-	advisor/installation.h advisor/main.c advisor/options.c advisor/options.h \
-	advisor/output.c advisor/output.h advisor/progress.c advisor/progress.h \
-	advisor/question.c advisor/question.h advisor/ranks.c advisor/ranks.h advisor/report.c \
-	advisor/spellings.c advisor/spellings.h advisor/suggest.c advisor/suggest.h \
-	advisor/suitability.c advisor/survey.c advisor/survey.h advisor/translate.c \
-	advisor/translate.h advisor/verify.c advisor/verify.h advisor/what_if.c \
-	advisor/what_if.h advisor/workload.h
+	advisor/dependencies.c advisor/dependencies.h advisor/doctor.c advisor/explain.c \
+	advisor/help.c advisor/help.h advisor/installation.c advisor/installation.h \
+	advisor/main.c advisor/options.c advisor/options.h advisor/output.c advisor/output.h \
+	advisor/progress.c advisor/progress.h advisor/question.c advisor/question.h \
+	advisor/ranks.c advisor/ranks.h advisor/report.c advisor/spellings.c advisor/spellings.h \
+	advisor/suggest.c advisor/suggest.h advisor/suitability.c advisor/survey.c \
+	advisor/survey.h advisor/translate.c advisor/translate.h advisor/verify.c \
+	advisor/verify.h advisor/what_if.c advisor/what_if.h advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
 completiondir = $(datadir)/bash-completion/completions
@@ -314,7 +263,8 @@ end_to_end_tests = \
 	tests/e2e/html.test tests/e2e/installed.test tests/e2e/itt.test tests/e2e/launchers.test \
 	tests/e2e/linking.test tests/e2e/mpi.test tests/e2e/no_data.test tests/e2e/pairing.test \
 	tests/e2e/predictions.test tests/e2e/reports.test tests/e2e/sharing.test \
-	tests/e2e/starting.test tests/e2e/stored.test tests/e2e/survey.test tests/e2e/usage.test
+	tests/e2e/starting.test tests/e2e/stored.test tests/e2e/survey.test tests/e2e/usage.test \
+	tests/e2e/verdicts.test
 
 TESTS = $(end_to_end_tests)
 TEST_EXTENSIONS = .test

@@ -1,4 +1,5 @@
 #include "advisor/collecting.h"
+#include "advisor/dependencies.h"
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
@@ -156,6 +157,13 @@ static void check_survey(Visit *visit)
     tc_spool_remove(result->path);
 }
 
+static void check_dependence_tool(Visit *visit)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *tool = tc_dependencies_tool(&error);
+    say(visit, "dependencies", NULL, "%s%s", tool ? "the Valgrind tool is " : "", tool ? tool : error->message);
+}
+
 static TcExit run(char **operands, GError **error)
 {
     if (operands[0])
@@ -168,6 +176,7 @@ static TcExit run(char **operands, GError **error)
         check_calibration(&visit);
         check_annotations(&visit);
         check_survey(&visit);
+check_dependence_tool(&visit);
         check_suitability(&visit);
         g_rmdir(visit.scratch);
     }

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 const TcCommand *const tc_commands[] = {
-    &tc_survey_command,      &tc_suitability_command,
+    &tc_survey_command,      &tc_suitability_command, &tc_dependencies_command,
     &tc_report_command,      &tc_verify_command,
     &tc_annotations_command, &tc_control_command,
     &tc_calibrate_command,   &tc_explain_command,

@@ -1,6 +1,7 @@
 #include "advisor/question.h"
 
 #include "advisor/options.h"
+#include "lib/depend/project.h"
 #include "lib/machine/bandwidth.h"
 #include "lib/report/html_project.h"
 
@@ -68,7 +69,7 @@ gboolean tc_question_check(GError **error)
     return TRUE;
 }
 
-static json_t *answer(const TcResult *result, TcQuestion asked)
+static json_t *answer(const TcResult *result, TcQuestion asked, const json_t *verdicts)
 {
     g_autoptr(TcMachine) built_in = tc_machine_built_in();
 
@@ -78,14 +79,15 @@ static json_t *answer(const TcResult *result, TcQuestion asked)
     asked.neighbours = MAX(result->manifest->node_ranks, 1) - 1;
     asked.load_scale = tc_bandwidth_of_one(ran_on) / tc_bandwidth_of_one(asked.machine);
 
-    return tc_suitability_report(result, &asked);
+    return tc_suitability_report(result, &asked, verdicts);
 }
 
 json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
 {
     TcQuestion asked = question;
     asked.what_ifs = what_ifs;
-    return answer(result, asked);
+    g_autoptr(json_t) verdicts = tc_project_verdicts(tc_option_project(), result);
+    return answer(result, asked, verdicts);
 }
 
 static gboolean is_same_schedule(const TcSchedule *first, const TcSchedule *second)
@@ -107,13 +109,14 @@ json_t *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what
     TcQuestion asked = question;
     asked.what_ifs = what_ifs;
     asked.illustrated = TRUE;
-    json_t *report = answer(result, asked);
+    g_autoptr(json_t) verdicts = tc_project_verdicts(tc_option_project(), result);
+    json_t *report = answer(result, asked, verdicts);
     gsize count = G_N_ELEMENTS(offered) - !tc_report_suits_tasks(report);
     for (gsize i = 0; i < count; i++) {
         asked.schedule = offered[i];
         if (is_same_schedule(asked.schedule, question.schedule))
             continue;
-        g_autoptr(json_t) other = answer(result, asked);
+        g_autoptr(json_t) other = answer(result, asked, verdicts);
         tc_report_add_alternative(report, other);
     }
     return report;
@@ -127,7 +130,7 @@ json_t *tc_question_answer_for(const TcResult *result, const GArray *threads, co
     asked.focus = threads->len - 1;
     if (!asked.schedule && fallback && tc_schedule_parse(fallback, &parsed, NULL))
         asked.schedule = &parsed;
-    return answer(result, asked);
+    return answer(result, asked, NULL);
 }
 
 const GArray *tc_question_threads_given(void)

@@ -1,3 +1,4 @@
+#include "advisor/dependencies.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/progress.h"
@@ -51,6 +52,7 @@ typedef struct {
 static const Kind kinds[] = {
     {"suitability", "suitability", suitability_answer, NULL},
     {"survey", "survey", tc_survey_answer, NULL},
+    {"dependencies", "dependencies", tc_dependencies_answer, NULL},
     {"verify", "verify", tc_verify_answer, NULL},
     {"tasks", "survey", tasks_answer, "suitability"},
     {"annotations", "suitability", annotations_answer, "survey"},
@@ -145,7 +147,7 @@ static TcExit run(char **operands, GError **error)
 
 const TcCommand tc_report_command = {
     .name = "report",
-    .operands = "[survey|suitability|verify|tasks|annotations]",
+    .operands = "[survey|suitability|dependencies|verify|tasks|annotations]",
     .summary = "print the report of a stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
     .options =

@@ -73,6 +73,7 @@ static gboolean read_location(Walk *walk, Dwarf_Die *die, TcVariable *variable)
     if (!only_operation(die, DW_AT_location, &operations, &count) ||
         !read_base(walk, die, operations, variable))
         return FALSE;
+    variable->group_offset = variable->offset;
     for (size_t i = 1; i < count; i++) {
         if (variable->is_indirect)
             return FALSE;

@@ -12,6 +12,7 @@ typedef struct {
     guint line;
     enum { TC_IN_MODULE, TC_FROM_FRAME_POINTER, TC_FROM_STACK_POINTER } base;
     gint64 offset;
+    gint64 group_offset; /* of the record that the compiler has made it a member of, or its own */
     guint64 slot_size; /* of what lies at `offset` */
     guint64 size;      /* of its value; 0 if that is known only at run time */
     /* `offset` holds its address. It is a dummy argument, a reference or an automatic array. */

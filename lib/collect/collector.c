@@ -22,6 +22,8 @@ static GStrv environment_for(const TcCollection *collection, const char *traces)
         environment = g_environ_setenv(environment, "OMP_NUM_THREADS", threads, TRUE);
     if (collection->schedule)
         environment = g_environ_setenv(environment, "OMP_SCHEDULE", collection->schedule, TRUE);
+    if (collection->checking)
+        environment = tc_check_environment(collection->checking, environment);
     return g_environ_setenv(environment, CONTROL_DIRECTORY_VARIABLE, traces, TRUE);
 }
 
@@ -48,22 +50,31 @@ static void observe(TcSupervisor *supervisor, const char *traces)
     }
 }
 
-static void run(TcSupervisor *supervisor, const char *traces)
+/* A program that cannot start is tried by itself, which shows why. */
+static GStrv command_for(const TcCollection *collection, const char *result)
+{
+    return collection->checking && tc_launch_can_start(collection->arguments[0])
+               ? tc_check_command(collection->checking, result, collection->arguments)
+               : g_strdupv(collection->arguments);
+}
+
+static void run(TcSupervisor *supervisor, const char *result, const char *traces)
 {
     const TcCollection *collection = supervisor->collection;
     TcManifest *manifest = supervisor->manifest;
-    g_auto(GStrv) environment = environment_for(collection, traces);
+    g_auto(GStrv) environment = environment_for(collection, traces), command = command_for(collection, result);
     if (collection->start_paused || collection->resume_after > 0)
         tc_control_issue(supervisor->control, CONTROL_START_PAUSED, manifest);
     struct control_page *page = tc_control_page(supervisor->control);
     page->detail = collection->sampling.rate ? CONTROL_NO_SITES
+                   : collection->checking ? CONTROL_DEPENDENCES
                    : collection->threads     ? CONTROL_SITES_ONLY
                                              : CONTROL_ALL_TASKS;
     manifest->attached = (guint)collection->attach;
     manifest->sample_rate = collection->sampling.rate;
     tc_supervisor_adopt_orphans();
     supervisor->program = collection->attach ? collection->attach
-                                             : tc_launch(collection->arguments, environment,
+                                             : tc_launch(command, environment,
                                                          supervisor->signals, manifest);
     manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
     if (manifest->commands->len)
@@ -108,7 +119,7 @@ static gboolean collect_into(const char *result, const char *traces, const TcCol
                         .signals = signals,
                         .control = control,
                         .keeper = keeper},
-        traces);
+        result, traces);
     return TRUE;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/collect/rank.h"
+#include "lib/depend/command.h"
 #include "lib/machine/profile.h"
 #include "lib/result/manifest.h"
 #include "lib/sample/sampler.h"
@@ -16,6 +17,8 @@ typedef struct {
     const TcRank *rank; /* if not NULL, the result is this rank's part of its launch's */
     GPid attach;        /* if not 0, this process is sampled, and `arguments` only describe it */
     TcSampling sampling;
+    const TcChecking *checking; /* NULL unless this is a dependence check */
+    gboolean tells_progress;    /* of that, through `notify` */
     gboolean start_paused, probe_memory, no_sampling, no_source;
     guint threads; /* if not 0, the program is threaded: it is told to use this many, and only its
                       sites are timed */

@@ -3,6 +3,8 @@
 #include "lib/collect/launch.h"
 #include "lib/collect/processes.h"
 #include "lib/collect/spool.h"
+#include "lib/depend/verdicts.h"
+#include "lib/report/words.h"
 #include "lib/result/names.h"
 #include "lib/survey/samples.h"
 
@@ -24,6 +26,9 @@ struct TcKeeper {
     GHashTable *finished; /* traces that were read after their process had gone */
     GPtrArray *executed;  /* the files that the processes of the run were seen running */
     char *reserve;
+    guint64 analysed_bytes; /* of the dependence check's logs */
+    gint64 next_analysis;
+    guint64 checked_instances, checked_tasks;
     gboolean copied_all, saw_annotations;
 };
 
@@ -111,6 +116,34 @@ static void learn_code(TcKeeper *keeper, const char *path)
     tc_codebook_save(keeper->code, keeper->result, NULL); /* a report can look it up again */
 }
 
+/* While the program runs, it takes a tenth of the time at most. */
+static void save_verdicts(TcKeeper *keeper)
+{
+    enum { TIMES_ITS_COST = 10 };
+    guint64 bytes = tc_verdicts_log_bytes(keeper->result);
+    gint64 start = g_get_monotonic_time();
+    if (!bytes || (keeper->manifest->ending == TC_ENDING_UNKNOWN &&
+                   (bytes == keeper->analysed_bytes || start < keeper->next_analysis)))
+        return;
+    g_autoptr(json_t) verdicts = tc_verdicts_update(keeper->result, keeper->names, keeper->manifest, NULL);
+    keeper->manifest->has_verdicts |= verdicts != NULL;
+    keeper->manifest->disk_full |= !verdicts;
+    keeper->analysed_bytes = bytes;
+    keeper->next_analysis = start + TIMES_ITS_COST * (g_get_monotonic_time() - start);
+    keeper->checked_instances = keeper->checked_tasks = 0;
+    for (gsize i = 0; i < json_array_size(verdicts); i++) {
+        keeper->checked_instances += tc_json_count(json_array_get(verdicts, i), "checked_instances");
+        keeper->checked_tasks += tc_json_count(json_array_get(verdicts, i), "checked_tasks");
+    }
+}
+
+char *tc_keeper_progress(const TcKeeper *keeper)
+{
+    g_autofree char *instances = tc_words_count(keeper->checked_instances, "site instance"),
+                    *tasks = tc_words_count(keeper->checked_tasks, "task");
+    return g_strdup_printf("%s in %s checked so far; Ctrl-C keeps what was found", tasks, instances);
+}
+
 guint tc_keeper_catch_up(TcKeeper *keeper)
 {
     g_autoptr(GPtrArray) traces = tc_trace_files(keeper->traces);
@@ -131,6 +164,7 @@ guint tc_keeper_catch_up(TcKeeper *keeper)
             g_hash_table_add(keeper->finished, g_strdup(trace));
     }
     save_names(keeper);
+    save_verdicts(keeper);
     return traces->len;
 }
 

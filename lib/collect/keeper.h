@@ -18,6 +18,9 @@ void tc_keeper_save_ending(TcKeeper *keeper);
 /* Saves the names of what has run, copies spooled traces, and returns how many traces there are. */
 guint tc_keeper_catch_up(TcKeeper *keeper);
 
+/* How far a dependence check has got. The caller frees it. */
+char *tc_keeper_progress(const TcKeeper *keeper);
+
 /* Remembers which executable a process of the run is running. */
 void tc_keeper_note_process(TcKeeper *keeper, GPid process);
 

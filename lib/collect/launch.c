@@ -89,6 +89,15 @@ static gboolean is_binary(const char *path)
     return nul && !strchr(start, '\n');
 }
 
+gboolean tc_launch_can_start(const char *program)
+{
+    g_autofree char *path = g_find_program_in_path(program);
+    g_autofree char *interpreter = path ? interpreter_of(path) : NULL;
+    g_autoptr(TcBinary) binary = is_binary(path) ? tc_binary_open(path, NULL, NULL) : NULL;
+    return path && (binary || !is_binary(path)) &&
+           (!interpreter || g_file_test(interpreter, G_FILE_TEST_IS_EXECUTABLE));
+}
+
 GPid tc_launch(char **arguments, char **environment, const TcSignals *signals, TcManifest *manifest)
 {
     g_autofree char *path = g_find_program_in_path(arguments[0]);

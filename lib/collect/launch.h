@@ -8,6 +8,9 @@
 GPid tc_launch(char **arguments, char **environment, const TcSignals *signals,
                TcManifest *manifest);
 
+/* Whether it is an executable script or binary whose interpreter exists. */
+gboolean tc_launch_can_start(const char *program);
+
 /* The loader exits with 127 when a library is missing. Sets the cause in `manifest` if the
  * program lacks one, or an annotated program among its arguments does. */
 void tc_launch_check_libraries(char **arguments, TcManifest *manifest);

@@ -12,11 +12,12 @@ enum { POLL_MILLISECONDS = 25 };
 
 /* All in seconds. */
 static const double first_upkeep = 0.1, upkeep_interval = 1;
+static const double first_progress = 2, longest_silence = 60;
 static const double orphan_grace = 1; /* for a background process to start recording */
 static const double stop_grace = 5;   /* between SIGTERM and SIGKILL */
 
 typedef struct {
-    double now, next_upkeep, resume_at, stop_at, kill_at, give_up_at;
+    double now, next_upkeep, next_progress, resume_at, stop_at, kill_at, give_up_at;
     TcEnding stopped; /* why the collector is ending the program, if it is */
     gboolean exited, announced_orphans;
     int status, background_signal;
@@ -142,6 +143,11 @@ static void keep_up(const TcSupervisor *supervisor, Watch *watch)
     for (guint i = 0; processes && i < processes->len; i++)
         tc_keeper_note_process(supervisor->keeper, g_array_index(processes, GPid, i));
     watch->next_upkeep = watch->now + upkeep_interval;
+    if (supervisor->collection->tells_progress && watch->now >= fmax(watch->next_progress, first_progress)) {
+        g_autofree char *progress = tc_keeper_progress(supervisor->keeper);
+        supervisor->collection->notify(progress);
+        watch->next_progress = watch->now + fmin(watch->now, longest_silence);
+    }
 }
 
 void tc_supervise(TcSupervisor *supervisor)

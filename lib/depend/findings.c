@@ -115,3 +115,11 @@ void tc_findings_add(json_t *findings, const TcStorage *storage, GHashTable *sou
             json_array_append(findings, finding);
     }
 }
+
+void tc_findings_drop_source(json_t *findings)
+{
+    for (gsize i = 0; i < json_array_size(findings); i++) {
+        json_object_del(json_object_get(json_array_get(findings, i), "first"), "source");
+        json_object_del(json_object_get(json_array_get(findings, i), "second"), "source");
+    }
+}

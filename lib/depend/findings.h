@@ -12,3 +12,5 @@ char *tc_source_cache_line(GHashTable *sources, const char *path, guint line);
 
 /* Appends those of one storage, with repeats of a pair of lines merged. */
 void tc_findings_add(json_t *findings, const TcStorage *storage, GHashTable *sources);
+
+void tc_findings_drop_source(json_t *findings);

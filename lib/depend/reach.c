@@ -148,15 +148,15 @@ static gboolean has_escaped(const TcOutline *outline, TcSlot slot)
     return FALSE;
 }
 
-/* All that a function's internal procedures share with it lies together, above the address that it
- * gives them. */
+/* All that a function's internal procedures share with it is one record, whose address it gives
+ * them. */
 static gboolean is_shared_with_inner(const TcOutline *outline, const TcVariable *variable)
 {
     const TcFunction *home = outline->home;
     for (guint i = 1; home->has_inner_functions && i < home->count; i++) {
         const TcOperation *at = &home->operations[i];
         if (at->writes & TC_BIT(TC_R10) && tc_operation_is(at - 1, "lea") &&
-            at[-1].memory->base == TC_RBP && at[-1].memory->value <= variable->offset)
+            at[-1].memory->base == TC_RBP && at[-1].memory->value == variable->group_offset)
             return TRUE;
     }
     return FALSE;

@@ -6,7 +6,7 @@
 
 typedef struct {
     const TcOutline *outline;
-    TcAliases *aliases;
+    TcOccupants *occupants;
     GPtrArray *storages;
     GHashTable *by_key;
     GHashTable *members; /* for each storage, the set of what it has been given */
@@ -241,7 +241,7 @@ static void add_run(Gathering *gathering, const TcRun *run)
         link = link->rest;
     const TcCallChain *user = link ? tc_chain_in_user_code(link->chain) : NULL;
     for (TcRun piece = *run; piece.low < run->high; piece.low = piece.high) {
-        TcOccupant occupant = tc_aliases_occupant(gathering->aliases, run->region, piece.low,
+        TcOccupant occupant = tc_occupant_at(gathering->occupants, run->region, piece.low,
                                                   user ? tc_code_function(user->code) : NULL);
         piece.high = CLAMP(occupant.high, piece.low + 1, run->high);
         add_piece(gathering, &piece, &occupant);
@@ -250,11 +250,11 @@ static void add_run(Gathering *gathering, const TcRun *run)
 
 GPtrArray *tc_storages_of(const TcOutline *outline)
 {
-    g_autoptr(TcAliases) aliases = tc_aliases_new(outline);
+    g_autoptr(TcOccupants) occupants = tc_occupants_new(outline);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) members =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
-    Gathering gathering = {outline, aliases, g_ptr_array_new_with_free_func(free_storage), by_key,
+    Gathering gathering = {outline, occupants, g_ptr_array_new_with_free_func(free_storage), by_key,
                            members};
     for (guint i = 0; i < outline->site->runs->len; i++)
         add_run(&gathering, &g_array_index(outline->site->runs, TcRun, i));

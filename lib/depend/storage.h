@@ -1,7 +1,7 @@
 /* A site's runs of bytes, gathered by the variable or other thing that they belong to. */
 #pragma once
 
-#include "lib/depend/aliases.h"
+#include "lib/depend/occupants.h"
 #include "lib/depend/value.h"
 
 typedef enum {

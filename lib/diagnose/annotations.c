@@ -177,3 +177,10 @@ void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const Tc
     for (guint i = 0; i < forecast->sites->len; i++)
         check_tasks(diagnoses, recording, &g_array_index(forecast->sites, TcSiteForecast, i));
 }
+
+void tc_check_pauses(GPtrArray *diagnoses, const TcRecording *recording)
+{
+    for (guint i = 0; i < recording->faults->len; i++)
+        if (((const TcFault *)recording->faults->pdata[i])->fault == TRACE_RAN_WHILE_PAUSED)
+            check_fault(diagnoses, recording, recording->faults->pdata[i]);
+}

@@ -76,6 +76,20 @@ const TcCatalogEntry tc_catalog[] = {
      "less memory each second, so it scales better than the real program will. The level is read from "
      "the debug information.",
      "cc -g app.c -o app", "cc -O2 -g app.c -o app"},
+    {"optimized-build", TC_WARNING, "the site was built with optimisation, so it cannot be checked",
+     "rebuild with -O0 -g for the dependence check",
+     "An optimiser keeps variables in registers, where the check cannot see one task pass a value to "
+     "the next. Such a site is dependent if a dependence shows anyway, and otherwise not checked. "
+     "Only the file that holds the site needs -O0, and those with reductions or scratch variables.",
+     "cc -O2 -g app.c -o app && threadcast dependencies -- ./app",
+     "cc -O0 -g app.c -o app && threadcast dependencies -- ./app"},
+    {"site-not-checked", TC_WARNING, "the check saw too little of a site to give a verdict",
+     "check it with an input on which it has several tasks and runs to its end, on one thread",
+     "No dependence showed, but that proves nothing here, for the reason that the message gives. The "
+     "commonest is a statement before the iteration task's annotation, which then counts as part of "
+     "the iteration before.",
+     "for (int i = 1; i < n; i++) {\n    b[i] = a[i - 1];\n    ANNOTATE_ITERATION_TASK(row);",
+     "for (int i = 1; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(row);\n    b[i] = a[i - 1];"},
     {"binary-changed", TC_WARNING, "the binary that ran is gone or was rebuilt",
      "give the directory of the build that ran with --search-dir",
      "Names and lines are saved during the run, but this result lacks some, because the collector "

@@ -28,9 +28,16 @@ void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const Tc
 
 void tc_check_mismatches(GPtrArray *diagnoses, const TcRecording *recording);
 
+void tc_check_pauses(GPtrArray *diagnoses, const TcRecording *recording);
+
 /* All of them, ranked. The caller owns the list. */
 GPtrArray *tc_check_suitability(const TcResult *result, const TcQuestion *question,
                                 const TcForecast *forecast);
+
+/* Not yet ranked, since the sites that could not be checked are still to be added. */
+GPtrArray *tc_check_dependencies(const TcResult *result);
+void tc_check_unchecked_site(GPtrArray *diagnoses, const TcPlace *site, const char *cause,
+                             const char *reason);
 
 GPtrArray *tc_check_survey(const TcResult *result);
 gboolean tc_survey_has_data(const TcResult *result);

@@ -152,6 +152,28 @@ static double apply_growth(const GPtrArray *contexts, double *seconds)
     return program;
 }
 
+/* A rank follows the plan, which has left the dependent sites out. */
+static TcIndependence independence_of(const TcQuestion *question, guint site)
+{
+    return question->independence && !question->plan ? question->independence[site] : TC_UNCHECKED;
+}
+
+static double unchecked_share(const TcProgram *whole, const TcQuestion *question,
+                              const TcProgramForecast *program)
+{
+    guint count = whole->recording->sites->len, unchecked = 0;
+    g_autofree gboolean *checked = g_new0(gboolean, count + 1);
+    for (guint i = 0; i < count; i++) {
+        checked[i] = program->threaded[i] && independence_of(question, i) == TC_INDEPENDENT;
+        unchecked += program->threaded[i] && !checked[i];
+    }
+    if (!unchecked)
+        return 0;
+    double speedup[TC_ESTIMATES];
+    tc_program_follow(whole, checked, speedup);
+    return CLAMP(1 - (1 - 1 / speedup[TC_LIKELY]) / (1 - 1 / program->speedup[TC_LIKELY]), 0, 1);
+}
+
 TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
                             const TcQuestion *question)
 {
@@ -185,7 +207,7 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
     g_autofree const TcPrediction **predictions = g_new0(const TcPrediction *, count + 1);
     for (guint k = 0; k < question->threads->len; k++) {
         for (guint i = 0; i < count; i++)
-            predictions[i] = &g_array_index(
+            predictions[i] = independence_of(question, i) == TC_DEPENDENT ? NULL : &g_array_index(
                 g_array_index(forecast->sites, TcSiteForecast, i).predictions, TcPrediction, k);
         TcProgramForecast program = {.threaded = g_new0(gboolean, count + 1)};
         TcCosts costs = tc_machine_costs(question->machine, question->runtime,
@@ -201,6 +223,7 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
             tc_program_follow(&whole, program.threaded, program.speedup);
         } else {
             tc_program_predict(&whole, program.threaded, program.speedup);
+            program.unchecked_share = unchecked_share(&whole, question, &program);
         }
         g_array_append_val(forecast->program, program);
     }

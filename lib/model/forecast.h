@@ -5,6 +5,8 @@
 
 typedef struct TcForecast TcForecast;
 
+typedef enum { TC_UNCHECKED, TC_INDEPENDENT, TC_DEPENDENT } TcIndependence;
+
 typedef struct {
     const TcMachine *machine;
     TcRuntime runtime;
@@ -14,6 +16,7 @@ typedef struct {
     TcMemoryState memory;
     double load_scale;        /* see tc_traffic_estimate */
     const TcWhatIf *what_ifs; /* one for each of the recording's sites, or NULL */
+    const TcIndependence *independence; /* likewise. A dependent site is never threaded */
     gboolean illustrated;     /* with task times and sketches of the threads */
     guint neighbours;         /* see TcSetting */
     /* For one rank: the forecast of all ranks, whose sites `what_ifs` are for and whose choice of
@@ -37,6 +40,7 @@ typedef struct {
 typedef struct {
     double speedup[TC_ESTIMATES];
     gboolean *threaded; /* for each site */
+    double unchecked_share; /* of the time that is saved, what sites with no verdict save */
 } TcProgramForecast;
 
 struct TcForecast {

@@ -16,7 +16,7 @@ static const char *const keywords[] = {
     "pragma", "omp", "parallel", "for", "do", "end", "simd", "single", "task", "taskloop",
     "taskwait", "critical", "atomic", "ordered", "collapse", "nowait", "default", "none", "shared",
     "private", "firstprivate", "lastprivate", "conditional", "threadprivate", "copyin", "linear",
-    "reduction", "min", "max", "and", "or", "eqv", "neqv", "iand", "ior", "ieor",
+    "reduction", "in_reduction", "min", "max", "and", "or", "eqv", "neqv", "iand", "ior", "ieor",
     "schedule", "static", "dynamic", "guided", "runtime", "monotonic",
     "call", "annotate_site_begin", "annotate_iteration_task", "annotate_site_end", NULL};
 /* clang-format on */

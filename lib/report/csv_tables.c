@@ -42,7 +42,7 @@ static const TcCsvTable tables[] = {
     {"survey", "timeline", {{"timeline", "start seconds running"}}},
 
     {"dependencies", "sites", {
-        {"sites", SITE " verdict instances checked_instances checked_tasks directive changes"}}},
+        {"sites", SITE " verdict instances checked_instances checked_tasks directive task_directive changes reason"}}},
     {"dependencies", "variables", {
         {"sites", SITE}, {"variables", "variable=name class operator reason"}}},
     {"dependencies", "findings", {

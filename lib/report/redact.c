@@ -64,6 +64,8 @@ static const Rule rules[] = {
     {"variables", "name", ALIAS, "variable"},
 
     {NULL, "directive", CODE, NULL},
+    {NULL, "task_directive", CODE, NULL},
+    {"edits", "text", CODE, NULL},
     {"paste", "text", CODE, NULL},
 
     {"machine", "caveat", PROSE, "the machine was not calibrated"},

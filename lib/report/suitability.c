@@ -1,3 +1,4 @@
+#include "lib/report/dependencies.h"
 #include "lib/report/suitability.h"
 
 #include "lib/diagnose/checks.h"
@@ -38,6 +39,7 @@ static json_t *describe_prediction(const TcPrediction *prediction, const TcProgr
         prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP && program->speedup[TC_LIKELY] != 1;
     json_object_set_new(object, "advice",
                         json_string(program->threaded[site] ? "thread"
+                                    : question->independence && question->independence[site] == TC_DEPENDENT ? "dependent"
                                     : gains                 ? "other-level"
                                                             : "leave-serial"));
     return object;
@@ -161,7 +163,7 @@ static int longest_first(gconstpointer first, gconstpointer second)
 }
 
 static json_t *describe_sites(const TcResult *result, const TcQuestion *question,
-                              const TcForecast *forecast)
+                              const TcForecast *forecast, const json_t *verdicts)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (guint i = 0; i < forecast->sites->len; i++)
@@ -169,8 +171,14 @@ static json_t *describe_sites(const TcResult *result, const TcQuestion *question
             g_ptr_array_add(order, &g_array_index(forecast->sites, TcSiteForecast, i));
     g_ptr_array_sort(order, longest_first);
     json_t *sites = json_array();
-    for (guint i = 0; i < order->len; i++)
-        json_array_append_new(sites, describe_site(result, question, forecast, order->pdata[i]));
+    for (guint i = 0; i < order->len; i++) {
+        json_t *site = describe_site(result, question, forecast, order->pdata[i]);
+        const json_t *verdict = json_array_get(verdicts, ((TcSiteForecast *)order->pdata[i])->site->index),
+                     *focus = json_array_get(json_object_get(site, "predictions"), question->focus);
+        if (json_is_object(verdict))
+            json_object_set_new(site, "dependences", tc_dependencies_brief(verdict, tc_json_string(focus, "schedule")));
+        json_array_append_new(sites, site);
+    }
     return sites;
 }
 
@@ -210,8 +218,22 @@ json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime)
                      tc_json_text(machine->caveat));
 }
 
-json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question)
+static TcIndependence *independence_of(const json_t *verdicts)
 {
+    TcIndependence *all = g_new0(TcIndependence, json_array_size(verdicts) + 1);
+    for (gsize i = 0; i < json_array_size(verdicts); i++) {
+        const char *verdict = tc_json_string(json_array_get(verdicts, i), "verdict");
+        if (verdict && !g_str_equal(verdict, "not-checked"))
+            all[i] = g_str_equal(verdict, "dependent") ? TC_DEPENDENT : TC_INDEPENDENT;
+    }
+    return all;
+}
+
+json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked, const json_t *verdicts)
+{
+    g_autofree TcIndependence *independence = verdicts ? independence_of(verdicts) : NULL;
+    TcQuestion informed = *asked, *question = &informed;
+    informed.independence = independence;
     g_autoptr(TcForecast) forecast = tc_forecast_new(result->recording, result->seconds, question);
     g_autoptr(GPtrArray) diagnoses = tc_check_suitability(result, question, forecast);
     json_t *report = tc_report_new("suitability", diagnoses), *predictions = json_array();
@@ -222,6 +244,9 @@ json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question
             describe_speedup(g_array_index(question->threads, guint, i),
                              g_array_index(forecast->program, TcProgramForecast, i).speedup,
                              question));
+    for (gsize i = 0; i < json_array_size(predictions); i++)
+        json_object_set_new(json_array_get(predictions, i), "unchecked_share",
+                            tc_json_number(g_array_index(forecast->program, TcProgramForecast, i).unchecked_share));
     json_object_set_new(report, "run", tc_report_run(result));
     json_object_set_new(
         report, "model",
@@ -232,6 +257,6 @@ json_t *tc_suitability_report(const TcResult *result, const TcQuestion *question
     json_object_set_new(report, "program",
                         json_pack("{so so}", "seconds", tc_json_number(result->seconds),
                                   "predictions", predictions));
-    json_object_set_new(report, "sites", describe_sites(result, question, forecast));
+    json_object_set_new(report, "sites", describe_sites(result, question, forecast, verdicts));
     return report;
 }

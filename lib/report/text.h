@@ -7,12 +7,16 @@
 /* `brief` gives what a collecting command prints: the answer and the diagnoses, without details. */
 void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_survey(TcPage *page, const json_t *report, gboolean brief);
+void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_verify(TcPage *page, const json_t *report);
 void tc_text_tasks(TcPage *page, const json_t *report);
 void tc_text_annotations(TcPage *page, const json_t *report);
 
 /* What a suitability report's figures rest on. */
 void tc_text_basis(TcPage *page, const json_t *report, gboolean brief);
+
+/* The verdict and directive of a suitability report's site, if it has been checked. */
+void tc_text_site_check(TcPage *page, const json_t *site);
 
 /* Parts of any report. */
 void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief);

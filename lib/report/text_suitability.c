@@ -46,18 +46,36 @@ static int decimals(double speedup)
 
 #define SPEEDUP(value) decimals(value), (value)
 
+static void write_assurance(TcPage *page, double unchecked_share, gsize dependent, gsize checked)
+{
+    g_autofree char *left_out = tc_words_count(dependent, "site");
+    tc_page_end_line(page);
+    if (dependent)
+        tc_page_write(page, TC_PLAIN, "That leaves out %s whose tasks depend on each other. ", left_out);
+    if (unchecked_share <= 0)
+        tc_page_write(page, TC_PLAIN, "No dependence that prevents it was seen on the input checked.");
+    else if (!checked || unchecked_share >= 1)
+        tc_page_write(page, TC_PLAIN, "All of the gain rests on unchecked sites; 'threadcast dependencies' checks them.");
+    else
+        tc_page_write(page, TC_PLAIN, "%.0f%% of the gain rests on unchecked sites.", CLAMP(100 * unchecked_share, 1, 99));
+}
+
 static void write_headline(const View *view)
 {
     const json_t *gain = prediction_of(view->program, view->focus), *site, *chosen = NULL;
-    gsize i, threaded = 0, count = json_array_size(view->sites);
+    gsize i, threaded = 0, dependent = 0, checked = 0, count = json_array_size(view->sites);
     json_array_foreach (view->sites, i, site) {
+        dependent += has_advice(prediction_of(site, view->focus), "dependent");
+        checked += json_object_get(site, "dependences") != NULL;
         if (has_advice(prediction_of(site, view->focus), "thread")) {
             threaded++;
             chosen = site;
         }
     }
     g_autofree char *threads = tc_words_count(tc_json_count(gain, "threads"), "thread");
-    if (!threaded) {
+    if (!threaded && dependent) {
+        tc_page_write(view->page, TC_STRONG, "Nothing would gain on %s until dependences are removed.", threads);
+    } else if (!threaded) {
         tc_page_write(view->page, TC_STRONG, "%s on %s: leave the program serial.",
                       count == 1 ? "The site would not gain" : "No site would gain", threads);
     } else {
@@ -71,6 +89,7 @@ static void write_headline(const View *view)
         tc_page_write(view->page, TC_STRONG,
                       "Threading %s would make the program %.*fx faster on %s (%.*fx to %.*fx).",
                       which, SPEEDUP(speedup), threads, SPEEDUP(low), SPEEDUP(high));
+        write_assurance(view->page, tc_json_real(gain, "unchecked_share"), dependent, checked);
     }
     tc_page_skip(view->page);
 }
@@ -134,7 +153,8 @@ static void write_overview(const View *view, gsize most)
                       has_advice(focus, "thread")        ? tc_json_string(focus, "schedule")
                       : has_advice(focus, "other-level") ? "other level"
                                                          : "leave serial");
-        tc_table_cell(table, TC_PLAIN, "%s", limit_words(focus));
+        tc_table_cell(table, has_advice(focus, "dependent") ? TC_BAD : TC_PLAIN, "%s",
+                      has_advice(focus, "dependent") ? "dependences" : limit_words(focus));
     }
     tc_table_cell(table, TC_STRONG, "program");
     tc_table_cell(table, TC_PLAIN, "%s", "");
@@ -297,6 +317,7 @@ static void write_site(const View *view, const json_t *site)
                           tc_json_string(candidate, "schedule"), SPEEDUP(speedup));
         }
     }
+    tc_text_site_check(page, site);
     tc_page_skip(page);
 }
 

@@ -97,6 +97,17 @@ static const Source *source_at(TcExaminer *examiner, const char *path)
     return source;
 }
 
+/* A file that was edited after the build is not what ran, and is the same only to that build. */
+static void add_digest(GString *digests, const Source *source, const char *build_id)
+{
+    enum { DIGITS = 16 };
+    if (!source->file)
+        return;
+    const GString *text = tc_source_file_text(source->file);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, (gssize)text->len);
+    g_string_append_printf(digests, "%.*s %s\n", DIGITS, source->newer ? build_id : digest, source->path);
+}
+
 TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
 {
     TcExaminer *examiner = g_new(TcExaminer, 1);
@@ -127,12 +138,17 @@ TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
     module->annotated = examiner->marks.annotations->len || examiner->marks.fortran_stub ||
                         examiner->marks.class_calls || examiner->marks.intel_header;
     module->sources_missing = FALSE;
+    GString *digests = g_string_new(NULL);
     for (guint i = 0; i < examiner->source_paths->len; i++) {
         const Source *source = source_at(examiner, examiner->source_paths->pdata[i]);
         module->sources_missing |= !source->file;
+        add_digest(digests, source, module->build_id);
         if (!source->file || !tc_source_file_annotations(source->file)->len)
             g_hash_table_remove(examiner->sources, examiner->source_paths->pdata[i]);
     }
+    if (!module->source_digests && module->annotated)
+        module->source_digests = g_strdup(digests->str);
+    g_string_free(digests, TRUE);
     return examiner;
 }
 

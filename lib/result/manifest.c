@@ -40,6 +40,7 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, schedule, TEXT),
     TC_FIELD(TcManifest, no_source, BOOLEAN),
     TC_FIELD(TcManifest, has_machine, BOOLEAN),
+    TC_FIELD(TcManifest, has_verdicts, BOOLEAN),
     TC_FIELD(TcManifest, disk_full, BOOLEAN),
     TC_FIELD(TcManifest, spool, TEXT),
     TC_FIELD(TcManifest, live_spool, TEXT),

@@ -62,6 +62,7 @@ typedef struct {
     char *schedule;                 /* likewise, or NULL */
     gboolean no_source;             /* none is stored, and no report of it quotes any */
     gboolean has_machine;           /* a profile was stored with it */
+    gboolean has_verdicts;          /* likewise those of a dependence check */
     gboolean disk_full;             /* the collector itself ran out of room */
     char *spool;                    /* where traces were left that did not fit in the result */
     char *live_spool;               /* where the recorders write, until the run has ended */

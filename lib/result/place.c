@@ -12,6 +12,7 @@ const TcField tc_module_fields[] = {
     TC_FIELD(TcModule, intel_header, BOOLEAN),
     TC_FIELD(TcModule, compiled_out, BOOLEAN),
     TC_FIELD(TcModule, sources_missing, BOOLEAN),
+    TC_FIELD(TcModule, source_digests, TEXT),
     TC_FIELD(TcModule, role, UINT),
     {0},
 };

@@ -1,4 +1,4 @@
-#include "lib/depend/aliases.h"
+#include "lib/depend/occupants.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ typedef struct {
     gboolean is_plain_pointer;
 } Alias;
 
-struct TcAliases {
+struct TcOccupants {
     const TcOutline *outline;
     GArray *all;
 };
@@ -19,9 +19,9 @@ static gint64 start_of(const TcVariable *variable, const TcRegion *region)
     return variable->offset + (variable->base == TC_FROM_STACK_POINTER ? region->stack_pointer : 0);
 }
 
-static gboolean is_visible(const TcAliases *aliases, const TcVariable *variable)
+static gboolean is_visible(const TcOccupants *occupants, const TcVariable *variable)
 {
-    const TcOperation *task = aliases->outline->task;
+    const TcOperation *task = occupants->outline->task;
     return task && tc_variable_is_in_scope(variable, task->address);
 }
 
@@ -44,13 +44,13 @@ static GPtrArray *declared_at(const TcRegion *region, gint64 offset, gint64 *nex
     return found;
 }
 
-static guint merit(const TcAliases *aliases, const TcVariable *variable, const TcFunction *user)
+static guint merit(const TcOccupants *occupants, const TcVariable *variable, const TcFunction *user)
 {
-    return 2 * is_visible(aliases, variable) + (user && variable->owner == user->entry);
+    return 2 * is_visible(occupants, variable) + (user && variable->owner == user->entry);
 }
 
 /* EQUIVALENCE gives one routine two names for the same bytes. */
-static gboolean overlaps_another(const TcAliases *aliases, const TcRegion *region,
+static gboolean overlaps_another(const TcOccupants *occupants, const TcRegion *region,
                                  const TcVariable *variable, const TcFunction *user)
 {
     gint64 next, start = start_of(variable, region);
@@ -60,20 +60,20 @@ static gboolean overlaps_another(const TcAliases *aliases, const TcRegion *regio
         for (guint i = 0; i < others->len; i++) {
             const TcVariable *other = others->pdata[i];
             if (other->owner == variable->owner && strcmp(other->name, variable->name) != 0 &&
-                merit(aliases, other, user) == merit(aliases, variable, user))
+                merit(occupants, other, user) == merit(occupants, variable, user))
                 return TRUE;
         }
     }
     return FALSE;
 }
 
-static TcOccupant declared(const TcAliases *aliases, const TcRegion *region, gint64 offset,
+static TcOccupant declared(const TcOccupants *occupants, const TcRegion *region, gint64 offset,
                            const TcFunction *user)
 {
     TcOccupant occupant = {.low = region->kind == CHECK_HEAP ? 0 : offset};
     g_autoptr(GPtrArray) found = declared_at(region, offset, &occupant.high);
     for (guint i = 0; i < found->len; i++)
-        if (!i || merit(aliases, found->pdata[i], user) > merit(aliases, occupant.variable, user))
+        if (!i || merit(occupants, found->pdata[i], user) > merit(occupants, occupant.variable, user))
             occupant.variable = occupant.underlying = found->pdata[i];
     if (occupant.variable) {
         occupant.low = start_of(occupant.variable, region);
@@ -82,85 +82,85 @@ static TcOccupant declared(const TcAliases *aliases, const TcRegion *region, gin
     return occupant;
 }
 
-static void add_alias(TcAliases *aliases, const TcVariable *variable, const TcPointer *pointer,
+static void add_alias(TcOccupants *occupants, const TcVariable *variable, const TcPointer *pointer,
                       gboolean is_plain_pointer)
 {
     Alias alias = {variable, pointer->target_region, pointer->target, is_plain_pointer};
-    g_array_append_val(aliases->all, alias);
+    g_array_append_val(occupants->all, alias);
 }
 
-static void follow(TcAliases *aliases, const TcPointer *pointer)
+static void follow(TcOccupants *occupants, const TcPointer *pointer)
 {
-    TcOccupant holder = declared(aliases, pointer->region, pointer->offset, NULL);
+    TcOccupant holder = declared(occupants, pointer->region, pointer->offset, NULL);
     const TcVariable *variable = holder.variable;
     if (!variable || (pointer->region->kind != CHECK_HOME_FRAME && pointer->region->kind != CHECK_STATIC))
         return;
     if (!variable->is_indirect && !variable->has_descriptor) {
         if (variable->element != TC_TYPE_NUMBER)
-            add_alias(aliases, variable, pointer, TRUE);
+            add_alias(occupants, variable, pointer, TRUE);
     } else if (holder.low != pointer->offset) {
         return;
     } else if (!variable->is_indirect || !variable->has_descriptor) {
-        add_alias(aliases, variable, pointer, FALSE);
+        add_alias(occupants, variable, pointer, FALSE);
     } else {
-        const GArray *pointers = aliases->outline->site->pointers;
+        const GArray *pointers = occupants->outline->site->pointers;
         for (guint i = 0; i < pointers->len; i++) {
             const TcPointer *next = &g_array_index(pointers, TcPointer, i);
             if (next->region == pointer->target_region && next->offset == pointer->target)
-                add_alias(aliases, variable, next, FALSE);
+                add_alias(occupants, variable, next, FALSE);
         }
     }
 }
 
-TcAliases *tc_aliases_new(const TcOutline *outline)
+TcOccupants *tc_occupants_new(const TcOutline *outline)
 {
-    TcAliases *aliases = g_new(TcAliases, 1);
-    *aliases = (TcAliases){outline, g_array_new(FALSE, FALSE, sizeof(Alias))};
+    TcOccupants *occupants = g_new(TcOccupants, 1);
+    *occupants = (TcOccupants){outline, g_array_new(FALSE, FALSE, sizeof(Alias))};
     for (guint i = 0; i < outline->site->pointers->len; i++)
-        follow(aliases, &g_array_index(outline->site->pointers, TcPointer, i));
-    return aliases;
+        follow(occupants, &g_array_index(outline->site->pointers, TcPointer, i));
+    return occupants;
 }
 
-void tc_aliases_free(TcAliases *aliases)
+void tc_occupants_free(TcOccupants *occupants)
 {
-    g_array_unref(aliases->all);
-    g_free(aliases);
+    g_array_unref(occupants->all);
+    g_free(occupants);
 }
 
 /* A name that the loop's own body declares is of no use in a clause. */
-static gboolean outlives_tasks(const TcAliases *aliases, const TcVariable *variable)
+static gboolean outlives_tasks(const TcOccupants *occupants, const TcVariable *variable)
 {
-    const TcOutline *outline = aliases->outline;
+    const TcOutline *outline = occupants->outline;
     return variable->base == TC_IN_MODULE || !outline->innermost->len ||
            tc_variable_is_in_scope(variable, tc_outline_loop(outline, 0)->first->address - 1);
 }
 
-static gboolean shares_owner(const TcAliases *aliases, const Alias *alias, const TcRegion *region,
+static gboolean shares_owner(const TcOccupants *occupants, const Alias *alias, const TcRegion *region,
                              const TcOccupant *owner, gint64 offset)
 {
-    if (alias->region != region || !outlives_tasks(aliases, alias->variable))
+    if (alias->region != region || !outlives_tasks(occupants, alias->variable))
         return FALSE;
     if (owner->variable || region->kind == CHECK_HEAP)
         return alias->target >= owner->low && alias->target < owner->high;
-    TcOccupant there = declared(aliases, region, alias->target, NULL);
+    TcOccupant there = declared(occupants, region, alias->target, NULL);
     return !there.variable && there.high > offset && alias->target < owner->high &&
            (region->kind != CHECK_HOME_FRAME || !alias->is_plain_pointer || alias->target <= offset);
 }
 
 /* A variable of unknown size reaches as far as the next. Strided sections may interleave, though. */
-TcOccupant tc_aliases_occupant(const TcAliases *aliases, const TcRegion *region, gint64 offset,
+TcOccupant tc_occupant_at(const TcOccupants *occupants, const TcRegion *region, gint64 offset,
                                const TcFunction *user)
 {
-    const TcOccupant owner = declared(aliases, region, offset, user);
+    const TcOccupant owner = declared(occupants, region, offset, user);
     TcOccupant occupant = owner;
     const Alias *nearest = NULL;
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
-    for (guint i = 0; i < aliases->all->len; i++) {
-        const Alias *alias = &g_array_index(aliases->all, Alias, i);
-        if (!shares_owner(aliases, alias, region, &owner, offset))
+    for (guint i = 0; i < occupants->all->len; i++) {
+        const Alias *alias = &g_array_index(occupants->all, Alias, i);
+        if (!shares_owner(occupants, alias, region, &owner, offset))
             continue;
         if (alias->is_plain_pointer) {
-            if (!occupant.pointer || (occupant.pointer->base == TC_IN_MODULE && is_visible(aliases, alias->variable)))
+            if (!occupant.pointer || (occupant.pointer->base == TC_IN_MODULE && is_visible(occupants, alias->variable)))
                 occupant.pointer = alias->variable;
             continue;
         }
@@ -174,7 +174,7 @@ TcOccupant tc_aliases_occupant(const TcAliases *aliases, const TcRegion *region,
     }
     if (!nearest) {
         occupant.is_ambiguous =
-            owner.variable && (rivals->len || overlaps_another(aliases, region, owner.variable, user));
+            owner.variable && (rivals->len || overlaps_another(occupants, region, owner.variable, user));
         return occupant;
     }
     occupant.variable = nearest->variable;

@@ -12,12 +12,12 @@ typedef struct {
     gboolean is_ambiguous;        /* the site has another name for it too */
 } TcOccupant;
 
-typedef struct TcAliases TcAliases;
+typedef struct TcOccupants TcOccupants;
 
-TcAliases *tc_aliases_new(const TcOutline *outline);
-void tc_aliases_free(TcAliases *aliases);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcAliases, tc_aliases_free)
+TcOccupants *tc_occupants_new(const TcOutline *outline);
+void tc_occupants_free(TcOccupants *occupants);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcOccupants, tc_occupants_free)
 
 /* `user` is code that touches it, or NULL; routines may each have their own name for COMMON. */
-TcOccupant tc_aliases_occupant(const TcAliases *aliases, const TcRegion *region, gint64 offset,
+TcOccupant tc_occupant_at(const TcOccupants *occupants, const TcRegion *region, gint64 offset,
                                const TcFunction *user);

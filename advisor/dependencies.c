@@ -1,0 +1,95 @@
+#include "advisor/dependencies.h"
+
+#include "advisor/collecting.h"
+#include "advisor/installation.h"
+#include "advisor/options.h"
+#include "advisor/output.h"
+#include "advisor/question.h"
+#include "advisor/ranks.h"
+#include "lib/error.h"
+#include "lib/report/dependencies.h"
+#include "lib/result/project.h"
+
+#include <unistd.h>
+
+#ifndef VALGRIND_LAUNCHER
+#define VALGRIND_LAUNCHER ""
+#endif
+
+static gboolean all_instances;
+
+static const GOptionEntry options[] = {
+    TC_FLAG_OPTION("all-instances", &all_instances,
+                   "check every instance of each site, and not a few spread over the run"),
+    {0}};
+
+char *tc_dependencies_tool(GError **error)
+{
+    if (!VALGRIND_LAUNCHER[0])
+        g_set_error(error, TC_ERROR, TC_ERROR_FAILED,
+                    "this threadcast was built without Valgrind, which the dependence check needs. On "
+                    "x86-64, install the package valgrind (Debian, Ubuntu, conda-forge) or "
+                    "valgrind-tools-devel (Fedora), and build threadcast again");
+    else if (!g_file_test(VALGRIND_LAUNCHER, G_FILE_TEST_IS_EXECUTABLE))
+        g_set_error(error, TC_ERROR, TC_ERROR_FAILED,
+                    "%s is missing, and the dependence check needs it; install the package valgrind",
+                    VALGRIND_LAUNCHER);
+    else
+        return tc_installed_file(TC_CHECK_TOOL_FILE, error);
+    return NULL;
+}
+
+static json_t *answer(TcResult *result)
+{
+    g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
+    g_autoptr(TcResult) timed = path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    g_autoptr(json_t) suitability = timed ? tc_question_answer(timed, NULL) : NULL;
+    return tc_dependencies_report(result, suitability);
+}
+
+json_t *tc_dependencies_answer(const char *path, GError **error)
+{
+    g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
+    return result ? answer(result) : NULL;
+}
+
+static TcExit run(char **operands, GError **error)
+{
+    TcCollection collection;
+    if (!tc_collecting_prepare(&collection, "dependencies", operands, error) || !tc_question_check(error))
+        return TC_EXIT_USAGE;
+    g_autofree char *tool = tc_dependencies_tool(error),
+                    *recorder = tool ? tc_installed_file(TC_RECORDER_FILE, error) : NULL;
+    if (!recorder)
+        return TC_EXIT_FAILED;
+    collection.recorder = recorder;
+    collection.no_sampling = TRUE;
+    collection.checking = &(TcChecking){VALGRIND_LAUNCHER, tool, all_instances};
+    collection.tells_progress = isatty(STDERR_FILENO);
+
+    TcManifest *manifest = NULL;
+    g_autoptr(GError) unwritable = NULL;
+    g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
+    if (!path)
+        return tc_collecting_refuse(unwritable);
+    TcExit status;
+    if (!tc_ranks_gather(&path, &manifest, &status))
+        return status;
+    g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
+    if (!result)
+        return TC_EXIT_FAILED;
+    g_autoptr(json_t) report = answer(result);
+    tc_output_summary(report);
+    return tc_collecting_conclude(result, tc_report_has_data(report));
+}
+
+const TcCommand tc_dependencies_command = {
+    .name = "dependencies",
+    .operands = "-- PROGRAM [ARG...]",
+    .summary = "run an annotated program built with -O0 -g, and check that its tasks are independent",
+    .example = "-- ./app-debug small.dat",
+    .runs_program = TRUE,
+    .options = (const GOptionEntry *const[]){tc_project_options, tc_collecting_options, options,
+                                             tc_storing_options, tc_search_options, NULL},
+    .run = run,
+};
