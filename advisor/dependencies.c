@@ -26,14 +26,16 @@ static const GOptionEntry options[] = {
 char *tc_dependencies_tool(GError **error)
 {
     if (!VALGRIND_LAUNCHER[0])
-        g_set_error(error, TC_ERROR, TC_ERROR_FAILED,
-                    "this threadcast was built without Valgrind, which the dependence check needs. On "
-                    "x86-64, install the package valgrind (Debian, Ubuntu, conda-forge) or "
-                    "valgrind-tools-devel (Fedora), and build threadcast again");
+        g_set_error(
+            error, TC_ERROR, TC_ERROR_FAILED,
+            "this threadcast was built without Valgrind, which the dependence check needs. On "
+            "x86-64, install the package valgrind (Debian, Ubuntu, conda-forge) or "
+            "valgrind-tools-devel (Fedora), and build threadcast again");
     else if (!g_file_test(VALGRIND_LAUNCHER, G_FILE_TEST_IS_EXECUTABLE))
-        g_set_error(error, TC_ERROR, TC_ERROR_FAILED,
-                    "%s is missing, and the dependence check needs it; install the package valgrind",
-                    VALGRIND_LAUNCHER);
+        g_set_error(
+            error, TC_ERROR, TC_ERROR_FAILED,
+            "%s is missing, and the dependence check needs it; install the package valgrind",
+            VALGRIND_LAUNCHER);
     else
         return tc_installed_file(TC_CHECK_TOOL_FILE, error);
     return NULL;
@@ -42,7 +44,8 @@ char *tc_dependencies_tool(GError **error)
 static json_t *answer(TcResult *result)
 {
     g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
-    g_autoptr(TcResult) timed = path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    g_autoptr(TcResult) timed =
+        path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
     g_autoptr(json_t) suitability = timed ? tc_question_answer(timed, NULL) : NULL;
     return tc_dependencies_report(result, suitability);
 }
@@ -56,7 +59,8 @@ json_t *tc_dependencies_answer(const char *path, GError **error)
 static TcExit run(char **operands, GError **error)
 {
     TcCollection collection;
-    if (!tc_collecting_prepare(&collection, "dependencies", operands, error) || !tc_question_check(error))
+    if (!tc_collecting_prepare(&collection, "dependencies", operands, error) ||
+        !tc_question_check(error))
         return TC_EXIT_USAGE;
     g_autofree char *tool = tc_dependencies_tool(error),
                     *recorder = tool ? tc_installed_file(TC_RECORDER_FILE, error) : NULL;
@@ -86,7 +90,8 @@ static TcExit run(char **operands, GError **error)
 const TcCommand tc_dependencies_command = {
     .name = "dependencies",
     .operands = "-- PROGRAM [ARG...]",
-    .summary = "run an annotated program built with -O0 -g, and check that its tasks are independent",
+    .summary =
+        "run an annotated program built with -O0 -g, and check that its tasks are independent",
     .example = "-- ./app-debug small.dat",
     .runs_program = TRUE,
     .options = (const GOptionEntry *const[]){tc_project_options, tc_collecting_options, options,

@@ -161,7 +161,8 @@ static void check_dependence_tool(Visit *visit)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *tool = tc_dependencies_tool(&error);
-    say(visit, "dependencies", NULL, "%s%s", tool ? "the Valgrind tool is " : "", tool ? tool : error->message);
+    say(visit, "dependencies", NULL, "%s%s", tool ? "the Valgrind tool is " : "",
+        tool ? tool : error->message);
 }
 
 static TcExit run(char **operands, GError **error)
@@ -176,7 +177,7 @@ static TcExit run(char **operands, GError **error)
         check_calibration(&visit);
         check_annotations(&visit);
         check_survey(&visit);
-check_dependence_tool(&visit);
+        check_dependence_tool(&visit);
         check_suitability(&visit);
         g_rmdir(visit.scratch);
     }

@@ -28,7 +28,12 @@ struct control_trial {
     uint64_t answer;       /* its number << 32 | the load, signed, in parts of TRACE_FULL_LOAD */
 };
 
-enum control_detail { CONTROL_ALL_TASKS, CONTROL_SITES_ONLY, CONTROL_NO_SITES, CONTROL_DEPENDENCES };
+enum control_detail {
+    CONTROL_ALL_TASKS,
+    CONTROL_SITES_ONLY,
+    CONTROL_NO_SITES,
+    CONTROL_DEPENDENCES
+};
 
 enum { CONTROL_BEACONS = 32 };
 

@@ -31,10 +31,22 @@ static gboolean type_of(Dwarf_Die *die, Dwarf_Die *type)
            dwarf_peel_type(type, type) == 0;
 }
 
-static gboolean only_operation(Dwarf_Die *die, unsigned name, Dwarf_Op **operations, size_t *count)
+/* Of a list, the last: clang has an array of variable length in a register until it is made. */
+static gboolean final_location(Dwarf_Die *die, unsigned name, Dwarf_Op **operations, size_t *count)
 {
     Dwarf_Attribute attribute;
-    return dwarf_getlocation(dwarf_attr(die, name, &attribute), operations, count) == 0 && *count;
+    Dwarf_Addr base, start, end;
+    Dwarf_Op *next;
+    size_t length;
+    *count = 0;
+    if (!dwarf_attr(die, name, &attribute))
+        return FALSE;
+    for (ptrdiff_t at = 0;
+         (at = dwarf_getlocations(&attribute, at, &base, &start, &end, &next, &length)) > 0;) {
+        *operations = next;
+        *count = length;
+    }
+    return *count > 0;
 }
 
 static gboolean read_base(Walk *walk, Dwarf_Die *die, Dwarf_Op *first, TcVariable *variable)
@@ -56,13 +68,15 @@ static gboolean read_base(Walk *walk, Dwarf_Die *die, Dwarf_Op *first, TcVariabl
         variable->base = first->atom == DW_OP_breg6 ? TC_FROM_FRAME_POINTER : TC_FROM_STACK_POINTER;
         return TRUE;
     case DW_OP_fbreg:
-        if (!walk->owner || !only_operation(&walk->function, DW_AT_frame_base, &frame, &count))
+        if (!walk->owner || !final_location(&walk->function, DW_AT_frame_base, &frame, &count))
             return FALSE;
         variable->base = frame->atom == DW_OP_reg7 ? TC_FROM_STACK_POINTER : TC_FROM_FRAME_POINTER;
         variable->offset += frame->atom == DW_OP_call_frame_cfa ? SAVED_WORDS_BYTES : 0;
         return TRUE;
     default:
-        return FALSE;
+        variable->base = TC_IN_REGISTER;
+        variable->offset = first->atom - DW_OP_reg0;
+        return first->atom >= DW_OP_reg0 && first->atom <= DW_OP_reg31;
     }
 }
 
@@ -70,7 +84,7 @@ static gboolean read_location(Walk *walk, Dwarf_Die *die, TcVariable *variable)
 {
     Dwarf_Op *operations;
     size_t count;
-    if (!only_operation(die, DW_AT_location, &operations, &count) ||
+    if (!final_location(die, DW_AT_location, &operations, &count) ||
         !read_base(walk, die, operations, variable))
         return FALSE;
     variable->group_offset = variable->offset;
@@ -85,7 +99,7 @@ static gboolean read_location(Walk *walk, Dwarf_Die *die, TcVariable *variable)
     return TRUE;
 }
 
-static TcElementType element_type(Dwarf_Die *type)
+static TcElementType element_type(Dwarf_Die *type, gboolean *is_complex)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word encoding;
@@ -94,6 +108,7 @@ static TcElementType element_type(Dwarf_Die *type)
     if (dwarf_tag(type) != DW_TAG_base_type ||
         dwarf_formudata(dwarf_attr(type, DW_AT_encoding, &attribute), &encoding) != 0)
         return TC_TYPE_OTHER;
+    *is_complex = encoding == DW_ATE_complex_float;
     return encoding == DW_ATE_boolean ? TC_TYPE_LOGICAL : TC_TYPE_NUMBER;
 }
 
@@ -131,7 +146,7 @@ static gboolean read_type(Dwarf_Die *die, TcVariable *variable)
     for (gboolean known = TRUE; known && dwarf_tag(&type) == DW_TAG_array_type;
          known = type_of(&type, &type))
         rank += read_array(&type, variable);
-    variable->element = is_pointer ? TC_TYPE_POINTER : element_type(&type);
+    variable->element = is_pointer ? TC_TYPE_POINTER : element_type(&type, &variable->is_complex);
     if (variable->has_descriptor)
         variable->size = 0;
     variable->slot_size = variable->is_indirect      ? sizeof(guint64)
@@ -155,7 +170,8 @@ static void add_variable(Walk *walk, Dwarf_Die *scope, Dwarf_Die *die)
         return;
     int line = 0;
     dwarf_decl_line(die, &line);
-    variable.name = g_utf8_make_valid(name + (g_str_has_prefix(name, result) ? strlen(result) : 0), -1);
+    variable.name =
+        g_utf8_make_valid(name + (g_str_has_prefix(name, result) ? strlen(result) : 0), -1);
     variable.line = (guint)line;
     const char *file = tc_die_file(die, DW_AT_decl_file);
     Dwarf_Die unit;
@@ -229,8 +245,8 @@ static const GArray *static_ranges(TcBinary *binary)
         TcUnit *unit = binary->units->all->pdata[i];
         Dwarf_Die contents = tc_unit_contents(unit);
         if (tc_unit_is_users(unit))
-            walk_scope((Walk){binary->statics, TRUE, is_fortran(&contents), {0}, 0, NULL}, &contents,
-                       0);
+            walk_scope((Walk){binary->statics, TRUE, is_fortran(&contents), {0}, 0, NULL},
+                       &contents, 0);
     }
     for (guint i = 0; i < binary->statics->len; i++) {
         TcVariable *variable = binary->statics->pdata[i];
@@ -290,5 +306,6 @@ gboolean tc_variable_is_in_scope(const TcVariable *variable, guint64 address)
     Dwarf_Die scope = variable->scope;
     int tag = dwarf_tag(&scope);
     return tag == DW_TAG_module || tag == DW_TAG_namespace ||
-           (tag == DW_TAG_compile_unit && variable->is_external) || dwarf_haspc(&scope, address) > 0;
+           (tag == DW_TAG_compile_unit && variable->is_external) ||
+           dwarf_haspc(&scope, address) > 0;
 }

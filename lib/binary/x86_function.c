@@ -41,18 +41,15 @@ static guint64 bit_of(int number)
 static TcOperand read_operand(const cs_insn *instruction, const cs_x86_op *operand)
 {
     if (operand->type == X86_OP_REG)
-        return (TcOperand){TC_REGISTER, register_number(operand->reg), TC_NO_REGISTER, 0, 0,
+        return (TcOperand){TC_REGISTER,  register_number(operand->reg), TC_NO_REGISTER, 0, 0,
                            operand->size};
     if (operand->type == X86_OP_IMM)
-        return (TcOperand){TC_IMMEDIATE, TC_NO_REGISTER, TC_NO_REGISTER, 0, operand->imm,
-                           operand->size};
+        return (TcOperand){TC_IMMEDIATE, TC_NO_REGISTER, TC_NO_REGISTER, 0,
+                           operand->imm, operand->size};
     guint64 next = operand->mem.base == X86_REG_RIP ? instruction->address + instruction->size : 0;
-    return (TcOperand){TC_MEMORY,
-                       register_number(operand->mem.base),
-                       register_number(operand->mem.index),
-                       operand->mem.scale,
-                       operand->mem.disp + (gint64)next,
-                       operand->size};
+    return (TcOperand){
+        TC_MEMORY,          register_number(operand->mem.base), register_number(operand->mem.index),
+        operand->mem.scale, operand->mem.disp + (gint64)next,   operand->size};
 }
 
 static gboolean starts_with_any(const char *name, const char *const *prefixes)
@@ -68,14 +65,14 @@ static void settle_effects(TcOperation *operation)
     static const char *const only_reading[] = {"cmp",  "test", "comis", "ucomis", "push", "j",
                                                "call", "nop",  "fld",   "fild",   "fadd", "fsub",
                                                "fmul", "fdiv", "div",   "idiv",   "mul",  NULL};
-    static const char *const only_writing[] = {"mov", "lea",  "set", "cvt",   "sqrt", "pop",
+    static const char *const only_writing[] = {"mov", "lea",  "set",   "cvt",  "sqrt", "pop",
                                                "fst", "fist", "round", "stos", NULL};
     const TcOperand *first = &operation->operands[0], *second = &operation->operands[1];
     gboolean is_vector = first->kind == TC_REGISTER && first->base >= TC_XMM0;
-    gboolean writes_first =
-        operation->count && !(operation->count == 1 && tc_operation_is(operation, "imul")) &&
-        (!starts_with_any(operation->name, only_reading) ||
-         (is_vector && !strstr(operation->name, "comis")));
+    gboolean writes_first = operation->count &&
+                            !(operation->count == 1 && tc_operation_is(operation, "imul")) &&
+                            (!starts_with_any(operation->name, only_reading) ||
+                             (is_vector && !strstr(operation->name, "comis")));
     gboolean zeroes = strstr(operation->name, "xor") && first->kind == TC_REGISTER &&
                       second->kind == TC_REGISTER && first->base == second->base;
     operation->reads_first = !zeroes && !starts_with_any(operation->name, only_writing) &&
@@ -86,8 +83,8 @@ static void settle_effects(TcOperation *operation)
         gboolean read = i ? !zeroes : operation->reads_first, written = !i && writes_first;
         if (operand->kind == TC_MEMORY) {
             operation->memory = operand;
-            operation->loads |= read && !tc_operation_is(operation, "lea") &&
-                                !tc_operation_is(operation, "nop");
+            operation->loads |=
+                read && !tc_operation_is(operation, "lea") && !tc_operation_is(operation, "nop");
             operation->stores |= written;
         }
         if (operand->kind == TC_MEMORY || read)
@@ -133,10 +130,10 @@ static void decode(TcFunction *function, const GArray *instructions)
         const TcInstruction *instruction =
             &g_array_index(instructions, TcInstruction, function->count);
         TcOperation *operation = &function->operations[function->count];
-        *operation = (TcOperation){.address = instruction->address,
-                                   .target = instruction->target,
-                                   .step = instruction->never_returns ? TC_STEP_TRAP
-                                                                      : instruction->step};
+        *operation =
+            (TcOperation){.address = instruction->address,
+                          .target = instruction->target,
+                          .step = instruction->never_returns ? TC_STEP_TRAP : instruction->step};
         size_t size = instruction->size;
         guint64 address = instruction->address;
         const guint8 *code = tc_elf_file_constant_bytes(function->binary->file, address, size);
@@ -144,15 +141,17 @@ static void decode(TcFunction *function, const GArray *instructions)
             read_operation(decoded, operation);
         if (instruction->step == TC_STEP_CALL)
             operation->callee = callee_of(function->binary, instruction);
-        function->operations[function->count + 1] =
-            (TcOperation){.address = instruction->address + instruction->size, .step = TC_STEP_TRAP};
+        function->operations[function->count + 1] = (TcOperation){
+            .address = instruction->address + instruction->size, .step = TC_STEP_TRAP};
     }
     cs_free(decoded, 1);
     cs_close(&capstone);
     for (guint i = 0; i < function->count; i++) {
-        const TcOperation *jump = &function->operations[i];
-        TcOperation *target = (TcOperation *)tc_function_operation(function, jump->target);
-        if (target && tc_operation_jumps(jump))
+        const TcOperation *at = &function->operations[i];
+        TcOperation *target = (TcOperation *)tc_function_operation(function, at->target);
+        if (at->memory && at->memory->base == TC_RBP)
+            function->lowest_slot = MIN(function->lowest_slot, at->memory->value);
+        if (target && tc_operation_jumps(at))
             target->is_jump_target = TRUE;
     }
 }
@@ -202,12 +201,12 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
         return function;
     function = g_new(TcFunction, 1);
     gboolean is_users = routine->die && tc_unit_is_users(routine->unit);
-    *function = (TcFunction){.binary = binary,
-                             .symbol = routine->symbol,
-                             .entry = routine->entry,
-                             .has_debug_info = is_users,
-                             .variables =
-                                 is_users ? tc_frame_variables(routine->die) : g_ptr_array_new()};
+    *function =
+        (TcFunction){.binary = binary,
+                     .symbol = routine->symbol,
+                     .entry = routine->entry,
+                     .has_debug_info = is_users,
+                     .variables = is_users ? tc_frame_variables(routine->die) : g_ptr_array_new()};
     if (is_users) {
         function->is_unoptimized = tc_function_is_unoptimized(routine->die);
         function->has_inner_functions = has_inner_functions(routine->die);

@@ -61,6 +61,7 @@ typedef struct {
     GPtrArray *variables;
     gboolean has_debug_info, is_unoptimized, has_inner_functions;
     guint64 result_registers;
+    gint64 lowest_slot; /* that its code names. Below it lie arrays of variable length */
 } TcFunction;
 
 /* The function that holds `address`, or NULL. Owned by `binary`. */
@@ -78,7 +79,8 @@ guint tc_function_line(const TcFunction *function, const TcOperation *operation)
 guint64 tc_function_position(const TcFunction *function, const TcOperation *operation);
 
 /* The first instruction of the straight line of code that leads to this one. */
-const TcOperation *tc_function_block_start(const TcFunction *function, const TcOperation *operation);
+const TcOperation *tc_function_block_start(const TcFunction *function,
+                                           const TcOperation *operation);
 
 static inline gboolean tc_operation_is(const TcOperation *operation, const char *name)
 {

@@ -62,20 +62,21 @@ static void run(TcSupervisor *supervisor, const char *result, const char *traces
 {
     const TcCollection *collection = supervisor->collection;
     TcManifest *manifest = supervisor->manifest;
-    g_auto(GStrv) environment = environment_for(collection, traces), command = command_for(collection, result);
+    g_auto(GStrv) environment = environment_for(collection, traces),
+                  command = command_for(collection, result);
     if (collection->start_paused || collection->resume_after > 0)
         tc_control_issue(supervisor->control, CONTROL_START_PAUSED, manifest);
     struct control_page *page = tc_control_page(supervisor->control);
     page->detail = collection->sampling.rate ? CONTROL_NO_SITES
-                   : collection->checking ? CONTROL_DEPENDENCES
+                   : collection->checking    ? CONTROL_DEPENDENCES
                    : collection->threads     ? CONTROL_SITES_ONLY
                                              : CONTROL_ALL_TASKS;
     manifest->attached = (guint)collection->attach;
     manifest->sample_rate = collection->sampling.rate;
     tc_supervisor_adopt_orphans();
-    supervisor->program = collection->attach ? collection->attach
-                                             : tc_launch(command, environment,
-                                                         supervisor->signals, manifest);
+    supervisor->program = collection->attach
+                              ? collection->attach
+                              : tc_launch(command, environment, supervisor->signals, manifest);
     manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
     if (manifest->commands->len)
         manifest->start = g_array_index(manifest->commands, TcControlCommand, 0).time;

@@ -125,14 +125,16 @@ static void save_verdicts(TcKeeper *keeper)
     if (!bytes || (keeper->manifest->ending == TC_ENDING_UNKNOWN &&
                    (bytes == keeper->analysed_bytes || start < keeper->next_analysis)))
         return;
-    g_autoptr(json_t) verdicts = tc_verdicts_update(keeper->result, keeper->names, keeper->manifest, NULL);
+    g_autoptr(json_t) verdicts =
+        tc_verdicts_update(keeper->result, keeper->names, keeper->manifest, NULL);
     keeper->manifest->has_verdicts |= verdicts != NULL;
     keeper->manifest->disk_full |= !verdicts;
     keeper->analysed_bytes = bytes;
     keeper->next_analysis = start + TIMES_ITS_COST * (g_get_monotonic_time() - start);
     keeper->checked_instances = keeper->checked_tasks = 0;
     for (gsize i = 0; i < json_array_size(verdicts); i++) {
-        keeper->checked_instances += tc_json_count(json_array_get(verdicts, i), "checked_instances");
+        keeper->checked_instances +=
+            tc_json_count(json_array_get(verdicts, i), "checked_instances");
         keeper->checked_tasks += tc_json_count(json_array_get(verdicts, i), "checked_tasks");
     }
 }
@@ -141,7 +143,8 @@ char *tc_keeper_progress(const TcKeeper *keeper)
 {
     g_autofree char *instances = tc_words_count(keeper->checked_instances, "site instance"),
                     *tasks = tc_words_count(keeper->checked_tasks, "task");
-    return g_strdup_printf("%s in %s checked so far; Ctrl-C keeps what was found", tasks, instances);
+    return g_strdup_printf("%s in %s checked so far; Ctrl-C keeps what was found", tasks,
+                           instances);
 }
 
 guint tc_keeper_catch_up(TcKeeper *keeper)

@@ -143,7 +143,8 @@ static void keep_up(const TcSupervisor *supervisor, Watch *watch)
     for (guint i = 0; processes && i < processes->len; i++)
         tc_keeper_note_process(supervisor->keeper, g_array_index(processes, GPid, i));
     watch->next_upkeep = watch->now + upkeep_interval;
-    if (supervisor->collection->tells_progress && watch->now >= fmax(watch->next_progress, first_progress)) {
+    if (supervisor->collection->tells_progress &&
+        watch->now >= fmax(watch->next_progress, first_progress)) {
         g_autofree char *progress = tc_keeper_progress(supervisor->keeper);
         supervisor->collection->notify(progress);
         watch->next_progress = watch->now + fmin(watch->now, longest_silence);

@@ -22,18 +22,17 @@ typedef struct {
 
 const char *tc_operator_of(const TcOutline *outline, const TcStorage *storage)
 {
-    static const char *const spellings[][3] = {
-        [TC_SUM] = {"+", "+", "+"},
-        [TC_PRODUCT] = {"*", "*", "*"},
-        [TC_BIT_AND] = {"&", "iand", ".and."},
-        [TC_BIT_OR] = {"|", "ior", ".or."},
-        [TC_BIT_XOR] = {"^", "ieor", ".neqv."},
-        [TC_MAXIMUM] = {"max", "max", NULL},
-        [TC_MINIMUM] = {"min", "min", NULL},
-        [TC_LOGICAL_AND] = {"&&", NULL, ".and."},
-        [TC_LOGICAL_OR] = {"||", NULL, ".or."}};
+    static const char *const spellings[][3] = {[TC_SUM] = {"+", "+", "+"},
+                                               [TC_PRODUCT] = {"*", "*", "*"},
+                                               [TC_BIT_AND] = {"&", "iand", ".and."},
+                                               [TC_BIT_OR] = {"|", "ior", ".or."},
+                                               [TC_BIT_XOR] = {"^", "ieor", ".neqv."},
+                                               [TC_MAXIMUM] = {"max", "max", NULL},
+                                               [TC_MINIMUM] = {"min", "min", NULL},
+                                               [TC_LOGICAL_AND] = {"&&", NULL, ".and."},
+                                               [TC_LOGICAL_OR] = {"||", NULL, ".or."}};
     const TcVariable *variable = storage->occupant.variable;
-    return spellings[storage->how][!tc_outline_is_fortran(outline) ? 0
+    return spellings[storage->how][!tc_outline_is_fortran(outline)                    ? 0
                                    : variable && variable->element == TC_TYPE_LOGICAL ? 2
                                                                                       : 1];
 }
@@ -78,7 +77,8 @@ static void declare_block(Advice *advice, const TcStorage *storage, const char *
         for (guint k = 0; k < lines->len; k++)
             add_edit(advice, files->pdata[i], g_array_index(lines, guint, k), line);
     }
-    say(advice, "Put `%s` after every COMMON statement of /%s/, and build all those files with -fopenmp.",
+    say(advice,
+        "Put `%s` after every COMMON statement of /%s/, and build all those files with -fopenmp.",
         line, block);
 }
 
@@ -111,11 +111,14 @@ static void make_reduction(Advice *advice, const TcStorage *storage)
     const char *spelling = tc_operator_of(advice->outline, storage);
     if (!spelling) {
         advice->is_incomplete = TRUE;
-        say(advice, "%s is declared a reduction, but no clause for it can be told from the code: "
-                    "write its reduction yourself.", storage->name);
+        say(advice,
+            "%s is declared a reduction, but no clause for it can be told from the code: "
+            "write its reduction yourself.",
+            storage->name);
         return;
     }
-    g_autofree char *start = g_strdup_printf("reduction(%s%s:", advice->as_tasks ? "task," : "", spelling),
+    g_autofree char *start = g_strdup_printf("reduction(%s%s:", advice->as_tasks ? "task," : "",
+                                             spelling),
                     *in_task = g_strdup_printf("in_reduction(%s:", spelling);
     add_clause(advice->clauses, start, storage->name);
     add_clause(advice->task_clauses, in_task, storage->name);
@@ -124,13 +127,16 @@ static void make_reduction(Advice *advice, const TcStorage *storage)
 static void make_induction(Advice *advice, const TcStorage *storage)
 {
     if (storage->step) {
-        g_autofree char *item = g_strdup_printf("%s:%" G_GINT64_FORMAT, storage->name, storage->step),
+        g_autofree char *item =
+                            g_strdup_printf("%s:%" G_GINT64_FORMAT, storage->name, storage->step),
                         *start = g_strdup_printf("linear(%s", item);
         add_clause(advice->clauses, start, "");
     } else {
         advice->is_incomplete = TRUE;
-        say(advice, "%s is declared an induction variable: compute it from the loop's index in each "
-                    "iteration, and check again.", storage->name);
+        say(advice,
+            "%s is declared an induction variable: compute it from the loop's index in each "
+            "iteration, and check again.",
+            storage->name);
     }
 }
 
@@ -151,53 +157,65 @@ static void advise_on(Advice *advice, const TcStorage *storage)
     if (storage->class == TC_CLASS_LASTPRIVATE)
         add_clause(clauses, "lastprivate(", storage->name);
 
-    gboolean is_copied = storage->class >= TC_CLASS_PRIVATE && storage->class != TC_CLASS_THREADPRIVATE;
+    gboolean is_copied =
+        storage->class >= TC_CLASS_PRIVATE && storage->class != TC_CLASS_THREADPRIVATE;
     const TcVariable *sized = storage->moves_to_stack ? storage->occupant.underlying : variable;
     g_autofree char *size = g_format_size(sized ? sized->size : 0);
     if (storage->moves_to_stack)
-        say(advice, "%s (%s) is static only because it is large. -fopenmp moves it to the stack%s: "
-                    "raise `ulimit -s` and OMP_STACKSIZE to hold it.", sized->name, size,
+        say(advice,
+            "%s (%s) is static only because it is large. -fopenmp moves it to the stack: "
+            "raise `ulimit -s` and OMP_STACKSIZE to hold it.%s",
+            sized->name, size,
             storage->use & CHECK_CONFLICT && !is_copied
-                ? ", which gives each thread its own, so build its file with -fopenmp too"
+                ? " That gives each thread its own, so its file too must be built with -fopenmp."
                 : "");
     else if (is_copied && sized && sized->size >= LARGE_COPY_BYTES)
-        say(advice, "Each thread's copy of %s takes %s of its stack: raise `ulimit -s` and "
-                    "OMP_STACKSIZE to hold it.", sized->name, size);
+        say(advice,
+            "Each thread's copy of %s takes %s of its stack: raise `ulimit -s` and "
+            "OMP_STACKSIZE to hold it.",
+            sized->name, size);
 }
 
 static void advise_on_locks(Advice *advice)
 {
     if (advice->outline->site->doubts & CHECK_NESTED_LOCKS) {
-        say(advice, "The annotated locks nest, which critical sections cannot: replace each with an "
-                    "OpenMP nestable lock.");
+        say(advice,
+            "The annotated locks nest, which critical sections cannot: replace each with an "
+            "OpenMP nestable lock.");
         return;
     }
     const GArray *marks = advice->outline->site->marks;
     for (guint i = 0; i < marks->len; i++) {
         const TcMark *mark = &g_array_index(marks, TcMark, i);
-        if (mark->kind != threadcast_lock_acquire || !mark->code.module || !mark->code.module->binary)
+        if (mark->kind != threadcast_lock_acquire || !mark->code.module ||
+            !mark->code.module->binary)
             continue;
         g_auto(TcLocation) where = tc_binary_locate(mark->code.module->binary, mark->code.address);
         g_autofree char *file = g_filename_display_basename(where.file ? where.file : "?");
         say(advice,
             where.file && tc_language_of(where.file) >= TC_LANGUAGE_FIXED_FORTRAN
-                ? "Replace the lock at %s:%u with `!$omp critical`, and its release with `!$omp end critical`."
-                : "Replace the lock at %s:%u with `#pragma omp critical` and braces as far as its release.",
+                ? "Replace the lock at %s:%u with `!$omp critical`, and its release with `!$omp "
+                  "end critical`."
+                : "Replace the lock at %s:%u with `#pragma omp critical` and braces as far as its "
+                  "release.",
             file, where.line);
     }
 }
 
 static void advise_on_tasks(Advice *advice)
 {
-    say(advice, advice->is_fortran
-                    ? "Put the directive where the site begins, and `!$omp end single` and `!$omp end "
-                      "parallel` where it ends. Put the task directive where each task begins, and "
-                      "`!$omp end task` where it ends."
-                    : "Put the directive before the site's code and the task directive before each "
-                      "task's, each in braces.");
+    say(advice,
+        advice->is_fortran
+            ? "Put the directive where the site begins, and `!$omp end single` and `!$omp end "
+              "parallel` where it ends. Put the task directive where each task begins, and "
+              "`!$omp end task` where it ends."
+            : "Put the directive before the site's code and the task directive before each "
+              "task's, each in braces.");
     if (advice->outline->has_tasks_in_callees)
-        say(advice, "Tasks begin in a routine that the site calls: end that routine with `%s "
-                    "taskwait`, so that its variables outlive them.", advice->sentinel);
+        say(advice,
+            "Tasks begin in a routine that the site calls: end that routine with `%s "
+            "taskwait`, so that its variables outlive them.",
+            advice->sentinel);
 }
 
 static json_t *place_of_loop(Advice *advice, const TcSiteLoop *loop)
@@ -207,7 +225,8 @@ static json_t *place_of_loop(Advice *advice, const TcSiteLoop *loop)
     guint start = loops ? tc_source_loop_start(loops, step.line) : 0;
     g_autofree char *text = tc_source_cache_line(advice->sources, step.file, start);
     g_autofree char *file = g_filename_display_basename(step.file ? step.file : "?");
-    const char *counted = advice->is_fortran ? "do[\\s\\d]*,?\\s*\\w+\\s*(=|&|$)" : "\\bfor\\s*\\(\\s*([^;\\s]|$)";
+    const char *counted =
+        advice->is_fortran ? "do[\\s\\d]*,?\\s*\\w+\\s*(=|&|$)" : "\\bfor\\s*\\(\\s*([^;\\s]|$)";
     if (text && g_regex_match_simple(counted, text, G_REGEX_CASELESS, 0))
         return json_pack("{so si}", "file", tc_json_text(step.file), "before_line", start);
     say(advice, "The directive goes before the loop at %s:%u, which must be %s.", file,
@@ -229,14 +248,16 @@ static json_t *list_clauses(const json_t *clauses)
     return list;
 }
 
-void tc_advise(json_t *verdict, const TcOutline *outline, const GPtrArray *storages, gboolean as_tasks,
-               GHashTable *sources)
+void tc_advise(json_t *verdict, const TcOutline *outline, const GPtrArray *storages,
+               gboolean as_tasks, GHashTable *sources)
 {
     static const char *const forms[] = {"c", "c", "fixed", "free"};
     g_autoptr(json_t) clauses = json_object(), task_clauses = json_object(), loops = json_array();
-    Advice advice = {outline, sources, json_array(), json_array(), clauses, task_clauses, as_tasks,
-                     tc_outline_is_fortran(outline), FALSE,
-                     tc_outline_is_fortran(outline) ? "!$omp" : "#pragma omp"};
+    Advice advice = {outline,      sources,
+                     json_array(), json_array(),
+                     clauses,      task_clauses,
+                     as_tasks,     tc_outline_is_fortran(outline),
+                     FALSE,        tc_outline_is_fortran(outline) ? "!$omp" : "#pragma omp"};
     if (as_tasks)
         advise_on_tasks(&advice);
     for (guint i = 0; !as_tasks && i < outline->innermost->len; i++) {
@@ -252,7 +273,7 @@ void tc_advise(json_t *verdict, const TcOutline *outline, const GPtrArray *stora
     json_object_set_new(verdict, "edits", advice.edits);
     if (!advice.is_incomplete)
         json_object_set_new(verdict, "plan",
-                            json_pack("{ss sO so so?}", "form", forms[outline->language], "loops", loops,
-                                      "clauses", list_clauses(clauses), "task_clauses",
+                            json_pack("{ss sO so so?}", "form", forms[outline->language], "loops",
+                                      loops, "clauses", list_clauses(clauses), "task_clauses",
                                       as_tasks ? list_clauses(task_clauses) : NULL));
 }

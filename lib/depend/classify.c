@@ -60,7 +60,9 @@ static gboolean is_local_to_task(Case site, const TcStorage *storage)
         storage->region->kind == CHECK_OUTER_FRAME || storage->use & CHECK_OWN_READ)
         return FALSE;
     if (storage->region->kind == CHECK_HOME_FRAME && !site.as_tasks)
-        return !tc_variable_is_in_scope(variable, tc_outline_loop(outline, 0)->first->address - 1);
+        return !tc_variable_is_in_scope(variable,
+                                        tc_outline_loop(outline, 0)->first->address - 1) ||
+               tc_is_range_variable(outline, storage);
     for (guint i = 0; i < outline->site->marks->len; i++) {
         const TcMark *mark = &g_array_index(outline->site->marks, TcMark, i);
         if (mark->kind != threadcast_lock_acquire && mark->kind != threadcast_lock_release &&
@@ -153,14 +155,16 @@ static TcClass as_threadprivate(Case site, TcStorage *storage, const char *why_n
     if (why || variable->base != TC_IN_MODULE || !site.outline->task)
         return carry(storage, "each task uses it as scratch, but %s", why_not_private);
     if (variable->common && !variable->common[0])
-        return carry(storage, "each task uses it as scratch, but blank COMMON cannot be threadprivate");
+        return carry(storage,
+                     "each task uses it as scratch, but blank COMMON cannot be threadprivate");
     storage->needs_copy = storage->use & CHECK_EXPOSED || variable->has_descriptor;
     TcLiveness liveness = tc_liveness_after(site.outline, storage);
     if (liveness == TC_LIVE)
         return carry(storage, "its last value is read after the site, and %s", why_not_private);
     if (storage->needs_copy && !can_be_copied_in(site, storage))
-        return carry(storage, "tasks also read what it held before the site, which cannot name it to "
-                              "copy that in");
+        return carry(storage,
+                     "tasks also read what it held before the site, which cannot name it to "
+                     "copy that in");
     if (!site.as_tasks && tc_is_inner_do_index(site.outline, storage))
         return carry(storage, "it is the index of a DO, and %s", why_not_private);
     return liveness == TC_DEAD ? TC_CLASS_THREADPRIVATE : TC_CLASS_UNDECIDED;
@@ -170,7 +174,8 @@ static TcClass as_scratch(Case site, TcStorage *storage)
 {
     if (storage->use & CHECK_LOCKED)
         return carry(storage, "only some of its uses are under a lock");
-    if (storage->moves_to_stack && !(storage->use & CHECK_UPDATED) && belongs_to_callee(site, storage))
+    if (storage->moves_to_stack && !(storage->use & CHECK_UPDATED) &&
+        belongs_to_callee(site, storage))
         return TC_CLASS_SHARED;
     g_autofree char *why = why_out_of_reach(site, storage);
     if (why && storage->region->kind == CHECK_OUTER_FRAME && storage->occupant.variable &&
@@ -198,7 +203,8 @@ static TcClass as_scratch(Case site, TcStorage *storage)
 static TcClass as_captured(Case site, TcStorage *storage)
 {
     g_autofree char *why = why_out_of_reach(site, storage);
-    if (storage->use & CHECK_WRITTEN || why)
+    if (storage->use & CHECK_WRITTEN || why || storage->occupant.variable->is_array ||
+        storage->region->kind != CHECK_HOME_FRAME)
         return carry(storage, "the site's own code overwrites it while a task may be using it");
     storage->needs_copy = TRUE;
     return TC_CLASS_PRIVATE;
@@ -206,6 +212,8 @@ static TcClass as_captured(Case site, TcStorage *storage)
 
 static TcClass class_of(Case site, TcStorage *storage)
 {
+    if (storage->kind == TC_STORAGE_TEMPORARY && tc_temporaries_carry(site.outline, storage))
+        return carry_flow(storage);
     if (!(storage->use & CHECK_CONFLICT) || storage->kind == TC_STORAGE_TEMPORARY ||
         is_local_to_task(site, storage))
         return TC_CLASS_SHARED;
@@ -216,7 +224,8 @@ static TcClass class_of(Case site, TcStorage *storage)
                                                            : "use a file");
     if (storage->kind == TC_STORAGE_LIBRARY)
         return carry(storage, "the library keeps it from one call to the next");
-    const TcSiteLoop *loop = storage->occupant.variable ? tc_loop_indexed_by(site.outline, storage) : NULL;
+    const TcSiteLoop *loop =
+        storage->occupant.variable ? tc_loop_indexed_by(site.outline, storage) : NULL;
     if (loop)
         return as_index(site, storage, loop);
     if (storage->hint)
@@ -241,7 +250,8 @@ static const TcStorage *settle_block(Case site, TcStorage *scratch, const GPtrAr
         const TcStorage *member = storages->pdata[i];
         if (member == scratch || !in_same_block(member, scratch))
             continue;
-        gboolean is_scratch = member->class == TC_CLASS_THREADPRIVATE || member->class == TC_CLASS_PRIVATE ||
+        gboolean is_scratch = member->class == TC_CLASS_THREADPRIVATE ||
+                              member->class == TC_CLASS_PRIVATE ||
                               (member->class == TC_CLASS_SHARED && !(member->use & CHECK_LOCKED));
         scratch->needs_copy |= (member->use & CHECK_EXPOSED) != 0;
         if (!is_scratch || member->occupant.variable != member->occupant.underlying ||
@@ -290,7 +300,7 @@ static gboolean needs_tasks(const TcOutline *outline, const GPtrArray *storages)
         const TcStorage *storage = storages->pdata[i];
         gboolean matters = storage->use & CHECK_OWN_WROTE ||
                            (storage->use & CHECK_OWN_SAW && storage->use & CHECK_WRITTEN);
-        gboolean is_frames = storage->kind == TC_STORAGE_TEMPORARY && !storage->name[0];
+        gboolean is_frames = storage->kind == TC_STORAGE_TEMPORARY;
         if (matters && !is_frames && !is_local_to_task((Case){outline, FALSE}, storage) &&
             !tc_loop_indexed_by(outline, storage))
             return TRUE;
@@ -316,9 +326,11 @@ void tc_classify_optimized(GPtrArray *storages)
     for (guint i = 0; i < storages->len; i++) {
         TcStorage *storage = storages->pdata[i];
         const TcVariable *variable = storage->occupant.variable;
-        gboolean in_frame = storage->region->kind >= CHECK_HOME_FRAME && storage->region->kind <= CHECK_INNER_FRAME;
+        gboolean in_frame =
+            storage->region->kind >= CHECK_HOME_FRAME && storage->region->kind <= CHECK_INNER_FRAME;
         if (!(storage->conflict_use & (CHECK_UPDATED | CHECK_OWN_READ)) || storage->hint ||
-            storage->kind == TC_STORAGE_TEMPORARY || (in_frame && !(variable && variable->is_array)))
+            storage->kind == TC_STORAGE_TEMPORARY ||
+            (in_frame && !(variable && variable->is_array)))
             continue;
         if (storage->kind == TC_STORAGE_FILE || storage->kind == TC_STORAGE_LIBRARY)
             class_of((Case){0}, storage);

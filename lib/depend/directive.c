@@ -32,6 +32,24 @@ static GString *directive(const Form *form, const char *name, const json_t *clau
     return text;
 }
 
+/* clang 14 ignores copyin on the combined directive. */
+static GString *c_loop_directive(const json_t *clauses)
+{
+    g_autoptr(json_t) team = json_array(), loop = json_array();
+    for (gsize i = 0; i < json_array_size(clauses); i++) {
+        json_t *clause = json_array_get(clauses, i);
+        json_array_append(
+            json_is_string(clause) && g_str_has_prefix(json_string_value(clause), "copyin(") ? team
+                                                                                             : loop,
+            clause);
+    }
+    if (!json_array_size(team))
+        return directive(forms, "parallel for", clauses);
+    g_autoptr(GString) second = directive(forms, "for", loop);
+    return g_string_append(g_string_append_c(directive(forms, "parallel", team), '\n'),
+                           second->str);
+}
+
 void tc_directive_complete(json_t *verdict, const char *schedule)
 {
     g_autoptr(json_t) plan = json_incref(json_object_get(verdict, "plan"));
@@ -44,7 +62,9 @@ void tc_directive_complete(json_t *verdict, const char *schedule)
     const json_t *task_clauses = json_object_get(plan, "task_clauses");
     gboolean as_tasks = json_is_array(task_clauses);
     g_autofree char *name = g_strconcat("parallel", as_tasks ? NULL : " ", form->loop, NULL);
-    g_autoptr(GString) text = directive(form, name, json_object_get(plan, "clauses"));
+    g_autoptr(GString) text = form == forms && !as_tasks
+                                  ? c_loop_directive(json_object_get(plan, "clauses"))
+                                  : directive(form, name, json_object_get(plan, "clauses"));
     if (as_tasks) {
         g_autoptr(GString) task = directive(form, "task default(shared)", task_clauses);
         g_string_append_printf(text, "\n%s single", form->sentinel);

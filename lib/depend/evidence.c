@@ -38,7 +38,8 @@ static gpointer keep(const Reader *reader, gconstpointer thing, gsize size)
 }
 
 /* Things are equal if their first `significant` bytes are, so those must hold no padding. */
-static gconstpointer intern(const Reader *reader, gconstpointer thing, gsize size, gsize significant)
+static gconstpointer intern(const Reader *reader, gconstpointer thing, gsize size,
+                            gsize significant)
 {
     g_autoptr(GBytes) key = g_bytes_new(thing, significant);
     gpointer found = g_hash_table_lookup(reader->evidence->interned, key);
@@ -56,8 +57,9 @@ static TcCodePlace code_at(const Reader *reader, guint64 word)
 
 const TcFunction *tc_code_function(TcCodePlace code)
 {
-    return code.module && code.module->binary ? tc_binary_function(code.module->binary, code.address)
-                                              : NULL;
+    return code.module && code.module->binary
+               ? tc_binary_function(code.module->binary, code.address)
+               : NULL;
 }
 
 const TcOperation *tc_code_operation(TcCodePlace code)
@@ -89,12 +91,14 @@ static const TcCheckedModule *module_at(const Reader *reader, const char *path)
     struct stat status;
     const TcSearch *search = tc_names_search(reader->names);
     module = g_new(TcCheckedModule, 1);
-    module->binary = tc_search_open_binary(search, path, build_id, &status);
+    gboolean is_ours = strstr(path, "/vgpreload_") != NULL;
+    module->binary = is_ours ? NULL : tc_search_open_binary(search, path, build_id, &status);
     if (module->binary && !build_id && status.st_mtime > search->built_before)
         g_clear_pointer(&module->binary, tc_binary_free);
-    module->file = (TcTraceModule){
-        g_strdup(path),
-        g_strdup(build_id ? build_id : module->binary ? tc_binary_build_id(module->binary) : "")};
+    module->file = (TcTraceModule){g_strdup(path),
+                                   g_strdup(build_id         ? build_id
+                                            : module->binary ? tc_binary_build_id(module->binary)
+                                                             : "")};
     g_hash_table_insert(reader->evidence->modules, module->file.path, module);
     return module;
 }
@@ -119,9 +123,9 @@ static TcCheckedSite *site_from(const Reader *reader, const unsigned long *value
                                 ? tc_annotation_name_from_macro(given)
                                 : g_utf8_make_valid(given, -1);
     const TcPlace *place = tc_names_place(
-        reader->names, &(TcTracePoint){begin.module ? &begin.module->file : NULL, "site_begin", name,
-                                       file[0] ? (char *)file : NULL, (guint)value[2], begin.address,
-                                       (value[3] & threadcast_tail_called) != 0});
+        reader->names, &(TcTracePoint){begin.module ? &begin.module->file : NULL, "site_begin",
+                                       name, file[0] ? (char *)file : NULL, (guint)value[2],
+                                       begin.address, (value[3] & threadcast_tail_called) != 0});
     begin.address--; /* from where the call returns to, into the call */
     GPtrArray *sites = reader->evidence->sites;
     for (guint i = 0; i < sites->len; i++) {
@@ -173,7 +177,8 @@ static void add_to_site(Reader *reader, enum check_kind kind, const unsigned lon
 {
     TcCheckedSite *site = known(reader, CHECK_SITE, value[0]);
     TcRun run = {known(reader, CHECK_REGION, value[1]), (gint64)value[2],
-                 (gint64)(value[2] + value[3]), (guint)value[4], known(reader, CHECK_SET, value[5])};
+                 (gint64)(value[2] + value[3]), (guint)value[4],
+                 known(reader, CHECK_SET, value[5])};
     TcPointer pointer = {run.region, known(reader, CHECK_REGION, value[3]), run.low,
                          (gint64)value[4]};
     TcMark mark = {(guint)value[1], code_at(reader, value[2]), code_at(reader, value[3])};
@@ -189,8 +194,9 @@ static void add_to_site(Reader *reader, enum check_kind kind, const unsigned lon
         if (pointer.region && pointer.target_region)
             g_array_append_val(site->pointers, pointer);
     } else if (run.region) {
-        g_array_append_val(kind == CHECK_RUN ? site->runs : kind == CHECK_HINT ? site->hints
-                                                                               : site->read_after,
+        g_array_append_val(kind == CHECK_RUN    ? site->runs
+                           : kind == CHECK_HINT ? site->hints
+                                                : site->read_after,
                            run);
     }
 }
@@ -297,13 +303,13 @@ GPtrArray *tc_evidence_logs(const char *result)
 TcEvidence *tc_evidence_read(const char *result, TcNames *names)
 {
     TcEvidence *evidence = g_new(TcEvidence, 1);
-    *evidence = (TcEvidence){
-        .sites = g_ptr_array_new_with_free_func(free_site),
-        .problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free),
-        .modules = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_module),
-        .interned =
-            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-        .owned = g_ptr_array_new_with_free_func(g_free)};
+    *evidence =
+        (TcEvidence){.sites = g_ptr_array_new_with_free_func(free_site),
+                     .problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free),
+                     .modules = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_module),
+                     .interned = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                       (GDestroyNotify)g_bytes_unref, NULL),
+                     .owned = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GPtrArray) paths = tc_evidence_logs(result);
     for (guint i = 0; i < paths->len; i++)
         read_log(evidence, names, paths->pdata[i]);

@@ -38,6 +38,13 @@ static gboolean is_system_header(const json_t *frame)
     return file && g_strrstr(file, "/include/c++/");
 }
 
+/* gfortran makes a `main` that calls the user's program. */
+static gboolean is_fortran_start(TcCodePlace code)
+{
+    const TcOperation *call = tc_code_operation(code);
+    return call && g_strcmp0(call->callee, "MAIN__") == 0;
+}
+
 /* A library's frames are left out, but for the routine that was called. */
 static json_t *describe_access(const TcCallChain *chain, guint64 task, GHashTable *sources)
 {
@@ -48,7 +55,10 @@ static json_t *describe_access(const TcCallChain *chain, guint64 task, GHashTabl
         g_autofree char *name = tc_name_from_symbol(call->callee);
         json_array_append_new(stack, json_pack("{ss sn sn}", "function", name, "file", "line"));
     }
-    for (; user && json_array_size(stack) < DEEPEST_STACK; user = tc_chain_in_user_code(user->caller)) {
+    for (; user && json_array_size(stack) < DEEPEST_STACK;
+         user = tc_chain_in_user_code(user->caller)) {
+        if (access && is_fortran_start(user->code))
+            break;
         json_t *frame = describe_frame(user->code);
         if (!access && !is_system_header(frame))
             access = json_copy(frame);
@@ -76,22 +86,25 @@ static gboolean same_line(const json_t *first, const json_t *second, const char 
 
 static int flow_first(gconstpointer first, gconstpointer second)
 {
-    const TcConflict *a = *(const TcConflict *const *)first, *b = *(const TcConflict *const *)second;
+    const TcConflict *a = *(const TcConflict *const *)first,
+                     *b = *(const TcConflict *const *)second;
     return a->order != b->order ? (int)a->order - (int)b->order
                                 : (a->tasks[1] > b->tasks[1]) - (a->tasks[1] < b->tasks[1]);
 }
 
 static json_t *describe(const TcConflict *conflict, const char *name, GHashTable *sources)
 {
-    static const char *const kinds[] = {"read-after-write", "write-after-read", "write-after-write"};
-    json_t *finding = json_pack("{ss ss sI so so}", "kind", kinds[conflict->order], "variable", name,
-                                "count", (json_int_t)conflict->count, "first",
-                                describe_access(conflict->chains[0], conflict->tasks[0], sources),
-                                "second",
-                                describe_access(conflict->chains[1], conflict->tasks[1], sources));
+    static const char *const kinds[] = {"read-after-write", "write-after-read",
+                                        "write-after-write"};
+    json_t *finding =
+        json_pack("{ss ss sI so so}", "kind", kinds[conflict->order], "variable", name, "count",
+                  (json_int_t)conflict->count, "first",
+                  describe_access(conflict->chains[0], conflict->tasks[0], sources), "second",
+                  describe_access(conflict->chains[1], conflict->tasks[1], sources));
     if (conflict->tasks[0] && conflict->tasks[1])
-        json_object_set_new(finding, "distance",
-                            json_integer(ABS((json_int_t)(conflict->tasks[1] - conflict->tasks[0]))));
+        json_object_set_new(
+            finding, "distance",
+            json_integer(ABS((json_int_t)(conflict->tasks[1] - conflict->tasks[0]))));
     return finding;
 }
 
@@ -109,8 +122,9 @@ void tc_findings_add(json_t *findings, const TcStorage *storage, GHashTable *sou
                 same = other;
         }
         if (same)
-            json_integer_set(json_object_get(same, "count"),
-                             (json_int_t)(tc_json_count(same, "count") + tc_json_count(finding, "count")));
+            json_integer_set(
+                json_object_get(same, "count"),
+                (json_int_t)(tc_json_count(same, "count") + tc_json_count(finding, "count")));
         else if (json_array_size(findings) - start < MOST_FINDINGS_OF_A_VARIABLE)
             json_array_append(findings, finding);
     }

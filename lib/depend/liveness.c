@@ -105,7 +105,8 @@ static Effect judge_register(const TcOperation *operation, const void *data)
     if (operation->step == TC_STEP_RETURN)
         return question->function->result_registers & question->bit ? READS : KILLS;
     if (operation->step == TC_STEP_CALL && question->bit & TC_CLOBBERED_REGISTERS)
-        return question->bit & TC_ARGUMENT_REGISTERS && encloses(question, operation) ? READS : KILLS;
+        return question->bit & TC_ARGUMENT_REGISTERS && encloses(question, operation) ? READS
+                                                                                      : KILLS;
     if (tc_operation_jumps(operation) && !operation->target)
         return KILLS; /* a switch, which is a statement of its own */
     return operation->writes & question->bit ? KILLS : PASSES;

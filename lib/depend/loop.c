@@ -55,14 +55,16 @@ static const TcOperation *find_latch(const Survey *survey)
 static gboolean same_place(const TcOperand *first, const TcOperand *second)
 {
     return first && first->base == second->base && first->value == second->value &&
-           first->index == TC_NO_REGISTER && (first->base == TC_RBP || first->base == TC_RSP || first->base == TC_NO_REGISTER);
+           first->index == TC_NO_REGISTER &&
+           (first->base == TC_RBP || first->base == TC_RSP || first->base == TC_NO_REGISTER);
 }
 
 static const TcOperation *exit_that_tests(const Survey *survey, const TcOperand *place)
 {
     for (guint i = 0; i < survey->exits->len; i++) {
         const TcOperation *exit = survey->exits->pdata[i];
-        for (const TcOperation *at = tc_function_block_start(survey->function, exit); at < exit; at++)
+        for (const TcOperation *at = tc_function_block_start(survey->function, exit); at < exit;
+             at++)
             if (at->loads && same_place(at->memory, place) &&
                 tc_load_is_tested(survey->function, at, exit))
                 return exit;
@@ -96,8 +98,10 @@ static gboolean try_index(const Survey *survey, const TcOperation *load)
     loop->test = survey->is_fortran && line < tc_function_line(function, survey->task)
                      ? exit_on_line(survey, line)
                      : exit_that_tests(survey, store->memory);
-    if (!loop->test)
+    if (!loop->test) {
+        loop->step = loop->step || !update.step ? loop->step : store; /* until a better is found */
         return FALSE;
+    }
     loop->step = store;
     g_array_append_vals(loop->control, update.step_loads->data, update.step_loads->len);
     return TRUE;
@@ -125,12 +129,11 @@ static void describe(Survey *survey)
     for (guint i = 0; i < survey->exits->len && !loop->early_exit; i++)
         if (survey->exits->pdata[i] != loop->test)
             loop->early_exit = survey->exits->pdata[i];
-    if (!loop->test)
+    const TcOperation *exit = loop->test ? loop->test : loop->early_exit;
+    if (!exit || !loop->step)
         return;
-    loop->after =
-        loop->test == loop->last ? loop->last + 1 : target_of(survey->function, loop->test);
-    for (const TcOperation *at = tc_function_block_start(survey->function, loop->test);
-         at < loop->test; at++)
+    loop->after = exit == loop->last ? loop->last + 1 : target_of(survey->function, exit);
+    for (const TcOperation *at = tc_function_block_start(survey->function, exit); at < exit; at++)
         if (at < survey->task || at > loop->step)
             g_array_append_val(loop->control, at->address);
 }
@@ -153,7 +156,8 @@ GArray *tc_site_loops(const TcFunction *function, const TcOperation *task,
     g_autoptr(GHashTable) tops = g_hash_table_new(NULL, NULL);
     for (const TcOperation *at = function->operations + function->count - 1; at > task; at--) {
         TcSiteLoop loop = {.first = target_of(function, at), .last = at};
-        if (!loop.first || loop.first > task || (site_begin && tc_site_loop_holds(&loop, site_begin)) ||
+        if (!loop.first || loop.first > task ||
+            (site_begin && tc_site_loop_holds(&loop, site_begin)) ||
             !g_hash_table_add(tops, (gpointer)loop.first))
             continue;
         g_autoptr(GPtrArray) exits = g_ptr_array_new();

@@ -6,8 +6,8 @@
 
 typedef struct {
     const TcOperation *first, *last;
-    const TcOperation *step; /* which advances its index; NULL if it has none */
-    const TcOperation *test; /* the branch that ends it when the index has run out, or NULL */
+    const TcOperation *step;       /* which advances its index; NULL if it has none */
+    const TcOperation *test;       /* the branch that ends it when the index has run out, or NULL */
     const TcOperation *early_exit; /* any other way out, or NULL */
     const TcOperation *after;      /* where it goes on when it has ended, or NULL */
     GArray *control;               /* guint64: the instructions that read its bounds and its step */

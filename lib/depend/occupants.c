@@ -33,9 +33,13 @@ static GPtrArray *declared_at(const TcRegion *region, gint64 offset, gint64 *nex
         return tc_binary_statics_at(region->module->binary, offset);
     }
     GPtrArray *found = g_ptr_array_new();
+    if (region->function && offset < region->function->lowest_slot)
+        *next = region->function->lowest_slot;
     for (guint i = 0; region->function && i < region->function->variables->len; i++) {
         TcVariable *variable = region->function->variables->pdata[i];
         gint64 start = start_of(variable, region);
+        if (variable->base == TC_IN_REGISTER)
+            continue;
         if (start > offset)
             *next = MIN(*next, start);
         else if ((guint64)(offset - start) < variable->slot_size)
@@ -67,17 +71,46 @@ static gboolean overlaps_another(const TcOccupants *occupants, const TcRegion *r
     return FALSE;
 }
 
+/* Even at -O0, GCC works on the parts of a complex variable in temporaries, and only copies them to
+ * the variable: the same register is stored in both. */
+static void take_complex_part(TcOccupant *occupant, const TcFunction *function, gint64 offset)
+{
+    enum { FURTHEST_COPY = 4 };
+    for (guint i = FURTHEST_COPY; i < function->count; i++) {
+        const TcOperation *store = &function->operations[i];
+        if (!store->stores || store->memory->base != TC_RBP ||
+            (guint64)(offset - store->memory->value) >= store->memory->size)
+            continue;
+        for (const TcOperation *copy = store - FURTHEST_COPY;
+             copy <= store + FURTHEST_COPY && copy < function->operations + function->count;
+             copy++) {
+            const TcVariable *variable =
+                copy->stores && copy->memory->base == TC_RBP
+                    ? tc_function_variable_at(function, copy->memory->value)
+                    : NULL;
+            if (variable && variable->is_complex && !variable->is_array && !variable->is_indirect &&
+                copy->operands[1].base == store->operands[1].base)
+                *occupant = (TcOccupant){variable, variable, .low = store->memory->value,
+                                         .high = store->memory->value + store->memory->size};
+        }
+    }
+}
+
 static TcOccupant declared(const TcOccupants *occupants, const TcRegion *region, gint64 offset,
                            const TcFunction *user)
 {
     TcOccupant occupant = {.low = region->kind == CHECK_HEAP ? 0 : offset};
     g_autoptr(GPtrArray) found = declared_at(region, offset, &occupant.high);
     for (guint i = 0; i < found->len; i++)
-        if (!i || merit(occupants, found->pdata[i], user) > merit(occupants, occupant.variable, user))
+        if (!i ||
+            merit(occupants, found->pdata[i], user) > merit(occupants, occupant.variable, user))
             occupant.variable = occupant.underlying = found->pdata[i];
     if (occupant.variable) {
         occupant.low = start_of(occupant.variable, region);
         occupant.high = occupant.low + (gint64)occupant.variable->slot_size;
+        occupant.is_handle = occupant.variable->is_indirect || occupant.variable->has_descriptor;
+    } else if (region->function) {
+        take_complex_part(&occupant, region->function, offset);
     }
     return occupant;
 }
@@ -93,7 +126,8 @@ static void follow(TcOccupants *occupants, const TcPointer *pointer)
 {
     TcOccupant holder = declared(occupants, pointer->region, pointer->offset, NULL);
     const TcVariable *variable = holder.variable;
-    if (!variable || (pointer->region->kind != CHECK_HOME_FRAME && pointer->region->kind != CHECK_STATIC))
+    if (!variable ||
+        (pointer->region->kind != CHECK_HOME_FRAME && pointer->region->kind != CHECK_STATIC))
         return;
     if (!variable->is_indirect && !variable->has_descriptor) {
         if (variable->element != TC_TYPE_NUMBER)
@@ -135,8 +169,8 @@ static gboolean outlives_tasks(const TcOccupants *occupants, const TcVariable *v
            tc_variable_is_in_scope(variable, tc_outline_loop(outline, 0)->first->address - 1);
 }
 
-static gboolean shares_owner(const TcOccupants *occupants, const Alias *alias, const TcRegion *region,
-                             const TcOccupant *owner, gint64 offset)
+static gboolean shares_owner(const TcOccupants *occupants, const Alias *alias,
+                             const TcRegion *region, const TcOccupant *owner, gint64 offset)
 {
     if (alias->region != region || !outlives_tasks(occupants, alias->variable))
         return FALSE;
@@ -144,12 +178,14 @@ static gboolean shares_owner(const TcOccupants *occupants, const Alias *alias, c
         return alias->target >= owner->low && alias->target < owner->high;
     TcOccupant there = declared(occupants, region, alias->target, NULL);
     return !there.variable && there.high > offset && alias->target < owner->high &&
-           (region->kind != CHECK_HOME_FRAME || !alias->is_plain_pointer || alias->target <= offset);
+           (region->kind != CHECK_HOME_FRAME || !alias->is_plain_pointer ||
+            alias->target <= offset);
 }
 
-/* A variable of unknown size reaches as far as the next. Strided sections may interleave, though. */
+/* A variable of unknown size reaches as far as the next. Strided sections may interleave, though.
+ */
 TcOccupant tc_occupant_at(const TcOccupants *occupants, const TcRegion *region, gint64 offset,
-                               const TcFunction *user)
+                          const TcFunction *user)
 {
     const TcOccupant owner = declared(occupants, region, offset, user);
     TcOccupant occupant = owner;
@@ -160,24 +196,28 @@ TcOccupant tc_occupant_at(const TcOccupants *occupants, const TcRegion *region, 
         if (!shares_owner(occupants, alias, region, &owner, offset))
             continue;
         if (alias->is_plain_pointer) {
-            if (!occupant.pointer || (occupant.pointer->base == TC_IN_MODULE && is_visible(occupants, alias->variable)))
+            if (!occupant.pointer ||
+                (occupant.pointer->base == TC_IN_MODULE && is_visible(occupants, alias->variable)))
                 occupant.pointer = alias->variable;
             continue;
         }
         g_ptr_array_add(rivals, (gpointer)alias);
         if (alias->target > offset)
             occupant.high = MIN(occupant.high, alias->target);
-        else if ((!alias->variable->size || (guint64)(offset - alias->target) < alias->variable->size) &&
+        else if ((!alias->variable->size ||
+                  (guint64)(offset - alias->target) < alias->variable->size) &&
                  (!nearest || alias->target > nearest->target ||
                   (alias->target == nearest->target && alias->variable->base != TC_IN_MODULE)))
             nearest = alias;
     }
-    if (!nearest) {
+    if (!nearest || (owner.is_handle && nearest->variable->has_descriptor)) {
         occupant.is_ambiguous =
-            owner.variable && (rivals->len || overlaps_another(occupants, region, owner.variable, user));
+            owner.variable &&
+            (rivals->len || overlaps_another(occupants, region, owner.variable, user));
         return occupant;
     }
     occupant.variable = nearest->variable;
+    occupant.is_handle = FALSE;
     occupant.low = nearest->target;
     if (nearest->variable->size)
         occupant.high = MIN(occupant.high, occupant.low + (gint64)nearest->variable->size);
@@ -189,10 +229,11 @@ TcOccupant tc_occupant_at(const TcOccupants *occupants, const TcRegion *region, 
             continue;
         }
         has_rival = TRUE;
-        occupant.is_ambiguous |= rival->variable->has_descriptor || nearest->variable->has_descriptor ||
-                                 rival->target == nearest->target ||
-                                 (guint64)(nearest->target - rival->target) < rival->variable->size ||
-                                 (guint64)(rival->target - nearest->target) < nearest->variable->size;
+        occupant.is_ambiguous |=
+            rival->variable->has_descriptor || nearest->variable->has_descriptor ||
+            rival->target == nearest->target ||
+            (guint64)(nearest->target - rival->target) < rival->variable->size ||
+            (guint64)(rival->target - nearest->target) < nearest->variable->size;
     }
     occupant.is_ambiguous |= moves && has_rival && nearest->variable->is_array;
     return occupant;

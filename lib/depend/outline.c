@@ -55,7 +55,8 @@ TcOutline tc_outline(const TcCheckedSite *site)
         return outline;
     g_auto(TcLocation) location = tc_binary_locate(outline.home->binary, home.address);
     outline.language = location.file ? tc_language_of(location.file) : TC_LANGUAGE_UNKNOWN;
-    outline.begin = tc_code_function(site->begin) == outline.home ? tc_code_operation(site->begin) : NULL;
+    outline.begin =
+        tc_code_function(site->begin) == outline.home ? tc_code_operation(site->begin) : NULL;
     for (guint i = 0; i < site->marks->len; i++)
         if (is_task(&g_array_index(site->marks, TcMark, i)))
             add_task(&outline, &g_array_index(site->marks, TcMark, i));

@@ -25,7 +25,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TcOutline, tc_outline_clear)
 
 static inline const TcSiteLoop *tc_outline_loop(const TcOutline *outline, guint index)
 {
-    return &g_array_index(outline->loops, TcSiteLoop, g_array_index(outline->innermost, guint, index));
+    return &g_array_index(outline->loops, TcSiteLoop,
+                          g_array_index(outline->innermost, guint, index));
 }
 
 static inline gboolean tc_outline_is_fortran(const TcOutline *outline)

@@ -81,6 +81,17 @@ static const TcValue *load(Step step, const TcValue *address)
     return loaded;
 }
 
+/* GCC reads such a variable only from the temporaries that hold its parts. */
+static gboolean copies_complex_part(Step step)
+{
+    const TcOperand *memory = step.operation->memory;
+    const TcVariable *variable = memory->base == TC_RBP
+                                     ? tc_function_variable_at(step.trail->function, memory->value)
+                                     : NULL;
+    return variable && variable->is_complex && !variable->is_array && step.trail->address &&
+           tc_trail_is_temporary(step.trail, step.trail->address, &(gint64){0});
+}
+
 static void store(Step step, const TcValue *address, const TcValue *value)
 {
     TcTrail *trail = step.trail;
@@ -90,9 +101,12 @@ static void store(Step step, const TcValue *address, const TcValue *value)
         path->result = value;
         return;
     }
-    if (!tc_trail_is_temporary(trail, address, &(gint64){0}))
+    if (copies_complex_part(step))
+        g_array_append_val(trail->covered, step.operation->address);
+    else if (!tc_trail_is_temporary(trail, address, &(gint64){0}))
         trail->escapes |= address->shape || value->shape || path->orders != TC_ANY_ORDER;
-    else if (step.operation->operands[1].kind == TC_REGISTER && step.operation->operands[1].base >= 0)
+    else if (step.operation->operands[1].kind == TC_REGISTER &&
+             step.operation->operands[1].base >= 0)
         path->spilled |= TC_BIT(step.operation->operands[1].base);
     if (path->store_count == TC_MOST_PATH_STORES) {
         trail->escapes |= path->stores[0].value->shape != TC_UNRELATED;
@@ -143,8 +157,8 @@ static guint orders_of(const char *ending)
 {
     gboolean negated = ending[0] == 'n';
     ending += negated;
-    guint orders = (strpbrk(ending, "ag") ? TC_GREATER : 0) | (strpbrk(ending, "bls") ? TC_LESS : 0) |
-                   (strchr(ending, 'e') ? TC_EQUAL : 0);
+    guint orders = (strpbrk(ending, "ag") ? TC_GREATER : 0) |
+                   (strpbrk(ending, "bls") ? TC_LESS : 0) | (strchr(ending, 'e') ? TC_EQUAL : 0);
     return orders && negated ? orders ^ TC_ANY_ORDER : orders;
 }
 
@@ -210,8 +224,8 @@ static const TcValue *pure_call(Step step, const char *callee, int *result)
     if (is_among(callee, "abs labs llabs"))
         return opaque(step, callee, in[TC_RDI], NULL);
     if (g_str_has_prefix(callee, "_ZSt3max") || g_str_has_prefix(callee, "_ZSt3min"))
-        return tc_value(values, TC_VALUE_REFERENCE, strstr(callee, "3max") ? TC_MAXIMUM : TC_MINIMUM,
-                        in[TC_RDI], in[TC_RSI]);
+        return tc_value(values, TC_VALUE_REFERENCE,
+                        strstr(callee, "3max") ? TC_MAXIMUM : TC_MINIMUM, in[TC_RDI], in[TC_RSI]);
     return NULL;
 }
 
@@ -239,10 +253,14 @@ static gboolean do_arithmetic(Step step)
         const char *names;
         TcShape how;
         gboolean inverts;
-    } table[] = {{"add addsd addss inc dec", TC_SUM, FALSE}, {"sub subsd subss", TC_SUM, TRUE},
-                 {"imul mulsd mulss", TC_PRODUCT, FALSE},    {"divsd divss", TC_PRODUCT, TRUE},
-                 {"and", TC_BIT_AND, FALSE},                 {"or", TC_BIT_OR, FALSE},
-                 {"xor", TC_BIT_XOR, FALSE},                 {"maxsd maxss", TC_MAXIMUM, FALSE},
+    } table[] = {{"add addsd addss inc dec", TC_SUM, FALSE},
+                 {"sub subsd subss", TC_SUM, TRUE},
+                 {"imul mulsd mulss", TC_PRODUCT, FALSE},
+                 {"divsd divss", TC_PRODUCT, TRUE},
+                 {"and", TC_BIT_AND, FALSE},
+                 {"or", TC_BIT_OR, FALSE},
+                 {"xor", TC_BIT_XOR, FALSE},
+                 {"maxsd maxss", TC_MAXIMUM, FALSE},
                  {"minsd minss", TC_MINIMUM, FALSE}};
     const TcOperation *operation = step.operation;
     TcValues *values = step.trail->values;
@@ -252,17 +270,18 @@ static gboolean do_arithmetic(Step step)
     if (row == G_N_ELEMENTS(table) || (operation->count == 1 && table[row].how != TC_SUM))
         return FALSE;
     const TcValue *first = read_operand(step, operation->count == 3),
-                  *second = operation->count == 1
-                                ? tc_value_constant(values, tc_operation_is(operation, "inc") ? 1 : -1)
-                                : read_operand(step, operation->count - 1);
+                  *second =
+                      operation->count == 1
+                          ? tc_value_constant(values, tc_operation_is(operation, "inc") ? 1 : -1)
+                          : read_operand(step, operation->count - 1);
     const TcValue *result;
     if (tc_operation_is(operation, "sub") && second->kind == TC_VALUE_CONSTANT)
         result = tc_value_combine(values, TC_SUM, first,
                                   tc_value_constant(values, (gint64)(0 - (guint64)second->number)));
     else if (table[row].inverts)
         result = tc_value(values, TC_VALUE_INVERTED, table[row].how, first, second);
-    else if (tc_operation_is(operation, "and") && first->shape == TC_SAME && tc_value_is(second, 1) &&
-             step.trail->size == 1)
+    else if (tc_operation_is(operation, "and") && first->shape == TC_SAME &&
+             tc_value_is(second, 1) && step.trail->size == 1)
         result = first; /* how clang reads a bool */
     else
         result = tc_value_combine(values, table[row].how, first, second);
@@ -303,12 +322,34 @@ static void do_other(Step step)
         compare(step.path, result, result);
 }
 
+/* clang writes fmax with masks that choose between the maximum and what a NaN would give. */
+static gboolean choose_number(Step step)
+{
+    const TcOperation *operation = step.operation;
+    const TcValue *zero = tc_value_constant(step.trail->values, 0);
+    if (g_str_has_prefix(operation->name, "cmpunord")) {
+        write_first(step, zero);
+        return TRUE;
+    }
+    gboolean masks = is_among(operation->name, "pand andpd andps"),
+             inverts = is_among(operation->name, "pandn andnpd andnps");
+    if (operation->count != 2 || operation->memory ||
+        !(masks || inverts || is_among(operation->name, "por orpd orps")))
+        return FALSE;
+    const TcValue *first = read_operand(step, 0), *second = read_operand(step, 1);
+    if (first != zero && (second != zero || inverts))
+        return FALSE;
+    write_first(step, masks ? zero : first == zero ? second : first);
+    return TRUE;
+}
+
 static void do_plain(Step step)
 {
     const TcOperation *operation = step.operation;
     const TcValue *zero = tc_value_constant(step.trail->values, 0);
-    if (is_among(operation->name, "mov movabs movzx movsx movsxd movsd movss movq movd movapd movaps "
-                                  "cvtss2sd cvtsd2ss")) {
+    if (is_among(operation->name,
+                 "mov movabs movzx movsx movsxd movsd movss movq movd movapd movaps "
+                 "cvtss2sd cvtsd2ss")) {
         write_first(step, read_operand(step, operation->count - 1));
     } else if (tc_operation_is(operation, "lea")) {
         const TcValue *address = address_of(step, operation->memory),
@@ -321,12 +362,14 @@ static void do_plain(Step step)
         compare(step.path, read_operand(step, 0), read_operand(step, 1));
     } else if (tc_operation_is(operation, "test")) {
         const TcValue *first = read_operand(step, 0), *second = read_operand(step, 1);
-        gboolean is_whole = first == second || (tc_value_is(second, 1) &&
-                                                (first->kind == TC_VALUE_TRUTH || step.trail->size == 1));
+        gboolean is_whole =
+            first == second ||
+            (tc_value_is(second, 1) && (first->kind == TC_VALUE_TRUTH || step.trail->size == 1));
         compare(step.path, is_whole ? first : opaque(step, "test", first, second), zero);
     } else if (g_str_has_prefix(operation->name, "set")) {
         write_first(step, condition(step, operation->name + strlen("set")));
-    } else if (!is_among(operation->name, "cdqe cwde nop endbr64") && !do_arithmetic(step)) {
+    } else if (!is_among(operation->name, "cdqe cwde nop endbr64") && !do_arithmetic(step) &&
+               !choose_number(step)) {
         do_other(step);
     }
 }
@@ -341,6 +384,14 @@ static gboolean move_if(Step step, TcPath *other)
         value = opaque(step, "cmov", truth, opaque(step, "", read_operand(step, 0), value));
     write_first(step, value);
     return truth->shape != TC_UNRELATED;
+}
+
+/* As after a failed check of bounds. */
+static gboolean is_dead_end(const TcOperation *at)
+{
+    while (at->step <= TC_STEP_CALL)
+        at++;
+    return at->step == TC_STEP_TRAP;
 }
 
 static void take_address(Step step)
@@ -366,8 +417,14 @@ gboolean tc_path_step(TcTrail *trail, TcPath *path, TcPath *other)
         return FALSE; /* no reduction keeps its meaning for a NaN */
     } else if (tc_operation_jumps(operation)) {
         const TcOperation *target = tc_function_operation(trail->function, operation->target);
+        const TcValue *truth = condition(step, operation->name + 1);
+        if (operation->step == TC_STEP_BRANCH && target && !truth->shape &&
+            (is_dead_end(path->next) || is_dead_end(target))) {
+            path->next = is_dead_end(target) ? path->next : target;
+            return FALSE;
+        }
         if (operation->step == TC_STEP_BRANCH)
-            fork_on(step, condition(step, operation->name + 1), other);
+            fork_on(step, truth, other);
         trail->escapes |= !target || target <= operation;
         path->next = target ? target : operation;
         return operation->step == TC_STEP_BRANCH;

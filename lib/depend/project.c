@@ -55,7 +55,10 @@ static char *command_of(const TcManifest *manifest)
 static guint weight(const json_t *verdict)
 {
     const char *name = tc_json_string(verdict, "verdict");
-    return !name ? 0 : strcmp(name, "not-checked") == 0 ? 1 : strcmp(name, "dependent") == 0 ? 3 : 2;
+    return !name                              ? 0
+           : strcmp(name, "not-checked") == 0 ? 1
+           : strcmp(name, "dependent") == 0   ? 3
+                                              : 2;
 }
 
 static void consult(json_t *found, const TcResult *result, TcResult *check)

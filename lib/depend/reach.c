@@ -29,7 +29,8 @@ static gboolean may_name(const TcCallChain *link, TcStaticPlace place)
     const TcFunction *function = tc_code_function(link->code);
     if (!function || !function->has_debug_info || !place.module || !place.module->binary)
         return FALSE;
-    return link->code.module != place.module || is_shared_library(place.module) || !function->count ||
+    return link->code.module != place.module || is_shared_library(place.module) ||
+           !function->count ||
            tc_code_names(function->operations, function->operations + function->count - 1,
                          static_slot(place));
 }
@@ -37,7 +38,8 @@ static gboolean may_name(const TcCallChain *link, TcStaticPlace place)
 /* An internal procedure gets its host's frame in r10. */
 static gboolean passes_own_frame(const TcOperation *call)
 {
-    return call && call->step == TC_STEP_CALL && (call[-1].writes | call[-2].writes) & TC_BIT(TC_R10);
+    return call && call->step == TC_STEP_CALL &&
+           (call[-1].writes | call[-2].writes) & TC_BIT(TC_R10);
 }
 
 const TcFunction *tc_named_by_callee(const TcOutline *outline, const TcStorage *storage)
@@ -73,11 +75,13 @@ gboolean tc_is_named_by_site(const TcOutline *outline, const TcStorage *storage)
         return FALSE;
     if (variable->base != TC_IN_MODULE)
         return variable->owner == outline->home->entry &&
-               (variable != storage->occupant.underlying || storage->region->kind == CHECK_HOME_FRAME) &&
+               (variable != storage->occupant.underlying ||
+                storage->region->kind == CHECK_HOME_FRAME) &&
                site_names(outline, frame_slot(variable));
     TcStaticPlace place = g_array_index(storage->statics, TcStaticPlace, 0);
-    gboolean in_body = variable->owner == outline->home->entry && outline->innermost->len &&
-                       !tc_variable_is_in_scope(variable, tc_outline_loop(outline, 0)->first->address - 1);
+    gboolean in_body =
+        variable->owner == outline->home->entry && outline->innermost->len &&
+        !tc_variable_is_in_scope(variable, tc_outline_loop(outline, 0)->first->address - 1);
     return !in_body && (place.module != outline->module || is_shared_library(place.module) ||
                         site_names(outline, static_slot(place)));
 }
@@ -97,13 +101,15 @@ static gboolean is_only_named(const TcStorage *storage)
 /* A dummy argument may stand for something that the site also knows by its own name. */
 static gboolean has_two_names(const TcOutline *outline, const TcStorage *storage)
 {
-    const TcVariable *variable = storage->occupant.variable, *underlying = storage->occupant.underlying;
+    const TcVariable *variable = storage->occupant.variable,
+                     *underlying = storage->occupant.underlying;
     if (storage->occupant.is_ambiguous)
         return TRUE;
     if (!underlying || underlying == variable || !outline->task)
         return FALSE;
     return storage->region->kind == CHECK_HOME_FRAME ||
-           (underlying->base == TC_IN_MODULE && tc_variable_is_in_scope(underlying, outline->task->address) &&
+           (underlying->base == TC_IN_MODULE &&
+            tc_variable_is_in_scope(underlying, outline->task->address) &&
             site_names(outline, static_slot(g_array_index(storage->statics, TcStaticPlace, 0))));
 }
 
@@ -112,6 +118,8 @@ char *tc_why_no_clause(const TcOutline *outline, const TcStorage *storage)
     const TcVariable *variable = storage->occupant.variable;
     if (!variable)
         return g_strdup("a clause would copy the pointer to it and not the data");
+    if (storage->occupant.is_handle)
+        return g_strdup("it is its allocation that they change");
     if (has_two_names(outline, storage))
         return g_strdup("it has a second name, by EQUIVALENCE or as an argument, which a clause "
                         "would not reach");
@@ -142,7 +150,8 @@ static gboolean has_escaped(const TcOutline *outline, TcSlot slot)
 {
     const TcFunction *home = outline->home;
     for (const TcOperation *at = home->operations; at < home->operations + home->count; at++)
-        if (!tc_outline_holds(outline, at) && tc_operation_is(at, "lea") && tc_operation_names(at, slot) &&
+        if (!tc_outline_holds(outline, at) && tc_operation_is(at, "lea") &&
+            tc_operation_names(at, slot) &&
             (!tc_outline_is_fortran(outline) || at[1].writes & TC_BIT(TC_R10)))
             return TRUE;
     return FALSE;
@@ -180,7 +189,8 @@ static gboolean is_live_in_frame(const TcOutline *outline, const TcStorage *stor
 {
     const TcVariable *variable = storage->occupant.variable;
     TcSlot slot = frame_slot(variable);
-    if (has_escaped(outline, slot) || is_shared_with_inner(outline, variable))
+    if (variable->is_complex || has_escaped(outline, slot) ||
+        is_shared_with_inner(outline, variable))
         return TRUE;
     for (guint i = 0; i < outline->innermost->len; i++) {
         const TcSiteLoop *loop = tc_outline_loop(outline, i);
@@ -192,7 +202,8 @@ static gboolean is_live_in_frame(const TcOutline *outline, const TcStorage *stor
 
 TcLiveness tc_liveness_after(const TcOutline *outline, const TcStorage *storage)
 {
-    if (storage->may_be_unwatched || storage->is_read_after || is_used_outside_loop(outline, storage))
+    if (storage->may_be_unwatched || storage->is_read_after ||
+        is_used_outside_loop(outline, storage))
         return TC_LIVE;
     if (storage->region->kind == CHECK_HOME_FRAME)
         return is_live_in_frame(outline, storage) ? TC_LIVE : TC_DEAD;

@@ -20,11 +20,19 @@ static gboolean is_std_max_or_min(const TcFunction *function)
             g_str_has_prefix(function->symbol, "_ZSt3min"));
 }
 
+static gboolean is_tidying_of_bool(const TcOperation *access)
+{
+    return access && access->stores && tc_operation_is(access, "and") &&
+           access->memory->size == 1 && access->operands[1].kind == TC_IMMEDIATE &&
+           access->operands[1].value == 1;
+}
+
 static TcUpdate update_at(const TcFunction *function, const TcOperation *access)
 {
     TcUpdate update = tc_update_from(function, access);
-    for (int back = 1; !access->loads && back <= NEAREST_LOAD && access - back >= function->operations &&
-                       !(update.how != TC_TANGLED && tc_update_covers(&update, access->address));
+    for (int back = 1;
+         !access->loads && back <= NEAREST_LOAD && access - back >= function->operations &&
+         !(update.how != TC_TANGLED && tc_update_covers(&update, access->address));
          back++) {
         tc_update_clear(&update);
         update = tc_update_from(function, access - back);
@@ -49,15 +57,18 @@ static TcShape follow_updates(const TcStorage *storage, guint *others, gint64 *s
     g_array_sort(places, in_code_order);
     g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
     TcShape how = TC_SAME;
-    gboolean compares_in_library = FALSE;
+    gboolean compares_in_library = FALSE, tidies_bool = FALSE;
     for (guint i = 0; i < places->len; i++) {
         TcCodePlace place = g_array_index(places, TcCodePlace, i);
         const TcFunction *function = tc_code_function(place);
         const TcOperation *access = tc_code_operation(place);
         compares_in_library |= is_std_max_or_min(function);
-        if (is_std_max_or_min(function) || g_hash_table_contains(covered, access))
+        tidies_bool |= is_tidying_of_bool(access);
+        if (is_std_max_or_min(function) || is_tidying_of_bool(access) ||
+            g_hash_table_contains(covered, access))
             continue;
-        g_auto(TcUpdate) update = access ? update_at(function, access) : (TcUpdate){.how = TC_TANGLED};
+        g_auto(TcUpdate) update =
+            access ? update_at(function, access) : (TcUpdate){.how = TC_TANGLED};
         *others += update.how == TC_TANGLED || update.is_used;
         if (update.how == TC_TANGLED)
             continue;
@@ -68,6 +79,7 @@ static TcShape follow_updates(const TcStorage *storage, guint *others, gint64 *s
                                           function, g_array_index(update.covered, guint64, k)));
     }
     *others += compares_in_library && how != TC_MAXIMUM && how != TC_MINIMUM;
+    *others += tidies_bool && how < TC_LOGICAL_AND;
     return how == TC_SAME ? TC_TANGLED : how;
 }
 
@@ -97,8 +109,8 @@ static gboolean is_written_only_by(const TcOutline *outline, const TcStorage *st
     /* What a library does is known only from the conflicts that it has. */
     for (guint i = 0; i < storage->conflicts->len; i++) {
         const TcConflict *conflict = storage->conflicts->pdata[i];
-        const TcOperation *origin = tc_outline_origin(
-            outline, conflict->chains[conflict->order != CHECK_READ_AFTER_WRITE]);
+        const TcOperation *origin =
+            tc_outline_origin(outline, conflict->chains[conflict->order != CHECK_READ_AFTER_WRITE]);
         if (origin != loop->step && tc_site_loop_holds(loop, origin))
             return FALSE;
     }
@@ -107,6 +119,8 @@ static gboolean is_written_only_by(const TcOutline *outline, const TcStorage *st
 
 const TcSiteLoop *tc_loop_indexed_by(const TcOutline *outline, const TcStorage *storage)
 {
+    if (outline->has_explicit_tasks && storage->use & CHECK_WRITTEN)
+        return NULL;
     for (guint i = 0; i < outline->loops->len; i++) {
         const TcSiteLoop *loop = &g_array_index(outline->loops, TcSiteLoop, i);
         if (loop->step && is_written_only_by(outline, storage, loop))
@@ -146,4 +160,59 @@ gboolean tc_is_inner_do_index(const TcOutline *outline, const TcStorage *storage
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean tc_is_range_variable(const TcOutline *outline, const TcStorage *storage)
+{
+    const TcSiteLoop *loop = tc_outline_loop(outline, 0);
+    guint line = loop->step ? tc_function_line(outline->home, loop->step) : 0;
+    for (guint i = 0; i < storage->conflicts->len; i++) {
+        const TcConflict *conflict = storage->conflicts->pdata[i];
+        const TcOperation *writer = tc_outline_origin(outline, conflict->chains[0]);
+        if (conflict->order == CHECK_READ_AFTER_WRITE &&
+            (writer < loop->first || writer > outline->task ||
+             tc_site_loop_is_controlled_by(loop, writer)))
+            return FALSE;
+    }
+    return storage->occupant.variable->line == line && outline->begin &&
+           !tc_variable_is_in_scope(storage->occupant.variable, outline->begin->address) &&
+           storage->conflict_use & CHECK_UPDATED;
+}
+
+gboolean tc_temporaries_carry(const TcOutline *outline, const TcStorage *storage)
+{
+    for (guint i = 0; i < storage->conflicts->len; i++) {
+        const TcConflict *conflict = storage->conflicts->pdata[i];
+        if (conflict->order != CHECK_READ_AFTER_WRITE || !conflict->chains[1] ||
+            tc_code_function(conflict->chains[1]->code) != outline->home)
+            continue;
+        guint line = tc_function_line(outline->home, tc_code_operation(conflict->chains[1]->code));
+        gboolean counts = FALSE;
+        for (guint k = 0; k < outline->loops->len; k++) {
+            const TcOperation *step = g_array_index(outline->loops, TcSiteLoop, k).step;
+            counts |= step && tc_function_line(outline->home, step) == line;
+        }
+        if (!counts)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const TcVariable *tc_register_variable(const TcOutline *outline)
+{
+    static const int from_dwarf[] = {TC_RAX, TC_RDX, TC_RCX, TC_RBX, TC_RSI, TC_RDI};
+    const TcFunction *home = outline->home;
+    for (guint i = 0; outline->task && i < home->variables->len; i++) {
+        const TcVariable *variable = home->variables->pdata[i];
+        if (variable->base != TC_IN_REGISTER)
+            continue;
+        gint64 number = variable->offset < (gint64)G_N_ELEMENTS(from_dwarf)
+                            ? from_dwarf[variable->offset]
+                            : variable->offset;
+        for (const TcOperation *at = home->operations; at < home->operations + home->count; at++)
+            if (at->writes & TC_BIT(number) && tc_outline_holds(outline, at) &&
+                tc_variable_is_in_scope(variable, outline->task->address))
+                return variable;
+    }
+    return NULL;
 }

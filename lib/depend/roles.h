@@ -6,7 +6,8 @@
 /* The operator with which every access updates it, or TC_TANGLED. */
 TcShape tc_reduction_of(const TcStorage *storage);
 
-/* Of any statement that updates it, whatever the others do. Sets `step` if each adds that constant. */
+/* Of any statement that updates it, whatever the others do. Sets `step` if each adds that constant.
+ */
 TcShape tc_any_update_of(const TcStorage *storage, gint64 *step);
 
 /* The loop of the site whose index it is, or NULL. */
@@ -17,3 +18,13 @@ gboolean tc_controls_loop(const TcOutline *outline, const TcStorage *storage);
 
 /* Whether it is the index of a Fortran DO inside the site's loop. */
 gboolean tc_is_inner_do_index(const TcOutline *outline, const TcStorage *storage);
+
+/* Whether only the head of a range-based `for` sets it, before each task's annotation. */
+gboolean tc_is_range_variable(const TcOutline *outline, const TcStorage *storage);
+
+/* Whether the compiler's temporaries take some value from one task to the next, other than a count
+ * of the iterations. */
+gboolean tc_temporaries_carry(const TcOutline *outline, const TcStorage *storage);
+
+/* A variable that the loop changes and that is kept in a register, or NULL. */
+const TcVariable *tc_register_variable(const TcOutline *outline);

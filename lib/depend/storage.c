@@ -33,8 +33,9 @@ static const char *library_routine(const TcCallChain *chain)
 
 static const char *file_use(const char *routine)
 {
-    static const char output[] = "^(_*v?[fd]?w?printf|f?put|f?write|fflush|perror|_gfortran_.*write|"
-                                 "_ZNSo|_ZStls|_ZSt16__ostream|_ZSt4endl)",
+    static const char output[] =
+        "^(_*v?[fd]?w?printf|f?put|f?write|fflush|perror|_gfortran_.*write|"
+        "_ZNSo|_ZStls|_ZSt16__ostream|_ZSt4endl)",
                       input[] = "^(_*(isoc\\d+_)?v?f?scanf|f?get[cs]|getline|f?read|"
                                 "_gfortran_st_read|_gfortran_transfer_[a-z0-9]+$|_ZNSi|_ZStrs)";
     return g_regex_match_simple(output, routine, G_REGEX_RAW, 0)  ? "output"
@@ -58,7 +59,8 @@ static const char *only_library(const TcRun *run)
 
 static char *library_name(const TcRun *run, const char *routine, TcStorageKind *kind)
 {
-    *kind = file_use(routine) || run->region->kind == CHECK_FILE ? TC_STORAGE_FILE : TC_STORAGE_LIBRARY;
+    *kind =
+        file_use(routine) || run->region->kind == CHECK_FILE ? TC_STORAGE_FILE : TC_STORAGE_LIBRARY;
     if (*kind == TC_STORAGE_FILE)
         return g_strdup(file_use(routine) ? file_use(routine) : "a file");
     if (!routine[0])
@@ -90,7 +92,8 @@ static gboolean is_temporary(const TcOutline *outline, const TcRun *run, gint64 
         return FALSE;
     gint64 nearest = G_MININT64;
     gboolean in_loop = FALSE;
-    for (const TcOperation *at = function->operations; at < function->operations + function->count; at++) {
+    for (const TcOperation *at = function->operations; at < function->operations + function->count;
+         at++) {
         if (!at->memory || at->memory->base != TC_RBP || at->memory->value > offset ||
             at->memory->value < nearest)
             continue;
@@ -115,11 +118,12 @@ static char *name_of(const Gathering *gathering, const TcRun *run, const TcOccup
     *kind = TC_STORAGE_VARIABLE;
     if (occupant->variable)
         return g_strdup(occupant->variable->name);
-    *kind = TC_STORAGE_TEMPORARY;
+    *kind = TC_STORAGE_UNNAMED;
     if (!(run->use & CHECK_CONFLICT) && region->kind != CHECK_HOME_FRAME)
-        return g_strdup(region->kind == CHECK_HEAP ? "heap" : "other");
-    if (is_temporary(gathering->outline, run, offset))
         return g_strdup("");
+    *kind = TC_STORAGE_TEMPORARY;
+    if (is_temporary(gathering->outline, run, offset))
+        return g_strdup("a temporary of the compiler's");
     const char *routine = only_library(run);
     gboolean is_users = region->kind == CHECK_HEAP
                             ? occupant->pointer != NULL && !(routine && file_use(routine))
@@ -148,10 +152,11 @@ static TcStorage *storage_for(Gathering *gathering, const TcRun *run, const TcOc
     /* One static variable may be declared in many files. */
     g_autofree char *key =
         variable && variable->base == TC_IN_MODULE
-            ? g_strdup_printf("%p %" G_GINT64_FORMAT " %s", (void *)run->region->module,
-                              variable->offset, name)
-            : g_strdup_printf("%d %p %d %s", kind, (void *)variable,
-                              variable && run->region->kind == CHECK_OUTER_FRAME && !variable->is_indirect,
+            ? g_strdup_printf("%p %" G_GINT64_FORMAT " %d %s", (void *)run->region->module,
+                              variable->offset, occupant->is_handle, name)
+            : g_strdup_printf("%d %p %d %d %s", kind, (void *)variable, occupant->is_handle,
+                              variable && run->region->kind == CHECK_OUTER_FRAME &&
+                                  !variable->is_indirect,
                               name);
     TcStorage *storage = g_hash_table_lookup(gathering->by_key, key);
     if (storage)
@@ -200,8 +205,10 @@ static guint hint_for(const TcCheckedSite *site, const TcRun *piece, const TcOcc
 {
     for (guint i = 0; i < site->hints->len; i++) {
         const TcRun *hint = &g_array_index(site->hints, TcRun, i);
-        if (hint->low == hint->high ? occupant->variable && overlap(hint, piece->region, occupant->low, occupant->high)
-                                    : hint->region == piece->region && hint->low <= piece->low && piece->high <= hint->high)
+        if (hint->low == hint->high
+                ? occupant->variable && overlap(hint, piece->region, occupant->low, occupant->high)
+                : hint->region == piece->region && hint->low <= piece->low &&
+                      piece->high <= hint->high)
             return hint->use;
     }
     return 0;
@@ -221,16 +228,18 @@ static void add_piece(Gathering *gathering, const TcRun *piece, const TcOccupant
     storage->use |= piece->use;
     storage->occupant.is_ambiguous |= occupant->is_ambiguous;
     storage->occupant.pointer = occupant->pointer ? occupant->pointer : storage->occupant.pointer;
-    storage->may_be_unwatched |= kind != CHECK_STATIC && kind != CHECK_HEAP && kind != CHECK_HOME_FRAME;
-    storage->is_partly_written |= !variable || (guint64)(piece->high - piece->low) != variable->size;
+    storage->may_be_unwatched |=
+        kind != CHECK_STATIC && kind != CHECK_HEAP && kind != CHECK_HOME_FRAME;
+    storage->is_partly_written |=
+        !variable || (guint64)(piece->high - piece->low) != variable->size;
     for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->read_after->len; i++)
-        storage->is_read_after |=
-            overlap(&g_array_index(site->read_after, TcRun, i), piece->region, piece->low, piece->high);
+        storage->is_read_after |= overlap(&g_array_index(site->read_after, TcRun, i), piece->region,
+                                          piece->low, piece->high);
     if (variable && kind == CHECK_STATIC)
         add_static(storage, piece->region->module, occupant->low);
     else if (variable && variable->base == TC_IN_MODULE)
         add_static(storage, gathering->outline->module, variable->offset);
-    if (storage->kind != TC_STORAGE_TEMPORARY)
+    if (storage->kind != TC_STORAGE_TEMPORARY || piece->use & CHECK_CONFLICT)
         add_history(gathering, storage, piece);
 }
 
@@ -242,7 +251,7 @@ static void add_run(Gathering *gathering, const TcRun *run)
     const TcCallChain *user = link ? tc_chain_in_user_code(link->chain) : NULL;
     for (TcRun piece = *run; piece.low < run->high; piece.low = piece.high) {
         TcOccupant occupant = tc_occupant_at(gathering->occupants, run->region, piece.low,
-                                                  user ? tc_code_function(user->code) : NULL);
+                                             user ? tc_code_function(user->code) : NULL);
         piece.high = CLAMP(occupant.high, piece.low + 1, run->high);
         add_piece(gathering, &piece, &occupant);
     }

@@ -28,7 +28,7 @@ typedef struct {
     char *name;
     TcOccupant occupant;
     const TcRegion *region;
-    GArray *statics; /* TcStaticPlace; a dummy argument may stand for several things */
+    GArray *statics;         /* TcStaticPlace; a dummy argument may stand for several things */
     guint use, conflict_use; /* enum check_use, of all its runs and of those with conflicts */
     guint hint;              /* the kind of a _USES annotation, or 0 */
     gboolean is_partly_written, is_read_after, may_be_unwatched;

@@ -22,7 +22,8 @@ static gboolean holds_followed_value(const TcTrail *trail, const TcPath *path)
         gint64 offset;
         if (path->stores[i].value->shape &&
             tc_trail_is_temporary(trail, path->stores[i].address, &offset) &&
-            tc_slot_is_live(trail->function, path->next, (TcSlot){TC_RBP, offset, offset + 1}, NULL))
+            tc_slot_is_live(trail->function, path->next, (TcSlot){TC_RBP, offset, offset + 1},
+                            NULL))
             return TRUE;
     }
     return FALSE;
@@ -40,7 +41,8 @@ static gboolean have_met(const GArray *paths)
     return stored;
 }
 
-/* Unoptimised code jumps forward within a statement, so the path that is furthest back goes next. */
+/* Unoptimised code jumps forward within a statement, so the path that is furthest back goes next.
+ */
 static gboolean run(TcTrail *trail, GArray *paths)
 {
     for (guint steps = 0; !have_met(paths); steps += trail->address != NULL) {
@@ -63,13 +65,26 @@ static gboolean keeps(const TcPath *path)
     return !path->result || path->result->shape == TC_SAME;
 }
 
+/* GCC writes the integer test `x - 3 < m` as `m >= x - 2`. */
+static gboolean is_off_by_one(const TcTrail *trail, const TcPath *path, guint beyond)
+{
+    for (int step = -1; step <= 1; step += 2) {
+        guint side = beyond ^ (TC_LESS | TC_GREATER);
+        if (trail->rival == tc_value_combine(trail->values, TC_SUM, path->result,
+                                             tc_value_constant(trail->values, step)))
+            return path->orders == (side | ((step > 0) == (side == TC_GREATER) ? TC_EQUAL : 0));
+    }
+    return FALSE;
+}
+
 /* The rival replaces the value only if that is not `beyond` it, and whenever it is short of it,
  * unless an unrelated condition decides. */
 static gboolean selects(const TcTrail *trail, const GArray *paths, guint beyond)
 {
     for (guint i = 0; i < paths->len; i++) {
         const TcPath *path = path_at(paths, i);
-        if (!keeps(path) && (path->result != trail->rival || path->orders & beyond))
+        if (!keeps(path) && (path->result != trail->rival || path->orders & beyond) &&
+            !is_off_by_one(trail, path, beyond))
             return FALSE;
     }
     return TRUE;

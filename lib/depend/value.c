@@ -84,6 +84,8 @@ const TcValue *tc_value_combine(TcValues *values, TcShape how, const TcValue *fi
 {
     if (how == TC_SUM)
         return sum(values, first, second);
+    if (how == TC_BIT_AND && first->kind == TC_VALUE_CONSTANT && second->kind == TC_VALUE_CONSTANT)
+        return tc_value_constant(values, first->number & second->number);
     if (tc_value_is(second, 1) &&
         (how == TC_PRODUCT || (how == TC_BIT_AND && first->kind == TC_VALUE_TRUTH)))
         return first;

@@ -3,6 +3,7 @@
 #include "lib/depend/advice.h"
 #include "lib/depend/classify.h"
 #include "lib/depend/findings.h"
+#include "lib/depend/roles.h"
 
 #include <string.h>
 
@@ -25,10 +26,10 @@ static json_t *new_verdict(const TcPlace *place, guint64 instances, guint64 task
     g_autofree char *label = tc_place_label(place);
     json_t *verdict = json_pack("{so}", "name", tc_json_text(label));
     tc_json_set_location(verdict, place->file, place->line);
-    json_object_update_new(verdict,
-                           json_pack("{ss si sI sI s[] s[] s[] s[]}", "verdict", "", "instances", 0,
-                                     "checked_instances", (json_int_t)instances, "checked_tasks",
-                                     (json_int_t)tasks, "variables", "findings", "changes", "edits"));
+    json_object_update_new(
+        verdict, json_pack("{ss si sI sI s[] s[] s[] s[]}", "verdict", "", "instances", 0,
+                           "checked_instances", (json_int_t)instances, "checked_tasks",
+                           (json_int_t)tasks, "variables", "findings", "changes", "edits"));
     return verdict;
 }
 
@@ -57,7 +58,8 @@ static void add_variable(json_t *verdict, const TcOutline *outline, const TcStor
         return;
     json_array_append_new(
         json_object_get(verdict, "variables"),
-        json_pack("{ss ss ss* ss*}", "name", storage->name, "class", classes[storage->class], "operator",
+        json_pack("{ss ss ss* ss*}", "name", storage->name, "class", classes[storage->class],
+                  "operator",
                   storage->class == TC_CLASS_REDUCTION ? tc_operator_of(outline, storage) : NULL,
                   "reason", storage->reason));
     tc_findings_add(json_object_get(verdict, "findings"), storage, sources);
@@ -70,11 +72,13 @@ static gboolean add_loop_ending(json_t *verdict, const TcOutline *outline, gbool
         const TcSiteLoop *loop = tc_outline_loop(outline, i);
         if (loop->test ? !loop->early_exit : is_dependent)
             continue;
-        guint line = tc_function_line(outline->home, loop->early_exit ? loop->early_exit : loop->last);
+        guint line =
+            tc_function_line(outline->home, loop->early_exit ? loop->early_exit : loop->last);
         g_autofree char *reason = g_strdup_printf(
-            loop->test ? "line %u can leave the loop early, so whether a task runs depends on those "
-                         "before it"
-                       : "the test on line %u is not that of an index with a fixed step and bound",
+            loop->test
+                ? "line %u can leave the loop early, so whether a task runs depends on those "
+                  "before it"
+                : "the test on line %u is not that of an index with a fixed step and bound",
             line);
         json_array_append_new(json_object_get(verdict, "variables"),
                               json_pack("{ss ss ss}", "name", "the loop's end", "class", "carried",
@@ -100,17 +104,20 @@ static char *why_unproven(const TcOutline *outline, TcClass gravest)
         return g_strdup(site->most_tasks ? "no checked instance had a second task"
                                          : "no checked instance had a task");
     if (gravest == TC_CLASS_UNDECIDED)
-        return g_strdup("the run ended before it showed whether the tasks' scratch values are read later");
+        return g_strdup(
+            "the run ended before it showed whether the tasks' scratch values are read later");
     if (!outline->has_explicit_tasks && !outline->innermost->len)
         return g_strdup("the loop around its iteration task is not in the function that opens it");
     if (outline->prelude && !outline->has_explicit_tasks)
-        return g_strdup_printf("line %u comes before the task's annotation, so it counts as part of the "
-                               "iteration before; move the annotation to the top of the loop's body",
-                               tc_function_line(outline->home, outline->prelude));
+        return g_strdup_printf(
+            "line %u comes before the task's annotation, so it counts as part of the "
+            "iteration before; move the annotation to the top of the loop's body",
+            tc_function_line(outline->home, outline->prelude));
     return NULL;
 }
 
-static void conclude(json_t *verdict, const TcOutline *outline, GPtrArray *storages, GHashTable *sources)
+static void conclude(json_t *verdict, const TcOutline *outline, GPtrArray *storages,
+                     GHashTable *sources)
 {
     gboolean is_optimized = !outline->home->is_unoptimized, as_tasks = FALSE;
     if (is_optimized)
@@ -122,18 +129,25 @@ static void conclude(json_t *verdict, const TcOutline *outline, GPtrArray *stora
     for (guint i = 0; i < storages->len; i++)
         add_variable(verdict, outline, storages->pdata[i], sources);
     gboolean is_dependent = gravest == TC_CLASS_CARRIED;
-    if (!is_optimized && !as_tasks)
+    const TcVariable *hidden = is_optimized ? NULL : tc_register_variable(outline);
+    if (!is_optimized && !as_tasks && !hidden)
         is_dependent |= add_loop_ending(verdict, outline, is_dependent);
     g_autofree char *unproven = why_unproven(outline, gravest);
     if (is_dependent) {
         set_verdict(verdict, "dependent");
         if (outline->prelude && !outline->has_explicit_tasks && !is_optimized)
-            json_array_append_new(json_object_get(verdict, "changes"),
-                                  json_string("Move the task's annotation to the top of the loop's body: "
-                                              "what comes before it counts as part of the iteration before."));
+            json_array_append_new(
+                json_object_get(verdict, "changes"),
+                json_string("Move the task's annotation to the top of the loop's body: "
+                            "what comes before it counts as part of the iteration before."));
     } else if (is_optimized) {
         set_unchecked(verdict, "optimized-build",
                       "it was built with optimisation, which hides variables in registers");
+    } else if (hidden) {
+        g_autofree char *reason = g_strdup_printf(
+            "%s is declared `register`, which hides it; build with -Dregister= for the check",
+            hidden->name);
+        set_unchecked(verdict, "site-not-checked", reason);
     } else if (unproven) {
         set_unchecked(verdict, "site-not-checked", unproven);
     } else {
@@ -149,7 +163,8 @@ json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources)
     if (!outline.module || !outline.module->binary) {
         set_unchecked(verdict, "binary-changed", "the build that ran cannot be found");
     } else if (!outline.home || !outline.home->has_debug_info) {
-        set_unchecked(verdict, "no-debug-info", "it was built without -g, so its variables are not known");
+        set_unchecked(verdict, "no-debug-info",
+                      "it was built without -g, so its variables are not known");
     } else if (!outline.home->count && outline.home->is_unoptimized) {
         set_unchecked(verdict, "site-not-checked", "its function's machine code cannot be decoded");
     } else {
@@ -171,18 +186,21 @@ void tc_verdict_merge(json_t *verdict, json_t *other)
 {
     static const char *const counts[] = {"checked_instances", "checked_tasks"};
     for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
-        json_int_t sum = (json_int_t)(tc_json_count(verdict, counts[i]) + tc_json_count(other, counts[i]));
+        json_int_t sum =
+            (json_int_t)(tc_json_count(verdict, counts[i]) + tc_json_count(other, counts[i]));
         json_object_set_new(verdict, counts[i], json_integer(sum));
         json_object_set_new(other, counts[i], json_integer(sum));
     }
-    gboolean advice_differs = json_object_get(verdict, "plan") && json_object_get(other, "plan") &&
-                              gravity(verdict) && gravity(other) &&
-                              !json_equal(json_object_get(verdict, "plan"), json_object_get(other, "plan"));
+    gboolean advice_differs =
+        json_object_get(verdict, "plan") && json_object_get(other, "plan") && gravity(verdict) &&
+        gravity(other) &&
+        !json_equal(json_object_get(verdict, "plan"), json_object_get(other, "plan"));
     if (gravity(other) > gravity(verdict)) {
         json_object_clear(verdict);
         json_object_update(verdict, other);
     } else if (advice_differs) {
         json_object_del(verdict, "plan");
-        set_unchecked(verdict, "site-not-checked", "its copies in the program need different clauses");
+        set_unchecked(verdict, "site-not-checked",
+                      "its copies in the program need different clauses");
     }
 }

@@ -1,4 +1,5 @@
-/* From what was seen of one site to its verdict, in the form that docs/dependencies.md describes. */
+/* From what was seen of one site to its verdict, in the form that docs/dependencies.md describes.
+ */
 #pragma once
 
 #include "lib/depend/evidence.h"

@@ -19,7 +19,8 @@ static json_t *find(const json_t *verdicts, const json_t *like)
         json_t *verdict = json_array_get(verdicts, i);
         gboolean same = TRUE;
         for (gsize k = 0; k < G_N_ELEMENTS(identity); k++)
-            same &= json_equal(json_object_get(verdict, identity[k]), json_object_get(like, identity[k]));
+            same &= json_equal(json_object_get(verdict, identity[k]),
+                               json_object_get(like, identity[k]));
         if (same)
             return verdict;
     }
@@ -41,7 +42,8 @@ static void add(json_t *verdicts, json_t *verdict)
         json_array_append(verdicts, verdict);
 }
 
-static json_t *analyse(const char *result, TcNames *names, const TcManifest *manifest, GPtrArray *problems)
+static json_t *analyse(const char *result, TcNames *names, const TcManifest *manifest,
+                       GPtrArray *problems)
 {
     g_autoptr(TcEvidence) evidence = tc_evidence_read(result, names);
     g_autoptr(GHashTable) sources = tc_source_cache_new();
@@ -94,14 +96,18 @@ static gboolean lacks_binary(const json_t *verdict)
 }
 
 /* What was stored stands in for a site whose binary has since been replaced. */
-static json_t *newest(const char *result, TcNames *names, const TcManifest *manifest, GPtrArray *problems)
+static json_t *newest(const char *result, TcNames *names, const TcManifest *manifest,
+                      GPtrArray *problems)
 {
     g_autoptr(GPtrArray) logs = tc_evidence_logs(result);
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) stored = load(result, &error);
     if (!logs->len) {
         if (error && (manifest->has_verdicts || error->domain == TC_ERROR))
-            g_ptr_array_add(problems, g_error_new_literal(TC_ERROR, error->domain == TC_ERROR ? error->code : TC_ERROR_DAMAGED, error->message));
+            g_ptr_array_add(
+                problems, g_error_new_literal(
+                              TC_ERROR, error->domain == TC_ERROR ? error->code : TC_ERROR_DAMAGED,
+                              error->message));
         return g_steal_pointer(&stored);
     }
     json_t *verdicts = analyse(result, names, manifest, problems);
@@ -114,7 +120,8 @@ static json_t *newest(const char *result, TcNames *names, const TcManifest *mani
     return verdicts;
 }
 
-json_t *tc_verdicts_update(const char *result, TcNames *names, const TcManifest *manifest, GError **error)
+json_t *tc_verdicts_update(const char *result, TcNames *names, const TcManifest *manifest,
+                           GError **error)
 {
     g_autoptr(GPtrArray) logs = tc_evidence_logs(result);
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
@@ -146,7 +153,8 @@ json_t *tc_verdicts_of(TcResult *result)
         return newest(result->path, result->names, result->manifest, result->problems);
     json_t *verdicts = json_array();
     for (guint i = 0; i < result->parts->len; i++) {
-        g_autofree char *path = tc_part_path(result->path, g_array_index(result->parts, TcPart, i).rank);
+        g_autofree char *path =
+            tc_part_path(result->path, g_array_index(result->parts, TcPart, i).rank);
         g_autoptr(json_t) own = newest(path, result->names, result->manifest, result->problems);
         for (gsize k = 0; k < json_array_size(own); k++)
             add(verdicts, json_array_get(own, k));

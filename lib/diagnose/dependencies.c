@@ -12,7 +12,8 @@ static void explain_illegal_instruction(GPtrArray *diagnoses)
         if (strcmp(diagnosis->entry->id, "program-killed") != 0)
             continue;
         g_free(diagnosis->help);
-        diagnosis->help = g_strdup("Valgrind cannot run AVX-512; build with just -O0 -g, without -march");
+        diagnosis->help =
+            g_strdup("Valgrind cannot run AVX-512; build with just -O0 -g, without -march");
     }
 }
 
@@ -42,7 +43,8 @@ void tc_check_unchecked_site(GPtrArray *diagnoses, const TcPlace *site, const ch
     const char *id = tc_catalog_find(cause) ? cause : "site-not-checked";
     for (guint i = 0; strcmp(id, "site-not-checked") != 0 && i < diagnoses->len; i++) {
         TcDiagnosis *said = diagnoses->pdata[i];
-        if (strcmp(said->entry->id, id) == 0 && said->place && said->place->module == site->module) {
+        if (strcmp(said->entry->id, id) == 0 && said->place &&
+            said->place->module == site->module) {
             g_free(said->note);
             said->note = g_strdup_printf("the same holds for %u more", (guint)said->count++);
             return;

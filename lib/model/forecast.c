@@ -207,8 +207,11 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
     g_autofree const TcPrediction **predictions = g_new0(const TcPrediction *, count + 1);
     for (guint k = 0; k < question->threads->len; k++) {
         for (guint i = 0; i < count; i++)
-            predictions[i] = independence_of(question, i) == TC_DEPENDENT ? NULL : &g_array_index(
-                g_array_index(forecast->sites, TcSiteForecast, i).predictions, TcPrediction, k);
+            predictions[i] =
+                independence_of(question, i) == TC_DEPENDENT
+                    ? NULL
+                    : &g_array_index(g_array_index(forecast->sites, TcSiteForecast, i).predictions,
+                                     TcPrediction, k);
         TcProgramForecast program = {.threaded = g_new0(gboolean, count + 1)};
         TcCosts costs = tc_machine_costs(question->machine, question->runtime,
                                          g_array_index(question->threads, guint, k));

@@ -14,11 +14,11 @@ typedef struct {
     const GArray *threads;      /* guint, rising */
     guint focus;                /* the index of the one that the headline is about */
     TcMemoryState memory;
-    double load_scale;        /* see tc_traffic_estimate */
-    const TcWhatIf *what_ifs; /* one for each of the recording's sites, or NULL */
+    double load_scale;                  /* see tc_traffic_estimate */
+    const TcWhatIf *what_ifs;           /* one for each of the recording's sites, or NULL */
     const TcIndependence *independence; /* likewise. A dependent site is never threaded */
-    gboolean illustrated;     /* with task times and sketches of the threads */
-    guint neighbours;         /* see TcSetting */
+    gboolean illustrated;               /* with task times and sketches of the threads */
+    guint neighbours;                   /* see TcSetting */
     /* For one rank: the forecast of all ranks, whose sites `what_ifs` are for and whose choice of
      * sites and schedules is kept; and how many ranks share the effort. Otherwise NULL and 0. */
     const TcForecast *plan;
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     double speedup[TC_ESTIMATES];
-    gboolean *threaded; /* for each site */
+    gboolean *threaded;     /* for each site */
     double unchecked_share; /* of the time that is saved, what sites with no verdict save */
 } TcProgramForecast;
 

@@ -37,10 +37,11 @@ static json_t *describe_site(const TcSite *site, const json_t *verdicts, const j
 {
     json_t *verdict = json_incref(tc_verdicts_find(verdicts, site->place));
     if (!verdict)
-        verdict = tc_verdict_unchecked(site->place, "site-not-checked", "no check of it was stored");
-    json_object_set_new(
-        verdict, "instances",
-        json_integer((json_int_t)MAX(site->instances, tc_json_count(verdict, "checked_instances"))));
+        verdict =
+            tc_verdict_unchecked(site->place, "site-not-checked", "no check of it was stored");
+    json_object_set_new(verdict, "instances",
+                        json_integer((json_int_t)MAX(site->instances,
+                                                     tc_json_count(verdict, "checked_instances"))));
     tc_directive_complete(verdict, schedule_for(verdict, suitability));
     if (tc_json_string(verdict, "cause"))
         tc_check_unchecked_site(diagnoses, site->place, tc_json_string(verdict, "cause"),
@@ -59,18 +60,21 @@ json_t *tc_dependencies_report(TcResult *result, const json_t *suitability)
     json_t *sites = json_array();
     for (guint i = 0; i < order->len; i++)
         if (((TcSite *)order->pdata[i])->instances)
-            json_array_append_new(sites, describe_site(order->pdata[i], verdicts, suitability, diagnoses));
+            json_array_append_new(sites,
+                                  describe_site(order->pdata[i], verdicts, suitability, diagnoses));
     tc_diagnoses_rank(diagnoses, json_array_size(sites) > 0);
     json_t *report = tc_report_new("dependencies", diagnoses);
     json_object_set_new(report, "run", tc_report_run(result));
-    json_object_set_new(report, "program", json_pack("{so}", "seconds", tc_json_number(result->seconds)));
+    json_object_set_new(report, "program",
+                        json_pack("{so}", "seconds", tc_json_number(result->seconds)));
     json_object_set_new(report, "sites", sites);
     return report;
 }
 
 json_t *tc_dependencies_brief(const json_t *verdict, const char *schedule)
 {
-    static const char *const shown[] = {"verdict", "command", "directive", "task_directive", "changes", "variables"};
+    static const char *const shown[] = {"verdict",        "command", "directive",
+                                        "task_directive", "changes", "variables"};
     g_autoptr(json_t) whole = json_deep_copy(verdict);
     tc_directive_complete(whole, schedule);
     json_t *brief = json_object();

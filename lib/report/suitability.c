@@ -1,5 +1,5 @@
-#include "lib/report/dependencies.h"
 #include "lib/report/suitability.h"
+#include "lib/report/dependencies.h"
 
 #include "lib/diagnose/checks.h"
 #include "lib/machine/bandwidth.h"
@@ -37,11 +37,13 @@ static json_t *describe_prediction(const TcPrediction *prediction, const TcProgr
     json_object_set_new(object, "losses", losses);
     gboolean gains =
         prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP && program->speedup[TC_LIKELY] != 1;
-    json_object_set_new(object, "advice",
-                        json_string(program->threaded[site] ? "thread"
-                                    : question->independence && question->independence[site] == TC_DEPENDENT ? "dependent"
-                                    : gains                 ? "other-level"
-                                                            : "leave-serial"));
+    json_object_set_new(
+        object, "advice",
+        json_string(program->threaded[site] ? "thread"
+                    : question->independence && question->independence[site] == TC_DEPENDENT
+                        ? "dependent"
+                    : gains ? "other-level"
+                            : "leave-serial"));
     return object;
 }
 
@@ -173,10 +175,12 @@ static json_t *describe_sites(const TcResult *result, const TcQuestion *question
     json_t *sites = json_array();
     for (guint i = 0; i < order->len; i++) {
         json_t *site = describe_site(result, question, forecast, order->pdata[i]);
-        const json_t *verdict = json_array_get(verdicts, ((TcSiteForecast *)order->pdata[i])->site->index),
+        const json_t *verdict =
+                         json_array_get(verdicts, ((TcSiteForecast *)order->pdata[i])->site->index),
                      *focus = json_array_get(json_object_get(site, "predictions"), question->focus);
         if (json_is_object(verdict))
-            json_object_set_new(site, "dependences", tc_dependencies_brief(verdict, tc_json_string(focus, "schedule")));
+            json_object_set_new(site, "dependences",
+                                tc_dependencies_brief(verdict, tc_json_string(focus, "schedule")));
         json_array_append_new(sites, site);
     }
     return sites;
@@ -229,7 +233,8 @@ static TcIndependence *independence_of(const json_t *verdicts)
     return all;
 }
 
-json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked, const json_t *verdicts)
+json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
+                              const json_t *verdicts)
 {
     g_autofree TcIndependence *independence = verdicts ? independence_of(verdicts) : NULL;
     TcQuestion informed = *asked, *question = &informed;
@@ -245,8 +250,9 @@ json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked, c
                              g_array_index(forecast->program, TcProgramForecast, i).speedup,
                              question));
     for (gsize i = 0; i < json_array_size(predictions); i++)
-        json_object_set_new(json_array_get(predictions, i), "unchecked_share",
-                            tc_json_number(g_array_index(forecast->program, TcProgramForecast, i).unchecked_share));
+        json_object_set_new(
+            json_array_get(predictions, i), "unchecked_share",
+            tc_json_number(g_array_index(forecast->program, TcProgramForecast, i).unchecked_share));
     json_object_set_new(report, "run", tc_report_run(result));
     json_object_set_new(
         report, "model",

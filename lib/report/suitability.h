@@ -6,7 +6,8 @@
 #include "lib/result/result.h"
 
 /* The caller owns what these return. `verdicts` is from tc_project_verdicts, or NULL. */
-json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked, const json_t *verdicts);
+json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
+                              const json_t *verdicts);
 
 json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime);
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_FINDINGS_SHOWN = 3, MOST_NAMES_IN_A_CELL = 4 };
+enum { MOST_FINDINGS_SHOWN = 2, MOST_NAMES_IN_A_CELL = 4 };
 
 static gboolean is(const json_t *object, const char *member, const char *value)
 {
@@ -14,7 +14,9 @@ static gboolean is(const json_t *object, const char *member, const char *value)
 
 static TcStyle style_of(const json_t *check)
 {
-    return is(check, "verdict", "dependent") ? TC_BAD : is(check, "verdict", "not-checked") ? TC_WARN : TC_GOOD;
+    return is(check, "verdict", "dependent")     ? TC_BAD
+           : is(check, "verdict", "not-checked") ? TC_WARN
+                                                 : TC_GOOD;
 }
 
 static const char *verdict_words(const json_t *check)
@@ -33,7 +35,8 @@ static char *variable_names(const json_t *check)
     json_array_foreach (json_object_get(check, "variables"), i, variable)
         if ((is(variable, "class", "carried") || !is(check, "verdict", "dependent")) &&
             count++ < MOST_NAMES_IN_A_CELL)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", tc_json_string(variable, "name"));
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                                   tc_json_string(variable, "name"));
     if (count > MOST_NAMES_IN_A_CELL)
         g_string_append_printf(names, " and %zu more", count - MOST_NAMES_IN_A_CELL);
     return g_string_free(names, FALSE);
@@ -51,16 +54,20 @@ static void write_headline(TcPage *page, const json_t *sites)
         tc_page_write(page, TC_STRONG,
                       dependent   ? "The tasks of site '%s' depend on each other."
                       : unchecked ? "Site '%s' is not checked."
-                                  : "Site '%s' can be threaded: no dependence that prevents it was seen on this input.",
+                                  : "Site '%s' can be threaded: no dependence that prevents it was "
+                                    "seen on this input.",
                       tc_json_string(json_array_get(sites, 0), "name"));
     else if (unchecked == count)
         tc_page_write(page, TC_STRONG, "None of the %zu sites is checked.", count);
     else if (dependent)
-        tc_page_write(page, TC_STRONG, "In %zu of %zu sites the tasks depend on each other.", dependent, count);
+        tc_page_write(page, TC_STRONG, "In %zu of %zu sites the tasks depend on each other.",
+                      dependent, count);
     else
-        tc_page_write(page, TC_STRONG, "No dependence that prevents threading was seen on this input.");
+        tc_page_write(page, TC_STRONG,
+                      "No dependence that prevents threading was seen on this input.");
     if (unchecked && unchecked < count)
-        tc_page_write(page, TC_STRONG, " %zu %s not checked.", unchecked, unchecked == 1 ? "site is" : "sites are");
+        tc_page_write(page, TC_STRONG, " %zu %s not checked.", unchecked,
+                      unchecked == 1 ? "site is" : "sites are");
     tc_page_skip(page);
 }
 
@@ -95,14 +102,16 @@ static void write_access(TcPage *page, const json_t *access, gboolean writes)
 {
     g_autofree char *task = tc_words_count(tc_json_count(access, "iteration"), NULL);
     page->indent = 8;
-    tc_page_write(page, TC_PLAIN, "      %s%s %s it", json_object_get(access, "iteration") ? "task " : "the site's own code",
+    tc_page_write(page, TC_PLAIN, "      %s%s %s it",
+                  json_object_get(access, "iteration") ? "task " : "the site's own code",
                   json_object_get(access, "iteration") ? task : "", writes ? "writes" : "reads");
     gsize i;
     const json_t *frame;
     json_array_foreach (json_object_get(access, "stack"), i, frame) {
         g_autofree char *where = tc_text_where(frame);
         const char *function = tc_json_string(frame, "function");
-        tc_page_write(page, i ? TC_FAINT : TC_PLAIN, "%s %s", i ? ", from" : " in", function ? function : "?");
+        tc_page_write(page, i ? TC_FAINT : TC_PLAIN, "%s %s", i ? ", from" : " in",
+                      function ? function : "?");
         if (tc_json_string(frame, "file"))
             tc_page_write(page, i ? TC_FAINT : TC_PLAIN, " at %s", where);
     }
@@ -146,7 +155,8 @@ static void write_variable(TcPage *page, const json_t *site, const json_t *varia
             count++ < MOST_FINDINGS_SHOWN)
             write_finding(page, finding);
     if (count > MOST_FINDINGS_SHOWN) {
-        tc_page_write(page, TC_FAINT, "    and %zu more, which --format json lists", count - MOST_FINDINGS_SHOWN);
+        tc_page_write(page, TC_FAINT, "    and %zu more, which --format json lists",
+                      count - MOST_FINDINGS_SHOWN);
         tc_page_end_line(page);
     }
 }
@@ -177,7 +187,8 @@ static void write_advice(TcPage *page, const json_t *check)
 static void write_site(TcPage *page, const json_t *site)
 {
     g_autofree char *where = tc_text_where(site),
-                    *instances = tc_words_count(tc_json_count(site, "checked_instances"), "instance"),
+                    *instances =
+                        tc_words_count(tc_json_count(site, "checked_instances"), "instance"),
                     *tasks = tc_words_count(tc_json_count(site, "checked_tasks"), "task");
     page->indent = 2;
     tc_page_write(page, TC_STRONG, "%s", tc_json_string(site, "name"));
@@ -185,7 +196,8 @@ static void write_site(TcPage *page, const json_t *site)
     tc_page_write(page, style_of(site), "%s", verdict_words(site));
     if (style_of(site) == TC_GOOD)
         tc_page_write(page, TC_PLAIN, "; %s seen on this input, in %s and %s",
-                      is(site, "verdict", "independent") ? "none" : "no other dependence", instances, tasks);
+                      is(site, "verdict", "independent") ? "none" : "no other dependence",
+                      instances, tasks);
     tc_page_end_line(page);
     gsize i;
     const json_t *item;
@@ -194,7 +206,8 @@ static void write_site(TcPage *page, const json_t *site)
     json_array_foreach (json_object_get(site, "edits"), i, item) {
         if (!json_object_get(item, "before_line"))
             continue;
-        tc_page_write(page, TC_PLAIN, "  Before line %u:", (guint)tc_json_count(item, "before_line"));
+        tc_page_write(page, TC_PLAIN,
+                      "  Before line %u:", (guint)tc_json_count(item, "before_line"));
         tc_page_end_line(page);
     }
     write_advice(page, site);
@@ -209,7 +222,8 @@ void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief)
         write_headline(page, sites);
         write_overview(page, sites);
         json_array_foreach (sites, i, site)
-            if (!brief && (!is(site, "verdict", "not-checked") || json_array_size(json_object_get(site, "variables"))))
+            if (!brief && (!is(site, "verdict", "not-checked") ||
+                           json_array_size(json_object_get(site, "variables"))))
                 write_site(page, site);
         tc_text_run(page, report, tc_json_real(json_object_get(report, "program"), "seconds"));
     } else {

@@ -51,13 +51,18 @@ static void write_assurance(TcPage *page, double unchecked_share, gsize dependen
     g_autofree char *left_out = tc_words_count(dependent, "site");
     tc_page_end_line(page);
     if (dependent)
-        tc_page_write(page, TC_PLAIN, "That leaves out %s whose tasks depend on each other. ", left_out);
+        tc_page_write(page, TC_PLAIN, "That leaves out %s whose tasks depend on each other. ",
+                      left_out);
     if (unchecked_share <= 0)
-        tc_page_write(page, TC_PLAIN, "No dependence that prevents it was seen on the input checked.");
+        tc_page_write(page, TC_PLAIN,
+                      "No dependence that prevents it was seen on the input checked.");
     else if (!checked || unchecked_share >= 1)
-        tc_page_write(page, TC_PLAIN, "All of the gain rests on unchecked sites; 'threadcast dependencies' checks them.");
+        tc_page_write(
+            page, TC_PLAIN,
+            "All of the gain rests on unchecked sites; 'threadcast dependencies' checks them.");
     else
-        tc_page_write(page, TC_PLAIN, "%.0f%% of the gain rests on unchecked sites.", CLAMP(100 * unchecked_share, 1, 99));
+        tc_page_write(page, TC_PLAIN, "%.0f%% of the gain rests on unchecked sites.",
+                      CLAMP(100 * unchecked_share, 1, 99));
 }
 
 static void write_headline(const View *view)
@@ -74,7 +79,8 @@ static void write_headline(const View *view)
     }
     g_autofree char *threads = tc_words_count(tc_json_count(gain, "threads"), "thread");
     if (!threaded && dependent) {
-        tc_page_write(view->page, TC_STRONG, "Nothing would gain on %s until dependences are removed.", threads);
+        tc_page_write(view->page, TC_STRONG,
+                      "Nothing would gain on %s until dependences are removed.", threads);
     } else if (!threaded) {
         tc_page_write(view->page, TC_STRONG, "%s on %s: leave the program serial.",
                       count == 1 ? "The site would not gain" : "No site would gain", threads);

@@ -104,8 +104,10 @@ static void add_digest(GString *digests, const Source *source, const char *build
     if (!source->file)
         return;
     const GString *text = tc_source_file_text(source->file);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, (gssize)text->len);
-    g_string_append_printf(digests, "%.*s %s\n", DIGITS, source->newer ? build_id : digest, source->path);
+    g_autofree char *digest =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, (gssize)text->len);
+    g_string_append_printf(digests, "%.*s %s\n", DIGITS, source->newer ? build_id : digest,
+                           source->path);
 }
 
 TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)

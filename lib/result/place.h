@@ -18,8 +18,8 @@ typedef struct {
     gboolean annotated, has_fortran, intel_header, compiled_out;
     gboolean sources_missing;
     char *source_digests; /* a line for each source file: a digest of its text, and its path */
-    guint role;       /* a TcRole */
-    GPtrArray *sites; /* TcPlace: every site in it or in its sources; not owned */
+    guint role;           /* a TcRole */
+    GPtrArray *sites;     /* TcPlace: every site in it or in its sources; not owned */
 } TcModule;
 
 typedef struct {

@@ -11,18 +11,18 @@ static GArray *read_statements(const char *path)
     g_autoptr(TcSourceFile) file = path ? tc_source_file_open(path, NULL) : NULL;
     if (!file)
         return NULL;
-    g_autoptr(TcCode) code = tc_code_from_fortran(tc_source_file_text(file),
-                                                  tc_language_of(path) == TC_LANGUAGE_FIXED_FORTRAN);
+    g_autoptr(TcCode) code = tc_code_from_fortran(
+        tc_source_file_text(file), tc_language_of(path) == TC_LANGUAGE_FIXED_FORTRAN);
     return tc_fortran_statements(code);
 }
 
 static gboolean saves(const char *statement, const char *name)
 {
     g_autofree char *quoted = g_regex_escape_string(name, -1);
-    g_autofree char *expression = g_strdup_printf(
-        "^save$|^include['\"]|^(save|data)(.*\\W)?%s\\b|,save\\b.*::(.*\\W)?%s\\b|"
-        "::(.*,)?%s(\\([^=]*\\))?=|%s(\\([^/]*\\))?/[^/]+/",
-        quoted, quoted, quoted, quoted);
+    g_autofree char *expression =
+        g_strdup_printf("^save$|^include['\"]|^(save|data)(.*\\W)?%s\\b|,save\\b.*::(.*\\W)?%s\\b|"
+                        "::(.*,)?%s(\\([^=]*\\))?=|%s(\\([^/]*\\))?/[^/]+/",
+                        quoted, quoted, quoted, quoted);
     return g_regex_match_simple(expression, statement, G_REGEX_RAW, 0) &&
            (strstr(statement, "::") || !tc_fortran_is_assignment(statement));
 }
@@ -66,7 +66,8 @@ guint tc_source_declaration_end(const char *path, guint line)
 GArray *tc_source_common_lines(const char *path, const char *block)
 {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) statements = tc_language_of(path) == TC_LANGUAGE_C ? NULL : read_statements(path);
+    g_autoptr(GArray) statements =
+        tc_language_of(path) == TC_LANGUAGE_C ? NULL : read_statements(path);
     g_autofree char *named = g_strdup_printf("/%s/", block);
     guint last = 0;
     for (guint i = 0; statements && i < statements->len; i++) {

@@ -59,7 +59,8 @@ static void conflict(const Instance *instance, Cell *cell, enum check_order orde
                      Touch second)
 {
     cell->use |= CHECK_CONFLICT;
-    cell->history = set_with(cell->history, finding_count(instance->site->id, order, first, second));
+    cell->history =
+        set_with(cell->history, finding_count(instance->site->id, order, first, second));
 }
 
 static inline void remember(Cell *cell, Access *access)
@@ -143,7 +144,8 @@ static inline __attribute__((always_inline)) void observe(Access *access, Addr a
     access->seen = address + access_salt;
     for (UInt i = 0; i < checked_count; i++) {
         Instance *instance = checked[i];
-        if (!instance->tasks || span_holds((Span){access_stack_floor, instance->live_stack}, address))
+        if (!instance->tasks ||
+            span_holds((Span){access_stack_floor, instance->live_stack}, address))
             continue;
         if (access->stack != context_stack || !access->context) {
             access->stack = context_stack;
@@ -181,8 +183,8 @@ static void release_cell(Cell *cell, Span bytes, void *data)
 {
     (void)bytes;
     Release *release = data;
-    if (!is_blind() && (runs_beside(release->instance, cell->read) ||
-                        runs_beside(release->instance, cell->write)))
+    if (!is_blind() &&
+        (runs_beside(release->instance, cell->read) || runs_beside(release->instance, cell->write)))
         write_cell(release->instance, cell, &release->access);
     release->conflicts |= (cell->use & CHECK_CONFLICT) != 0;
 }

@@ -1,4 +1,5 @@
-/* Stands in for malloc, so that the allocator's own state is never seen, nor a block's last life. */
+/* Stands in for malloc, so that the allocator's own state is never seen, nor a block's last life.
+ */
 #pragma once
 
 #include "lib/depend/tool/base.h"

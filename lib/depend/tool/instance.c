@@ -77,9 +77,9 @@ static void learn_frames(Instance *instance, Addr stack)
     instance->frames.length = 0;
     while (count-- && frames[count].extent.low >= stack) {
         APPEND(instance->frames, frames[count]);
-        if (!instance->tasks && (instance->opener_returned
-                                     ? frames[count].extent.high > instance->frame_end
-                                     : frames[count].extent.high == instance->frame_end))
+        if (!instance->tasks &&
+            (instance->opener_returned ? frames[count].extent.high > instance->frame_end
+                                       : frames[count].extent.high == instance->frame_end))
             instance->home = frames[count].frame_pointer;
     }
     instance->live_stack = stack;
@@ -123,7 +123,8 @@ static Bool belongs_to_parent(const Event *event)
     const Event *last = open.length > 1 ? &open.at[open.length - 2]->last_task : NULL;
     return last && last->code == event->code && last->name == event->name &&
            last->stack == event->stack && (Addr)event->stack >= LAST(open)->stack &&
-           !(LAST(open)->last_task.code == event->code && LAST(open)->last_task.name == event->name);
+           !(LAST(open)->last_task.code == event->code &&
+             LAST(open)->last_task.name == event->name);
 }
 
 static void log_annotation(const Instance *instance, const Event *event)
@@ -166,7 +167,8 @@ void instance_task_begin(const Event *event)
         learn_frames(instance, stack);
     if (is_new)
         log_annotation(instance, event);
-    if (instance->tasks % TASKS_BETWEEN_CLOCK_READS == 0 || instance->tasks < TASKS_BETWEEN_CLOCK_READS)
+    if (instance->tasks % TASKS_BETWEEN_CLOCK_READS == 0 ||
+        instance->tasks < TASKS_BETWEEN_CLOCK_READS)
         log_open_if_due();
     Bool is_iteration = event->kind == threadcast_iteration_task;
     if (is_iteration && instance->open_tasks.length && LAST(instance->open_tasks).is_iteration)

@@ -16,7 +16,7 @@ typedef struct {
     HChar *name, *file;
     UWord begun, next_to_check;
     UWord finished, tasks, most_tasks; /* of those that were checked */
-    UInt doubts;                                   /* enum check_doubt */
+    UInt doubts;                       /* enum check_doubt */
 } Site;
 
 typedef struct {

@@ -7,7 +7,12 @@
 #include <pub_tool_machine.h>
 #include <pub_tool_transtab.h>
 
-enum { RETURN_OPCODE = 0xc3, RETURN_AND_POP_OPCODE = 0xc2, REPEAT_PREFIX = 0xf3, BOUND_PREFIX = 0xf2 };
+enum {
+    RETURN_OPCODE = 0xc3,
+    RETURN_AND_POP_OPCODE = 0xc2,
+    REPEAT_PREFIX = 0xf3,
+    BOUND_PREFIX = 0xf2
+};
 
 typedef struct {
     IRSB *out;
@@ -94,8 +99,10 @@ static void add_watch(Block *block, IRExpr *address, UInt size, Bool writes, IRE
     if (address->tag == Iex_Const ? !watch_filter[watch_slot(address->Iex.Const.con->Ico.U64)]
                                   : block->on_stack[address->Iex.RdTmp.tmp])
         return;
-    IRExpr *half = compute(block, Iop_Shr64, address, IRExpr_Const(IRConst_U8(WATCH_SLOT_SHIFT - 1)));
-    IRExpr *offset = compute(block, Iop_And64, half, word((WATCH_SLOTS - 1) * sizeof *watch_filter));
+    IRExpr *half =
+        compute(block, Iop_Shr64, address, IRExpr_Const(IRConst_U8(WATCH_SLOT_SHIFT - 1)));
+    IRExpr *offset =
+        compute(block, Iop_And64, half, word((WATCH_SLOTS - 1) * sizeof *watch_filter));
     IRExpr *entry = compute(block, Iop_Add64, offset, word((UWord)watch_filter));
     IRExpr *count = assign(block, Ity_I16, IRExpr_Load(Iend_LE, Ity_I16, entry));
     call_if(block, CALL(watch_touch, mkIRExprVec_3(address, word(size), word(writes))),
@@ -159,8 +166,8 @@ static Bool points_to_stack(const Block *block, const IRExpr *value)
         (value->Iex.Binop.op != Iop_Add64 && value->Iex.Binop.op != Iop_Sub64))
         return False;
     IRTemp base = value->Iex.Binop.arg1->Iex.RdTmp.tmp;
-    return block->on_stack[base] ||
-           (base == block->frame_pointer && (Long)value->Iex.Binop.arg2->Iex.Const.con->Ico.U64 < 0);
+    return block->on_stack[base] || (base == block->frame_pointer &&
+                                     (Long)value->Iex.Binop.arg2->Iex.Const.con->Ico.U64 < 0);
 }
 
 static UInt size_of(const Block *block, const IRExpr *value)
@@ -193,8 +200,8 @@ static void add_calls(Block *block, const IRStmt *statement)
         add_assignment(block, statement->Ist.WrTmp.tmp, statement->Ist.WrTmp.data);
         break;
     case Ist_Store:
-        add_access(block, statement->Ist.Store.addr, size_of(block, statement->Ist.Store.data), True,
-                   NULL);
+        add_access(block, statement->Ist.Store.addr, size_of(block, statement->Ist.Store.data),
+                   True, NULL);
         break;
     case Ist_StoreG: {
         const IRStoreG *store = statement->Ist.StoreG.details;

@@ -42,8 +42,7 @@ static void adopt(ThreadId thread)
 {
     checked_thread = thread;
     access_blinds.other_thread = False;
-    access_stack_floor =
-        VG_(thread_get_stack_max)(thread) - VG_(thread_get_stack_size)(thread);
+    access_stack_floor = VG_(thread_get_stack_max)(thread) - VG_(thread_get_stack_size)(thread);
 }
 
 static void take(const Event *event, Bool paused)

@@ -48,9 +48,9 @@ void pointers_log_frame(const Instance *instance)
     Span frame = home.extent;
     Addr middle = LESSER(frame.low + FRAME_END_BYTES, frame.high);
     log_slots(instance, home, (Span){frame.low, middle});
-    log_slots(instance, home,
-              (Span){GREATER(middle, frame.high - FRAME_END_BYTES),
-                     frame.high + STACK_ARGUMENT_BYTES});
+    log_slots(
+        instance, home,
+        (Span){GREATER(middle, frame.high - FRAME_END_BYTES), frame.high + STACK_ARGUMENT_BYTES});
 }
 
 static Bool is_target(Addr address, const Span *targets, UInt count)

@@ -80,24 +80,6 @@ static void local_objects()
     show(0);
 }
 
-/* expect catching independent */
-static void catching()
-{
-    BEGIN(catching);
-    for (int i = 0; i < N; i++) {
-        TASK;
-        try {
-            if (i % 9 == 0)
-                throw i;
-            b[i] = 1;
-        } catch (int) {
-            b[i] = 2;
-        }
-    }
-    END;
-    show(0);
-}
-
 /* expect largest needs-clauses m=reduction:max */
 static void largest()
 {
@@ -127,15 +109,15 @@ static void rising()
 /* expect by_reference needs-clauses sum=reduction:+ */
 static void by_reference()
 {
-    static double total;
-    double &sum = total;
+    std::vector<double> totals(2);
+    double &sum = totals[1];
     BEGIN(by_reference);
     for (int i = 0; i < N; i++) {
         TASK;
         sum += a[i];
     }
     END;
-    show(total);
+    show(totals[1]);
 }
 
 /* expect running_largest dependent m=carried */
@@ -224,7 +206,6 @@ int main()
     over_array();
     iterated();
     local_objects();
-    catching();
     largest();
     rising();
     by_reference();

@@ -192,6 +192,20 @@ static void late_annotation(void)
     END;
 }
 
+/* GCC honours `register` even at -O0, and clang does not. Neither may get a directive.
+ * expect in_register unsafe */
+static void in_register(void)
+{
+    register int previous = 0;
+    BEGIN(in_register);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        b[i] = previous;
+        previous = (int)a[i];
+    }
+    END;
+}
+
 /* expect one_task not-checked */
 static void one_task(int n)
 {
@@ -278,6 +292,7 @@ int main(void)
     nested();
     both_loops();
     late_annotation();
+    in_register();
     one_task(1);
     for (int step = 0; step < 300; step++)
         late_instance(step >= 200);
