@@ -9,6 +9,9 @@ enum { EFFORT = 1 << 16 };
 /* Room for the pictures of all sites, and the most and least that one picture gets. */
 enum { STROKES = 20000, MOST_STROKES = 1000, BARS = 10000, MOST_BARS = 128, FEWEST_BARS = 24 };
 
+/* Few enough to be polite on a login node. */
+enum { MOST_WORKERS = 8, SITES_PER_WORKER = 8 };
+
 static void clear_site(gpointer data)
 {
     TcSiteForecast *site = data;
@@ -129,6 +132,46 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting
     return forecast;
 }
 
+typedef struct {
+    TcForecast *forecast;
+    const TcQuestion *question;
+    double *growth, in_sites;
+    gint next_site;
+} Job;
+
+static gpointer take_sites(gpointer data)
+{
+    Job *job = data;
+    const GPtrArray *sites = job->forecast->recording->sites;
+    for (guint i; (i = (guint)g_atomic_int_add(&job->next_site, 1)) < sites->len;) {
+        const TcSite *site = sites->pdata[i];
+        double share = job->in_sites > 0 ? site->seconds / job->in_sites : 0;
+        const TcSetting setting = setting_for(site, job->question, share);
+        g_array_index(job->forecast->sites, TcSiteForecast, i) = forecast_site(
+            site, &setting, job->question, (1.0 / sites->len + share) / 2, job->growth);
+    }
+    return NULL;
+}
+
+/* No site's forecast depends on another's, so threads share them out. One that cannot be started
+ * only leaves more to the others. */
+static void forecast_sites(TcForecast *forecast, const TcQuestion *question, double *growth)
+{
+    const GPtrArray *sites = forecast->recording->sites;
+    Job job = {.forecast = forecast, .question = question, .growth = growth};
+    for (guint i = 0; i < sites->len; i++)
+        job.in_sites += ((TcSite *)sites->pdata[i])->seconds;
+    g_array_set_size(forecast->sites, sites->len);
+    GThread *others[MOST_WORKERS] = {0};
+    guint workers = MIN(MIN(sites->len / SITES_PER_WORKER, g_get_num_processors()), MOST_WORKERS);
+    for (guint i = 1; i < workers; i++)
+        others[i] = g_thread_try_new("forecast", take_sites, &job, NULL);
+    take_sites(&job);
+    for (guint i = 1; i < workers; i++)
+        if (others[i])
+            g_thread_join(others[i]);
+}
+
 /* Turns each context's own growth into its seconds. It also grows with those around it, and by what
  * those inside it do. Returns the program's growth, in seconds. */
 static double apply_growth(const GPtrArray *contexts, double *seconds)
@@ -164,17 +207,7 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
     g_array_set_clear_func(forecast->program, clear_program);
 
     g_autofree double *context_seconds = g_new0(double, recording->contexts->len + 1);
-    double in_sites = 0;
-    for (guint i = 0; i < count; i++)
-        in_sites += ((TcSite *)recording->sites->pdata[i])->seconds;
-    for (guint i = 0; i < count; i++) {
-        const TcSite *site = recording->sites->pdata[i];
-        const TcSetting setting =
-            setting_for(site, question, in_sites > 0 ? site->seconds / in_sites : 0);
-        double room = (1.0 / count + (double)setting.effort / EFFORT) / 2;
-        TcSiteForecast one = forecast_site(site, &setting, question, room, context_seconds);
-        g_array_append_val(forecast->sites, one);
-    }
+    forecast_sites(forecast, question, context_seconds);
 
     forecast->seconds = seconds + apply_growth(recording->contexts, context_seconds);
     for (guint i = 0; i < recording->contexts->len; i++)

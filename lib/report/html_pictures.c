@@ -31,8 +31,10 @@ static json_t *describe_sketch(const TcSketch *sketch)
 
 static json_t *describe_task_times(const TcTaskTimes *times)
 {
+    if (!times->bars)
+        return json_null();
     double unit = 0;
-    for (guint i = 0; times->bars && i < times->bars->len; i++)
+    for (guint i = 0; i < times->bars->len; i++)
         unit = fmax(unit, g_array_index(times->bars, TcBar, i).longest / BAR_HEIGHT);
     if (unit <= 0)
         return json_null();
