@@ -2,6 +2,7 @@
 
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "advisor/ranks.h"
 #include "advisor/spellings.h"
 #include "advisor/suggest.h"
 
@@ -129,6 +130,8 @@ static const char *find_action(const GArray *options, const char *next, GError *
 
 static void note(const Given *given, const char *what, const char *detail)
 {
+    if (tc_ranks_own() && tc_ranks_own()->number) /* one rank speaks for all */
+        return;
     g_autofree char *text =
         g_strdup_printf("note: --%s%s%s %s%s", given->name, given->value ? "=" : "",
                         given->value ? given->value : "", what, detail);
