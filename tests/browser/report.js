@@ -3,7 +3,7 @@
 // compares what they show with the JSON reports. Prints a line for each check, as common.sh does.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { launch, open } from "./page.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -279,6 +279,26 @@ await check("a survey alone says what to annotate", "survey", async (page) => {
   assert.match(await textOf(page, "#survey"), /ANNOTATE_SITE_BEGIN/);
   assert.equal(await page.locator(".controls").count(), 0);
 });
+
+await check("an MPI launch shows its ranks", "ranks", async (page) => {
+  await assertAgrees(page, json("ranks"));
+  assert.deepEqual(
+    (await rowsOf(page, "Ranks")).map(([rank]) => rank),
+    ["0", "1"],
+  );
+});
+
+if (existsSync("itt.html"))
+  await check("ITT tasks stand beside the survey", "itt", async (page) => {
+    /** @type {{tasks: IttTask[], frames: IttFrames[]}} */
+    const { tasks, frames } = json("itt");
+    assert.ok(tasks.length > 0);
+    assert.deepEqual(
+      (await rowsOf(page, "Tasks")).map((row) => Number(row[2].replaceAll(",", ""))),
+      tasks.map(({ count }) => count),
+    );
+    assert.equal((await rowsOf(page, "Frames")).length, frames.length);
+  });
 
 await check("an empty project names its cause", "empty", async (page) => {
   assert.equal(await textOf(page, "h1"), "There is no result.");

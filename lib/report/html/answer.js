@@ -45,6 +45,20 @@ function threadedItem(site) {
   ];
 }
 
+/** @param {number} share of the run that is outside all sites */
+function serialItem(share) {
+  let sentence = `At ${percent(share)} of the run, it caps the gain at ${times(1 / share)}.`;
+  // The share is as it was recorded, and each rank has its own, so then it sets no exact cap.
+  if (sites.some((site) => site.what_if))
+    sentence = `It was ${percent(share)} of the recorded run.`;
+  if (launch?.combined)
+    sentence = `With the time in MPI, it is ${percent(share)} of all ranks' time.`;
+  return [
+    tag("p", tag("strong", "Code outside the sites"), badge("plain", "serial")),
+    note(sentence),
+  ];
+}
+
 /**
  * The dearest first, by the share of the serial run's time that each still takes.
  * @param {Site[]} threaded
@@ -83,18 +97,8 @@ function blockers(threaded) {
       });
     }
   }
-  // A what-if changes the shares, which stay as they were recorded, and ranks each have their own.
-  const sharesHold = !launch?.combined && !sites.some((site) => site.what_if);
-  if (threaded.length && unaccounted >= NEGLIGIBLE_SHARE && sharesHold)
-    found.push({
-      cost: unaccounted,
-      item: [
-        tag("p", tag("strong", "Code outside the sites"), badge("plain", "serial")),
-        note(
-          `At ${percent(unaccounted)} of the run, it caps the gain at ${times(1 / unaccounted)}.`,
-        ),
-      ],
-    });
+  if (threaded.length && unaccounted >= NEGLIGIBLE_SHARE)
+    found.push({ cost: unaccounted, item: serialItem(unaccounted) });
   return found.sort((first, second) => second.cost - first.cost).map(({ item }) => item);
 }
 

@@ -54,7 +54,7 @@ function ranksSection() {
   if (!launch) return null;
   /** @type {Column<Rank>[]} */
   const columns = [
-    numberColumn("Rank", (row) => row.rank, String),
+    { title: "Rank", value: (row) => row.rank },
     { ...nameColumn("Host", (row) => row.host ?? ""), minor: true },
     numberColumn("Run time", (row) => row.seconds, duration),
     numberColumn(
