@@ -30,7 +30,7 @@ libthreadcast_recorder_a_SOURCES = \
 	annotate/task.h annotate/trace-format.h annotate/recorder.h
 libthreadcast_recorder_a_CFLAGS = $(GUEST_CFLAGS)
 
-pkglibexec_PROGRAMS = threadcast-recorder.so threadcast-workload
+pkglibexec_PROGRAMS = threadcast-recorder.so
 
 # Never unloaded, since it leaves handlers for fork and for the ends of threads.
 # ITT's entry points are only here, so that they never enter a program's own link.
@@ -42,11 +42,6 @@ threadcast_recorder_so_CFLAGS = $(GUEST_CFLAGS)
 threadcast_recorder_so_LDADD = $(libthreadcast_recorder_a_OBJECTS)
 threadcast_recorder_so_DEPENDENCIES = libthreadcast-recorder.a
 threadcast_recorder_so_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-z,nodelete,-z,defs -o $@
-
-threadcast_workload_SOURCES = advisor/workload.c advisor/workload.h
-threadcast_workload_CFLAGS = -std=c11 $(WARNINGS)
-threadcast_workload_LDFLAGS =
-threadcast_workload_LDADD = -ldl
 
 fortransourcedir = $(pkgdatadir)/fortran
 dist_fortransource_DATA = fortran/advisor_annotate.f90 fortran/stub.c
@@ -64,12 +59,25 @@ advisor_annotate.mod: fortran/advisor_annotate.f90
 pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = threadcast.pc
 
+cmakedir = $(libdir)/cmake/threadcast
+nodist_cmake_DATA = threadcast-config.cmake threadcast-config-version.cmake
+
+from_libdir = realpath -ms --relative-to='$(libdir)'
+substitute = $(AM_V_GEN)$(SED) -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
+	-e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
+	-e "s|@includedir_from_libdir[@]|`$(from_libdir) '$(includedir)'`|" \
+	-e "s|@pkgdatadir_from_libdir[@]|`$(from_libdir) '$(pkgdatadir)'`|"
+
 threadcast.pc: threadcast.pc.in Makefile
-	$(AM_V_GEN)$(SED) -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
-		-e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
-		$(srcdir)/threadcast.pc.in >$@
+	$(substitute) $(srcdir)/$@.in >$@
+threadcast-config.cmake: cmake/threadcast-config.cmake.in Makefile
+	$(substitute) $(srcdir)/cmake/$@.in >$@
+threadcast-config-version.cmake: cmake/threadcast-config-version.cmake.in Makefile
+	$(substitute) $(srcdir)/cmake/$@.in >$@
 
 # The engine and the program
+
+if !RECORDER_ONLY
 
 noinst_LIBRARIES = libengine.a
 libengine_a_SOURCES = \
@@ -171,6 +179,12 @@ html-sources.c: $(html_page) $(html_style) $(html_script) Makefile
 	(cd $(srcdir) && embed page $(html_page) && embed style $(html_style) && \
 		embed script $(html_script)) >$@
 
+pkglibexec_PROGRAMS += threadcast-workload
+threadcast_workload_SOURCES = advisor/workload.c advisor/workload.h
+threadcast_workload_CFLAGS = -std=c11 $(WARNINGS)
+threadcast_workload_LDFLAGS =
+threadcast_workload_LDADD = -ldl
+
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
 endif
@@ -200,8 +214,10 @@ dist_man_MANS = \
 	docs/man/threadcast-result.5 docs/man/threadcast.1
 dist_doc_DATA = \
 	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
-	docs/collecting.md docs/diagnoses.md docs/formats.md docs/html.md docs/itt.md \
-	docs/model.md docs/mpi.md docs/reports.md docs/survey.md
+	docs/collecting.md docs/diagnoses.md docs/formats.md docs/html.md docs/install.md \
+	docs/itt.md docs/model.md docs/mpi.md docs/reports.md docs/survey.md
+
+endif !RECORDER_ONLY
 
 # Tests
 
@@ -214,11 +230,12 @@ end_to_end_tests = \
 	tests/e2e/predictions.test tests/e2e/reports.test tests/e2e/sharing.test \
 	tests/e2e/starting.test tests/e2e/stored.test tests/e2e/survey.test tests/e2e/usage.test
 
-TESTS = $(end_to_end_tests)
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export SOURCE_DIR='$(abs_top_srcdir)' BUILD_DIR='$(abs_top_builddir)';
 
+if !RECORDER_ONLY
+TESTS = $(end_to_end_tests)
 if HAVE_CRITERION
 check_PROGRAMS = tests/unit/unit
 TESTS += tests/unit/unit
@@ -226,6 +243,7 @@ else
 check-local:
 	@echo 'The unit tests need Criterion; install the package libcriterion-dev and configure again.' >&2
 	@exit 1
+endif
 endif
 
 tests_unit_unit_SOURCES = \
@@ -251,7 +269,8 @@ EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh qu
 EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
 	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
-CLEANFILES = advisor_annotate.mod threadcast.pc
+EXTRA_DIST += cmake environment.yml tests/installations
+CLEANFILES = advisor_annotate.mod $(nodist_pkgconfig_DATA) $(nodist_cmake_DATA)
 
 clean-local:
 	rm -rf test-cache

@@ -20,8 +20,10 @@ AS_IF([test -z "$FC"],
       [AC_MSG_WARN([no Fortran compiler, so only the source of the module is installed; for the module install the package gfortran])])
 AM_CONDITIONAL([HAVE_FORTRAN], [test -n "$FC"])
 
-PKG_PROG_PKG_CONFIG
-AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; install the package pkg-config])])
+AC_ARG_ENABLE([recorder-only],
+  [AS_HELP_STRING([--enable-recorder-only],
+                  [build only the header, the Fortran stub and the recorder, which need only libc])])
+AM_CONDITIONAL([RECORDER_ONLY], [test "$enable_recorder_only" = yes])
 
 dnl TC_REQUIRE(VARIABLE, MODULE, DEBIAN-PACKAGE, FEDORA-PACKAGE)
 AC_DEFUN([TC_REQUIRE], [
@@ -30,16 +32,20 @@ AC_DEFUN([TC_REQUIRE], [
   ENGINE_CFLAGS="$ENGINE_CFLAGS $$1_CFLAGS"
   ENGINE_LIBS="$ENGINE_LIBS $$1_LIBS"
 ])
-TC_REQUIRE([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
-TC_REQUIRE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
-TC_REQUIRE([XML], [libxml-2.0], [libxml2-dev], [libxml2-devel])
-TC_REQUIRE([PCRE], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
-TC_REQUIRE([ELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
-TC_REQUIRE([DWARF], [libdw], [libdw-dev], [elfutils-devel])
-TC_REQUIRE([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
-TC_REQUIRE([HWLOC], [hwloc >= 2.1], [libhwloc-dev], [hwloc-devel])
-AC_CHECK_LIB([stdc++], [__cxa_demangle], [:],
-             [AC_MSG_ERROR([libstdc++ is missing; install the package g++ (Debian, Ubuntu) or gcc-c++ (Fedora)])])
+PKG_PROG_PKG_CONFIG
+AS_IF([test "$enable_recorder_only" != yes], [
+  AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; install the package pkg-config])])
+  TC_REQUIRE([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
+  TC_REQUIRE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
+  TC_REQUIRE([XML], [libxml-2.0], [libxml2-dev], [libxml2-devel])
+  TC_REQUIRE([PCRE], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
+  TC_REQUIRE([ELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
+  TC_REQUIRE([DWARF], [libdw], [libdw-dev], [elfutils-devel])
+  TC_REQUIRE([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
+  TC_REQUIRE([HWLOC], [hwloc >= 2.1], [libhwloc-dev], [hwloc-devel])
+  AC_CHECK_LIB([stdc++], [__cxa_demangle], [:],
+               [AC_MSG_ERROR([libstdc++ is missing; install the package g++ (Debian, Ubuntu) or gcc-c++ (Fedora)])])
+])
 # Other projects' headers are not ours to warn about.
 ENGINE_CFLAGS=`echo "$ENGINE_CFLAGS" | $SED 's/ -I/ -isystem /g'`
 AC_SUBST([ENGINE_CFLAGS])

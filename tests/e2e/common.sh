@@ -79,6 +79,7 @@ collect() {
 
 # holds FILTER: a jq filter on report.json, which may use these functions.
 holds() {
+    [[ -s report.json ]] || { echo "there is no report"; return 1; } # jq finds nothing false in it
     jq -e 'def site($name): [.sites[] | select(.name == $name)] | if length == 1 then .[0] else error("\(length) sites are called \($name)") end;
            def counts($name): site($name) | [.instances, .tasks];
            def on($threads): .predictions[] | select(.threads == $threads);
