@@ -19,9 +19,25 @@ static const TcValue *opaque(Step step, const char *name, const TcValue *first,
     return tc_value(step.trail->values, TC_VALUE_OPAQUE, g_quark_from_string(name), first, second);
 }
 
+/* A check of bounds jumps over its error, and that does not begin a statement. */
+static const TcOperation *start_of_statement(const TcFunction *function, const TcOperation *at)
+{
+    enum { MOST_CHECKS = 16 };
+    at = tc_function_block_start(function, at);
+    for (int i = 0; i < MOST_CHECKS && at > function->operations && at[-1].step == TC_STEP_TRAP;
+         i++) {
+        const TcOperation *error = tc_function_block_start(function, at - 1);
+        if (error == function->operations || error[-1].step != TC_STEP_BRANCH ||
+            error[-1].target != at->address)
+            break;
+        at = tc_function_block_start(function, error - 1);
+    }
+    return at;
+}
+
 TcPath tc_path_start(TcTrail *trail)
 {
-    TcPath path = {.next = tc_function_block_start(trail->function, trail->load),
+    TcPath path = {.next = start_of_statement(trail->function, trail->load),
                    .compared = {unknown(trail, TC_FLAGS), unknown(trail, TC_FLAGS)},
                    .orders = TC_ANY_ORDER};
     for (int i = 0; i < TC_FLAGS; i++)

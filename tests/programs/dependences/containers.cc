@@ -107,17 +107,15 @@ static void rising()
 }
 
 /* expect by_reference needs-clauses sum=reduction:+ */
-static void by_reference()
+static void by_reference(double &sum)
 {
-    std::vector<double> totals(2);
-    double &sum = totals[1];
     BEGIN(by_reference);
     for (int i = 0; i < N; i++) {
         TASK;
         sum += a[i];
     }
     END;
-    show(totals[1]);
+    show(sum);
 }
 
 /* expect running_largest dependent m=carried */
@@ -208,7 +206,8 @@ int main()
     local_objects();
     largest();
     rising();
-    by_reference();
+    double sum = 0;
+    by_reference(sum);
     running_largest();
     captured();
     appending();
