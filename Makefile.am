@@ -265,8 +265,8 @@ dist_man_MANS = \
 	docs/man/threadcast-result.5 docs/man/threadcast.1
 dist_doc_DATA = \
 	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
-	docs/collecting.md docs/diagnoses.md docs/formats.md docs/html.md docs/install.md \
-	docs/itt.md docs/model.md docs/mpi.md docs/reports.md docs/survey.md
+	docs/collecting.md docs/dependencies.md docs/diagnoses.md docs/formats.md docs/html.md \
+	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/reports.md docs/survey.md
 
 endif !RECORDER_ONLY
 

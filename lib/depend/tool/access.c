@@ -142,6 +142,7 @@ static inline __attribute__((always_inline)) void observe(Access *access, Addr a
     if (is_blind() || address == access_errno)
         return;
     access->seen = address + access_salt;
+    finding_occasion++;
     for (UInt i = 0; i < checked_count; i++) {
         Instance *instance = checked[i];
         if (!instance->tasks ||
@@ -193,6 +194,7 @@ Bool access_release(Instance *instance, Span span)
 {
     Addr code = VG_(get_IP)(VG_(get_running_tid)());
     Release release = {instance, {.context = context_of(context_stack, code)}, False};
+    finding_occasion++;
     shadow_visit(instance->shadow, span, release_cell, &release);
     return release.conflicts;
 }

@@ -8,8 +8,10 @@
 typedef struct {
     enum check_order order;
     Touch first, second;
-    UWord count, logged_count;
+    UWord count, logged_count, occasion;
 } Finding;
+
+UWord finding_occasion = 1;
 
 static LIST(Finding) findings;
 static LIST(UInt) changed;
@@ -20,10 +22,13 @@ UInt finding_count(UInt site, enum check_order order, Touch first, Touch second)
     UWord kind = (UWord)site << 2 | order, pair = (UWord)first.context << 32 | second.context;
     UInt id = table_get(&ids, kind, pair);
     if (!id) {
-        APPEND(findings, (Finding){order, first, second, 0, 0});
+        APPEND(findings, (Finding){order, first, second, 0, 0, 0});
         table_put(&ids, kind, pair, id = findings.length);
     }
     Finding *finding = &findings.at[id - 1];
+    if (finding->occasion == finding_occasion)
+        return 2 * id + 1;
+    finding->occasion = finding_occasion;
     if (finding->count++ == finding->logged_count && finding->logged_count)
         APPEND(changed, id);
     return 2 * id + 1;

@@ -12,6 +12,9 @@ static inline UInt context_member(UInt context)
     return 2 * context;
 }
 
+/* Goes up with each access, so that one that covers several cells counts once. */
+extern UWord finding_occasion;
+
 /* Counts one more of this pair, and returns it as the member of a set. */
 UInt finding_count(UInt site, enum check_order order, Touch first, Touch second);
 
