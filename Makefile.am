@@ -166,7 +166,8 @@ html_style = lib/report/html/style.css lib/report/html/charts.css lib/report/htm
 html_script = \
 	lib/report/html/report.js lib/report/html/words.js lib/report/html/elements.js \
 	lib/report/html/table.js lib/report/html/charts.js lib/report/html/source.js \
-	lib/report/html/dependences.js lib/report/html/site.js lib/report/html/sites.js \
+	lib/report/html/directive.js lib/report/html/dependences.js \
+	lib/report/html/site.js lib/report/html/sites.js \
 	lib/report/html/answer.js lib/report/html/call_tree.js lib/report/html/survey.js \
 	lib/report/html/lists.js lib/report/html/basis.js lib/report/html/main.js
 dist_noinst_DATA = $(html_page) $(html_style) $(html_script) lib/report/html/report.d.ts
@@ -212,6 +213,8 @@ dist_completion_DATA = advisor/completion/threadcast
 
 dist_man_MANS = \
 	docs/man/threadcast-result.5 docs/man/threadcast.1
+picturedir = $(docdir)
+dist_picture_DATA = docs/report.png
 dist_doc_DATA = \
 	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
 	docs/collecting.md docs/diagnoses.md docs/formats.md docs/html.md docs/install.md \

@@ -36,12 +36,12 @@ function findingBlock(finding) {
 
 /** @param {CheckedSite} check */
 function checkDetails(check) {
-  /** @type {Record<Verdict, string>} */
+  if (check.verdict === "not-checked") return tag("p", `It was not checked: ${check.reason}.`);
+  /** @type {Record<string, string>} */
   const sentences = {
     independent: "No dependence was seen on this input",
     "needs-clauses": "No dependence that clauses cannot remove was seen on this input",
     dependent: "Its tasks depend on each other",
-    "not-checked": "There is no verdict",
   };
   /** @type {Column<Variable>[]} */
   const columns = [
@@ -76,8 +76,7 @@ function dependencesSection() {
         card(
           "wide",
           [tag("span.name", check.name), " ", placeTag(check), " ", verdictBadge(check.verdict)],
-          check.directive && copyable(check.directive),
-          changeList(check.changes),
+          checkedDirective(check),
           checkDetails(check),
         ),
       ),

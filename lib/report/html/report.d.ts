@@ -105,7 +105,7 @@ interface Site extends Place, Predicted<Prediction> {
   omitted_routines?: number;
   samples: number;
   sampling_refused?: string;
-  dependences?: { verdict: Verdict; directive?: string } | null;
+  dependences?: { verdict: Verdict } | null;
   excerpt?: { line: number; source?: string; cut?: boolean };
   iterations?: TaskTimes | null;
   ranks?: { count: number; least_seconds: number; most_seconds: number };
@@ -166,13 +166,23 @@ interface Variable {
   reason?: string;
 }
 
+interface Edit {
+  file: string | null;
+  before_line?: number;
+  after_line?: number;
+  text: string;
+}
+
 interface CheckedSite extends Place {
   name: string;
   verdict: Verdict;
   instances: number;
   checked_instances: number;
   checked_tasks: number;
+  reason?: string;
   directive?: string;
+  task_directive?: string;
+  edits?: Edit[];
   changes?: string[];
   variables?: Variable[];
   findings?: Finding[];
