@@ -4,15 +4,9 @@
 
 #include <advisor-annotate.h>
 
-static const char *const names[] = {"=HYPERLINK(\"x\",1)",
-                                    " +1+1",
-                                    "-2+3",
-                                    "@SUM(A1)",
-                                    "\uff1d1+1",
-                                    "'quoted",
-                                    "<b>&amp;]]></b>",
-                                    "a,b;c:d\te\nf",
-                                    "\033[2J\r\xff"};
+static const char *const names[] = {
+    "=HYPERLINK(\"x\",1)", " +1+1",         "-2+3",         "@SUM(A1)", "\uff1d1+1", "'quoted",
+    "<b>&amp;]]></b>",     "a,b;c:d\te\nf", "\033[2J\r\xff"};
 
 int main()
 {
