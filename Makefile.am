@@ -269,7 +269,8 @@ dist_picture_DATA = docs/report.png
 dist_doc_DATA = \
 	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
 	docs/collecting.md docs/dependencies.md docs/diagnoses.md docs/formats.md docs/html.md \
-	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/reports.md docs/survey.md
+	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/reports.md docs/survey.md \
+	docs/tutorial.md
 
 endif !RECORDER_ONLY
 
@@ -283,7 +284,8 @@ end_to_end_tests = \
 	tests/e2e/itt.test tests/e2e/launchers.test tests/e2e/linking.test tests/e2e/mpi.test \
 	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
 	tests/e2e/reports.test tests/e2e/sharing.test tests/e2e/starting.test \
-	tests/e2e/stored.test tests/e2e/survey.test tests/e2e/usage.test tests/e2e/verdicts.test
+	tests/e2e/stored.test tests/e2e/survey.test tests/e2e/tutorial.test tests/e2e/usage.test \
+	tests/e2e/verdicts.test
 
 TEST_EXTENSIONS = .test
 TEST_LOG_COMPILER = bash

@@ -68,7 +68,7 @@ static TcExit run(char **operands, GError **error)
     g_autofree char *probe = tc_installed_file(TC_PROBE_FILE, NULL), *cached = NULL;
     g_autoptr(TcMachine) machine =
         tc_machine_refresh(&(TcCalibration){probe, tc_collecting_progress}, &cached, error);
-    if (!machine || (output && !tc_machine_save(machine, output, error)))
+    if (!machine || (output && !tc_machine_export(machine, output, error)))
         return TC_EXIT_FAILED;
     g_autoptr(GString) text = g_string_new(NULL);
     TcPage page = {.text = text, .colour = tc_output_wants_colour(stdout)};

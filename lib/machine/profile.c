@@ -104,9 +104,9 @@ void tc_machine_free(TcMachine *machine)
     g_free(machine);
 }
 
-gboolean tc_machine_save(const TcMachine *machine, const char *path, GError **error)
+static xmlDoc *document_of(const TcMachine *machine)
 {
-    g_autoptr(xmlDoc) document = tc_document_new("machine", machine_fields, machine);
+    xmlDoc *document = tc_document_new("machine", machine_fields, machine);
     for (int i = 0; i < TC_RUNTIMES; i++)
         for (guint k = 0; k < machine->teams[i]->len; k++)
             tc_document_add(xmlDocGetRootElement(document), runtime_names[i], team_fields,
@@ -114,7 +114,19 @@ gboolean tc_machine_save(const TcMachine *machine, const char *path, GError **er
     for (guint i = 0; i < machine->bandwidth->len; i++)
         tc_document_add(xmlDocGetRootElement(document), "bandwidth", bandwidth_fields,
                         &g_array_index(machine->bandwidth, TcBandwidth, i));
+    return document;
+}
+
+gboolean tc_machine_save(const TcMachine *machine, const char *path, GError **error)
+{
+    g_autoptr(xmlDoc) document = document_of(machine);
     return tc_document_save(document, path, error);
+}
+
+gboolean tc_machine_export(const TcMachine *machine, const char *path, GError **error)
+{
+    g_autoptr(xmlDoc) document = document_of(machine);
+    return tc_document_export(document, path, error);
 }
 
 static gboolean read_teams(const xmlNode *root, const char *runtime, GArray *teams)

@@ -45,6 +45,7 @@ void tc_machine_free(TcMachine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcMachine, tc_machine_free)
 
 gboolean tc_machine_save(const TcMachine *machine, const char *path, GError **error);
+gboolean tc_machine_export(const TcMachine *machine, const char *path, GError **error);
 TcMachine *tc_machine_load(const char *path, gboolean sealed, GError **error);
 
 /* Interpolates between the team sizes of the profile, and extrapolates past them. */

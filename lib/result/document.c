@@ -135,6 +135,15 @@ gboolean tc_document_save(xmlDoc *document, const char *path, GError **error)
     return tc_replace_file(path, sealed, strlen(sealed), error);
 }
 
+gboolean tc_document_export(xmlDoc *document, const char *path, GError **error)
+{
+    g_autofree char *sealed = sealed_text(document);
+    FILE *stream = fopen(path, "we");
+    gboolean written = stream && fputs(sealed, stream) >= 0;
+    written &= stream && fclose(stream) == 0;
+    return written || tc_fail_with_errno(error, errno, path);
+}
+
 gboolean tc_document_overwrite(xmlDoc *document, const char *path)
 {
     g_autofree char *sealed = sealed_text(document);

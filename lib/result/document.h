@@ -45,6 +45,9 @@ xmlNode *tc_document_find(xmlNode *node, const char *name);
 
 gboolean tc_document_save(xmlDoc *document, const char *path, GError **error);
 
+/* To a path of the user's, which may be a link, a pipe or a device, and must stay one. */
+gboolean tc_document_export(xmlDoc *document, const char *path, GError **error);
+
 /* For a disk with no room for a second copy. A reader may catch it halfway. */
 gboolean tc_document_overwrite(xmlDoc *document, const char *path);
 
