@@ -1,5 +1,7 @@
 #include "lib/report/html_pictures.h"
 
+#include "lib/depend/directive.h"
+
 #include <math.h>
 
 enum { BAR_HEIGHT = 1000 };
@@ -64,4 +66,11 @@ void tc_report_add_pictures(json_t *site, const TcSiteForecast *forecast)
         json_object_set_new(
             json_array_get(json_object_get(site, "predictions"), i), "timeline",
             describe_sketch(&g_array_index(forecast->predictions, TcPrediction, i).sketch));
+}
+
+void tc_report_add_verdict(json_t *site, const json_t *verdict)
+{
+    json_t *whole = json_deep_copy(verdict);
+    tc_directive_complete(whole, NULL);
+    json_object_set_new(site, "dependences", whole);
 }

@@ -1,4 +1,4 @@
-/* What only the page shows of a site: its source, its task times and its threads' timelines. */
+/* What only the page shows of a site: its source, findings, task times and timelines. */
 #pragma once
 
 #include "lib/model/forecast.h"
@@ -6,3 +6,6 @@
 
 /* `site` is one of a suitability report's sites. docs/html.md lists the members that it gains. */
 void tc_report_add_pictures(json_t *site, const TcSiteForecast *forecast);
+
+/* Sets its "dependences" to the whole verdict, whose directive the page gives a schedule. */
+void tc_report_add_verdict(json_t *site, const json_t *verdict);

@@ -5,7 +5,7 @@
 
 /* Room on the page, which the sites share equally, and the least that each gets. */
 enum { SOURCE_BYTES = 200000, FEWEST_SOURCE_BYTES = 600, ROUTINES = 2000, FEWEST_ROUTINES = 8 };
-enum { MOST_SURVEY_ROWS = 300 };
+enum { FINDINGS = 200, MOST_SURVEY_ROWS = 300 };
 
 /* Shares are shown in whole percent, and a tiny one written in full takes the most room. */
 static const double share_steps = 1e4;
@@ -89,13 +89,24 @@ static gssize nearest(const json_t *sites, const json_t *site)
     return best;
 }
 
-static void link_site(const json_t *sites, gsize index, const json_t *report, const char *member)
+static void link_measurements(const json_t *sites, gsize index, const json_t *others)
 {
-    const json_t *others = json_object_get(report, "sites");
     json_t *site = json_array_get(sites, index);
     gssize other = nearest(others, site);
     if (other >= 0 && nearest(sites, json_array_get(others, other)) == (gssize)index)
-        json_object_set_new(site, member, json_integer(other));
+        json_object_set_new(site, "verify_site", json_integer(other));
+}
+
+/* A site's verdict may come from an older check than the newest, which is then shown as well if it
+ * says something else. */
+static void drop_repeated_check(json_t *checks, const json_t *verdict)
+{
+    gssize same = verdict ? nearest(checks, verdict) : -1;
+    const json_t *check = same >= 0 ? json_array_get(checks, same) : NULL;
+    if (check && distance_between(check, verdict) == 0 &&
+        json_equal(json_object_get(check, "verdict"), json_object_get(verdict, "verdict")) &&
+        json_equal(json_object_get(check, "variables"), json_object_get(verdict, "variables")))
+        json_array_remove(checks, same);
 }
 
 static void cut_list(json_t *owner, const char *member, gsize most)
@@ -107,6 +118,24 @@ static void cut_list(json_t *owner, const char *member, gsize most)
     json_object_set_new(owner, omitted, json_integer((json_int_t)(json_array_size(list) - most)));
     while (json_array_size(list) > most)
         json_array_remove(list, json_array_size(list) - 1);
+}
+
+/* What no clause removes comes first, so that it outlasts the cut. */
+static void cut_findings(json_t *check, gsize most)
+{
+    g_autoptr(GHashTable) carried = g_hash_table_new(g_str_hash, g_str_equal);
+    json_t *findings = json_object_get(check, "findings"), *each;
+    gsize i, placed = 0;
+    json_array_foreach (json_object_get(check, "variables"), i, each)
+        if (g_str_equal(tc_json_string(each, "class"), "carried"))
+            g_hash_table_add(carried, (gpointer)tc_json_string(each, "name"));
+    json_array_foreach (findings, i, each) {
+        if (g_hash_table_contains(carried, tc_json_string(each, "variable"))) {
+            json_array_insert(findings, placed++, each);
+            json_array_remove(findings, i + 1);
+        }
+    }
+    cut_list(check, "findings", most);
 }
 
 static void cut_excerpt(json_t *excerpt, gsize most)
@@ -123,17 +152,18 @@ json_t *tc_project_report(json_t *reports)
 {
     const json_t *sites = json_object_get(json_object_get(reports, "suitability"), "sites");
     gsize i, count = json_array_size(sites);
-    json_t *site;
+    json_t *site, *checks = json_object_get(json_object_get(reports, "dependencies"), "sites");
     json_array_foreach (sites, i, site) {
-        link_site(sites, i, json_object_get(reports, "verify"), "verify_site");
-        /* Without that member, the check was of other source. */
-        if (json_is_object(json_object_get(site, "dependences")))
-            link_site(sites, i, json_object_get(reports, "dependencies"), "dependencies_site");
+        link_measurements(sites, i, json_object_get(json_object_get(reports, "verify"), "sites"));
+        drop_repeated_check(checks, json_object_get(site, "dependences"));
+        cut_findings(json_object_get(site, "dependences"), MAX(FINDINGS / count, 1));
         round_losses(json_object_get(site, "predictions"));
         cut_list(site, "routines", MAX(ROUTINES / count, FEWEST_ROUTINES));
         cut_excerpt(json_object_get(site, "excerpt"),
                     MAX(SOURCE_BYTES / count, FEWEST_SOURCE_BYTES));
     }
+    json_array_foreach (checks, i, site)
+        cut_findings(site, MAX(FINDINGS / json_array_size(checks), 1));
     cut_list(json_object_get(reports, "survey"), "functions", MOST_SURVEY_ROWS);
     cut_list(json_object_get(reports, "survey"), "loops", MOST_SURVEY_ROWS);
 

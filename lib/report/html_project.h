@@ -10,6 +10,6 @@ void tc_report_add_alternative(json_t *report, const json_t *other);
 /* Whether a site of this illustrated suitability report could be written with OpenMP's tasks. */
 gboolean tc_report_suits_tasks(const json_t *report);
 
-/* Takes `reports`, an object of them by kind. It links the sites that are the same, and cuts long
- * lists to what a page has room for. The caller owns the result. */
+/* Takes `reports`, an object of them by kind. It links sites to their measurements, and cuts
+ * what is repeated or too long for a page. The caller owns the result. */
 json_t *tc_project_report(json_t *reports);

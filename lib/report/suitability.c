@@ -178,7 +178,9 @@ static json_t *describe_sites(const TcResult *result, const TcQuestion *question
         const json_t *verdict =
                          json_array_get(verdicts, ((TcSiteForecast *)order->pdata[i])->site->index),
                      *focus = json_array_get(json_object_get(site, "predictions"), question->focus);
-        if (json_is_object(verdict))
+        if (json_is_object(verdict) && question->illustrated)
+            tc_report_add_verdict(site, verdict);
+        else if (json_is_object(verdict))
             json_object_set_new(site, "dependences",
                                 tc_dependencies_brief(verdict, tc_json_string(focus, "schedule")));
         json_array_append_new(sites, site);

@@ -280,6 +280,41 @@ await check("a survey alone says what to annotate", "survey", async (page) => {
   assert.equal(await page.locator(".controls").count(), 0);
 });
 
+if (existsSync("checked.html")) {
+  await check(
+    "a dependence blocks its site, and is marked in the source",
+    "checked",
+    async (page) => {
+      await assertAgrees(page, json("checked"));
+      assert.match(await textOf(page, ".blockers"), /chaindependent.*secret_chain/);
+      await page.locator(".blockers").getByRole("button", { name: "chain" }).click();
+      assert.match(
+        await textOf(page, ".listing .depends"),
+        /secret_chain\[i - 1\].*reads secret_chain/,
+      );
+      assert.equal(await page.locator(".directive pre, #dependences").count(), 0);
+    },
+  );
+
+  await check(
+    "a checked directive has its clauses, and the schedule on show",
+    "checked",
+    async (page) => {
+      await chooseSite(page, "ramp");
+      await page.selectOption("#schedule", "guided");
+      assert.equal(
+        await textOf(page, ".directive pre"),
+        "#pragma omp parallel for reduction(+:total) schedule(guided)",
+      );
+    },
+  );
+
+  await check("a check with no prediction is shown by itself", "check-alone", async (page) => {
+    assert.match(await textOf(page, "h1"), /^1 of 4 sites/);
+    assert.match(await textOf(page, "#dependences"), /reduction\(\+:total\)/);
+  });
+}
+
 await check("an MPI launch shows its ranks", "ranks", async (page) => {
   await assertAgrees(page, json("ranks"));
   assert.deepEqual(

@@ -24,7 +24,7 @@ function headline(threaded, gain) {
   const threads = counted(gain.threads, "thread") + (launch ? " a rank" : "");
   if (!threaded.length)
     return sites.some((site) => verdictOf(site) === "dependent" && predictionOf(site).speedup > 1)
-      ? `Nothing is worth threading on ${threads} until its dependences are removed.`
+      ? `Nothing would gain on ${threads} until dependences are removed.`
       : `${sites.length === 1 ? "The site would not" : "No site would"} gain on ${threads}: leave the program serial.`;
   let which = `${threaded.length} of ${sites.length} sites`;
   if (threaded.length === sites.length)
@@ -73,7 +73,9 @@ function blockers(threaded) {
     if (isThreaded(site) || !site.inside.length) unaccounted -= site.share;
     if (site.share < NEGLIGIBLE_SHARE / sites.length) continue;
     if (dependent) {
-      const carried = checkOf(site)?.variables?.filter((variable) => variable.class === "carried");
+      const carried = site.dependences?.variables?.filter(
+        (variable) => variable.class === "carried",
+      );
       const names = carried?.length
         ? `, through ${carried.map(({ name }) => name).join(", ")}`
         : "";
@@ -102,13 +104,12 @@ function blockers(threaded) {
   return found.sort((first, second) => second.cost - first.cost).map(({ item }) => item);
 }
 
-/** @param {Site[]} threaded */
-function assurance(threaded) {
-  const unchecked = threaded.filter((site) => verdictOf(site) === "not-checked").length;
-  if (!unchecked) return "Their dependences were checked, on one input.";
-  return unchecked === threaded.length
-    ? "This assumes independent tasks, which has not been checked."
-    : `This assumes independent tasks, which has not been checked for ${unchecked} of them.`;
+/** @param {Gain} gain */
+function assurance({ unchecked_share: unchecked = 1 }) {
+  if (unchecked <= 0) return "No dependence that prevents it was seen on the input checked.";
+  return unchecked >= 1
+    ? "It assumes independent tasks, which has not been checked."
+    : `Of the gain, ${percent(unchecked)} rests on sites whose dependences have not been checked.`;
 }
 
 /** @param {Suitability} report */
@@ -123,7 +124,7 @@ function predictedAnswer(report) {
     tag(
       "p.lead",
       sites.some((site) => site.what_if) && [badge("warn", "what if"), " "],
-      threaded.length > 0 && `The range is ${range(gain)}, ${basis}. ${assurance(threaded)}`,
+      threaded.length > 0 && `The range is ${range(gain)}, ${basis}. ${assurance(gain)}`,
     ),
     tag(
       "div.cards.three",

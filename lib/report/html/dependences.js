@@ -19,8 +19,15 @@ const accessRow = (access, verb) =>
       note(access.stack?.map((frame) => `${frame.function ?? "?"} ${where(frame)}`).join(" ← ")),
   );
 
-/** @param {Finding} finding */
-function findingBlock(finding) {
+/** @type {(finding: Finding, check: CheckedSite) => boolean} */
+const isRemovable = (finding, { variables = [] }) =>
+  variables.some((variable) => variable.name === finding.variable && variable.class !== "carried");
+
+/**
+ * @param {Finding} finding
+ * @param {CheckedSite} check
+ */
+function findingBlock(finding, check) {
   const [later, , earlier] = finding.kind.split("-");
   const facts = [
     finding.kind.replaceAll("-", " "),
@@ -28,7 +35,7 @@ function findingBlock(finding) {
     finding.distance ? `${counted(finding.distance, "iteration")} apart` : [],
   ];
   return tag(
-    "div.finding",
+    isRemovable(finding, check) ? "div.finding.removable" : "div.finding",
     tag("p", tag("strong.name", finding.variable), ": ", facts.flat().join(", ")),
     tag("div.accesses", accessRow(finding.first, earlier), accessRow(finding.second, later)),
   );
@@ -40,7 +47,7 @@ function checkDetails(check) {
   /** @type {Record<string, string>} */
   const sentences = {
     independent: "No dependence was seen on this input",
-    "needs-clauses": "No dependence that clauses cannot remove was seen on this input",
+    "needs-clauses": "The dependences seen on this input can all be removed",
     dependent: "Its tasks depend on each other",
   };
   /** @type {Column<Variable>[]} */
@@ -54,25 +61,28 @@ function checkDetails(check) {
       "p",
       `${sentences[check.verdict]}, with ${counted(check.checked_tasks, "task")} checked in `,
       `${counted(check.checked_instances)} of ${counted(check.instances, "instance")}.`,
+      check.command && [" The run was ", tag("code", check.command), "."],
     ),
     Boolean(check.variables?.length) && table("Variables", columns, check.variables ?? []),
-    check.findings?.map(findingBlock),
+    check.findings?.map((finding) => findingBlock(finding, check)),
+    Boolean(check.omitted_findings) &&
+      note(`threadcast report dependencies lists ${check.omitted_findings} more.`),
   ];
 }
 
-/** The checked sites that no predicted site stands for. */
+/** Of the newest check, what the predicted sites do not show. */
 function dependencesSection() {
-  const shown = new Set(sites.map(checkOf));
-  const rest = checkedSites.filter((check) => !shown.has(check));
-  if (!rest.length) return null;
+  if (!checkedSites.length) return null;
   return section(
     "dependences",
     "Dependences",
     suitability &&
-      note("These sites did not run for the prediction, or their source was not the same then."),
+      note(
+        "The newest check also found this. The prediction lacks these sites, is of other source, or goes by a graver finding on another input.",
+      ),
     tag(
       "div.cards",
-      rest.map((check) =>
+      checkedSites.map((check) =>
         card(
           "wide",
           [tag("span.name", check.name), " ", placeTag(check), " ", verdictBadge(check.verdict)],

@@ -56,7 +56,7 @@ function uncheckedDirective(site) {
   const { schedule } = predictionOf(site);
   const isFortran = /\.(f|for|ftn|fpp|f\d\d)$/i.test(site.file ?? "");
   const [opening, loop] = isFortran ? ["!$omp", "do"] : ["#pragma omp", "for"];
-  const reason = checkOf(site)?.reason;
+  const reason = site.dependences?.reason;
   return [
     schedule === "tasks"
       ? [
@@ -77,7 +77,7 @@ function uncheckedDirective(site) {
 
 /** @param {Site} site */
 function directiveCard(site) {
-  const check = checkOf(site);
+  const check = site.dependences;
   const verdict = verdictOf(site);
   if (verdict === "dependent")
     return card(

@@ -50,6 +50,7 @@ interface Gain {
   low: number;
   high: number;
   extrapolated: boolean;
+  unchecked_share?: number;
 }
 
 interface Prediction extends Gain {
@@ -105,12 +106,11 @@ interface Site extends Place, Predicted<Prediction> {
   omitted_routines?: number;
   samples: number;
   sampling_refused?: string;
-  dependences?: { verdict: Verdict } | null;
+  dependences?: CheckedSite;
   excerpt?: { line: number; source?: string; cut?: boolean };
   iterations?: TaskTimes | null;
   ranks?: { count: number; least_seconds: number; most_seconds: number };
   verify_site?: number;
-  dependencies_site?: number;
 }
 
 interface Suitability extends AnyReport {
@@ -186,6 +186,8 @@ interface CheckedSite extends Place {
   changes?: string[];
   variables?: Variable[];
   findings?: Finding[];
+  omitted_findings?: number;
+  command?: string;
 }
 
 interface Code extends Frame {

@@ -88,9 +88,6 @@ function predictionOf(owner, schedule = chosen.schedule) {
   return curveOf(owner, schedule)[threadCounts.indexOf(chosen.threads)];
 }
 
-/** @type {(site: Site) => CheckedSite | undefined} */
-const checkOf = (site) => checkedSites[site.dependencies_site ?? -1];
-
 /** @type {(site: Site) => Verdict} */
 const verdictOf = (site) => site.dependences?.verdict ?? "not-checked";
 

@@ -52,6 +52,8 @@ function siteFacts(site) {
 function siteCaveats(site) {
   const changes = whatIfChanges(site);
   return [
+    verdictOf(site) === "dependent" &&
+      note("Its tasks depend on each other. These figures are what removing that would gain."),
     site.inside.length > 0 && note(`It runs inside ${site.inside.join(", ")}.`),
     changes.length > 0 && note(badge("warn", "what if"), ` Predicted with ${changes.join(", ")}.`),
     site.ranks &&
@@ -168,7 +170,7 @@ function routineCard(site) {
 
 /** @param {Site} site */
 function siteDetails(site) {
-  const check = checkOf(site);
+  const check = site.dependences;
   return tag(
     "article.site",
     tag(

@@ -3,21 +3,25 @@
 /**
  * The lines of the site's file that each dependence passes through.
  * @param {Site} site
- * @returns {Map<number, Set<string>>}
+ * @returns {Map<number, Map<string, boolean>>} by line, each mark and whether a clause removes it
  */
 function dependenceMarks(site) {
   const marks = new Map();
-  const check = checkOf(site);
-  for (const finding of check?.findings ?? []) {
+  const check = site.dependences;
+  if (!check) return marks;
+  for (const finding of check.findings ?? []) {
     const [later, , earlier] = finding.kind.split("-");
     for (const [access, verb] of /** @type {[Access, string][]} */ ([
       [finding.first, earlier],
       [finding.second, later],
     ])) {
       for (const frame of [access, ...(access.stack ?? [])]) {
-        if (frame.file !== check?.file || !frame.line) continue;
+        if (frame.file !== check.file || !frame.line) continue;
         const mark = `${verb}s ${finding.variable}`;
-        marks.set(frame.line, (marks.get(frame.line) ?? new Set()).add(mark));
+        marks.set(
+          frame.line,
+          (marks.get(frame.line) ?? new Map()).set(mark, isRemovable(finding, check)),
+        );
       }
     }
   }
@@ -33,11 +37,14 @@ function sourceListing(site) {
   const rows = lines.map((text, i) => {
     const found = [...(marks.get(first + i) ?? [])];
     const annotates = /^[\s\d]*(call\s+)?annotate(_\w+|::)/i.test(text) || first + i === site.line;
+    const depends = found.every(([, removable]) => removable)
+      ? "div.depends.removable"
+      : "div.depends";
     return tag(
-      found.length ? "div.depends" : annotates ? "div.annotates" : "div",
+      found.length ? depends : annotates ? "div.annotates" : "div",
       tag("span.line-number", `${first + i}`),
       tag("code", text),
-      found.map((mark) => badge("bad", mark)),
+      found.map(([mark, removable]) => badge(removable ? "warn" : "bad", mark)),
     );
   });
   return [
