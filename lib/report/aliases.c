@@ -10,7 +10,8 @@ struct TcAliases {
 };
 
 /* clang-format off */
-static const char *const in_every_program[] = {"", "main", "MAIN__", "_start", "(others)", NULL};
+static const char *const in_every_program[] = {"", "main", "MAIN__", "_start", "(others)",
+                                               "the loop's end", NULL};
 
 static const char *const keywords[] = {
     "pragma", "omp", "parallel", "for", "do", "end", "simd", "single", "task", "taskloop",
@@ -67,23 +68,20 @@ static gboolean is_in_word(char character)
            (character == '_' || !g_ascii_ispunct(character));
 }
 
-/* A variable may be called `max` or `task`. It can stand only where `may_be_variable` is true. */
-static const char *alias_word(TcAliases *aliases, const char *word, gboolean may_be_variable)
+/* A variable may be called `max` or `task`, so in a clause a word is a keyword only by its place.
+ */
+static gboolean is_keyword(const char *word, const char *clause, char before, char after)
 {
-    g_autofree char *lower = g_ascii_strdown(word, -1);
-    const char *variable = find(aliases, "variable", word);
-    if (!variable)
-        variable = find(aliases, "variable", lower);
-    if (variable && may_be_variable)
-        return variable;
-    if (g_strv_contains(keywords, lower) || !word[strspn(word, G_CSET_DIGITS)])
-        return word;
-    return tc_alias(aliases, NULL, word);
+    return g_strv_contains(keywords, word) &&
+           (!clause || strcmp(clause, "schedule") == 0 || strcmp(clause, "default") == 0 ||
+            (g_str_has_suffix(clause, "reduction") &&
+             (before == '(' || before == '.' || after == ':')));
 }
 
 char *tc_alias_code(TcAliases *aliases, const char *code)
 {
     GString *text = g_string_new(NULL);
+    g_autofree char *clause = NULL; /* the last word outside parentheses */
     int depth = 0;
     for (const char *at = code; *at;) {
         gsize length = 0;
@@ -94,9 +92,18 @@ char *tc_alias_code(TcAliases *aliases, const char *code)
             g_string_append_c(text, *at++);
             continue;
         }
-        g_autofree char *word = g_strndup(at, length);
-        gboolean is_operator = at > code && at[-1] == '(' && at[length] == ':';
-        g_string_append(text, alias_word(aliases, word, depth > 0 && !is_operator));
+        g_autofree char *word = g_strndup(at, length), *lower = g_ascii_strdown(word, -1);
+        gboolean kept =
+            !word[strspn(word, G_CSET_DIGITS)] ||
+            is_keyword(lower, depth ? clause : NULL, at > code ? at[-1] : 0, at[length]);
+        g_string_append(
+            text,
+            kept ? word
+                 : tc_alias(aliases, find(aliases, "variable", word) ? "variable" : NULL, word));
+        if (!depth) {
+            g_free(clause);
+            clause = g_steal_pointer(&lower);
+        }
         at += length;
     }
     return g_string_free(text, FALSE);

@@ -23,7 +23,8 @@ static const TcCsvTable tables[] = {
                   "task_seconds.mean task_seconds.deviation task_seconds.longest memory.estimate "
                   "memory.bytes_per_second dependences.verdict dependences.directive"}}},
     {"suitability", "program", {
-        {"program", "seconds"}, {"predictions", "threads speedup low high extrapolated"}}},
+        {"program", "seconds"},
+        {"predictions", "threads speedup low high extrapolated unchecked_share"}}},
     {"suitability", "schedules", {{"sites", SITE}, {"schedules", "schedule speedup"}}},
     {"suitability", "routines", {
         {"sites", SITE}, {"routines", "routine=name total_share self_share sampled"}}},
@@ -42,9 +43,11 @@ static const TcCsvTable tables[] = {
     {"survey", "timeline", {{"timeline", "start seconds running"}}},
 
     {"dependencies", "sites", {
-        {"sites", SITE " verdict instances checked_instances checked_tasks directive task_directive changes reason"}}},
+        {"sites", SITE " verdict instances checked_instances checked_tasks directive "
+                  "task_directive changes reason"}}},
     {"dependencies", "variables", {
         {"sites", SITE}, {"variables", "variable=name class operator reason"}}},
+    {"dependencies", "edits", {{"sites", "site=name"}, {"edits", "file before_line after_line text"}}},
     {"dependencies", "findings", {
         {"sites", SITE},
         {"findings", "kind variable count distance " ACCESS("first") " " ACCESS("second")}}},

@@ -50,6 +50,7 @@ static const Rule rules[] = {
     {NULL, "function", ALIAS, "function"},
     {NULL, "variable", ALIAS, "variable"},
     {"run", "command", ALIAS, "argument"},
+    {"dependences", "command", ALIAS, "command"},
     {"machine", "name", ALIAS, "machine"},
     {"sites", "name", ALIAS, "site"},
     {"sites", "inside", ALIAS, "site"},
@@ -69,7 +70,6 @@ static const Rule rules[] = {
     {"paste", "text", CODE, NULL},
 
     {"machine", "caveat", PROSE, "the machine was not calibrated"},
-    {"dependences", "command", PROSE, "threadcast report dependencies"},
     {NULL, "changes", PROSE, "(redacted)"},
     {NULL, "reason", PROSE, "(redacted)"},
 };

@@ -124,9 +124,13 @@ eventually() {
 
 # Skips the whole test, visibly, in a build without the dependence check.
 need_valgrind() {
-    [[ -x $BUILD_DIR/threadcast-amd64-linux ]] && return
+    has_valgrind && return
     skip "the dependence check, since Valgrind is missing"
     trap - EXIT
     rm -rf "$scratch"
     exit 77
+}
+
+has_valgrind() {
+    [[ -x $BUILD_DIR/threadcast-amd64-linux ]]
 }

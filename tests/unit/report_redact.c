@@ -41,3 +41,11 @@ Test(redact, a_directive_keeps_only_its_keywords)
                     "private(variable1,name1[0:name2])',"
                     "'variables':[{'name':'variable1'},{'name':'variable2'}]}");
 }
+
+Test(redact, a_name_that_is_also_a_keyword_is_still_a_name)
+{
+    expect_redacted("{'directive':'!$omp parallel reduction(task,.or.:task) copyin(/static/) "
+                    "schedule(static,4)'}",
+                    "{'directive':'!$omp parallel reduction(task,.or.:name1) copyin(/name2/) "
+                    "schedule(static,4)'}");
+}
