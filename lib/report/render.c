@@ -32,6 +32,16 @@ static void say_what_it_holds(TcPage *page, const json_t *report)
     tc_page_end_line(page);
 }
 
+/* A brief report shows no other source. */
+static gboolean quotes_in_diagnoses(const json_t *report)
+{
+    const json_t *diagnoses = json_object_get(report, "diagnoses");
+    for (gsize i = 0; i < json_array_size(diagnoses); i++)
+        if (json_object_get(json_array_get(diagnoses, i), "source"))
+            return TRUE;
+    return json_is_true(json_object_get(report, "redacted"));
+}
+
 static void write_text(TcPage *page, const json_t *report, gboolean brief)
 {
     const char *kind = tc_json_string(report, "report");
@@ -47,7 +57,8 @@ static void write_text(TcPage *page, const json_t *report, gboolean brief)
         tc_text_survey(page, report, brief);
     else
         tc_text_suitability(page, report, brief);
-    if (g_strcmp0(tc_json_string(report, "view"), "folded") != 0) /* which programs read */
+    if (g_strcmp0(tc_json_string(report, "view"), "folded") != 0 && /* which programs read */
+        (!brief || quotes_in_diagnoses(report)))
         say_what_it_holds(page, report);
 }
 

@@ -1,13 +1,42 @@
 #include "lib/depend/tool/shadow.h"
 
-enum { WIDEST_SHIFT = 3 };
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcprint.h>
+
+enum { WIDEST_SHIFT = 3, SLAB_BYTES = 4 << 20 };
+
+/* Chunks are cut from fresh pages, which need no clearing, and are kept for the next instance. */
+static LIST(Chunk *) spare[WIDEST_SHIFT + 1];
+static Span slab;
 
 static Chunk *new_chunk(UInt shift)
 {
-    Chunk *chunk =
-        VG_(calloc)("threadcast", 1, sizeof(Chunk) + (CHUNK_BYTES >> shift) * sizeof(Cell));
+    SizeT size = sizeof(Chunk) + (CHUNK_BYTES >> shift) * sizeof(Cell);
+    if (spare[shift].length) {
+        Chunk *chunk = spare[shift].at[--spare[shift].length];
+        for (Int i = 0; i < CHUNK_BYTES >> shift; i++)
+            chunk->cells[i] = (Cell){0};
+        return chunk;
+    }
+    if (slab.high - slab.low < size) {
+        slab.low = (Addr)VG_(am_shadow_alloc)(SLAB_BYTES);
+        slab.high = slab.low + SLAB_BYTES;
+        if (!slab.low) {
+            VG_(fmsg)("threadcast: the dependence check ran out of memory; use a smaller input\n");
+            VG_(exit)(1);
+        }
+    }
+    Chunk *chunk = (Chunk *)slab.low;
+    slab.low += size;
     chunk->shift = shift;
     return chunk;
+}
+
+static void free_chunk(Chunk *chunk)
+{
+    if (chunk)
+        APPEND(spare[chunk->shift], chunk);
 }
 
 Chunk *shadow_prepare(Shadow *shadow, Addr address, UWord size)
@@ -26,7 +55,7 @@ Chunk *shadow_prepare(Shadow *shadow, Addr address, UWord size)
     *slot = new_chunk(shift);
     for (Int i = 0; old && i < CHUNK_BYTES >> shift; i++)
         (*slot)->cells[i] = old->cells[i >> (old->shift - shift)];
-    VG_(free)(old);
+    free_chunk(old);
     return *slot;
 }
 
@@ -102,7 +131,7 @@ static void clear_chunk(Chunk **slot, Addr start, Span span, void *data)
         visit_cells(slot, start, span, &(CellVisit){clear_cell, NULL});
         return;
     }
-    VG_(free)(*slot);
+    free_chunk(*slot);
     *slot = NULL;
 }
 

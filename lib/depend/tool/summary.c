@@ -66,15 +66,12 @@ static UInt use_of(const Summary *summary, const Cell *cell)
     return use;
 }
 
-static Bool extends(const Summary *summary, const Cell *cell, UInt use, Addr address)
+static Bool must_join(const Summary *summary, UInt use)
 {
     const Run *run = &summary->run;
-    if (!run->history)
-        return False;
-    if (run->span.high == address && run->use == use && run->history == cell->history)
-        return True;
-    return summary->count > OVERCROWDED_RUNS ||
-           (summary->count > CROWDED_RUNS && !((run->use | use) & CHECK_CONFLICT));
+    return run->history &&
+           (summary->count > OVERCROWDED_RUNS ||
+            (summary->count > CROWDED_RUNS && !((run->use | use) & CHECK_CONFLICT)));
 }
 
 static void add_cell(Cell *cell, Span bytes, void *data)
@@ -82,11 +79,16 @@ static void add_cell(Cell *cell, Span bytes, void *data)
     Summary *summary = data;
     Run *run = &summary->run;
     UInt use = use_of(summary, cell);
+    if (run->history == cell->history && run->use == use && run->span.high == bytes.low &&
+        bytes.low < run->region.extent.high) {
+        run->span.high = bytes.high;
+        return;
+    }
     if (!span_holds(run->region.extent, bytes.low)) {
         finish_run(summary);
         run->region = region_of(summary->instance, bytes.low);
     }
-    if (extends(summary, cell, use, bytes.low)) {
+    if (must_join(summary, use)) {
         run->use |= use | (run->span.high != bytes.low && use & CHECK_WRITTEN ? CHECK_SKIPPED : 0);
         run->span.high = bytes.high;
         run->history = set_union(run->history, cell->history);
