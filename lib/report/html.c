@@ -5,7 +5,7 @@
 /* The build makes these from lib/report/html/. */
 extern const unsigned char tc_html_page[], tc_html_style[], tc_html_script[];
 
-enum { DIGITS = 6, SHA256_BYTES = 32 };
+enum { DIGITS = 5, SHA256_BYTES = 32 };
 
 /* Gives each different value a number. */
 typedef struct {

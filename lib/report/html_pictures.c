@@ -6,7 +6,7 @@
 
 enum { BAR_HEIGHT = 1000 };
 
-/* Lanes are separated by spaces: "0:o5t995 1:o5t400l95i500". */
+/* Lanes are separated by spaces, and idle from their last stroke on: "0:o5t995 1:o5t400l95". */
 static json_t *describe_sketch(const TcSketch *sketch)
 {
     static const char letters[TC_DOINGS] = {[TC_DOING_TASKS] = 't',
@@ -19,13 +19,11 @@ static json_t *describe_sketch(const TcSketch *sketch)
     g_autoptr(GString) lanes = g_string_new(NULL);
     const TcStroke *strokes = &g_array_index(sketch->strokes, TcStroke, 0);
     for (guint i = 0; i < sketch->strokes->len; i++) {
-        char part[32];
-        int length = 0;
         if (!i || strokes[i].thread != strokes[i - 1].thread)
-            length = g_snprintf(part, sizeof part, "%s%u:", i ? " " : "", strokes[i].thread);
-        g_snprintf(part + length, sizeof part - length, "%c%u", letters[strokes[i].doing],
-                   strokes[i].length);
-        g_string_append(lanes, part);
+            g_string_append_printf(lanes, "%s%u:", i ? " " : "", strokes[i].thread);
+        gboolean last = i + 1 == sketch->strokes->len || strokes[i + 1].thread != strokes[i].thread;
+        if (!last || strokes[i].doing != TC_DOING_NOTHING)
+            g_string_append_printf(lanes, "%c%u", letters[strokes[i].doing], strokes[i].length);
     }
     return json_pack("{so si ss}", "seconds", tc_json_number(sketch->seconds), "slices",
                      (int)sketch->slices, "lanes", lanes->str);

@@ -157,6 +157,7 @@ json_t *tc_project_report(json_t *reports)
         link_measurements(sites, i, json_object_get(json_object_get(reports, "verify"), "sites"));
         drop_repeated_check(checks, json_object_get(site, "dependences"));
         cut_findings(json_object_get(site, "dependences"), MAX(FINDINGS / count, 1));
+        json_object_del(site, "schedules"); /* its alternatives say more */
         round_losses(json_object_get(site, "predictions"));
         cut_list(site, "routines", MAX(ROUTINES / count, FEWEST_ROUTINES));
         cut_excerpt(json_object_get(site, "excerpt"),

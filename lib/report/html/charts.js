@@ -179,6 +179,8 @@ function taskTimeChart({ tasks, unit_seconds, mean, longest }) {
   ];
 }
 
+const LANE_LENGTH = 1000;
+
 /** By their letters in a timeline's lanes. @type {Record<string, string[]>} */
 const DOINGS = {
   t: ["work", "tasks"],
@@ -200,7 +202,9 @@ function timelineChart(timeline, threads) {
       doing,
       length: Number(length),
     }));
-    const whole = strokes.reduce((sum, stroke) => sum + stroke.length, 0);
+    const drawn = strokes.reduce((sum, stroke) => sum + stroke.length, 0);
+    const whole = Math.max(drawn, LANE_LENGTH);
+    if (drawn < whole) strokes.push({ doing: "i", length: whole - drawn });
     /** @type {Map<string, {outline: string, share: number}>} */
     const kinds = new Map();
     let at = 0;
@@ -233,7 +237,7 @@ function timelineChart(timeline, threads) {
   });
   picture.classList.add("timeline");
   picture.style.setProperty("--lanes", `${lanes.length}`);
-  const seen = Object.keys(DOINGS).filter((letter) => timeline.lanes.includes(letter));
+  const seen = Object.keys(DOINGS).filter((letter) => `${timeline.lanes}i`.includes(letter));
   return [picture, legend(seen.map((letter) => DOINGS[letter]))];
 }
 

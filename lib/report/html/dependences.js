@@ -60,8 +60,8 @@ function checkDetails(check) {
     tag(
       "p",
       `${sentences[check.verdict]}, with ${counted(check.checked_tasks, "task")} checked in `,
-      `${counted(check.checked_instances)} of ${counted(check.instances, "instance")}.`,
-      check.command && [" The run was ", tag("code", check.command), "."],
+      `${counted(check.checked_instances, "instance")}.`,
+      check.command && !project.redacted && [" The run was ", tag("code", check.command), "."],
     ),
     Boolean(check.variables?.length) && table("Variables", columns, check.variables ?? []),
     check.findings?.map((finding) => findingBlock(finding, check)),

@@ -176,7 +176,6 @@ interface Edit {
 interface CheckedSite extends Place {
   name: string;
   verdict: Verdict;
-  instances: number;
   checked_instances: number;
   checked_tasks: number;
   reason?: string;
