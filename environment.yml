@@ -17,6 +17,7 @@ dependencies:
   - libhwloc
   - libxml2-devel
   - pcre2
+  - valgrind
   # Named by the pkg-config files of those.
   - liblzma-devel
   - zlib

@@ -11,7 +11,11 @@
 #include <signal.h>
 #include <string.h>
 
-enum { TASKS = 64, STEPS = 2000000 };
+#ifndef STEPS
+#define STEPS 2000000
+#endif
+
+enum { TASKS = 64 };
 
 __attribute__((noinline)) static void relax(int shares)
 {
