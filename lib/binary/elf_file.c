@@ -104,6 +104,14 @@ const guint8 *tc_elf_file_constant_bytes(const TcElfFile *file, guint64 address,
     return NULL;
 }
 
+/* Of the names for one address the last is found, and that should be `exp` and not `__exp`. */
+static int plainest_last(gconstpointer first, gconstpointer second)
+{
+    const char *a = ((const TcRange *)first)->value, *b = ((const TcRange *)second)->value;
+    int underscores = (int)strspn(b, "_") - (int)strspn(a, "_");
+    return underscores ? underscores : (int)strcspn(b, "@") - (int)strcspn(a, "@");
+}
+
 static GArray *symbols_of(const TcElfFile *file, GElf_Word table_type, guint symbol_type)
 {
     GArray *symbols = tc_ranges_new();
@@ -121,6 +129,7 @@ static GArray *symbols_of(const TcElfFile *file, GElf_Word table_type, guint sym
                 tc_ranges_add(symbols, symbol.st_value, symbol.st_value + symbol.st_size, name);
         }
     }
+    g_array_sort(symbols, plainest_last);
     tc_ranges_seal(symbols);
     return symbols;
 }

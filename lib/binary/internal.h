@@ -25,6 +25,8 @@ void tc_routines_free(TcRoutines *routines);
 /* Whether the unit is the user's own, not threadcast's or the toolchain's. */
 gboolean tc_unit_is_users(TcUnit *unit);
 
+gboolean tc_unit_is_toolchains(TcUnit *unit);
+
 /* Whether the DWARF shows that `function` was built with -O0. */
 gboolean tc_function_is_unoptimized(Dwarf_Die *function);
 

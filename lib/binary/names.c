@@ -68,7 +68,7 @@ static const char *skip_return_type(const char *name)
 char *tc_name_from_symbol(const char *symbol)
 {
     static const char module_mark[] = "_MOD_";
-    g_autofree char *plain = g_utf8_make_valid(symbol, -1);
+    g_autofree char *plain = g_utf8_make_valid(symbol, (gssize)strcspn(symbol, "@"));
     cut_suffix(plain);
 
     int status;

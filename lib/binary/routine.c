@@ -77,7 +77,10 @@ TcRoutine *tc_routine_at(TcBinary *binary, guint64 address)
 {
     TcRoutines *routines = routines_of(binary);
     TcUnit *unit = tc_units_find(binary->units, address);
-    Dwarf_Die *die = unit ? tc_units_function(binary->units, unit, address) : NULL;
+    /* The C library's own debug information would split its routines into macros and helpers. */
+    Dwarf_Die *die = unit && !tc_unit_is_toolchains(unit)
+                         ? tc_units_function(binary->units, unit, address)
+                         : NULL;
     const TcRange *stub = die ? NULL : tc_ranges_find(routines->stubs, address);
     g_autoptr(GArray) pieces = tc_ranges_new();
     if (die) {

@@ -78,6 +78,14 @@ static gboolean is_toolchains(Dwarf_Die *unit, const char *path)
             strstr(producer, " -frounding-math"));
 }
 
+gboolean tc_unit_is_toolchains(TcUnit *unit)
+{
+    Dwarf_Die contents = tc_unit_contents(unit);
+    const char *name = dwarf_diename(&contents);
+    g_autofree char *path = name ? tc_unit_path(unit, name) : NULL;
+    return path && is_toolchains(&contents, path);
+}
+
 gboolean tc_unit_is_users(TcUnit *unit)
 {
     if (!dwarf_hasattr(&unit->root, DW_AT_stmt_list))

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<names version="1">
+  <module path="/tmp/example/results/checked" build_id="393add3cfd0b862dedb6d028f0c8266ca9612e53" has_symbols="yes" has_debug_info="yes" annotated="yes" source_digests="e8b5f48f1423b9de /tmp/example/results/checked.c%0A" role="0">
+    <site kind="site_begin" name="ramp" file="/tmp/example/results/checked.c" line="19" function="ramp" text="    ANNOTATE_SITE_BEGIN(ramp);" callees="busy" excerpt="static double ramp(void)%0A{%0A    double sum = 0;%0A    ANNOTATE_SITE_BEGIN(ramp);%0A    for (int i = 0; i &lt; N; i++) {%0A        ANNOTATE_ITERATION_TASK(step);%0A        sum += i;%0A        busy(100L * i);%0A    }%0A    ANNOTATE_SITE_END();%0A    return sum;%0A}%0A" excerpt_line="16" address="0" unoptimized="yes"/>
+    <site kind="site_begin" name="chain" file="/tmp/example/results/checked.c" line="36" function="chain" text="    ANNOTATE_SITE_BEGIN(chain);" callees="busy%0Aearlier" excerpt="%0Astatic void chain(void)%0A{%0A    ANNOTATE_SITE_BEGIN(chain);%0A    for (int i = 0; i &lt; N; i++) {%0A        ANNOTATE_ITERATION_TASK(link);%0A        values[i + 3] = earlier(i) + 1; /* write */%0A        busy(10000);%0A    }%0A    ANNOTATE_SITE_END();%0A}%0A%0A" excerpt_line="33" address="0" unoptimized="yes"/>
+    <site kind="site_begin" name="steps" file="/tmp/example/results/checked.c" line="47" function="steps" text="    ANNOTATE_SITE_BEGIN(steps);" excerpt="%0Astatic void steps(int shift)%0A{%0A    ANNOTATE_SITE_BEGIN(steps);%0A    for (int i = 0; i &lt; 10; i++) {%0A        ANNOTATE_ITERATION_TASK(step);%0A        values[i + shift] = values[i] / 2;%0A    }%0A    ANNOTATE_SITE_END();%0A}%0A%0A" excerpt_line="44" address="0" unoptimized="yes"/>
+    <site kind="site_begin" name="endless" file="/tmp/example/results/checked.c" line="57" text="    ANNOTATE_SITE_BEGIN(endless);" excerpt="%0Astatic void endless(void)%0A{%0A    ANNOTATE_SITE_BEGIN(endless);%0A    for (long i = 0; i &lt; 1L &lt;&lt; 60; i++) {%0A        ANNOTATE_ITERATION_TASK(step);%0A        values[0] = values[0] / 2 + 1;%0A    }%0A    ANNOTATE_SITE_END();%0A}%0A%0A" excerpt_line="54" address="0"/>
+    <point key="site_begin 1410 19 ramp">
+      <place kind="site_begin" name="ramp" file="/tmp/example/results/checked.c" line="19" function="ramp" text="    ANNOTATE_SITE_BEGIN(ramp);" callees="busy" excerpt="static double ramp(void)%0A{%0A    double sum = 0;%0A    ANNOTATE_SITE_BEGIN(ramp);%0A    for (int i = 0; i &lt; N; i++) {%0A        ANNOTATE_ITERATION_TASK(step);%0A        sum += i;%0A        busy(100L * i);%0A    }%0A    ANNOTATE_SITE_END();%0A    return sum;%0A}%0A" excerpt_line="16" address="0" unoptimized="yes"/>
+    </point>
+    <point key="site_begin 16aa 36 chain">
+      <place kind="site_begin" name="chain" file="/tmp/example/results/checked.c" line="36" function="chain" text="    ANNOTATE_SITE_BEGIN(chain);" callees="busy%0Aearlier" excerpt="%0Astatic void chain(void)%0A{%0A    ANNOTATE_SITE_BEGIN(chain);%0A    for (int i = 0; i &lt; N; i++) {%0A        ANNOTATE_ITERATION_TASK(link);%0A        values[i + 3] = earlier(i) + 1; /* write */%0A        busy(10000);%0A    }%0A    ANNOTATE_SITE_END();%0A}%0A%0A" excerpt_line="33" address="0" unoptimized="yes"/>
+    </point>
+    <point key="site_begin 190b 47 steps">
+      <place kind="site_begin" name="steps" file="/tmp/example/results/checked.c" line="47" function="steps" text="    ANNOTATE_SITE_BEGIN(steps);" excerpt="%0Astatic void steps(int shift)%0A{%0A    ANNOTATE_SITE_BEGIN(steps);%0A    for (int i = 0; i &lt; 10; i++) {%0A        ANNOTATE_ITERATION_TASK(step);%0A        values[i + shift] = values[i] / 2;%0A    }%0A    ANNOTATE_SITE_END();%0A}%0A%0A" excerpt_line="44" address="0" unoptimized="yes"/>
+    </point>
+  </module>
+</names>
+<!-- sha256 1db86c04634ea14e3cb842c1451090042a6ba412ebaaad8c08da71a680762566 -->
