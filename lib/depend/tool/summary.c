@@ -6,7 +6,8 @@
 #include "lib/depend/tool/set.h"
 #include "lib/depend/tool/watch.h"
 
-/* Past this many runs, those of a region are joined. That can only make a verdict more cautious. */
+/* Past the first number of runs in a region, they are joined if neither has a conflict or if the
+ * same code touched both; past the second, always. That can only make a verdict more cautious. */
 enum { CROWDED_RUNS = 1000, OVERCROWDED_RUNS = 20000 };
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     const Instance *instance;
     SummaryKind kind;
     Run run;
-    UWord count;
+    UWord count; /* of the runs in this region */
+    Table counts;
     LIST(Run) written; /* outside the stack */
     Bool has_news, shares_storage, has_new_shared_storage;
 } Summary;
@@ -66,12 +68,13 @@ static UInt use_of(const Summary *summary, const Cell *cell)
     return use;
 }
 
-static Bool must_join(const Summary *summary, UInt use)
+static Bool must_join(const Summary *summary, const Cell *cell, UInt use)
 {
     const Run *run = &summary->run;
-    return run->history &&
-           (summary->count > OVERCROWDED_RUNS ||
-            (summary->count > CROWDED_RUNS && !((run->use | use) & CHECK_CONFLICT)));
+    if (!run->history || summary->count <= CROWDED_RUNS)
+        return False;
+    return !((run->use | use) & CHECK_CONFLICT) || summary->count > OVERCROWDED_RUNS ||
+           set_intersection(run->history, cell->history);
 }
 
 static void add_cell(Cell *cell, Span bytes, void *data)
@@ -86,9 +89,11 @@ static void add_cell(Cell *cell, Span bytes, void *data)
     }
     if (!span_holds(run->region.extent, bytes.low)) {
         finish_run(summary);
+        table_put(&summary->counts, run->region.id, 0, summary->count + 1);
         run->region = region_of(summary->instance, bytes.low);
+        summary->count = GREATER(table_get(&summary->counts, run->region.id, 0), 1) - 1;
     }
-    if (must_join(summary, use)) {
+    if (must_join(summary, cell, use)) {
         run->use |= use | (run->span.high != bytes.low && use & CHECK_WRITTEN ? CHECK_SKIPPED : 0);
         run->span.high = bytes.high;
         run->history = set_union(run->history, cell->history);
@@ -131,4 +136,5 @@ void summary_log(const Instance *instance, Span span, SummaryKind kind)
     if (summary.shares_storage && kind == SUMMARY_FINISHED)
         watch_written(&summary);
     VG_(free)(summary.written.at);
+    table_clear(&summary.counts);
 }
