@@ -130,3 +130,15 @@ TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data)
     return manifest->ending == TC_ENDING_SIGNALLED || manifest->status ? TC_EXIT_PROGRAM_FAILED
                                                                        : TC_EXIT_DATA;
 }
+
+TcResult *tc_collecting_run(const TcCollection *collection, TcExit *status, GError **error)
+{
+    TcManifest *manifest = NULL;
+    g_autoptr(GError) unwritable = NULL;
+    g_autofree char *path = tc_collect(collection, &manifest, &unwritable);
+    *status = path ? TC_EXIT_FAILED : tc_collecting_refuse(unwritable);
+    if (!path || !tc_ranks_gather(&path, &manifest, status))
+        return NULL;
+    *status = TC_EXIT_FAILED;
+    return tc_result_open(path, collection->search_dirs, manifest, error);
+}

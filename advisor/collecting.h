@@ -20,5 +20,9 @@ void tc_collecting_progress(const char *step);
 /* Says why no result could be made, and returns the command's status. */
 TcExit tc_collecting_refuse(const GError *cause);
 
+/* Runs the program, and opens its result for the caller to own. NULL, with the command's `status`,
+ * if there is none or if another rank is to sum it up. */
+TcResult *tc_collecting_run(const TcCollection *collection, TcExit *status, GError **error);
+
 /* Says how to see the full report, and returns the command's status. */
 TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data);

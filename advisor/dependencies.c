@@ -5,7 +5,6 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
-#include "advisor/ranks.h"
 #include "lib/error.h"
 #include "lib/report/dependencies.h"
 #include "lib/result/project.h"
@@ -71,17 +70,10 @@ static TcExit run(char **operands, GError **error)
     collection.checking = &(TcChecking){VALGRIND_LAUNCHER, tool, all_instances};
     collection.tells_progress = isatty(STDERR_FILENO);
 
-    TcManifest *manifest = NULL;
-    g_autoptr(GError) unwritable = NULL;
-    g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
-    if (!path)
-        return tc_collecting_refuse(unwritable);
     TcExit status;
-    if (!tc_ranks_gather(&path, &manifest, &status))
-        return status;
-    g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
+    g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);
     if (!result)
-        return TC_EXIT_FAILED;
+        return status;
     g_autoptr(json_t) report = answer(result);
     tc_output_summary(report);
     return tc_collecting_conclude(result, tc_report_has_data(report));

@@ -3,7 +3,6 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
-#include "advisor/ranks.h"
 
 static gboolean no_memory_probe;
 
@@ -26,17 +25,10 @@ static TcExit run(char **operands, GError **error)
     collection.recorder = recorder;
     collection.machine = machine;
 
-    TcManifest *manifest = NULL;
-    g_autoptr(GError) unwritable = NULL;
-    g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
-    if (!path)
-        return tc_collecting_refuse(unwritable);
     TcExit status;
-    if (!tc_ranks_gather(&path, &manifest, &status))
-        return status;
-    g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
+    g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);
     if (!result)
-        return TC_EXIT_FAILED;
+        return status;
     g_autoptr(json_t) report = tc_question_answer(result, NULL);
     tc_output_summary(report);
     return tc_collecting_conclude(result, tc_recording_has_data(result->recording));

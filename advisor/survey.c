@@ -4,7 +4,6 @@
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
-#include "advisor/ranks.h"
 #include "lib/collect/processes.h"
 #include "lib/error.h"
 #include "lib/report/survey.h"
@@ -68,17 +67,11 @@ static TcExit run(char **operands, GError **error)
     collection.attach = process;
     collection.sampling.rate = (guint)rate;
 
-    TcManifest *manifest = NULL;
-    g_autoptr(GError) unwritable = NULL;
-    g_autofree char *path = tc_collect(&collection, &manifest, &unwritable);
-    if (!path)
-        return tc_collecting_refuse(unwritable);
     TcExit status;
-    if (!tc_ranks_gather(&path, &manifest, &status))
+    g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);
+    if (!result)
         return status;
-    g_autoptr(TcResult) result = tc_result_open(path, collection.search_dirs, manifest, error);
-    g_autoptr(json_t) report =
-        result ? tc_survey_report(result, &(TcSurveyQuestion){0}, error) : NULL;
+    g_autoptr(json_t) report = tc_survey_report(result, &(TcSurveyQuestion){0}, error);
     if (!report)
         return TC_EXIT_FAILED;
     tc_output_summary(report);
