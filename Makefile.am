@@ -104,31 +104,31 @@ libengine_a_SOURCES = \
 	lib/collect/supervisor.h lib/depend/advice.c lib/depend/advice.h lib/depend/classify.c \
 	lib/depend/classify.h lib/depend/command.c lib/depend/command.h lib/depend/directive.c \
 	lib/depend/directive.h lib/depend/evidence.c lib/depend/evidence.h lib/depend/findings.c \
-	lib/depend/findings.h lib/depend/liveness.c lib/depend/liveness.h \
-	lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h lib/depend/occupants.c \
-	lib/depend/occupants.h lib/depend/outline.c lib/depend/outline.h lib/depend/path.c \
-	lib/depend/path.h lib/depend/project.c lib/depend/project.h lib/depend/reach.c \
-	lib/depend/reach.h lib/depend/roles.c lib/depend/roles.h lib/depend/storage.c \
-	lib/depend/storage.h lib/depend/update.c lib/depend/update.h lib/depend/value.c \
-	lib/depend/value.h lib/depend/verdict.c lib/depend/verdict.h lib/depend/verdicts.c \
-	lib/depend/verdicts.h lib/diagnose/absences.c lib/diagnose/annotations.c \
-	lib/diagnose/catalog.c lib/diagnose/catalog.h lib/diagnose/checks.c \
-	lib/diagnose/checks.h lib/diagnose/dependencies.c lib/diagnose/diagnosis.c \
-	lib/diagnose/diagnosis.h lib/diagnose/module.c lib/diagnose/ranks.c lib/diagnose/run.c \
-	lib/diagnose/survey.c lib/machine/bandwidth.c lib/machine/bandwidth.h \
-	lib/machine/cache.c lib/machine/cache.h lib/machine/calibrate.c lib/machine/calibrate.h \
-	lib/machine/load.c lib/machine/load.h lib/machine/measure_bandwidth.c \
-	lib/machine/measure_bandwidth.h lib/machine/profile.c lib/machine/profile.h \
-	lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h lib/model/choice.c \
-	lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h lib/model/dealer.c \
-	lib/model/dealer.h lib/model/facts.c lib/model/facts.h lib/model/forecast.c \
-	lib/model/forecast.h lib/model/groups.c lib/model/groups.h lib/model/locks.c \
-	lib/model/locks.h lib/model/loop.c lib/model/loop.h lib/model/loop_replay.c \
-	lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h lib/model/outcome.c \
-	lib/model/outcome.h lib/model/period.c lib/model/period.h lib/model/program.c \
-	lib/model/program.h lib/model/replay.h lib/model/schedule.c lib/model/schedule.h \
-	lib/model/site.c lib/model/site.h lib/model/slowest.c lib/model/slowest.h \
-	lib/model/task_graph.c lib/model/task_graph.h lib/model/task_pool.c \
+	lib/depend/findings.h lib/depend/host.c lib/depend/host.h lib/depend/liveness.c \
+	lib/depend/liveness.h lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h \
+	lib/depend/occupants.c lib/depend/occupants.h lib/depend/outline.c lib/depend/outline.h \
+	lib/depend/path.c lib/depend/path.h lib/depend/project.c lib/depend/project.h \
+	lib/depend/reach.c lib/depend/reach.h lib/depend/roles.c lib/depend/roles.h \
+	lib/depend/storage.c lib/depend/storage.h lib/depend/update.c lib/depend/update.h \
+	lib/depend/value.c lib/depend/value.h lib/depend/verdict.c lib/depend/verdict.h \
+	lib/depend/verdicts.c lib/depend/verdicts.h lib/diagnose/absences.c \
+	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
+	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/dependencies.c \
+	lib/diagnose/diagnosis.c lib/diagnose/diagnosis.h lib/diagnose/module.c \
+	lib/diagnose/ranks.c lib/diagnose/run.c lib/diagnose/survey.c lib/machine/bandwidth.c \
+	lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h lib/machine/calibrate.c \
+	lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
+	lib/machine/measure_bandwidth.c lib/machine/measure_bandwidth.h lib/machine/profile.c \
+	lib/machine/profile.h lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h \
+	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
+	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
+	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
+	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
+	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h \
+	lib/model/outcome.c lib/model/outcome.h lib/model/period.c lib/model/period.h \
+	lib/model/program.c lib/model/program.h lib/model/replay.h lib/model/schedule.c \
+	lib/model/schedule.h lib/model/site.c lib/model/site.h lib/model/slowest.c \
+	lib/model/slowest.h lib/model/task_graph.c lib/model/task_graph.h lib/model/task_pool.c \
 	lib/model/task_pool.h lib/model/task_replay.c lib/model/task_replay.h \
 	lib/model/task_times.c lib/model/task_times.h lib/model/timeline.c lib/model/timeline.h \
 	lib/model/what_if.c lib/model/what_if.h lib/report/aliases.c lib/report/aliases.h \
@@ -162,17 +162,18 @@ libengine_a_SOURCES = \
 	lib/source/fortran_code.c lib/source/fortran_loops.c lib/source/fortran_statements.c \
 	lib/source/fortran_statements.h lib/source/kind.c lib/source/kind.h lib/source/literal.c \
 	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
-	lib/source/loop_changes.c lib/source/loop_lines.c lib/source/loop_lines.h \
-	lib/source/loop_syntax.h lib/source/path.c lib/source/path.h lib/source/pattern.c \
-	lib/source/pattern.h lib/source/scanner.c lib/source/scanner.h lib/source/site_body.c \
-	lib/source/site_body.h lib/source/text.c lib/source/text.h lib/source/walk.c \
-	lib/survey/codebook.c lib/survey/codebook.h lib/survey/mpi.c lib/survey/mpi.h \
-	lib/survey/routines.c lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h \
-	lib/survey/totals.c lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h \
-	lib/trace/catalog.c lib/trace/catalog.h lib/trace/image.c lib/trace/image.h \
-	lib/trace/itt.c lib/trace/itt.h lib/trace/recording.c lib/trace/recording.h \
-	lib/trace/sample.c lib/trace/sample.h lib/trace/thread.c lib/trace/thread.h \
-	lib/trace/tree.c lib/trace/tree.h lib/trace/unfinished.c lib/trace/unfinished.h
+	lib/source/loop_changes.c lib/source/loop_form.c lib/source/loop_form.h \
+	lib/source/loop_lines.c lib/source/loop_lines.h lib/source/loop_syntax.h \
+	lib/source/path.c lib/source/path.h lib/source/pattern.c lib/source/pattern.h \
+	lib/source/scanner.c lib/source/scanner.h lib/source/site_body.c lib/source/site_body.h \
+	lib/source/text.c lib/source/text.h lib/source/walk.c lib/survey/codebook.c \
+	lib/survey/codebook.h lib/survey/mpi.c lib/survey/mpi.h lib/survey/routines.c \
+	lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h lib/survey/totals.c \
+	lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h lib/trace/catalog.c \
+	lib/trace/catalog.h lib/trace/image.c lib/trace/image.h lib/trace/itt.c lib/trace/itt.h \
+	lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h \
+	lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h \
+	lib/trace/unfinished.c lib/trace/unfinished.h
 
 # The HTML page's sources become arrays in the engine. The scripts are joined in this order.
 html_page = lib/report/html/page.html

@@ -99,7 +99,7 @@ static gboolean read_location(Walk *walk, Dwarf_Die *die, TcVariable *variable)
     return TRUE;
 }
 
-static TcElementType element_type(Dwarf_Die *type, gboolean *is_complex)
+static TcElementType element_type(Dwarf_Die *type, TcVariable *variable)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word encoding;
@@ -108,7 +108,8 @@ static TcElementType element_type(Dwarf_Die *type, gboolean *is_complex)
     if (dwarf_tag(type) != DW_TAG_base_type ||
         dwarf_formudata(dwarf_attr(type, DW_AT_encoding, &attribute), &encoding) != 0)
         return TC_TYPE_OTHER;
-    *is_complex = encoding == DW_ATE_complex_float;
+    variable->is_complex = encoding == DW_ATE_complex_float;
+    variable->is_signed_integer = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
     return encoding == DW_ATE_boolean ? TC_TYPE_LOGICAL : TC_TYPE_NUMBER;
 }
 
@@ -146,7 +147,7 @@ static gboolean read_type(Dwarf_Die *die, TcVariable *variable)
     for (gboolean known = TRUE; known && dwarf_tag(&type) == DW_TAG_array_type;
          known = type_of(&type, &type))
         rank += read_array(&type, variable);
-    variable->element = is_pointer ? TC_TYPE_POINTER : element_type(&type, &variable->is_complex);
+    variable->element = is_pointer ? TC_TYPE_POINTER : element_type(&type, variable);
     if (variable->has_descriptor)
         variable->size = 0;
     variable->slot_size = variable->is_indirect      ? sizeof(guint64)
@@ -308,4 +309,26 @@ gboolean tc_variable_is_in_scope(const TcVariable *variable, guint64 address)
     return tag == DW_TAG_module || tag == DW_TAG_namespace ||
            (tag == DW_TAG_compile_unit && variable->is_external) ||
            dwarf_haspc(&scope, address) > 0;
+}
+
+static gboolean holds_function(Dwarf_Die scope, guint64 entry, guint depth)
+{
+    Dwarf_Die child;
+    Dwarf_Addr start;
+    for (int end = depth > DEEPEST_SCOPE || dwarf_child(&scope, &child); !end;
+         end = dwarf_siblingof(&child, &child)) {
+        int tag = dwarf_tag(&child);
+        if (tag == DW_TAG_subprogram && dwarf_lowpc(&child, &start) == 0 && start == entry)
+            return TRUE;
+        if ((tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block) &&
+            holds_function(child, entry, depth + 1))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tc_variable_is_of_host(const TcVariable *variable, guint64 entry)
+{
+    return variable->base != TC_IN_MODULE && variable->owner != entry &&
+           holds_function(variable->scope, entry, 0);
 }

@@ -19,7 +19,7 @@ typedef struct {
     gboolean is_indirect;
     gboolean has_descriptor; /* whose first word is the address of its data */
     gboolean is_array, is_allocatable, is_assumed_size, is_parameter, is_fortran, is_external;
-    gboolean is_complex;
+    gboolean is_complex, is_signed_integer;
     TcElementType element;
     const char *common; /* the COMMON block that holds it, "" for the blank one; or NULL */
     guint64 owner;      /* the entry of the function that declares it, or 0 */
@@ -40,3 +40,6 @@ const char *tc_binary_data_symbol(TcBinary *binary, guint64 address, gint64 *low
 GPtrArray *tc_frame_variables(Dwarf_Die *function);
 
 gboolean tc_variable_is_in_scope(const TcVariable *variable, guint64 address);
+
+/* Whether the function at `entry` is an internal procedure of the one that declares it. */
+gboolean tc_variable_is_of_host(const TcVariable *variable, guint64 entry);

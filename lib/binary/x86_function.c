@@ -181,10 +181,30 @@ static gboolean has_inner_functions(Dwarf_Die *function)
     return FALSE;
 }
 
+/* Keeps the order of offsets on both sides of the frame pointer. */
+static guint64 as_unsigned(gint64 frame_offset)
+{
+    return (guint64)frame_offset ^ (guint64)G_MININT64;
+}
+
+static GArray *index_slots(const GPtrArray *variables)
+{
+    GArray *slots = tc_ranges_new();
+    for (guint i = 0; i < variables->len; i++) {
+        TcVariable *variable = variables->pdata[i];
+        if (variable->base == TC_FROM_FRAME_POINTER)
+            tc_ranges_add(slots, as_unsigned(variable->offset),
+                          as_unsigned(variable->offset) + variable->slot_size, variable);
+    }
+    tc_ranges_seal(slots);
+    return slots;
+}
+
 static void free_function(gpointer data)
 {
     TcFunction *function = data;
     g_ptr_array_unref(function->variables);
+    g_array_unref(function->slots);
     g_free(function->operations);
     g_free(function);
 }
@@ -207,6 +227,7 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
                      .entry = routine->entry,
                      .has_debug_info = is_users,
                      .variables = is_users ? tc_frame_variables(routine->die) : g_ptr_array_new()};
+    function->slots = index_slots(function->variables);
     if (is_users) {
         function->is_unoptimized = tc_function_is_unoptimized(routine->die);
         function->has_inner_functions = has_inner_functions(routine->die);
@@ -234,19 +255,17 @@ const TcOperation *tc_function_operation(const TcFunction *function, guint64 add
 
 const TcVariable *tc_function_variable_at(const TcFunction *function, gint64 frame_offset)
 {
-    for (guint i = 0; i < function->variables->len; i++) {
-        const TcVariable *variable = function->variables->pdata[i];
-        if (variable->base == TC_FROM_FRAME_POINTER &&
-            (guint64)(frame_offset - variable->offset) < variable->slot_size)
-            return variable;
-    }
-    return NULL;
+    const TcRange *slot = tc_ranges_find(function->slots, as_unsigned(frame_offset));
+    return slot ? slot->value : NULL;
 }
 
 guint tc_function_line(const TcFunction *function, const TcOperation *operation)
 {
-    g_auto(TcLocation) location = tc_binary_locate(function->binary, operation->address);
-    return location.line;
+    if (!operation->line) {
+        g_auto(TcLocation) location = tc_binary_locate(function->binary, operation->address);
+        function->operations[operation - function->operations].line = location.line;
+    }
+    return operation->line;
 }
 
 guint64 tc_function_position(const TcFunction *function, const TcOperation *operation)

@@ -50,6 +50,7 @@ typedef struct {
     guint64 reads, writes; /* a bit for each register */
     const char *callee;    /* its symbol, or NULL */
     gboolean is_jump_target;
+    guint line; /* once tc_function_line has looked it up */
 } TcOperation;
 
 typedef struct {
@@ -59,6 +60,7 @@ typedef struct {
     TcOperation *operations;
     guint count; /* 0 if its code cannot be decoded */
     GPtrArray *variables;
+    GArray *slots; /* TcRange: those that count from the frame pointer */
     gboolean has_debug_info, is_unoptimized, has_inner_functions;
     guint64 result_registers;
     gint64 lowest_slot; /* that its code names. Below it lie arrays of variable length */
@@ -90,4 +92,12 @@ static inline gboolean tc_operation_is(const TcOperation *operation, const char 
 static inline gboolean tc_operation_jumps(const TcOperation *operation)
 {
     return operation->step == TC_STEP_JUMP || operation->step == TC_STEP_BRANCH;
+}
+
+/* Whether it stores in a slot of the frame that is no variable's. */
+static inline gboolean tc_operation_sets_temporary(const TcFunction *function,
+                                                   const TcOperation *operation)
+{
+    return operation->stores && operation->memory->base == TC_RBP &&
+           !tc_function_variable_at(function, operation->memory->value);
 }

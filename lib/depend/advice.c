@@ -1,7 +1,7 @@
 #include "lib/depend/advice.h"
 
-#include "lib/depend/findings.h"
 #include "lib/source/declarations.h"
+#include "lib/source/loop_form.h"
 #include "lib/source/loop_lines.h"
 
 #define THREADCAST_TYPES_ONLY
@@ -14,7 +14,6 @@ enum { LARGE_COPY_BYTES = 1 << 20 };
 
 typedef struct {
     const TcOutline *outline;
-    GHashTable *sources;
     json_t *changes, *edits, *clauses, *task_clauses;
     gboolean as_tasks, is_fortran, is_incomplete;
     const char *sentinel;
@@ -218,21 +217,59 @@ static void advise_on_tasks(Advice *advice)
             advice->sentinel);
 }
 
-static json_t *place_of_loop(Advice *advice, const TcSiteLoop *loop)
+/* Sets `start` to its first line, or to some line of its own if that is not known. */
+static TcLoopForm form_of(const TcOutline *outline, const TcSiteLoop *loop, const char *file,
+                          guint *start)
+{
+    guint line = tc_function_line(outline->home, loop->step), outer_on_line = 0;
+    g_autoptr(GArray) loops = file ? tc_source_loop_lines(file) : NULL;
+    *start = loops ? tc_source_loop_start(loops, line) : 0;
+    for (guint i = 0; i < outline->loops->len; i++) {
+        const TcSiteLoop *outer = &g_array_index(outline->loops, TcSiteLoop, i);
+        outer_on_line += outer->first < loop->first && outer->last > loop->last && outer->step &&
+                         tc_function_line(outline->home, outer->step) == line;
+    }
+    if (*start)
+        return tc_source_loop_form(file, *start, outer_on_line);
+    *start = line;
+    return TC_LOOP_IS_IRREGULAR;
+}
+
+/* NULL if the loop must be edited before it can take a directive. */
+static json_t *place_of_loop(Advice *advice, const TcSiteLoop *loop, gboolean is_collapsed_inside)
 {
     g_auto(TcLocation) step = tc_binary_locate(advice->outline->home->binary, loop->step->address);
-    g_autoptr(GArray) loops = step.file ? tc_source_loop_lines(step.file) : NULL;
-    guint start = loops ? tc_source_loop_start(loops, step.line) : 0;
-    g_autofree char *text = tc_source_cache_line(advice->sources, step.file, start);
     g_autofree char *file = g_filename_display_basename(step.file ? step.file : "?");
-    const char *counted =
-        advice->is_fortran ? "do[\\s\\d]*,?\\s*\\w+\\s*(=|&|$)" : "\\bfor\\s*\\(\\s*([^;\\s]|$)";
-    if (text && g_regex_match_simple(counted, text, G_REGEX_CASELESS, 0))
+    guint start;
+    TcLoopForm form = form_of(advice->outline, loop, step.file, &start);
+    if (form == TC_LOOP_FITS || (form == TC_LOOP_IS_CROWDED && is_collapsed_inside))
         return json_pack("{so si}", "file", tc_json_text(step.file), "before_line", start);
-    say(advice, "The directive goes before the loop at %s:%u, which must be %s.", file,
-        start ? start : step.line,
-        advice->is_fortran ? "a DO with an index" : "a `for` that sets, tests and steps its index");
+    say(advice, "The directive %s the loop at %s:%u, which must %s.",
+        is_collapsed_inside ? "takes in" : "goes before", file, start,
+        form == TC_LOOP_IS_CROWDED ? "start its line, with no label"
+        : advice->is_fortran
+            ? "be a DO with an index"
+            : "be a `for` that sets its index, compares just that with a bound, and steps it");
     return NULL;
+}
+
+static void place_directive(Advice *advice, json_t *places)
+{
+    const TcOutline *outline = advice->outline;
+    gboolean fits = TRUE;
+    for (guint i = 0; outline->is_collapsed && i + 1 < outline->loops->len; i++) {
+        g_autoptr(json_t) inner =
+            place_of_loop(advice, &g_array_index(outline->loops, TcSiteLoop, i), TRUE);
+        fits &= inner != NULL;
+    }
+    for (guint i = 0; i < outline->innermost->len; i++) {
+        g_autoptr(json_t) place = place_of_loop(advice, tc_outline_loop(outline, i), FALSE);
+        if (place && fits)
+            json_array_append(places, place);
+    }
+    g_autofree char *depth = g_strdup_printf("%u", outline->loops->len);
+    if (outline->is_collapsed)
+        add_clause(advice->clauses, "collapse(", depth);
 }
 
 static json_t *list_clauses(const json_t *clauses)
@@ -249,22 +286,23 @@ static json_t *list_clauses(const json_t *clauses)
 }
 
 void tc_advise(json_t *verdict, const TcOutline *outline, const GPtrArray *storages,
-               gboolean as_tasks, GHashTable *sources)
+               gboolean as_tasks)
 {
     static const char *const forms[] = {"c", "c", "fixed", "free"};
     g_autoptr(json_t) clauses = json_object(), task_clauses = json_object(), loops = json_array();
-    Advice advice = {outline,      sources,
-                     json_array(), json_array(),
-                     clauses,      task_clauses,
-                     as_tasks,     tc_outline_is_fortran(outline),
-                     FALSE,        tc_outline_is_fortran(outline) ? "!$omp" : "#pragma omp"};
+    Advice advice = {outline,
+                     json_array(),
+                     json_array(),
+                     clauses,
+                     task_clauses,
+                     as_tasks,
+                     tc_outline_is_fortran(outline),
+                     FALSE,
+                     tc_outline_is_fortran(outline) ? "!$omp" : "#pragma omp"};
     if (as_tasks)
         advise_on_tasks(&advice);
-    for (guint i = 0; !as_tasks && i < outline->innermost->len; i++) {
-        json_t *place = place_of_loop(&advice, tc_outline_loop(outline, i));
-        if (place)
-            json_array_append_new(loops, place);
-    }
+    else
+        place_directive(&advice, loops);
     for (guint i = 0; i < storages->len; i++)
         advise_on(&advice, storages->pdata[i]);
     if (outline->has_locks)

@@ -10,4 +10,4 @@ const char *tc_operator_of(const TcOutline *outline, const TcStorage *storage);
 /* Sets the verdict's "changes", "edits" and "plan", from which lib/depend/directive.h makes the
  * directive once the schedule is known. */
 void tc_advise(json_t *verdict, const TcOutline *outline, const GPtrArray *storages,
-               gboolean as_tasks, GHashTable *sources);
+               gboolean as_tasks);

@@ -112,15 +112,24 @@ static TcClass as_index(Case site, TcStorage *storage, const TcSiteLoop *loop)
 {
     if (!tc_outline_holds(site.outline, loop->step))
         return TC_CLASS_SHARED; /* of a loop around the one that is threaded */
-    const TcVariable *variable = storage->occupant.variable;
-    gboolean is_hosts = storage->region->kind == CHECK_OUTER_FRAME && !variable->is_indirect;
     g_autofree char *why = why_out_of_reach(site, storage);
-    if (why && (!is_hosts || tc_named_by_callee(site.outline, storage)))
+    if (why)
         return carry(storage, "it is the loop's index, but %s", why);
     storage->needs_copy = site.as_tasks;
-    return !site.as_tasks && tc_liveness_after(site.outline, storage) == TC_LIVE
-               ? TC_CLASS_LASTPRIVATE
-               : TC_CLASS_INDEX;
+    if (site.as_tasks)
+        return TC_CLASS_INDEX;
+    TcClass class =
+        tc_liveness_after(site.outline, storage) == TC_LIVE ? TC_CLASS_LASTPRIVATE : TC_CLASS_INDEX;
+    /* One directive serves all the site's loops. */
+    for (guint i = 0; site.outline->innermost->len > 1 && i < site.outline->innermost->len; i++) {
+        const TcSiteLoop *other = tc_outline_loop(site.outline, i);
+        TcLoopRole role = tc_role_in_loop(site.outline, storage, other);
+        if (role == TC_LOOP_INPUT || (role != TC_LOOP_INDEX && class == TC_CLASS_LASTPRIVATE))
+            return carry(storage, "it is the index of only some of the site's loops, and its value "
+                                  "is used beyond them; give each loop a site");
+        class = role == TC_LOOP_SCRATCH ? TC_CLASS_PRIVATE : class;
+    }
+    return class;
 }
 
 static TcClass as_reduction(Case site, TcStorage *storage)
@@ -178,19 +187,20 @@ static TcClass as_scratch(Case site, TcStorage *storage)
         belongs_to_callee(site, storage))
         return TC_CLASS_SHARED;
     g_autofree char *why = why_out_of_reach(site, storage);
-    if (why && storage->region->kind == CHECK_OUTER_FRAME && storage->occupant.variable &&
-        !site.as_tasks && tc_is_inner_do_index(site.outline, storage) &&
-        !tc_named_by_callee(site.outline, storage))
-        return storage->use & CHECK_SKIPPED ? TC_CLASS_INDEX : TC_CLASS_LASTPRIVATE;
     if (why)
         return as_threadprivate(site, storage, why);
     TcLiveness liveness = tc_liveness_after(site.outline, storage);
     storage->needs_copy = (storage->use & CHECK_EXPOSED) != 0;
+    /* Results that this run happens not to use are not scratch. */
+    if (storage->use & CHECK_SKIPPED && storage->occupant.variable->is_array &&
+        !storage->occupant.is_handle && tc_is_only_written(storage))
+        return carry(storage, "several tasks store results in the same element");
     if (liveness == TC_DEAD)
         return !site.as_tasks && tc_is_inner_do_index(site.outline, storage) ? TC_CLASS_INDEX
                                                                              : TC_CLASS_PRIVATE;
-    if (!(storage->use & CHECK_SKIPPED) && !site.as_tasks && site.outline->loops->len == 1) {
-        storage->needs_copy |= storage->is_partly_written;
+    if (!(storage->use & CHECK_SKIPPED) && !site.as_tasks &&
+        (site.outline->loops->len == 1 || site.outline->is_collapsed)) {
+        storage->needs_copy = TRUE; /* GCC copies the value out even of a loop that never runs */
         return TC_CLASS_LASTPRIVATE;
     }
     if (liveness == TC_MAYBE_LIVE)
@@ -214,6 +224,10 @@ static TcClass class_of(Case site, TcStorage *storage)
 {
     if (storage->kind == TC_STORAGE_TEMPORARY && tc_temporaries_carry(site.outline, storage))
         return carry_flow(storage);
+    if (storage->use & CHECK_EXPOSED && storage->occupant.variable && !site.as_tasks &&
+        tc_is_inner_do_index(site.outline, storage) && !tc_loop_indexed_by(site.outline, storage))
+        return carry(storage, "a task reads the value that it had before, but as the index of an "
+                              "inner DO it cannot be shared");
     if (!(storage->use & CHECK_CONFLICT) || storage->kind == TC_STORAGE_TEMPORARY ||
         is_local_to_task(site, storage))
         return TC_CLASS_SHARED;
@@ -222,6 +236,10 @@ static TcClass class_of(Case site, TcStorage *storage)
                      g_str_equal(storage->name, "output")  ? "write output"
                      : g_str_equal(storage->name, "input") ? "read input"
                                                            : "use a file");
+    /* All that MATMUL keeps is its choice of code for this processor, which it sets atomically. */
+    if (storage->kind == TC_STORAGE_LIBRARY && storage->region->kind == CHECK_STATIC &&
+        g_str_has_prefix(storage->name, "the state of matmul"))
+        return TC_CLASS_SHARED;
     if (storage->kind == TC_STORAGE_LIBRARY)
         return carry(storage, "the library keeps it from one call to the next");
     const TcSiteLoop *loop =
@@ -232,6 +250,11 @@ static TcClass class_of(Case site, TcStorage *storage)
         return as_declared(site, storage);
     if (!site.as_tasks && tc_controls_loop(site.outline, storage))
         return carry(storage, "tasks change it, and it decides how the loop goes on");
+    storage->is_allocated_by_each_task = tc_is_allocated_by_each_task(site.outline, storage);
+    g_autofree char *why =
+        storage->is_allocated_by_each_task ? why_out_of_reach(site, storage) : NULL;
+    if (storage->is_allocated_by_each_task && !why)
+        return TC_CLASS_PRIVATE;
     if (storage->conflict_use & (CHECK_OWN_READ | CHECK_UPDATED))
         return as_reduction(site, storage);
     return storage->use & CHECK_OWN_WROTE ? as_captured(site, storage) : as_scratch(site, storage);

@@ -35,8 +35,17 @@ static gboolean may_hold_address(const TcOperation *operation, const TcOperand *
            operation->address >= LOWEST_FIXED_ADDRESS;
 }
 
+/* GCC finds an element of an array of records so, with the array's offset in other instructions. */
+static gboolean adds_frame_pointer(const TcOperation *operation)
+{
+    return operation->operands[1].kind == TC_REGISTER && operation->operands[1].base == TC_RBP &&
+           tc_operation_is(operation, "add");
+}
+
 gboolean tc_operation_names(const TcOperation *operation, TcSlot slot)
 {
+    if (slot.is_indexed && adds_frame_pointer(operation))
+        return TRUE;
     for (guint i = 0; i < operation->count && operation->step == TC_STEP_PLAIN; i++) {
         const TcOperand *operand = &operation->operands[i];
         if (operand->value >= slot.low && operand->value < slot.high &&

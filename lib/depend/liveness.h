@@ -7,6 +7,7 @@
 typedef struct {
     int base; /* TC_RBP, TC_RSP, or TC_NO_REGISTER for static storage */
     gint64 low, high;
+    gboolean is_indexed; /* an array or a record in the frame */
 } TcSlot;
 
 /* Whether an instruction reads, writes or takes the address of any of it. */

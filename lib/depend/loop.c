@@ -59,17 +59,50 @@ static gboolean same_place(const TcOperand *first, const TcOperand *second)
            (first->base == TC_RBP || first->base == TC_RSP || first->base == TC_NO_REGISTER);
 }
 
-static const TcOperation *exit_that_tests(const Survey *survey, const TcOperand *place)
+/* A bound such as `a < b ? a : b` has branches of its own, which are on the test's line. */
+static const TcOperation *start_of_test(const Survey *survey, const TcOperation *exit)
+{
+    const TcFunction *function = survey->function;
+    const TcOperation *start = tc_function_block_start(function, exit);
+    guint line = tc_function_line(function, exit);
+    while (start > survey->loop->first && tc_function_line(function, start - 1) == line &&
+           tc_function_line(function, survey->task) != line)
+        start--;
+    return start;
+}
+
+static const TcOperation *exit_that_tests(const Survey *survey, const TcOperation *step)
 {
     for (guint i = 0; i < survey->exits->len; i++) {
-        const TcOperation *exit = survey->exits->pdata[i];
-        for (const TcOperation *at = tc_function_block_start(survey->function, exit); at < exit;
-             at++)
-            if (at->loads && same_place(at->memory, place) &&
-                tc_load_is_tested(survey->function, at, exit))
-                return exit;
+        const TcOperation *exit = survey->exits->pdata[i], *load = NULL, *first = NULL;
+        guint loads = 0;
+        for (const TcOperation *at = start_of_test(survey, exit); at < exit; at++) {
+            if (at == step) {
+                first = load;
+                loads = 0;
+            } else if (at->loads && same_place(at->memory, step->memory)) {
+                load = at;
+                loads++;
+            }
+        }
+        load = loads ? load : first; /* `i--` is tested as it steps */
+        if (load && loads <= 1 && tc_load_is_tested(survey->function, load, exit))
+            return exit;
     }
     return NULL;
+}
+
+/* OpenMP counts with a whole number, by a step that does not depend on it. */
+static gboolean can_count(const TcFunction *function, const TcOperation *store,
+                          const TcUpdate *update)
+{
+    for (guint i = 0; i < update->step_loads->len; i++)
+        if (same_place(
+                tc_function_operation(function, g_array_index(update->step_loads, guint64, i))
+                    ->memory,
+                store->memory))
+            return FALSE;
+    return store->operands[1].kind != TC_REGISTER || store->operands[1].base < TC_XMM0;
 }
 
 static const TcOperation *exit_on_line(const Survey *survey, guint line)
@@ -91,13 +124,11 @@ static gboolean try_index(const Survey *survey, const TcOperation *load)
     const TcOperation *store = tc_function_operation(
         function, g_array_index(update.covered, guint64, update.covered->len - 1));
     guint line = tc_function_line(function, store);
-    gboolean is_temporary =
-        store->memory->base == TC_RBP && !tc_function_variable_at(function, store->memory->value);
-    if (is_temporary)
+    if (tc_operation_sets_temporary(function, store) || !can_count(function, store, &update))
         return FALSE;
     loop->test = survey->is_fortran && line < tc_function_line(function, survey->task)
                      ? exit_on_line(survey, line)
-                     : exit_that_tests(survey, store->memory);
+                     : exit_that_tests(survey, store);
     if (!loop->test) {
         loop->step = loop->step || !update.step ? loop->step : store; /* until a better is found */
         return FALSE;
@@ -133,7 +164,7 @@ static void describe(Survey *survey)
     if (!exit || !loop->step)
         return;
     loop->after = exit == loop->last ? loop->last + 1 : target_of(survey->function, exit);
-    for (const TcOperation *at = tc_function_block_start(survey->function, exit); at < exit; at++)
+    for (const TcOperation *at = start_of_test(survey, exit); at < exit; at++)
         if (at < survey->task || at > loop->step)
             g_array_append_val(loop->control, at->address);
 }
@@ -177,15 +208,61 @@ gboolean tc_site_loop_is_controlled_by(const TcSiteLoop *loop, const TcOperation
     return FALSE;
 }
 
+static gboolean names_index(const TcOperation *operation, const TcSiteLoop *loops, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        if (same_place(operation->memory, loops[i].step->memory))
+            return TRUE;
+    return FALSE;
+}
+
+/* `nest` is a loop and the `around` loops that hold it. Adds what sets it going to `control`. */
+static gboolean is_whole_body(const TcFunction *function, const TcSiteLoop *nest, guint around,
+                              GArray *control)
+{
+    const TcSiteLoop *inner = nest, *outer = nest + 1;
+    for (const TcOperation *at = outer->first; at <= outer->last; at++) {
+        gboolean is_between = !tc_site_loop_holds(inner, at),
+                 starts_inner = at < inner->first && !tc_site_loop_is_controlled_by(outer, at);
+        if (is_between &&
+            (at->step == TC_STEP_CALL || (at->step == TC_STEP_BRANCH && at != outer->test)))
+            return FALSE;
+        if (is_between && at->stores && at != outer->step &&
+            !tc_operation_sets_temporary(function, at) &&
+            !(starts_inner && names_index(at, inner, 1)))
+            return FALSE;
+        if (!starts_inner && !tc_site_loop_is_controlled_by(inner, at))
+            continue;
+        if (at->step == TC_STEP_CALL || names_index(at, outer, around))
+            return FALSE;
+        g_array_append_val(control, at->address);
+    }
+    return TRUE;
+}
+
+gboolean tc_site_loops_collapse(const TcFunction *function, GArray *loops)
+{
+    const TcSiteLoop *nest = &g_array_index(loops, TcSiteLoop, 0);
+    g_autoptr(GArray) control = g_array_new(FALSE, FALSE, sizeof(guint64));
+    for (guint i = 0; i < loops->len; i++)
+        if (!nest[i].test || nest[i].early_exit || !nest[i].step->memory ||
+            !names_index(nest[i].step, &nest[i], 1))
+            return FALSE;
+    for (guint i = 0; i + 1 < loops->len; i++)
+        if (!is_whole_body(function, &nest[i], loops->len - i - 1, control))
+            return FALSE;
+    g_array_append_vals(nest[loops->len - 1].control, control->data, control->len);
+    return loops->len > 1;
+}
+
 const TcOperation *tc_site_loop_prelude(const TcFunction *function, const TcSiteLoop *loop,
                                         const TcOperation *task)
 {
     guint own_line = tc_function_line(function, task),
           loop_line = loop->step ? tc_function_line(function, loop->step) : 0;
     for (const TcOperation *at = loop->first; at < task; at++) {
-        gboolean sets_temporary = at->stores && at->memory->base == TC_RBP &&
-                                  !tc_function_variable_at(function, at->memory->value);
-        if ((at->step != TC_STEP_CALL && (!at->stores || sets_temporary)) ||
+        if ((at->step != TC_STEP_CALL &&
+             (!at->stores || tc_operation_sets_temporary(function, at))) ||
             tc_site_loop_is_controlled_by(loop, at))
             continue;
         guint line = tc_function_line(function, at);

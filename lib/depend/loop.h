@@ -17,6 +17,10 @@ typedef struct {
 GArray *tc_site_loops(const TcFunction *function, const TcOperation *task,
                       const TcOperation *site_begin, gboolean is_fortran);
 
+/* Whether they are a perfect nest whose bounds do not depend on its indexes. If so, the outermost
+ * takes over the others' `control`. */
+gboolean tc_site_loops_collapse(const TcFunction *function, GArray *loops);
+
 static inline gboolean tc_site_loop_holds(const TcSiteLoop *loop, const TcOperation *operation)
 {
     return operation >= loop->first && operation <= loop->last;

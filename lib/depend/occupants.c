@@ -182,6 +182,15 @@ static gboolean shares_owner(const TcOccupants *occupants, const Alias *alias,
             alias->target <= offset);
 }
 
+/* On a stack, one unnamed stretch may hold several arrays. */
+static gboolean names_it_better(const TcOccupants *occupants, const Alias *alias, const Alias *best,
+                                gint64 offset)
+{
+    if (alias->region->kind != CHECK_HEAP && alias->target != best->target)
+        return (guint64)(offset - alias->target) < (guint64)(offset - best->target);
+    return best->variable->base == TC_IN_MODULE && is_visible(occupants, alias->variable);
+}
+
 /* A variable of unknown size reaches as far as the next. Strided sections may interleave, though.
  */
 TcOccupant tc_occupant_at(const TcOccupants *occupants, const TcRegion *region, gint64 offset,
@@ -189,16 +198,16 @@ TcOccupant tc_occupant_at(const TcOccupants *occupants, const TcRegion *region, 
 {
     const TcOccupant owner = declared(occupants, region, offset, user);
     TcOccupant occupant = owner;
-    const Alias *nearest = NULL;
+    const Alias *nearest = NULL, *pointer = NULL;
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
     for (guint i = 0; i < occupants->all->len; i++) {
         const Alias *alias = &g_array_index(occupants->all, Alias, i);
         if (!shares_owner(occupants, alias, region, &owner, offset))
             continue;
         if (alias->is_plain_pointer) {
-            if (!occupant.pointer ||
-                (occupant.pointer->base == TC_IN_MODULE && is_visible(occupants, alias->variable)))
-                occupant.pointer = alias->variable;
+            if (!pointer || names_it_better(occupants, alias, pointer, offset))
+                pointer = alias;
+            occupant.pointer = pointer->variable;
             continue;
         }
         g_ptr_array_add(rivals, (gpointer)alias);

@@ -1,5 +1,7 @@
 #include "lib/depend/outline.h"
 
+#include "lib/source/declarations.h"
+
 #define THREADCAST_TYPES_ONLY
 #include "annotate/advisor-annotate.h"
 
@@ -60,6 +62,12 @@ TcOutline tc_outline(const TcCheckedSite *site)
     for (guint i = 0; i < site->marks->len; i++)
         if (is_task(&g_array_index(site->marks, TcMark, i)))
             add_task(&outline, &g_array_index(site->marks, TcMark, i));
+    outline.is_collapsed = outline.innermost->len == 1 && !outline.has_explicit_tasks &&
+                           tc_site_loops_collapse(outline.home, outline.loops);
+    if (outline.is_collapsed)
+        g_array_index(outline.innermost, guint, 0) = outline.loops->len - 1;
+    if (tc_outline_is_fortran(&outline))
+        outline.statements = tc_source_statements(location.file);
     return outline;
 }
 
@@ -69,6 +77,7 @@ void tc_outline_clear(TcOutline *outline)
         g_array_unref(g_array_index(outline->loops, TcSiteLoop, i).control);
     g_array_unref(outline->loops);
     g_array_unref(outline->innermost);
+    g_clear_pointer(&outline->statements, g_array_unref);
 }
 
 const TcOperation *tc_outline_origin(const TcOutline *outline, const TcCallChain *chain)

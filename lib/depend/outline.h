@@ -15,6 +15,8 @@ typedef struct {
     GArray *loops;            /* TcSiteLoop, around any task */
     GArray *innermost;        /* guint: for each loop that holds a task directly, its index */
     const TcOperation *prelude;
+    gboolean is_collapsed; /* all `loops` are threaded as one, and `innermost` has the outermost */
+    GArray *statements;    /* of `home`'s file, if that is Fortran and can be read; or NULL */
     gboolean has_explicit_tasks, has_tasks_in_callees, has_locks;
 } TcOutline;
 

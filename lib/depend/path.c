@@ -37,7 +37,9 @@ static const TcOperation *start_of_statement(const TcFunction *function, const T
 
 TcPath tc_path_start(TcTrail *trail)
 {
-    TcPath path = {.next = start_of_statement(trail->function, trail->load),
+    enum { LONGEST_LEAD = 400 }; /* instructions; starting late only loses equalities */
+    const TcOperation *start = start_of_statement(trail->function, trail->load);
+    TcPath path = {.next = trail->load - MIN(trail->load - start, LONGEST_LEAD),
                    .compared = {unknown(trail, TC_FLAGS), unknown(trail, TC_FLAGS)},
                    .orders = TC_ANY_ORDER};
     for (int i = 0; i < TC_FLAGS; i++)
@@ -166,6 +168,7 @@ static void compare(TcPath *path, const TcValue *first, const TcValue *second)
 {
     path->compared[0] = first;
     path->compared[1] = second;
+    path->compared_floats = FALSE;
 }
 
 /* The orders for which a jump, cmov or set with this ending acts; 0 for parity and overflow. */
@@ -182,6 +185,8 @@ static const TcValue *condition(Step step, const char *ending)
 {
     const TcValue *first = step.path->compared[0], *second = step.path->compared[1];
     guint orders = orders_of(ending);
+    step.trail->is_unsigned |=
+        (first->shape || second->shape) && strpbrk(ending, "ab") && !step.path->compared_floats;
     if (!orders)
         return opaque(step, ending, first, second);
     if (first->kind == TC_VALUE_TRUTH && tc_value_is(second, 0)) {
@@ -376,12 +381,17 @@ static void do_plain(Step step)
         write_first(step, zero);
     } else if (is_among(operation->name, "cmp comisd comiss ucomisd ucomiss")) {
         compare(step.path, read_operand(step, 0), read_operand(step, 1));
+        step.path->compared_floats = !tc_operation_is(operation, "cmp");
     } else if (tc_operation_is(operation, "test")) {
         const TcValue *first = read_operand(step, 0), *second = read_operand(step, 1);
         gboolean is_whole =
             first == second ||
             (tc_value_is(second, 1) && (first->kind == TC_VALUE_TRUTH || step.trail->size == 1));
         compare(step.path, is_whole ? first : opaque(step, "test", first, second), zero);
+    } else if (is_among(operation->name, "andpd andps pand") && operation->count == 2 &&
+               read_operand(step, 0) != zero && read_operand(step, 1) != zero) {
+        const TcValue *first = read_operand(step, 0), *second = read_operand(step, 1);
+        write_first(step, opaque(step, "mask", MIN(first, second), MAX(first, second)));
     } else if (g_str_has_prefix(operation->name, "set")) {
         write_first(step, condition(step, operation->name + strlen("set")));
     } else if (!is_among(operation->name, "cdqe cwde nop endbr64") && !do_arithmetic(step) &&

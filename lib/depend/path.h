@@ -16,6 +16,7 @@ typedef struct {
     guint size;
     const TcValue *rival; /* what the followed value is compared with */
     GArray *covered;      /* guint64: the instructions that load or store the variable */
+    gboolean is_unsigned; /* so it was compared */
     gboolean escapes;     /* the followed value reached something else */
 } TcTrail;
 
@@ -30,7 +31,7 @@ typedef struct {
     guint store_count;
     const TcValue *result; /* what it stored in the variable, or NULL */
     guint orders;          /* that the followed value and its rival can be in */
-    gboolean called;
+    gboolean called, compared_floats;
 } TcPath;
 
 /* From the start of the block that holds the trail's `load`. */

@@ -2,7 +2,13 @@
  * read once the site has ended. */
 #pragma once
 
+#include "lib/depend/liveness.h"
 #include "lib/depend/storage.h"
+
+TcSlot tc_frame_slot(const TcVariable *variable);
+
+/* Whether it is a local that only the site's function can reach, or lend for a call. */
+gboolean tc_is_confined(const TcOutline *outline, const TcStorage *storage);
 
 /* A routine that the site calls and that names the storage for itself, or NULL. */
 const TcFunction *tc_named_by_callee(const TcOutline *outline, const TcStorage *storage);

@@ -1,7 +1,8 @@
 #include "lib/depend/roles.h"
 
+#include "lib/depend/reach.h"
 #include "lib/depend/update.h"
-#include "lib/source/file.h"
+#include "lib/source/declarations.h"
 
 #include <string.h>
 
@@ -70,6 +71,9 @@ static TcShape follow_updates(const TcStorage *storage, guint *others, gint64 *s
         g_auto(TcUpdate) update =
             access ? update_at(function, access) : (TcUpdate){.how = TC_TANGLED};
         *others += update.how == TC_TANGLED || update.is_used;
+        /* A thread's maximum starts at the most negative number, which would then win. */
+        *others += update.is_unsigned && storage->occupant.variable &&
+                   storage->occupant.variable->is_signed_integer;
         if (update.how == TC_TANGLED)
             continue;
         *step = how == TC_SAME ? update.step : 0;
@@ -85,7 +89,7 @@ static TcShape follow_updates(const TcStorage *storage, guint *others, gint64 *s
 
 TcShape tc_reduction_of(const TcStorage *storage)
 {
-    guint others = 0;
+    guint others = (storage->use & CHECK_INCOMPLETE) != 0;
     TcShape how = follow_updates(storage, &others, &(gint64){0});
     return others ? TC_TANGLED : how;
 }
@@ -117,20 +121,72 @@ static gboolean is_written_only_by(const TcOutline *outline, const TcStorage *st
     return stepped;
 }
 
+/* For a local that too many statements use for the tool to list them. */
+static gboolean is_set_only_by(const TcOutline *outline, const TcStorage *storage,
+                               const TcSiteLoop *loop)
+{
+    TcSlot slot = tc_frame_slot(storage->occupant.variable);
+    for (const TcOperation *at = loop->first; at <= loop->last; at++)
+        if (at != loop->step && tc_operation_names(at, slot) &&
+            (at->stores || (!at->loads && !tc_outline_is_fortran(outline))))
+            return FALSE;
+    return tc_operation_names(loop->step, slot);
+}
+
+static gboolean is_judged_by_code(const TcOutline *outline, const TcStorage *storage)
+{
+    return storage->use & CHECK_INCOMPLETE && tc_is_confined(outline, storage);
+}
+
 const TcSiteLoop *tc_loop_indexed_by(const TcOutline *outline, const TcStorage *storage)
 {
     if (outline->has_explicit_tasks && storage->use & CHECK_WRITTEN)
         return NULL;
     for (guint i = 0; i < outline->loops->len; i++) {
         const TcSiteLoop *loop = &g_array_index(outline->loops, TcSiteLoop, i);
-        if (loop->step && is_written_only_by(outline, storage, loop))
+        if (loop->step &&
+            (is_judged_by_code(outline, storage) ? is_set_only_by
+                                                 : is_written_only_by)(outline, storage, loop))
             return loop;
     }
     return NULL;
 }
 
+TcLoopRole tc_role_in_loop(const TcOutline *outline, const TcStorage *storage,
+                           const TcSiteLoop *loop)
+{
+    if (loop->step && is_written_only_by(outline, storage, loop))
+        return TC_LOOP_INDEX;
+    gboolean is_used = (storage->use & CHECK_INCOMPLETE) != 0;
+    for (guint i = 0; i < storage->chains->len; i++)
+        is_used |= tc_site_loop_holds(loop, tc_outline_origin(outline, storage->chains->pdata[i]));
+    if (!is_used)
+        return TC_LOOP_UNUSED;
+    return tc_is_confined(outline, storage) &&
+                   !tc_slot_is_live(outline->home, loop->first,
+                                    tc_frame_slot(storage->occupant.variable), loop->after)
+               ? TC_LOOP_SCRATCH
+               : TC_LOOP_INPUT;
+}
+
+gboolean tc_is_only_written(const TcStorage *storage)
+{
+    for (guint i = 0; i < storage->conflicts->len; i++)
+        if (((const TcConflict *)storage->conflicts->pdata[i])->order != CHECK_WRITE_AFTER_WRITE)
+            return FALSE;
+    return TRUE;
+}
+
 gboolean tc_controls_loop(const TcOutline *outline, const TcStorage *storage)
 {
+    for (guint i = 0; is_judged_by_code(outline, storage) && i < outline->innermost->len; i++) {
+        const GArray *control = tc_outline_loop(outline, i)->control;
+        for (guint k = 0; k < control->len; k++)
+            if (tc_operation_names(
+                    tc_function_operation(outline->home, g_array_index(control, guint64, k)),
+                    tc_frame_slot(storage->occupant.variable)))
+                return TRUE;
+    }
     for (guint i = 0; i < storage->chains->len; i++) {
         const TcOperation *origin = tc_outline_origin(outline, storage->chains->pdata[i]);
         for (guint k = 0; origin && k < outline->innermost->len; k++)
@@ -142,24 +198,41 @@ gboolean tc_controls_loop(const TcOutline *outline, const TcStorage *storage)
 
 gboolean tc_is_inner_do_index(const TcOutline *outline, const TcStorage *storage)
 {
-    if (!tc_outline_is_fortran(outline) || storage->occupant.variable->is_array)
+    if (!outline->statements || storage->occupant.variable->is_array || !outline->innermost->len)
         return FALSE;
-    g_autofree char *name = g_regex_escape_string(storage->name, -1);
-    g_autofree char *expression =
-        g_strdup_printf("(^[ \\t\\d]*|[:;]\\s*)do[\\s\\d]*,?\\s*%s\\s*=[^!]*(,|&)", name);
-    for (guint i = 0; i < storage->chains->len; i++) {
-        TcCodePlace place = place_of(storage, i);
-        const TcOperation *access = tc_code_operation(place);
-        if (tc_code_function(place) != outline->home || !access || !access->stores ||
-            !tc_outline_holds(outline, access))
-            continue;
-        g_auto(TcLocation) where = tc_binary_locate(outline->home->binary, place.address);
-        g_autoptr(TcSourceFile) file = where.file ? tc_source_file_open(where.file, NULL) : NULL;
-        g_autofree char *text = file ? tc_source_file_line(file, where.line) : NULL;
-        if (text && g_regex_match_simple(expression, text, G_REGEX_CASELESS, 0))
-            return TRUE;
+    for (guint i = 0; i < outline->innermost->len; i++) {
+        const TcOperation *step = tc_outline_loop(outline, i)->step;
+        if (!step || !tc_source_has_inner_do(outline->statements,
+                                             tc_function_line(outline->home, step), storage->name))
+            return FALSE;
     }
-    return FALSE;
+    return tc_is_named_by_site(outline, storage);
+}
+
+static gboolean is_made_by(const TcOutline *outline, const TcCallChain *chain, const char *start)
+{
+    const TcOperation *access =
+        tc_code_function(chain->code) == outline->home ? tc_code_operation(chain->code) : NULL;
+    return access && tc_source_starts_with(outline->statements,
+                                           tc_function_line(outline->home, access), start);
+}
+
+gboolean tc_is_allocated_by_each_task(const TcOutline *outline, const TcStorage *storage)
+{
+    if (!outline->statements || !storage->occupant.is_handle ||
+        !storage->occupant.variable->is_allocatable || storage->use & CHECK_INCOMPLETE)
+        return FALSE;
+    gboolean passes_on = FALSE;
+    for (guint i = 0; i < storage->conflicts->len; i++) {
+        const TcConflict *conflict = storage->conflicts->pdata[i];
+        if (conflict->order != CHECK_READ_AFTER_WRITE)
+            continue;
+        if (!is_made_by(outline, conflict->chains[0], "deallocate(") ||
+            !is_made_by(outline, conflict->chains[1], "allocate("))
+            return FALSE;
+        passes_on = TRUE;
+    }
+    return passes_on;
 }
 
 gboolean tc_is_range_variable(const TcOutline *outline, const TcStorage *storage)

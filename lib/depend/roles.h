@@ -13,11 +13,23 @@ TcShape tc_any_update_of(const TcStorage *storage, gint64 *step);
 /* The loop of the site whose index it is, or NULL. */
 const TcSiteLoop *tc_loop_indexed_by(const TcOutline *outline, const TcStorage *storage);
 
+typedef enum { TC_LOOP_UNUSED, TC_LOOP_INDEX, TC_LOOP_SCRATCH, TC_LOOP_INPUT } TcLoopRole;
+
+/* What one loop does with a scalar; TC_LOOP_INPUT if it may read the value that it finds. */
+TcLoopRole tc_role_in_loop(const TcOutline *outline, const TcStorage *storage,
+                           const TcSiteLoop *loop);
+
+/* Whether no task reads what another then overwrites. */
+gboolean tc_is_only_written(const TcStorage *storage);
+
 /* Whether a loop's bound or step is read from it. */
 gboolean tc_controls_loop(const TcOutline *outline, const TcStorage *storage);
 
-/* Whether it is the index of a Fortran DO inside the site's loop. */
+/* Whether it is the index of a Fortran DO inside each of the site's loops, run or not. */
 gboolean tc_is_inner_do_index(const TcOutline *outline, const TcStorage *storage);
+
+/* Whether all that a task finds in an allocatable is that the one before has deallocated it. */
+gboolean tc_is_allocated_by_each_task(const TcOutline *outline, const TcStorage *storage);
 
 /* Whether only the head of a range-based `for` sets it, before each task's annotation. */
 gboolean tc_is_range_variable(const TcOutline *outline, const TcStorage *storage);

@@ -230,8 +230,6 @@ static void add_piece(Gathering *gathering, const TcRun *piece, const TcOccupant
     storage->occupant.pointer = occupant->pointer ? occupant->pointer : storage->occupant.pointer;
     storage->may_be_unwatched |=
         kind != CHECK_STATIC && kind != CHECK_HEAP && kind != CHECK_HOME_FRAME;
-    storage->is_partly_written |=
-        !variable || (guint64)(piece->high - piece->low) != variable->size;
     for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->read_after->len; i++)
         storage->is_read_after |= overlap(&g_array_index(site->read_after, TcRun, i), piece->region,
                                           piece->low, piece->high);

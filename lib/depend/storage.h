@@ -31,7 +31,7 @@ typedef struct {
     GArray *statics;         /* TcStaticPlace; a dummy argument may stand for several things */
     guint use, conflict_use; /* enum check_use, of all its runs and of those with conflicts */
     guint hint;              /* the kind of a _USES annotation, or 0 */
-    gboolean is_partly_written, is_read_after, may_be_unwatched;
+    gboolean is_read_after, may_be_unwatched;
     GPtrArray *chains, *conflicts; /* TcCallChain and TcConflict */
 
     /* What tc_classify decides. */
@@ -39,7 +39,7 @@ typedef struct {
     TcShape how;         /* of a reduction */
     gint64 step;         /* of an induction variable that the program has declared */
     gboolean needs_copy; /* of its value, on entry */
-    gboolean moves_to_stack;
+    gboolean moves_to_stack, is_allocated_by_each_task;
     char *reason; /* why it is carried */
 } TcStorage;
 

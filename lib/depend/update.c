@@ -22,8 +22,8 @@ static gboolean holds_followed_value(const TcTrail *trail, const TcPath *path)
         gint64 offset;
         if (path->stores[i].value->shape &&
             tc_trail_is_temporary(trail, path->stores[i].address, &offset) &&
-            tc_slot_is_live(trail->function, path->next, (TcSlot){TC_RBP, offset, offset + 1},
-                            NULL))
+            tc_slot_is_live(trail->function, path->next,
+                            (TcSlot){TC_RBP, offset, offset + 1, FALSE}, NULL))
             return TRUE;
     }
     return FALSE;
@@ -153,6 +153,7 @@ static TcUpdate follow(const TcFunction *function, const TcOperation *load, gboo
     if (!load->loads || !run(&trail, g_array_append_val(paths, start)))
         return update;
     update.how = judge(&trail, paths);
+    update.is_unsigned = trail.is_unsigned;
     for (guint i = 0; i < paths->len; i++)
         update.is_used |= holds_followed_value(&trail, path_at(paths, i));
     const TcValue *result = path_at(paths, 0)->result;
@@ -194,13 +195,15 @@ gboolean tc_load_is_tested(const TcFunction *function, const TcOperation *load,
     g_autoptr(GArray) covered = g_array_new(FALSE, FALSE, sizeof(guint64));
     TcTrail trail = {.function = function, .values = values, .load = load, .covered = covered};
     TcPath path = tc_path_start(&trail), other;
-    while (path.next < branch && !trail.escapes)
-        trail.escapes |= tc_path_step(&trail, &path, &other);
+    while (path.next < branch && !trail.escapes) /* any one way through the bound will do */
+        if (tc_path_step(&trail, &path, &other) && path.next > branch)
+            return FALSE;
     const TcValue *first = path.compared[0], *second = path.compared[1];
     if (first->kind == TC_VALUE_TRUTH) {
         second = first->second;
         first = first->first;
     }
     TcShape own = first->shape ? first->shape : second->shape;
-    return !trail.escapes && !(first->shape && second->shape) && (own == TC_SAME || own == TC_SUM);
+    return !trail.escapes && !trail.rival && !(first->shape && second->shape) &&
+           (own == TC_SAME || own == TC_SUM);
 }

@@ -152,7 +152,7 @@ static void conclude(json_t *verdict, const TcOutline *outline, GPtrArray *stora
         set_unchecked(verdict, "site-not-checked", unproven);
     } else {
         set_verdict(verdict, verdicts[gravest >= TC_CLASS_PRIVATE || outline->has_locks]);
-        tc_advise(verdict, outline, storages, as_tasks, sources);
+        tc_advise(verdict, outline, storages, as_tasks);
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static GArray *read_statements(const char *path)
+GArray *tc_source_statements(const char *path)
 {
     g_autoptr(TcSourceFile) file = path ? tc_source_file_open(path, NULL) : NULL;
     if (!file)
@@ -29,7 +29,7 @@ static gboolean saves(const char *statement, const char *name)
 
 gboolean tc_source_may_save(const char *path, guint line, const char *name)
 {
-    g_autoptr(GArray) statements = read_statements(path);
+    g_autoptr(GArray) statements = tc_source_statements(path);
     gboolean saved = !statements, in_interface = FALSE;
     for (guint i = 0; statements && i < statements->len; i++) {
         const TcStatement *statement = &g_array_index(statements, TcStatement, i);
@@ -56,7 +56,7 @@ guint tc_source_declaration_end(const char *path, guint line)
                 return tc_code_line_at(code, end - code->mask->str);
         return line;
     }
-    g_autoptr(GArray) statements = read_statements(path);
+    g_autoptr(GArray) statements = tc_source_statements(path);
     for (guint i = 0; statements && i < statements->len; i++)
         if (g_array_index(statements, TcStatement, i).last_line >= line)
             return g_array_index(statements, TcStatement, i).last_line;
@@ -67,7 +67,7 @@ GArray *tc_source_common_lines(const char *path, const char *block)
 {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) statements =
-        tc_language_of(path) == TC_LANGUAGE_C ? NULL : read_statements(path);
+        tc_language_of(path) == TC_LANGUAGE_C ? NULL : tc_source_statements(path);
     g_autofree char *named = g_strdup_printf("/%s/", block);
     guint last = 0;
     for (guint i = 0; statements && i < statements->len; i++) {
@@ -82,4 +82,120 @@ GArray *tc_source_common_lines(const char *path, const char *block)
         }
     }
     return lines;
+}
+
+static const TcStatement *statement_at(const GArray *statements, guint index)
+{
+    return &g_array_index(statements, TcStatement, index);
+}
+
+/* The first statement that ends on `line` or later. */
+static guint index_of_line(const GArray *statements, guint line)
+{
+    guint low = 0, high = statements->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (statement_at(statements, middle)->last_line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static gboolean matches(const TcStatement *statement, const char *before, const char *name,
+                        const char *after)
+{
+    if (!strstr(statement->text, name))
+        return FALSE;
+    g_autofree char *expression = g_strdup_printf("%s\\Q%s\\E%s", before, name, after);
+    return g_regex_match_simple(expression, statement->text, G_REGEX_RAW, 0);
+}
+
+/* With its blanks gone, a statement may have a keyword right against a name. */
+static gboolean mentions(const TcStatement *statement, const char *name)
+{
+    return g_str_has_prefix(statement->text, "include") ||
+           matches(statement,
+                   "\\b(do\\d*|print|read|(error)?stop|return|goto|rewind|backspace|endfile|flush|"
+                   "call|assign\\d+to)?",
+                   name, "\\b");
+}
+
+static gboolean counts_with(const TcStatement *statement, const char *name)
+{
+    return statement->is_do && matches(statement, "^do\\d*,?", name, "=");
+}
+
+gboolean tc_source_has_inner_do(const GArray *statements, guint line, const char *name)
+{
+    guint outer = index_of_line(statements, line);
+    for (guint i = outer + 1; i < statements->len && i < statement_at(statements, outer)->end; i++)
+        if (counts_with(statement_at(statements, i), name))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean tc_source_starts_with(const GArray *statements, guint line, const char *start)
+{
+    guint index = index_of_line(statements, line);
+    return index < statements->len &&
+           g_str_has_prefix(statement_at(statements, index)->text, start);
+}
+
+static gboolean ends_body(const TcStatement *statement)
+{
+    return tc_fortran_ends_procedure(statement->text) || g_str_equal(statement->text, "contains");
+}
+
+gboolean tc_source_mentions(const GArray *statements, guint first, guint last, const char *name)
+{
+    for (guint i = index_of_line(statements, first);
+         i < statements->len && statement_at(statements, i)->first_line <= last; i++)
+        if (mentions(statement_at(statements, i), name))
+            return TRUE;
+    return FALSE;
+}
+
+static guint start_of_body(const GArray *statements, guint line)
+{
+    guint start = index_of_line(statements, line);
+    while (start && !ends_body(statement_at(statements, start - 1)))
+        start--;
+    return start;
+}
+
+gboolean tc_source_only_counts(const GArray *statements, guint line, const char *name)
+{
+    gboolean has_inner = FALSE, in_interface = FALSE, just_ended = FALSE;
+    for (guint i = start_of_body(statements, line); i < statements->len; i++) {
+        const TcStatement *statement = statement_at(statements, i);
+        const char *text = statement->text;
+        gboolean is_keyword = !tc_fortran_is_assignment(text),
+                 ends = !in_interface && tc_fortran_ends_procedure(text);
+        if (ends && (!has_inner || just_ended))
+            break;
+        just_ended = ends;
+        has_inner |= g_str_equal(text, "contains");
+        if (is_keyword && strstr(text, "interface"))
+            in_interface = !g_str_has_prefix(text, "end");
+        if (statement->end && counts_with(statement, name) &&
+            !matches(statement, "=.*\\b", name, "\\b"))
+            i = statement->end;
+        else if (mentions(statement, name) && !(is_keyword && g_str_has_prefix(text, "integer")))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean tc_source_in_namelist(const GArray *statements, guint line, const char *name)
+{
+    for (guint i = index_of_line(statements, line); i < statements->len; i++) {
+        const TcStatement *statement = statement_at(statements, i);
+        if (g_str_has_prefix(statement->text, "namelist/") && mentions(statement, name))
+            return TRUE;
+        if (statement->is_do || ends_body(statement))
+            break;
+    }
+    return FALSE;
 }

@@ -463,7 +463,7 @@ contains
   end subroutine
 
   ! expect host_scratch dependent t=carried
-  ! expect host_loop needs-clauses k=lastprivate
+  ! expect host_loop independent
   subroutine host_scratch
     real(8) :: t
     integer :: i, k

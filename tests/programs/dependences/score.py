@@ -21,9 +21,9 @@ def expectations(sites, sources):
     for name, verdict, variables in expected:
         site = by_name.get(name, {"verdict": "absent", "variables": []})
         found = sorted(map(described, site["variables"]))
-        if verdict == "unsafe":
-            wrong |= site["verdict"] not in ("dependent", "not-checked")
-        elif site["verdict"] != verdict or variables.split() not in (["*"], found):
+        if verdict == "unsafe" and site["verdict"] in ("dependent", "not-checked"):
+            continue
+        if site["verdict"] != verdict or variables.split() not in (["*"], found):
             wrong = True
             reasons = [variable.get("reason") for variable in site["variables"]]
             print(f"{name}: expected {verdict}{variables}, got {site['verdict']}", *found, reasons, site.get("reason", ""))
