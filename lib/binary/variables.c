@@ -153,7 +153,8 @@ static gboolean read_type(Dwarf_Die *die, TcVariable *variable)
     variable->slot_size = variable->is_indirect      ? sizeof(guint64)
                           : variable->has_descriptor ? DESCRIPTOR_BYTES + rank * DIMENSION_BYTES
                                                      : variable->size;
-    return variable->slot_size > 0;
+    return variable->slot_size > 0 ||
+           (variable->base == TC_FROM_FRAME_POINTER && dwarf_hasattr(&type, DW_AT_declaration));
 }
 
 static void add_variable(Walk *walk, Dwarf_Die *scope, Dwarf_Die *die)

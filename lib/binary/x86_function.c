@@ -117,6 +117,22 @@ static const char *callee_of(TcBinary *binary, const TcInstruction *call)
     return callee ? callee->symbol : import;
 }
 
+/* The table's end is not known, so the next one's cases may be taken in too. */
+static void mark_cases(TcFunction *function, TcOperation *jump, guint64 table, gsize width)
+{
+    const guint8 *bytes;
+    for (guint64 at = table;
+         (bytes = tc_elf_file_constant_bytes(function->binary->file, at, width)); at += width) {
+        gint32 entry; /* code at a fixed address lies low, so half of a whole one is enough */
+        memcpy(&entry, bytes, sizeof entry);
+        guint64 address = (guint64)(gint64)entry + (width == sizeof entry ? table : 0);
+        TcOperation *target = (TcOperation *)tc_function_operation(function, address);
+        if (!target || target->address != address)
+            break;
+        jump->is_switch = target->is_case = target->is_jump_target = TRUE;
+    }
+}
+
 static void decode(TcFunction *function, const GArray *instructions)
 {
     csh capstone;
@@ -147,12 +163,15 @@ static void decode(TcFunction *function, const GArray *instructions)
     cs_free(decoded, 1);
     cs_close(&capstone);
     for (guint i = 0; i < function->count; i++) {
-        const TcOperation *at = &function->operations[i];
+        TcOperation *at = &function->operations[i];
         TcOperation *target = (TcOperation *)tc_function_operation(function, at->target);
         if (at->memory && at->memory->base == TC_RBP)
             function->lowest_slot = MIN(function->lowest_slot, at->memory->value);
         if (target && tc_operation_jumps(at))
             target->is_jump_target = TRUE;
+        const TcInstruction *instruction = &g_array_index(instructions, TcInstruction, i);
+        if (at->step == TC_STEP_JUMP && instruction->table)
+            mark_cases(function, at, instruction->table, instruction->entry_size);
     }
 }
 
@@ -187,11 +206,27 @@ static guint64 as_unsigned(gint64 frame_offset)
     return (guint64)frame_offset ^ (guint64)G_MININT64;
 }
 
-static GArray *index_slots(const GPtrArray *variables)
+/* clang leaves out the layout of a library's classes. Such an object reaches as far as the next
+ * slot that the code uses. */
+static guint64 room_for(const TcFunction *function, const TcVariable *variable)
 {
+    gint64 end = MAX(variable->offset, 0);
+    for (guint i = 0; i < function->count; i++) {
+        const TcOperand *memory = function->operations[i].memory;
+        if (memory && memory->base == TC_RBP && memory->value > variable->offset)
+            end = MIN(end, memory->value);
+    }
+    return (guint64)(end - variable->offset);
+}
+
+static GArray *index_slots(const TcFunction *function)
+{
+    const GPtrArray *variables = function->variables;
     GArray *slots = tc_ranges_new();
     for (guint i = 0; i < variables->len; i++) {
         TcVariable *variable = variables->pdata[i];
+        if (!variable->slot_size)
+            variable->slot_size = room_for(function, variable);
         if (variable->base == TC_FROM_FRAME_POINTER)
             tc_ranges_add(slots, as_unsigned(variable->offset),
                           as_unsigned(variable->offset) + variable->slot_size, variable);
@@ -227,7 +262,6 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
                      .entry = routine->entry,
                      .has_debug_info = is_users,
                      .variables = is_users ? tc_frame_variables(routine->die) : g_ptr_array_new()};
-    function->slots = index_slots(function->variables);
     if (is_users) {
         function->is_unoptimized = tc_function_is_unoptimized(routine->die);
         function->has_inner_functions = has_inner_functions(routine->die);
@@ -236,6 +270,7 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
         if (routine->loops)
             decode(function, routine->instructions);
     }
+    function->slots = index_slots(function);
     g_hash_table_insert(binary->decoded, routine, function);
     return function;
 }

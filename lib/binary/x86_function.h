@@ -50,7 +50,8 @@ typedef struct {
     guint64 reads, writes; /* a bit for each register */
     const char *callee;    /* its symbol, or NULL */
     gboolean is_jump_target;
-    guint line; /* once tc_function_line has looked it up */
+    gboolean is_switch, is_case; /* a jump through a table that was found, and a target of one */
+    guint line;                  /* once tc_function_line has looked it up */
 } TcOperation;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "lib/depend/advice.h"
 
+#include "lib/depend/reach.h"
 #include "lib/source/declarations.h"
 #include "lib/source/loop_form.h"
 #include "lib/source/loop_lines.h"
@@ -103,6 +104,10 @@ static void make_threadprivate(Advice *advice, const TcStorage *storage)
     (block ? declare_block : declare_variable)(advice, storage, line);
     if (storage->needs_copy)
         add_clause(advice->clauses, "copyin(", name);
+    const TcVariable *variable = storage->occupant.variable;
+    if (storage->needs_copy && !variable->owner && !tc_is_named_by_site(advice->outline, storage))
+        say(advice, "The directive names %s, so see that it is %s there.", name,
+            variable->is_fortran ? "PUBLIC and in USE" : "declared");
 }
 
 static void make_reduction(Advice *advice, const TcStorage *storage)

@@ -14,10 +14,14 @@ static gboolean is_read_from(const TcFunction *function, const TcOperation *star
         for (; at->step != TC_STEP_TRAP && g_hash_table_add(seen, (gpointer)at); at++) {
             Effect effect = judge(at, question);
             const TcOperation *target = tc_function_operation(function, at->target);
-            if (effect == READS || (effect == PASSES && tc_operation_jumps(at) && !target))
+            gboolean jumps = effect == PASSES && tc_operation_jumps(at);
+            if (effect == READS || (jumps && !target && !at->is_switch))
                 return TRUE;
-            if (effect == PASSES && tc_operation_jumps(at))
+            if (jumps && target)
                 g_ptr_array_add(waiting, (gpointer)target);
+            for (guint i = 0; jumps && at->is_switch && i < function->count; i++)
+                if (function->operations[i].is_case)
+                    g_ptr_array_add(waiting, &function->operations[i]);
             if (effect == KILLS || at->step == TC_STEP_JUMP || at->step == TC_STEP_RETURN)
                 break;
         }

@@ -92,10 +92,13 @@ static const TcOperation *exit_that_tests(const Survey *survey, const TcOperatio
     return NULL;
 }
 
-/* OpenMP counts with a whole number, by a step that does not depend on it. */
-static gboolean can_count(const TcFunction *function, const TcOperation *store,
-                          const TcUpdate *update)
+/* OpenMP counts with a whole number that nothing else sets, by a step that is not made from it. */
+static gboolean can_count(const Survey *survey, const TcOperation *store, const TcUpdate *update)
 {
+    const TcFunction *function = survey->function;
+    for (const TcOperation *at = survey->loop->first; at <= survey->loop->last; at++)
+        if (at != store && at->stores && same_place(at->memory, store->memory))
+            return FALSE;
     for (guint i = 0; i < update->step_loads->len; i++)
         if (same_place(
                 tc_function_operation(function, g_array_index(update->step_loads, guint64, i))
@@ -124,7 +127,7 @@ static gboolean try_index(const Survey *survey, const TcOperation *load)
     const TcOperation *store = tc_function_operation(
         function, g_array_index(update.covered, guint64, update.covered->len - 1));
     guint line = tc_function_line(function, store);
-    if (tc_operation_sets_temporary(function, store) || !can_count(function, store, &update))
+    if (tc_operation_sets_temporary(function, store) || !can_count(survey, store, &update))
         return FALSE;
     loop->test = survey->is_fortran && line < tc_function_line(function, survey->task)
                      ? exit_on_line(survey, line)

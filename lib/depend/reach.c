@@ -87,6 +87,25 @@ static gboolean is_declared_in_loop(const TcOutline *outline, const TcVariable *
             variable->line >= tc_function_line(outline->home, loop->first));
 }
 
+/* Code reaches an assumed-shape array by copies of its bounds. */
+static gboolean is_in_loop_text(const TcOutline *outline, const TcVariable *variable)
+{
+    for (guint i = 0; i < outline->innermost->len; i++) {
+        const TcOperation *step = tc_outline_loop(outline, i)->step;
+        if (step && tc_source_do_mentions(outline->statements,
+                                          tc_function_line(outline->home, step), variable->name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* As USE can do, here or in a module between. */
+static gboolean is_renamed(const TcOutline *outline, const TcVariable *variable)
+{
+    return outline->statements && !variable->owner && outline->innermost->len &&
+           tc_outline_loop(outline, 0)->test && !is_in_loop_text(outline, variable);
+}
+
 gboolean tc_is_named_by_site(const TcOutline *outline, const TcStorage *storage)
 {
     const TcVariable *variable = storage->occupant.variable;
@@ -97,9 +116,11 @@ gboolean tc_is_named_by_site(const TcOutline *outline, const TcStorage *storage)
     if (variable->base != TC_IN_MODULE)
         return (variable != storage->occupant.underlying ||
                 storage->region->kind == CHECK_HOME_FRAME) &&
-               site_names(outline, tc_frame_slot(variable));
+               (site_names(outline, tc_frame_slot(variable)) ||
+                (outline->statements && variable->is_parameter &&
+                 is_in_loop_text(outline, variable)));
     TcStaticPlace place = g_array_index(storage->statics, TcStaticPlace, 0);
-    return !is_declared_in_loop(outline, variable) &&
+    return !is_declared_in_loop(outline, variable) && !is_renamed(outline, variable) &&
            (place.module != outline->module || is_shared_library(place.module) ||
             site_names(outline, static_slot(place)));
 }
@@ -196,13 +217,29 @@ static gboolean is_reached_unnamed(const TcOutline *outline, const TcStorage *st
     return FALSE;
 }
 
-gboolean tc_is_confined(const TcOutline *outline, const TcStorage *storage)
+static gboolean stays_in_frame(const TcOutline *outline, const TcStorage *storage)
 {
     const TcVariable *variable = storage->occupant.variable;
-    return variable && variable == storage->occupant.underlying && !storage->occupant.pointer &&
+    return variable && variable == storage->occupant.underlying &&
            storage->region->kind == CHECK_HOME_FRAME &&
            !tc_is_shared_with_inner(outline, variable) &&
            !has_escaped(outline, tc_frame_slot(variable));
+}
+
+gboolean tc_is_confined(const TcOutline *outline, const TcStorage *storage)
+{
+    return !storage->occupant.pointer && stays_in_frame(outline, storage);
+}
+
+static gboolean has_qualified_name(const TcStorage *storage)
+{
+    if (storage->region->kind != CHECK_STATIC ||
+        storage->occupant.variable != storage->occupant.underlying)
+        return FALSE;
+    const char *symbol = tc_binary_data_symbol(storage->region->module->binary,
+                                               storage->occupant.low, &(gint64){0}, &(gint64){0});
+    return symbol && g_str_has_prefix(symbol, "_ZN") &&
+           !g_str_has_prefix(symbol, "_ZN12_GLOBAL__N");
 }
 
 char *tc_why_no_clause(const TcOutline *outline, const TcStorage *storage)
@@ -216,9 +253,12 @@ char *tc_why_no_clause(const TcOutline *outline, const TcStorage *storage)
     if (has_two_names(outline, storage))
         return g_strdup("it has a second name, by EQUIVALENCE or as an argument, which a clause "
                         "would not reach");
-    if (storage->occupant.pointer && !is_only_named(storage))
+    if (storage->occupant.pointer && !is_only_named(storage) &&
+        (variable->is_fortran || !stays_in_frame(outline, storage)))
         return g_strdup_printf("%s points to it, and would not point to a thread's copy",
                                storage->occupant.pointer->name);
+    if (has_qualified_name(storage))
+        return g_strdup("it belongs to a class or a namespace");
     if (is_reached_unnamed(outline, storage))
         return g_strdup("it is also reached through a pointer, which would not follow a clause");
     if (outline->statements && variable->owner == outline->home->entry &&

@@ -82,6 +82,17 @@ static char *block_name(const TcRegion *region)
     return g_strdup_printf("the block allocated at %s:%u", file, where.line);
 }
 
+/* By an amount that is known only at run time. */
+static gboolean grows_stack(const TcFunction *function)
+{
+    for (const TcOperation *at = function->operations; at < function->operations + function->count;
+         at++)
+        if (at->operands[0].kind == TC_REGISTER && at->operands[0].base == TC_RSP &&
+            at->operands[1].kind != TC_IMMEDIATE)
+            return TRUE;
+    return FALSE;
+}
+
 /* Below the slots that its instructions name lie only alloca's blocks and outgoing arguments. In C,
  * an unnamed object from outside the loop may also be reached through a pointer. */
 static gboolean is_temporary(const TcOutline *outline, const TcRun *run, gint64 offset)
@@ -108,7 +119,8 @@ static gboolean is_temporary(const TcOutline *outline, const TcRun *run, gint64 
             (access->memory->base == TC_RSP || access->memory->base == TC_RBP))
             return TRUE;
     }
-    return nearest != G_MININT64; /* padding, or what a wider access took in */
+    /* Padding, what a wider access took in, or a record that was copied for a call. */
+    return nearest != G_MININT64 || !grows_stack(function);
 }
 
 static char *name_of(const Gathering *gathering, const TcRun *run, const TcOccupant *occupant,

@@ -157,6 +157,15 @@ gboolean tc_source_mentions(const GArray *statements, guint first, guint last, c
     return FALSE;
 }
 
+gboolean tc_source_do_mentions(const GArray *statements, guint line, const char *name)
+{
+    guint index = index_of_line(statements, line);
+    const TcStatement *loop = index < statements->len ? statement_at(statements, index) : NULL;
+    return !loop || !loop->end ||
+           tc_source_mentions(statements, line, statement_at(statements, loop->end)->last_line,
+                              name);
+}
+
 static guint start_of_body(const GArray *statements, guint line)
 {
     guint start = index_of_line(statements, line);

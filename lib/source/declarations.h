@@ -25,6 +25,9 @@ gboolean tc_source_starts_with(const GArray *statements, guint line, const char 
 /* Whether a statement on those lines may use the name. */
 gboolean tc_source_mentions(const GArray *statements, guint first, guint last, const char *name);
 
+/* The same, of the DO on `line` with its body; TRUE if there is none. */
+gboolean tc_source_do_mentions(const GArray *statements, guint line, const char *name);
+
 /* Of a variable declared on `line`: whether its procedure, and those inside that, use it only
  * within DOs whose index it is. */
 gboolean tc_source_only_counts(const GArray *statements, guint line, const char *name);

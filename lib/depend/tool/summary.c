@@ -111,7 +111,7 @@ static void watch_written(const Summary *summary)
             const Run *run = &summary->written.at[i];
             if (!(run->use & CHECK_CONFLICT) == !conflicts)
                 watch_add(summary->instance->site->id, run->region.id, run->region.origin,
-                          run->span);
+                          run->span, conflicts);
         }
     }
 }

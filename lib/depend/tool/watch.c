@@ -39,14 +39,14 @@ static void log_read(const Watch *watch)
         log_flush();
 }
 
-void watch_add(UInt site, UInt region, Addr origin, Span span)
+void watch_add(UInt site, UInt region, Addr origin, Span span, Bool had_conflict)
 {
     for (UInt i = watch_count; i-- > 0;)
         if (watches[i].site == site && watches[i].span.low >= span.low &&
             watches[i].span.high <= span.high)
             drop(i);
     Watch watch = {span, site, region, origin, span.high - span.low, NULL};
-    if (watch_count == MOST_WATCHES) {
+    if (watch_count >= (had_conflict ? MOST_WATCHES : MOST_WATCHES / 2)) {
         log_read(&watch);
         return;
     }

@@ -196,8 +196,42 @@ static void streaming()
     show(0);
 }
 
+/* expect text_scratch dependent * */
+static void text_scratch()
+{
+    std::string text;
+    BEGIN(text_scratch);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        text = "ab";
+        b[i] = static_cast<double>(text.size());
+    }
+    END;
+    show(0);
+}
+
+namespace spare
+{
+double value;
+}
+
+/* expect qualified dependent value=carried */
+static void qualified()
+{
+    BEGIN(qualified);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        spare::value = a[i];
+        b[i] = spare::value;
+    }
+    END;
+    show(0);
+}
+
 int main()
 {
+    text_scratch();
+    qualified();
     show(0);
     indexed();
     ranged();

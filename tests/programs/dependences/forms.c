@@ -272,9 +272,82 @@ static void shared_index(void)
     show(grid[9][3]);
 }
 
+/* expect before_switch needs-clauses t=private u=lastprivate */
+static void before_switch(int choice)
+{
+    int i;
+    double t, u = 0;
+    BEGIN(before_switch);
+    for (i = 0; i < N; i++) {
+        TASK;
+        u = a[i];
+        if (u > 0) {
+            t = u * u;
+            b[i] = t;
+        }
+    }
+    END;
+    switch (choice) {
+    case 0:
+        u = 1; /* fall through */
+    case 1:
+        show(u);
+        break;
+    case 2:
+        show(2);
+        break;
+    case 3:
+        show(3);
+        break;
+    case 4:
+        show(4);
+        break;
+    default:
+        break;
+    }
+}
+
+/* expect idle_jump dependent i=carried */
+static void idle_jump(void)
+{
+    BEGIN(idle_jump);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        if (a[i] > 1000)
+            i = N;
+    }
+    END;
+}
+
+typedef struct {
+    double x[6];
+} Wide;
+
+static double first_of(Wide wide)
+{
+    return wide.x[0];
+}
+
+/* expect by_value needs-clauses wide=private */
+static void by_value(void)
+{
+    Wide wide;
+    BEGIN(by_value);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        wide = (Wide){{a[i]}};
+        b[i] = first_of(wide);
+    }
+    END;
+    show(0);
+}
+
 int main(void)
 {
     show(0);
+    before_switch(1);
+    idle_jump();
+    by_value();
     shared_index();
     offset_test();
     two_starts();

@@ -1,5 +1,10 @@
 ! A main program with internal procedures, and what OpenMP does unasked. cases.h explains `expect`.
+module spares
+  real(8) :: spare
+end module
+
 program hosts
+  use spares, renamed => spare
   use advisor_annotate
   implicit none
   integer, parameter :: n = 40
@@ -88,6 +93,16 @@ program hosts
   end do
   call annotate_site_end
 
+  ! expect other_name needs-clauses spare=threadprivate
+  call annotate_site_begin('other_name')
+  do i = 1, n
+    call annotate_iteration_task('task')
+    renamed = a(i)
+    a(i) = 2 * renamed
+  end do
+  call annotate_site_end
+
+  call shaped_sum(g(2, :))
   call inner_sites
   call complex_scratch
   print *, sum(a), sum(g), sum(columns), total
@@ -102,6 +117,18 @@ contains
     do j = 1, n
       g(j, m) = g(j, m) + a(j)
     end do
+  end subroutine
+
+  ! expect shaped_sum needs-clauses counts=reduction:+
+  subroutine shaped_sum(counts)
+    real(8), intent(inout) :: counts(:)
+    integer :: m
+    call annotate_site_begin('shaped_sum')
+    do m = 1, n
+      call annotate_iteration_task('task')
+      counts(mod(m, 3) + 1) = counts(mod(m, 3) + 1) + m
+    end do
+    call annotate_site_end
   end subroutine
 
   subroutine double_t
