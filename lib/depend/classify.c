@@ -220,6 +220,17 @@ static TcClass as_captured(Case site, TcStorage *storage)
     return TC_CLASS_PRIVATE;
 }
 
+/* MATMUL atomically keeps its choice of code for the processor, and -fopenmp takes away the flag
+ * that -fcheck=recursion gives each routine. */
+static gboolean is_harmless(const TcStorage *storage)
+{
+    const TcVariable *variable = storage->occupant.variable;
+    if (variable)
+        return variable->is_artificial && g_str_equal(variable->name, "is_recursive");
+    return storage->kind == TC_STORAGE_LIBRARY && storage->region->kind == CHECK_STATIC &&
+           g_str_has_prefix(storage->name, "the state of matmul");
+}
+
 static TcClass class_of(Case site, TcStorage *storage)
 {
     if (storage->kind == TC_STORAGE_TEMPORARY && tc_temporaries_carry(site.outline, storage))
@@ -229,17 +240,13 @@ static TcClass class_of(Case site, TcStorage *storage)
         return carry(storage, "a task reads the value that it had before, but as the index of an "
                               "inner DO it cannot be shared");
     if (!(storage->use & CHECK_CONFLICT) || storage->kind == TC_STORAGE_TEMPORARY ||
-        is_local_to_task(site, storage))
+        is_local_to_task(site, storage) || is_harmless(storage))
         return TC_CLASS_SHARED;
     if (storage->kind == TC_STORAGE_FILE)
         return carry(storage, "tasks %s in turn, and threads would change the order",
                      g_str_equal(storage->name, "output")  ? "write output"
                      : g_str_equal(storage->name, "input") ? "read input"
                                                            : "use a file");
-    /* All that MATMUL keeps is its choice of code for this processor, which it sets atomically. */
-    if (storage->kind == TC_STORAGE_LIBRARY && storage->region->kind == CHECK_STATIC &&
-        g_str_has_prefix(storage->name, "the state of matmul"))
-        return TC_CLASS_SHARED;
     if (storage->kind == TC_STORAGE_LIBRARY)
         return carry(storage, "the library keeps it from one call to the next");
     const TcSiteLoop *loop =
