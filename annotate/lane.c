@@ -188,11 +188,16 @@ void tcr_lane_finish_chore(struct tcr_lane *lane)
 {
     if ((lane->flags | lane->store.failures) != lane->stored_flags)
         tcr_lane_store_status(lane);
-    uint64_t spent = tcr_clock_ticks() - lane->chore_start;
-    if (spent > lane->long_stretch) { /* any preemption in it is about to be taken out with it */
+    /* Any preemption in it is about to be taken out with it, and must not be found again. Looking
+     * may itself be preempted; the last time, that is left for the next stretch. */
+    enum { MOST_LOOKS = 3 };
+    uint64_t looked = lane->chore_start, end = tcr_clock_ticks();
+    for (int i = 1; end - looked > lane->long_stretch; i++) {
+        looked = end;
         look_for_preemption(lane);
-        spent = tcr_clock_ticks() - lane->chore_start;
+        end = i < MOST_LOOKS ? tcr_clock_ticks() : end;
     }
+    uint64_t spent = end - lane->chore_start;
     lane->chore_start = 0;
     if (control_paused(&lane->pause))
         return;

@@ -30,11 +30,13 @@ static uint64_t read_run_delay(void)
 
 uint64_t tcr_preemption_since(struct tcr_preemption *last, uint32_t stops)
 {
+    /* First, because asking for its CPU time often ends a thread's turn, and that wait belongs to
+     * what follows. */
+    uint64_t wall = tcr_clock_nanoseconds();
     struct timespec used;
     if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) != 0)
         return 0;
     uint64_t cpu = (uint64_t)used.tv_sec * 1000000000u + (uint64_t)used.tv_nsec;
-    uint64_t wall = tcr_clock_nanoseconds();
     int64_t off_cpu = (int64_t)(wall - last->wall) - (int64_t)(cpu - last->cpu);
     last->wall = wall;
     last->cpu = cpu;
