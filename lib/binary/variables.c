@@ -163,7 +163,6 @@ static void add_variable(Walk *walk, Dwarf_Die *scope, Dwarf_Die *die)
     TcVariable variable = {.is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter,
                            .is_fortran = walk->is_fortran,
                            .is_external = dwarf_hasattr_integrate(die, DW_AT_external),
-                           .is_artificial = dwarf_hasattr(die, DW_AT_artificial),
                            .common = walk->common,
                            .owner = walk->owner,
                            .scope = walk->common ? walk->function : *scope};

@@ -19,7 +19,7 @@ typedef struct {
     gboolean is_indirect;
     gboolean has_descriptor; /* whose first word is the address of its data */
     gboolean is_array, is_allocatable, is_assumed_size, is_parameter, is_fortran, is_external;
-    gboolean is_complex, is_signed_integer, is_artificial;
+    gboolean is_complex, is_signed_integer;
     TcElementType element;
     const char *common; /* the COMMON block that holds it, "" for the blank one; or NULL */
     guint64 owner;      /* the entry of the function that declares it, or 0 */

@@ -165,7 +165,7 @@ static void advise_on(Advice *advice, const TcStorage *storage)
         storage->class >= TC_CLASS_PRIVATE && storage->class != TC_CLASS_THREADPRIVATE;
     const TcVariable *sized = storage->moves_to_stack ? storage->occupant.underlying : variable;
     g_autofree char *size = g_format_size(sized ? sized->size : 0);
-    if (storage->moves_to_stack)
+    if (sized && storage->moves_to_stack)
         say(advice,
             "%s (%s) is static only because it is large. -fopenmp moves it to the stack: "
             "raise `ulimit -s` and OMP_STACKSIZE to hold it.%s",

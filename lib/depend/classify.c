@@ -140,7 +140,8 @@ static TcClass as_reduction(Case site, TcStorage *storage)
         return carry_flow(storage);
     g_autofree char *why = why_out_of_reach(site, storage);
     const TcVariable *variable = storage->occupant.variable;
-    if (!why && variable->element != TC_TYPE_NUMBER && variable->element != TC_TYPE_LOGICAL)
+    if (!why && variable && variable->element != TC_TYPE_NUMBER &&
+        variable->element != TC_TYPE_LOGICAL)
         why = g_strdup("OpenMP reduces only numbers and arrays of them");
     if (!why && site.outline->has_tasks_in_callees && site.as_tasks)
         why = g_strdup("the tasks begin in another routine");
@@ -161,7 +162,7 @@ static TcClass as_threadprivate(Case site, TcStorage *storage, const char *why_n
 {
     const TcVariable *variable = storage->occupant.variable;
     g_autofree char *why = tc_why_no_clause(site.outline, storage);
-    if (why || variable->base != TC_IN_MODULE || !site.outline->task)
+    if (why || !variable || variable->base != TC_IN_MODULE || !site.outline->task)
         return carry(storage, "each task uses it as scratch, but %s", why_not_private);
     if (variable->common && !variable->common[0])
         return carry(storage,
@@ -187,7 +188,7 @@ static TcClass as_scratch(Case site, TcStorage *storage)
         belongs_to_callee(site, storage))
         return TC_CLASS_SHARED;
     g_autofree char *why = why_out_of_reach(site, storage);
-    if (why)
+    if (why || !storage->occupant.variable)
         return as_threadprivate(site, storage, why);
     TcLiveness liveness = tc_liveness_after(site.outline, storage);
     storage->needs_copy = (storage->use & CHECK_EXPOSED) != 0;
@@ -213,7 +214,8 @@ static TcClass as_scratch(Case site, TcStorage *storage)
 static TcClass as_captured(Case site, TcStorage *storage)
 {
     g_autofree char *why = why_out_of_reach(site, storage);
-    if (storage->use & CHECK_WRITTEN || why || storage->occupant.variable->is_array ||
+    const TcVariable *variable = storage->occupant.variable;
+    if (storage->use & CHECK_WRITTEN || why || !variable || variable->is_array ||
         storage->region->kind != CHECK_HOME_FRAME)
         return carry(storage, "the site's own code overwrites it while a task may be using it");
     storage->needs_copy = TRUE;
@@ -224,11 +226,21 @@ static TcClass as_captured(Case site, TcStorage *storage)
  * that -fcheck=recursion gives each routine. */
 static gboolean is_harmless(const TcStorage *storage)
 {
-    const TcVariable *variable = storage->occupant.variable;
-    if (variable)
-        return variable->is_artificial && g_str_equal(variable->name, "is_recursive");
-    return storage->kind == TC_STORAGE_LIBRARY && storage->region->kind == CHECK_STATIC &&
-           g_str_has_prefix(storage->name, "the state of matmul");
+    if (storage->region->kind != CHECK_STATIC)
+        return FALSE;
+    return storage->kind == TC_STORAGE_LIBRARY
+               ? g_str_has_prefix(storage->name, "the state of matmul")
+               : storage->kind == TC_STORAGE_UNNAMED && g_str_equal(storage->name, "is_recursive");
+}
+
+static TcClass carry_hidden(TcStorage *storage)
+{
+    if (storage->kind == TC_STORAGE_LIBRARY)
+        return carry(storage, "the library keeps it from one call to the next");
+    return carry(storage, "tasks %s in turn, and threads would change the order",
+                 g_str_equal(storage->name, "output")  ? "write output"
+                 : g_str_equal(storage->name, "input") ? "read input"
+                                                       : "use a file");
 }
 
 static TcClass class_of(Case site, TcStorage *storage)
@@ -242,13 +254,8 @@ static TcClass class_of(Case site, TcStorage *storage)
     if (!(storage->use & CHECK_CONFLICT) || storage->kind == TC_STORAGE_TEMPORARY ||
         is_local_to_task(site, storage) || is_harmless(storage))
         return TC_CLASS_SHARED;
-    if (storage->kind == TC_STORAGE_FILE)
-        return carry(storage, "tasks %s in turn, and threads would change the order",
-                     g_str_equal(storage->name, "output")  ? "write output"
-                     : g_str_equal(storage->name, "input") ? "read input"
-                                                           : "use a file");
-    if (storage->kind == TC_STORAGE_LIBRARY)
-        return carry(storage, "the library keeps it from one call to the next");
+    if (storage->kind == TC_STORAGE_FILE || storage->kind == TC_STORAGE_LIBRARY)
+        return carry_hidden(storage);
     const TcSiteLoop *loop =
         storage->occupant.variable ? tc_loop_indexed_by(site.outline, storage) : NULL;
     if (loop)
@@ -330,7 +337,11 @@ static gboolean needs_tasks(const TcOutline *outline, const GPtrArray *storages)
         const TcStorage *storage = storages->pdata[i];
         gboolean matters = storage->use & CHECK_OWN_WROTE ||
                            (storage->use & CHECK_OWN_SAW && storage->use & CHECK_WRITTEN);
-        gboolean is_frames = storage->kind == TC_STORAGE_TEMPORARY;
+        /* The annotation that ends the site has temporaries too, which no task touches. */
+        gboolean is_frames =
+            storage->kind == TC_STORAGE_TEMPORARY ||
+            (storage->kind == TC_STORAGE_UNNAMED && storage->region->kind == CHECK_HOME_FRAME &&
+             !(storage->use & (CHECK_WRITTEN | CHECK_EXPOSED)));
         if (matters && !is_frames && !is_local_to_task((Case){outline, FALSE}, storage) &&
             !tc_loop_indexed_by(outline, storage))
             return TRUE;
@@ -359,11 +370,11 @@ void tc_classify_optimized(GPtrArray *storages)
         gboolean in_frame =
             storage->region->kind >= CHECK_HOME_FRAME && storage->region->kind <= CHECK_INNER_FRAME;
         if (!(storage->conflict_use & (CHECK_UPDATED | CHECK_OWN_READ)) || storage->hint ||
-            storage->kind == TC_STORAGE_TEMPORARY ||
+            storage->kind == TC_STORAGE_TEMPORARY || is_harmless(storage) ||
             (in_frame && !(variable && variable->is_array)))
             continue;
         if (storage->kind == TC_STORAGE_FILE || storage->kind == TC_STORAGE_LIBRARY)
-            class_of((Case){0}, storage);
+            carry_hidden(storage);
         else if (tc_any_update_of(storage, &(gint64){0}) == TC_TANGLED &&
                  (!variable || variable->is_array))
             carry_flow(storage);

@@ -122,9 +122,9 @@ void tc_findings_add(json_t *findings, const TcStorage *storage, GHashTable *sou
                 same = other;
         }
         if (same)
-            json_integer_set(
-                json_object_get(same, "count"),
-                (json_int_t)(tc_json_count(same, "count") + tc_json_count(finding, "count")));
+            json_integer_set(json_object_get(same, "count"),
+                             (json_int_t)tc_json_count(same, "count") +
+                                 (json_int_t)tc_json_count(finding, "count"));
         else if (json_array_size(findings) - start < MOST_FINDINGS_OF_A_VARIABLE)
             json_array_append(findings, finding);
     }

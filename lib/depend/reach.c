@@ -333,7 +333,9 @@ static gboolean is_live_in_frame(const TcOutline *outline, const TcStorage *stor
 
 TcLiveness tc_liveness_after(const TcOutline *outline, const TcStorage *storage)
 {
-    if (storage->occupant.variable && tc_host_only_counts(outline, storage->occupant.variable))
+    if (!storage->occupant.variable)
+        return TC_LIVE;
+    if (tc_host_only_counts(outline, storage->occupant.variable))
         return TC_DEAD;
     if (storage->may_be_unwatched || storage->is_read_after ||
         is_used_outside_loop(outline, storage))

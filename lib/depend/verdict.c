@@ -186,8 +186,8 @@ void tc_verdict_merge(json_t *verdict, json_t *other)
 {
     static const char *const counts[] = {"checked_instances", "checked_tasks"};
     for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
-        json_int_t sum =
-            (json_int_t)(tc_json_count(verdict, counts[i]) + tc_json_count(other, counts[i]));
+        json_int_t sum = (json_int_t)tc_json_count(verdict, counts[i]) +
+                         (json_int_t)tc_json_count(other, counts[i]);
         json_object_set_new(verdict, counts[i], json_integer(sum));
         json_object_set_new(other, counts[i], json_integer(sum));
     }

@@ -51,7 +51,9 @@ guint tc_source_declaration_end(const char *path, guint line)
     if (tc_language_of(path) == TC_LANGUAGE_C) {
         g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
         g_autoptr(TcCode) code = file ? tc_code_from_c(tc_source_file_text(file)) : NULL;
-        for (const char *end = code ? code->mask->str : ""; (end = strchr(end, ';')); end++)
+        if (!code)
+            return line;
+        for (const char *end = code->mask->str; (end = strchr(end, ';')); end++)
             if (tc_code_line_at(code, end - code->mask->str) >= line)
                 return tc_code_line_at(code, end - code->mask->str);
         return line;

@@ -52,7 +52,7 @@ static void real_index(void)
 {
     double x;
     BEGIN(real_index);
-    for (x = 0; x < N; x += 1) {
+    for (x = 0; x < N; x += 1) { /* NOLINT(clang-analyzer-security.FloatLoopCounter) */
         TASK;
         b[(int)x] = x;
     }
