@@ -56,6 +56,10 @@ static const TcFunction *first_to_name(const TcOutline *outline, const TcStorage
     for (; link && tc_code_function(link->code) != outline->home; link = link->caller)
         if (callee_names(outline, storage, link))
             return tc_code_function(link->code);
+    /* Called again from a task, the site's own function is a callee like any other. */
+    for (const TcCallChain *outer = link ? link->caller : NULL; outer; outer = outer->caller)
+        if (tc_code_function(outer->code) == outline->home && callee_names(outline, storage, link))
+            return outline->home;
     return NULL;
 }
 

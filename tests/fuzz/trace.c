@@ -26,7 +26,7 @@ static void report(const TcTraceImage *image)
     const TcQuestion question = {.machine = machine,
                                  .runtime = image->lengths[TRACE_ARCHIVE] % TC_RUNTIMES,
                                  .threads = threads};
-    g_autoptr(json_t) document = tc_suitability_report(result, &question);
+    g_autoptr(json_t) document = tc_suitability_report(result, &question, NULL);
     g_free(tc_render(document, (TcRendering){.format = TC_FORMAT_TEXT}));
 }
 

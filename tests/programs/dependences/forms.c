@@ -52,6 +52,7 @@ static void real_index(void)
 {
     double x;
     BEGIN(real_index);
+    /* NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): that is the case */
     for (x = 0; x < N; x += 1) { /* NOLINT(clang-analyzer-security.FloatLoopCounter) */
         TASK;
         b[(int)x] = x;

@@ -118,6 +118,23 @@ static int fibonacci(int n)
     return first + second;
 }
 
+static double handed;
+
+/* expect calls_itself needs-clauses handed=threadprivate */
+static double calls_itself(int depth)
+{
+    if (depth)
+        return handed * 2;
+    BEGIN(calls_itself);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        handed = a[i];
+        b[i] = calls_itself(1);
+    }
+    END;
+    return 0;
+}
+
 /* expect overlapping dependent a=carried */
 static void overlapping(int low, int high)
 {
@@ -287,6 +304,7 @@ int main(void)
     list();
     refilled();
     show(fibonacci(9));
+    show(calls_itself(0));
     looks_ahead();
     overlapping(0, N);
     nested();
