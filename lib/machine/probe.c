@@ -107,13 +107,13 @@ static void tasks(int deferred)
 
 static void locks(int locked)
 {
-    static double shared;
+    static volatile double shared;
 #pragma omp parallel num_threads(team)
     for (int i = 0; i < EVENTS; i++) {
         step_on(STEPS_PER_EVENT);
         if (locked) {
 #pragma omp critical
-            shared += 1;
+            shared = shared + 1;
         }
     }
 }
