@@ -97,7 +97,7 @@ static Entry *entry_for(TcCodebook *book, const char *path, const char *build_id
     Entry *entry = g_hash_table_lookup(book->entries, key);
     if (!entry) {
         entry = g_new(Entry, 1);
-        *entry = (Entry){.module = {g_strdup(path), g_strdup(build_id)},
+        *entry = (Entry){.module = {.path = g_strdup(path), .build_id = g_strdup(build_id)},
                          .codes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                          .chains = g_hash_table_new_full(NULL, NULL, NULL, free_place)};
         g_hash_table_insert(book->entries, g_steal_pointer(&key), entry);
