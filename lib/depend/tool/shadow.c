@@ -1,9 +1,5 @@
 #include "lib/depend/tool/shadow.h"
 
-#include <pub_tool_aspacemgr.h>
-#include <pub_tool_libcassert.h>
-#include <pub_tool_libcprint.h>
-
 enum { WIDEST_SHIFT = 3, SLAB_BYTES = 4 << 20 };
 
 /* Chunks are cut from fresh pages, which need no clearing, and are kept for the next instance. */
@@ -20,12 +16,8 @@ static Chunk *new_chunk(UInt shift)
         return chunk;
     }
     if (slab.high - slab.low < size) {
-        slab.low = (Addr)VG_(am_shadow_alloc)(SLAB_BYTES);
+        slab.low = (Addr)VG_(perm_malloc)(SLAB_BYTES, _Alignof(Chunk));
         slab.high = slab.low + SLAB_BYTES;
-        if (!slab.low) {
-            VG_(fmsg)("threadcast: the dependence check ran out of memory; use a smaller input\n");
-            VG_(exit)(1);
-        }
     }
     Chunk *chunk = (Chunk *)slab.low;
     slab.low += size;
