@@ -168,6 +168,7 @@ static void strings(void)
     BEGIN(strings);
     for (int i = 0; i < N; i++) {
         TASK;
+        /* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.strcpy): that is the case */
         strcpy(names[i], i % 2 ? "odd" : "even");
         b[i] = strlen(names[i]);
     }
