@@ -2,7 +2,7 @@
 
 enum { WIDEST_SHIFT = 3, SLAB_BYTES = 4 << 20 };
 
-/* Chunks are cut from fresh pages, which need no clearing, and are kept for the next instance. */
+/* Chunks are cut from slabs, and are kept for the next instance. */
 static LIST(Chunk *) spare[WIDEST_SHIFT + 1];
 static Span slab;
 
@@ -16,7 +16,7 @@ static Chunk *new_chunk(UInt shift)
         return chunk;
     }
     if (slab.high - slab.low < size) {
-        slab.low = (Addr)VG_(perm_malloc)(SLAB_BYTES, _Alignof(Chunk));
+        slab.low = (Addr)VG_(calloc)("threadcast", 1, SLAB_BYTES);
         slab.high = slab.low + SLAB_BYTES;
     }
     Chunk *chunk = (Chunk *)slab.low;
