@@ -37,6 +37,14 @@ const char *tc_operator_of(const TcOutline *outline, const TcStorage *storage)
                                                                                       : 1];
 }
 
+static void append_once(json_t *list, json_t *item)
+{
+    for (gsize i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), item))
+            return;
+    json_array_append(list, item);
+}
+
 G_GNUC_PRINTF(2, 3) static void say(Advice *advice, const char *format, ...)
 {
     va_list arguments;
@@ -44,10 +52,7 @@ G_GNUC_PRINTF(2, 3) static void say(Advice *advice, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autoptr(json_t) sentence = tc_json_text(text);
-    for (gsize i = 0; i < json_array_size(advice->changes); i++)
-        if (json_equal(json_array_get(advice->changes, i), sentence))
-            return;
-    json_array_append(advice->changes, sentence);
+    append_once(advice->changes, sentence);
 }
 
 /* `clauses` maps the start of each clause to its variables. */
@@ -62,10 +67,7 @@ static void add_edit(Advice *advice, const char *file, guint line, const char *t
 {
     g_autoptr(json_t) edit =
         json_pack("{so si ss}", "file", tc_json_text(file), "after_line", line, "text", text);
-    for (gsize i = 0; i < json_array_size(advice->edits); i++)
-        if (json_equal(json_array_get(advice->edits, i), edit))
-            return;
-    json_array_append(advice->edits, edit);
+    append_once(advice->edits, edit);
 }
 
 static void declare_block(Advice *advice, const TcStorage *storage, const char *line)

@@ -60,14 +60,12 @@ static gboolean is_local_to_task(Case site, const TcStorage *storage)
         storage->region->kind == CHECK_OUTER_FRAME || storage->use & CHECK_OWN_READ)
         return FALSE;
     if (storage->region->kind == CHECK_HOME_FRAME && !site.as_tasks)
-        return !tc_variable_is_in_scope(variable,
-                                        tc_outline_loop(outline, 0)->first->address - 1) ||
+        return tc_outline_body_declares(outline, variable) ||
                tc_is_range_variable(outline, storage);
     for (guint i = 0; i < outline->site->marks->len; i++) {
         const TcMark *mark = &g_array_index(outline->site->marks, TcMark, i);
-        if (mark->kind != threadcast_lock_acquire && mark->kind != threadcast_lock_release &&
-            (tc_variable_is_in_scope(variable, mark->code.address) ||
-             tc_variable_is_in_scope(variable, mark->anchor.address)))
+        if (tc_mark_is_task(mark) && (tc_variable_is_in_scope(variable, mark->code.address) ||
+                                      tc_variable_is_in_scope(variable, mark->anchor.address)))
             return FALSE;
     }
     return !(storage->use & CHECK_OWN_WROTE);

@@ -166,7 +166,7 @@ static gboolean outlives_tasks(const TcOccupants *occupants, const TcVariable *v
 {
     const TcOutline *outline = occupants->outline;
     return variable->base == TC_IN_MODULE || !outline->innermost->len ||
-           tc_variable_is_in_scope(variable, tc_outline_loop(outline, 0)->first->address - 1);
+           !tc_outline_body_declares(outline, variable);
 }
 
 static gboolean shares_owner(const TcOccupants *occupants, const Alias *alias,

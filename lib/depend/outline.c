@@ -35,7 +35,7 @@ static void add_task(TcOutline *outline, const TcMark *mark)
     }
 }
 
-static gboolean is_task(const TcMark *mark)
+gboolean tc_mark_is_task(const TcMark *mark)
 {
     return mark->kind == threadcast_task_begin || mark->kind == threadcast_iteration_task;
 }
@@ -48,8 +48,8 @@ TcOutline tc_outline(const TcCheckedSite *site)
     TcCodePlace home = site->begin;
     for (guint i = site->marks->len; i-- > 0;) {
         const TcMark *mark = &g_array_index(site->marks, TcMark, i);
-        home = is_task(mark) && mark->anchor.module ? mark->anchor : home;
-        outline.has_locks |= !is_task(mark);
+        home = tc_mark_is_task(mark) && mark->anchor.module ? mark->anchor : home;
+        outline.has_locks |= !tc_mark_is_task(mark);
     }
     outline.home = tc_code_function(home);
     outline.module = home.module;
@@ -60,7 +60,7 @@ TcOutline tc_outline(const TcCheckedSite *site)
     outline.begin =
         tc_code_function(site->begin) == outline.home ? tc_code_operation(site->begin) : NULL;
     for (guint i = 0; i < site->marks->len; i++)
-        if (is_task(&g_array_index(site->marks, TcMark, i)))
+        if (tc_mark_is_task(&g_array_index(site->marks, TcMark, i)))
             add_task(&outline, &g_array_index(site->marks, TcMark, i));
     outline.is_collapsed = outline.innermost->len == 1 && !outline.has_explicit_tasks &&
                            tc_site_loops_collapse(outline.home, outline.loops);
@@ -104,4 +104,9 @@ const TcCallChain *tc_chain_in_user_code(const TcCallChain *chain)
             return chain;
     }
     return NULL;
+}
+
+gboolean tc_outline_body_declares(const TcOutline *outline, const TcVariable *variable)
+{
+    return !tc_variable_is_in_scope(variable, tc_outline_loop(outline, 0)->first->address - 1);
 }

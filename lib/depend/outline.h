@@ -44,3 +44,9 @@ gboolean tc_outline_holds(const TcOutline *outline, const TcOperation *operation
 
 /* The first link of `chain` that is in the user's code, or NULL. */
 const TcCallChain *tc_chain_in_user_code(const TcCallChain *chain);
+
+/* Whether the variable is out of scope just before the site's loop, which there must be. */
+gboolean tc_outline_body_declares(const TcOutline *outline, const TcVariable *variable);
+
+/* Otherwise it is a lock's. */
+gboolean tc_mark_is_task(const TcMark *mark);

@@ -86,7 +86,7 @@ static gboolean is_declared_in_loop(const TcOutline *outline, const TcVariable *
     if (variable->owner != outline->home->entry || !outline->innermost->len)
         return FALSE;
     const TcSiteLoop *loop = tc_outline_loop(outline, 0);
-    return !tc_variable_is_in_scope(variable, loop->first->address - 1) ||
+    return tc_outline_body_declares(outline, variable) ||
            (!variable->is_fortran &&
             variable->line >= tc_function_line(outline->home, loop->first));
 }

@@ -113,9 +113,8 @@ static json_t *newest(const char *result, TcNames *names, const TcManifest *mani
     json_t *verdicts = analyse(result, names, manifest, problems);
     for (gsize i = 0; i < json_array_size(verdicts); i++) {
         json_t *verdict = json_array_get(verdicts, i), *earlier = find(stored, verdict);
-        if (!earlier || !lacks_binary(verdict))
-            continue;
-        json_array_set(verdicts, i, earlier);
+        if (earlier && lacks_binary(verdict))
+            json_array_set(verdicts, i, earlier);
     }
     return verdicts;
 }

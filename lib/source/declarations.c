@@ -16,6 +16,25 @@ GArray *tc_source_statements(const char *path)
     return tc_fortran_statements(code);
 }
 
+/* The first statement that ends on `line` or later. */
+static guint index_of_line(const GArray *statements, guint line)
+{
+    guint low = 0, high = statements->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (tc_statement_at(statements, middle)->last_line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static gboolean ends_body(const TcStatement *statement)
+{
+    return tc_fortran_ends_procedure(statement->text) || g_str_equal(statement->text, "contains");
+}
+
 static gboolean saves(const char *statement, const char *name)
 {
     g_autofree char *quoted = g_regex_escape_string(name, -1);
@@ -32,13 +51,13 @@ gboolean tc_source_may_save(const char *path, guint line, const char *name)
     g_autoptr(GArray) statements = tc_source_statements(path);
     gboolean saved = !statements, in_interface = FALSE;
     for (guint i = 0; statements && i < statements->len; i++) {
-        const TcStatement *statement = &g_array_index(statements, TcStatement, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         const char *text = statement->text;
         if (g_regex_match_simple("^(end|abstract)?interface\\w*(\\(.*\\))?$", text, G_REGEX_RAW, 0))
             in_interface = text[0] != 'e';
         if (in_interface)
             continue;
-        gboolean ends = tc_fortran_ends_procedure(text) || g_str_equal(text, "contains");
+        gboolean ends = ends_body(statement);
         if (ends && statement->last_line >= line)
             break;
         saved = !ends && (saved || saves(text, name));
@@ -59,10 +78,9 @@ guint tc_source_declaration_end(const char *path, guint line)
         return line;
     }
     g_autoptr(GArray) statements = tc_source_statements(path);
-    for (guint i = 0; statements && i < statements->len; i++)
-        if (g_array_index(statements, TcStatement, i).last_line >= line)
-            return g_array_index(statements, TcStatement, i).last_line;
-    return line;
+    guint index = statements ? index_of_line(statements, line) : 0;
+    return statements && index < statements->len ? tc_statement_at(statements, index)->last_line
+                                                 : line;
 }
 
 GArray *tc_source_common_lines(const char *path, const char *block)
@@ -73,36 +91,16 @@ GArray *tc_source_common_lines(const char *path, const char *block)
     g_autofree char *named = g_strdup_printf("/%s/", block);
     guint last = 0;
     for (guint i = 0; statements && i < statements->len; i++) {
-        const TcStatement *statement = &g_array_index(statements, TcStatement, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         if (g_str_has_prefix(statement->text, "common") && strstr(statement->text, named) &&
             !tc_fortran_is_assignment(statement->text))
             last = statement->last_line;
-        if (last && (tc_fortran_ends_procedure(statement->text) || i + 1 == statements->len ||
-                     g_str_equal(statement->text, "contains"))) {
+        if (last && (ends_body(statement) || i + 1 == statements->len)) {
             g_array_append_val(lines, last);
             last = 0;
         }
     }
     return lines;
-}
-
-static const TcStatement *statement_at(const GArray *statements, guint index)
-{
-    return &g_array_index(statements, TcStatement, index);
-}
-
-/* The first statement that ends on `line` or later. */
-static guint index_of_line(const GArray *statements, guint line)
-{
-    guint low = 0, high = statements->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (statement_at(statements, middle)->last_line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 static gboolean matches(const TcStatement *statement, const char *before, const char *name,
@@ -132,8 +130,9 @@ static gboolean counts_with(const TcStatement *statement, const char *name)
 gboolean tc_source_has_inner_do(const GArray *statements, guint line, const char *name)
 {
     guint outer = index_of_line(statements, line);
-    for (guint i = outer + 1; i < statements->len && i < statement_at(statements, outer)->end; i++)
-        if (counts_with(statement_at(statements, i), name))
+    for (guint i = outer + 1; i < statements->len && i < tc_statement_at(statements, outer)->end;
+         i++)
+        if (counts_with(tc_statement_at(statements, i), name))
             return TRUE;
     return FALSE;
 }
@@ -142,19 +141,14 @@ gboolean tc_source_starts_with(const GArray *statements, guint line, const char 
 {
     guint index = index_of_line(statements, line);
     return index < statements->len &&
-           g_str_has_prefix(statement_at(statements, index)->text, start);
-}
-
-static gboolean ends_body(const TcStatement *statement)
-{
-    return tc_fortran_ends_procedure(statement->text) || g_str_equal(statement->text, "contains");
+           g_str_has_prefix(tc_statement_at(statements, index)->text, start);
 }
 
 gboolean tc_source_mentions(const GArray *statements, guint first, guint last, const char *name)
 {
     for (guint i = index_of_line(statements, first);
-         i < statements->len && statement_at(statements, i)->first_line <= last; i++)
-        if (mentions(statement_at(statements, i), name))
+         i < statements->len && tc_statement_at(statements, i)->first_line <= last; i++)
+        if (mentions(tc_statement_at(statements, i), name))
             return TRUE;
     return FALSE;
 }
@@ -162,16 +156,16 @@ gboolean tc_source_mentions(const GArray *statements, guint first, guint last, c
 gboolean tc_source_do_mentions(const GArray *statements, guint line, const char *name)
 {
     guint index = index_of_line(statements, line);
-    const TcStatement *loop = index < statements->len ? statement_at(statements, index) : NULL;
+    const TcStatement *loop = index < statements->len ? tc_statement_at(statements, index) : NULL;
     return !loop || !loop->end ||
-           tc_source_mentions(statements, line, statement_at(statements, loop->end)->last_line,
+           tc_source_mentions(statements, line, tc_statement_at(statements, loop->end)->last_line,
                               name);
 }
 
 static guint start_of_body(const GArray *statements, guint line)
 {
     guint start = index_of_line(statements, line);
-    while (start && !ends_body(statement_at(statements, start - 1)))
+    while (start && !ends_body(tc_statement_at(statements, start - 1)))
         start--;
     return start;
 }
@@ -180,7 +174,7 @@ gboolean tc_source_only_counts(const GArray *statements, guint line, const char 
 {
     gboolean has_inner = FALSE, in_interface = FALSE, just_ended = FALSE;
     for (guint i = start_of_body(statements, line); i < statements->len; i++) {
-        const TcStatement *statement = statement_at(statements, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         const char *text = statement->text;
         gboolean is_keyword = !tc_fortran_is_assignment(text),
                  ends = !in_interface && tc_fortran_ends_procedure(text);
@@ -202,7 +196,7 @@ gboolean tc_source_only_counts(const GArray *statements, guint line, const char 
 gboolean tc_source_in_namelist(const GArray *statements, guint line, const char *name)
 {
     for (guint i = index_of_line(statements, line); i < statements->len; i++) {
-        const TcStatement *statement = statement_at(statements, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         if (g_str_has_prefix(statement->text, "namelist/") && mentions(statement, name))
             return TRUE;
         if (statement->is_do || ends_body(statement))

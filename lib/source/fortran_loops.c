@@ -11,18 +11,13 @@ static const char procedure_expression[] =
     "*+"
     "(?=subroutine\\w|function\\w++\\()";
 
-static const TcStatement *statement_at(const GArray *statements, guint index)
-{
-    return &g_array_index(statements, TcStatement, index);
-}
-
 GArray *tc_fortran_loop_spans(const TcCode *code)
 {
     g_autoptr(GArray) statements = tc_fortran_statements(code);
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(TcLineSpan));
     for (guint i = 0; i < statements->len; i++) {
-        const TcStatement *loop = statement_at(statements, i);
-        TcLineSpan span = {loop->first_line, statement_at(statements, loop->end)->last_line};
+        const TcStatement *loop = tc_statement_at(statements, i);
+        TcLineSpan span = {loop->first_line, tc_statement_at(statements, loop->end)->last_line};
         if (loop->end)
             g_array_append_val(spans, span);
     }
@@ -34,7 +29,7 @@ static void add_purity(const GArray *statements, guint index, GPtrArray *changes
     g_autoptr(TcPattern) header = tc_pattern_new(procedure_expression);
     /* Interface blocks declare procedures of their own. */
     for (guint i = index, depth = 0; i-- > 0;) {
-        const TcStatement *statement = statement_at(statements, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         const char *text = statement->text;
         if (statement->is_concurrent && statement->end > index)
             tc_changes_add(changes,
@@ -59,15 +54,15 @@ static void add_purity(const GArray *statements, guint index, GPtrArray *changes
 
 static void add_ending(const GArray *statements, guint index, GPtrArray *changes)
 {
-    const TcStatement *loop = statement_at(statements, index);
-    const TcStatement *end = statement_at(statements, loop->end);
+    const TcStatement *loop = tc_statement_at(statements, index);
+    const TcStatement *end = tc_statement_at(statements, loop->end);
     for (guint i = 0; i < loop->end; i++) {
-        if (i == index || statement_at(statements, i)->end != loop->end)
+        if (i == index || tc_statement_at(statements, i)->end != loop->end)
             continue;
         tc_changes_add(changes,
                        "The DO on line %u also ends at label %u: give each loop a CONTINUE with a "
                        "label of its own, and put the site end after this loop's.",
-                       statement_at(statements, i)->first_line, end->label);
+                       tc_statement_at(statements, i)->first_line, end->label);
         return;
     }
     if (!g_str_equal(end->text, "continue") && !g_str_has_prefix(end->text, "enddo"))
@@ -89,12 +84,12 @@ static gboolean jumps_to(const TcStatement *statement, guint label)
 
 static void add_entry(const GArray *statements, guint index, GPtrArray *changes)
 {
-    const guint label = statement_at(statements, index)->label;
+    const guint label = tc_statement_at(statements, index)->label;
     guint i = index;
-    while (i > 0 && !tc_fortran_ends_procedure(statement_at(statements, i - 1)->text))
+    while (i > 0 && !tc_fortran_ends_procedure(tc_statement_at(statements, i - 1)->text))
         i--;
     for (; label && i < statements->len; i++) {
-        const TcStatement *statement = statement_at(statements, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         if (tc_fortran_ends_procedure(statement->text))
             return;
         if (jumps_to(statement, label)) {
@@ -130,18 +125,18 @@ static const char *leaving_keyword(const char *action, GHashTable *names)
 
 static void add_exits(const GArray *statements, guint index, GPtrArray *changes)
 {
-    const guint end = statement_at(statements, index)->end;
+    const guint end = tc_statement_at(statements, index)->end;
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = index; i <= end; i++) {
-        const TcStatement *statement = statement_at(statements, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         if (i > index)
             g_hash_table_add(labels, GUINT_TO_POINTER(statement->label));
         if (statement->name)
             g_hash_table_add(names, statement->name);
     }
     for (guint i = index + 1; i <= end; i++) {
-        const TcStatement *statement = statement_at(statements, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         const char *keyword = leaving_keyword(statement->action, names);
         if (keyword)
             tc_changes_add_exit(changes, keyword, statement->first_line);
@@ -156,8 +151,8 @@ static void add_exits(const GArray *statements, guint index, GPtrArray *changes)
 
 static TcLoopShape describe(const GArray *statements, guint index, GPtrArray *changes)
 {
-    const TcStatement *loop = statement_at(statements, index);
-    const TcStatement *end = statement_at(statements, loop->end);
+    const TcStatement *loop = tc_statement_at(statements, index);
+    const TcStatement *end = tc_statement_at(statements, loop->end);
     const TcLoopShape shape = {loop->first_line, loop->last_line, loop[1].first_line,
                                end->last_line};
     if (loop->is_concurrent)
@@ -188,7 +183,7 @@ TcLoopShape tc_fortran_loop_shape(const TcCode *code, guint line, GPtrArray *cha
     g_autoptr(GArray) statements = tc_fortran_statements(code);
     const char *implicit = NULL;
     for (guint i = 0; i < statements->len; i++) {
-        const TcStatement *statement = statement_at(statements, i);
+        const TcStatement *statement = tc_statement_at(statements, i);
         if (line < statement->first_line || line > statement->last_line)
             continue;
         if (statement->end)

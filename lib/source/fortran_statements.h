@@ -16,6 +16,11 @@ typedef struct {
 /* An array of TcStatement, which the caller owns. */
 GArray *tc_fortran_statements(const TcCode *code);
 
+static inline const TcStatement *tc_statement_at(const GArray *statements, guint index)
+{
+    return &g_array_index(statements, TcStatement, index);
+}
+
 gboolean tc_fortran_is_assignment(const char *text);
 
 /* Whether it is the END of a program or procedure. */
