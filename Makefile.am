@@ -105,7 +105,9 @@ libengine_a_SOURCES = \
 	lib/depend/classify.h lib/depend/command.c lib/depend/command.h lib/depend/directive.c \
 	lib/depend/directive.h lib/depend/evidence.c lib/depend/evidence.h lib/depend/findings.c \
 	lib/depend/findings.h lib/depend/host.c lib/depend/host.h lib/depend/liveness.c \
-	lib/depend/liveness.h lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h \
+	lib/depend/liveness.h \
+	lib/depend/limits.c lib/depend/limits.h lib/depend/merge.c lib/depend/merge.h \
+	lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h \
 	lib/depend/occupants.c lib/depend/occupants.h lib/depend/outline.c lib/depend/outline.h \
 	lib/depend/path.c lib/depend/path.h lib/depend/project.c lib/depend/project.h \
 	lib/depend/reach.c lib/depend/reach.h lib/depend/roles.c lib/depend/roles.h \
@@ -218,7 +220,11 @@ TOOL_CFLAGS = -std=gnu11 $(WARNINGS) $(VALGRIND_CFLAGS) -fno-builtin -fno-strict
 	-fno-stack-protector -U_FORTIFY_SOURCE -DVGA_amd64 -DVGO_linux -DVGP_amd64_linux \
 	-DVGPV_amd64_linux_vanilla -DVALGRIND_RELEASE=$(VALGRIND_RELEASE)
 
+# The program's static data must end below the tool, and the core's code works only below 2 GB.
+TOOL_ADDRESS = 0x7c000000
+
 threadcast_amd64_linux_SOURCES = \
+	lib/depend/tool/core_changes.c lib/depend/tool/core_changes.h \
 	lib/depend/tool/access.c lib/depend/tool/access.h lib/depend/tool/base.h \
 	lib/depend/tool/context.c lib/depend/tool/context.h lib/depend/tool/finding.c \
 	lib/depend/tool/finding.h lib/depend/tool/heap.c lib/depend/tool/heap.h \
@@ -234,14 +240,16 @@ threadcast_amd64_linux_SOURCES = \
 threadcast_amd64_linux_CFLAGS = $(TOOL_CFLAGS) -fno-pie
 threadcast_amd64_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-amd64-linux
 threadcast_amd64_linux_LINK = $(CC) -static -no-pie -nodefaultlibs -nostartfiles -u _start \
-	-Wl,-Ttext-segment=$(VALGRIND_ADDRESS),--wrap=vgModuleLocal_read_debuginfo_dwarf3 -o $@
+	-Wl,-Ttext-segment=$(TOOL_ADDRESS),--wrap=vgModuleLocal_read_debuginfo_dwarf3 \
+	-Wl,--wrap=vgPlain_getenv,--wrap=vgPlain_fcntl,--wrap=vgPlain_am_mmap_anon_fixed_client -o $@
 
 vgpreload_threadcast_amd64_linux_so_SOURCES = lib/depend/preload/strings.c
 vgpreload_threadcast_amd64_linux_so_CFLAGS = $(TOOL_CFLAGS) -fPIC -fno-tree-vectorize
 vgpreload_threadcast_amd64_linux_so_LDADD =
+vgpreload_threadcast_amd64_linux_so_DEPENDENCIES = lib/depend/preload/exports.map
 vgpreload_threadcast_amd64_linux_so_LINK = $(CC) -shared -nodefaultlibs -Wl,-z,interpose,-z,initfirst \
 	-Wl,--whole-archive $(VALGRIND_ARCHIVES)/libreplacemalloc_toolpreload-amd64-linux.a \
-	-Wl,--no-whole-archive -o $@
+	-Wl,--no-whole-archive,--version-script=$(srcdir)/lib/depend/preload/exports.map -s -o $@
 
 vgpreload_core-amd64-linux.so:
 	$(AM_V_GEN)cp $(VALGRIND_PRELOAD) $@
@@ -278,6 +286,7 @@ endif !RECORDER_ONLY
 # Tests
 
 end_to_end_tests = \
+	tests/e2e/assurance.test \
 	tests/e2e/advisor.test tests/e2e/behaviour.test tests/e2e/bounds.test \
 	tests/e2e/c_interface.test tests/e2e/control.test tests/e2e/dependencies.test \
 	tests/e2e/disk.test tests/e2e/endings.test tests/e2e/formats.test \
@@ -327,7 +336,7 @@ EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh qu
 EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
 	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
-EXTRA_DIST += cmake environment.yml tests/installations
+EXTRA_DIST += lib/depend/preload/exports.map cmake environment.yml tests/installations
 CLEANFILES = vgpreload_core-amd64-linux.so advisor_annotate.mod $(nodist_pkgconfig_DATA) $(nodist_cmake_DATA)
 
 clean-local:

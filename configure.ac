@@ -58,13 +58,21 @@ AM_CONDITIONAL([HAVE_OPENMP], [test -n "$OPENMP_CFLAGS"])
 
 AC_ARG_WITH([valgrind], [AS_HELP_STRING([--without-valgrind], [leave out the dependence check])])
 have_valgrind=no
-AS_IF([test "$with_valgrind" != no && test "$host_cpu" = x86_64 && test "$enable_recorder_only" != yes],
-      [PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.18], [have_valgrind=yes],
-         [AC_MSG_WARN([no Valgrind, so there will be no dependence check; install the package valgrind (Debian, Ubuntu) or valgrind-tools-devel (Fedora)])])])
+AS_IF([test "$with_valgrind" != no && test "$host_cpu" = x86_64 && test "$enable_recorder_only" != yes], [
+  PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.18], [have_valgrind=yes], [:])
+  # Fedora and RHEL ship valgrind.pc without what a tool is built from.
+  AS_IF([test $have_valgrind = yes], [
+    AC_MSG_CHECKING([for Valgrind's tool headers and libraries])
+    AS_IF([test ! -f "`$PKG_CONFIG --variable=includedir valgrind`/pub_tool_basics.h" ||
+           test ! -f "`$PKG_CONFIG --variable=libdir valgrind`/valgrind/libcoregrind-amd64-linux.a"],
+          [have_valgrind=no])
+    AC_MSG_RESULT([$have_valgrind])])
+  AS_IF([test $have_valgrind = no],
+        [AC_MSG_WARN([Valgrind or its tool headers are missing, so there will be no dependence check; install the package valgrind (Debian, Ubuntu) or valgrind-tools-devel (Fedora, RHEL)])])
+])
 AS_IF([test $have_valgrind = yes], [
   valgrind_prefix=`$PKG_CONFIG --variable=prefix valgrind`
   AC_SUBST([VALGRIND_ARCHIVES], [`$PKG_CONFIG --variable=libdir valgrind`/valgrind])
-  AC_SUBST([VALGRIND_ADDRESS], [`$PKG_CONFIG --variable=valt_load_address valgrind`])
   AC_SUBST([VALGRIND_RELEASE], [`$PKG_CONFIG --modversion valgrind | $AWK -F. '{ print $1 * 100 + $2 }'`])
   AC_SUBST([VALGRIND_PRELOAD], [$valgrind_prefix/libexec/valgrind/vgpreload_core-amd64-linux.so])
   VALGRIND_CFLAGS=`echo " $VALGRIND_CFLAGS" | $SED 's/ -I/ -isystem /g'`

@@ -5,6 +5,7 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
+#include "lib/depend/project.h"
 #include "lib/error.h"
 #include "lib/report/dependencies.h"
 #include "lib/result/project.h"
@@ -15,11 +16,13 @@
 #define VALGRIND_LAUNCHER ""
 #endif
 
-static gboolean all_instances;
+static gboolean all_instances, samples_instances;
 
 static const GOptionEntry options[] = {
-    TC_FLAG_OPTION("all-instances", &all_instances,
-                   "check every instance of each site, and not a few spread over the run"),
+    TC_FLAG_OPTION("all-instances", &all_instances, "check every instance of each site (default)"),
+    TC_FLAG_OPTION("sample-instances", &samples_instances,
+                   "check only a few, spread over the run: that can find a dependence sooner, but "
+                   "gives no directive"),
     {0}};
 
 char *tc_dependencies_tool(GError **error)
@@ -46,7 +49,8 @@ static json_t *answer(TcResult *result)
     g_autoptr(TcResult) timed =
         path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
     g_autoptr(json_t) suitability = timed ? tc_question_answer(timed, NULL) : NULL;
-    return tc_dependencies_report(result, suitability);
+    g_autoptr(json_t) of_project = tc_project_verdicts(tc_option_project(), result);
+    return tc_dependencies_report(result, of_project, suitability);
 }
 
 json_t *tc_dependencies_answer(const char *path, GError **error)
@@ -61,13 +65,17 @@ static TcExit run(char **operands, GError **error)
     if (!tc_collecting_prepare(&collection, "dependencies", operands, error) ||
         !tc_question_check(error))
         return TC_EXIT_USAGE;
+    if (all_instances && samples_instances) {
+        tc_usage_error(error, "give --all-instances or --sample-instances, not both");
+        return TC_EXIT_USAGE;
+    }
     g_autofree char *tool = tc_dependencies_tool(error),
                     *recorder = tool ? tc_installed_file(TC_RECORDER_FILE, error) : NULL;
     if (!recorder)
         return TC_EXIT_FAILED;
     collection.recorder = recorder;
     collection.no_sampling = TRUE;
-    collection.checking = &(TcChecking){VALGRIND_LAUNCHER, tool, all_instances};
+    collection.checking = &(TcChecking){VALGRIND_LAUNCHER, tool, samples_instances};
     collection.tells_progress = isatty(STDERR_FILENO);
 
     TcExit status;

@@ -3,7 +3,7 @@
 
 enum check_request {
     /* Of an event, and whether collection is paused. The answer is 1 while every event is wanted.
-     * After a site's begin or end, or a push or pop, the tool looks away until CHECK_RESUME. */
+     * The tool then ignores all accesses until the annotation returns. */
     CHECK_EVENT = 'T' << 24 | 'C' << 16,
-    CHECK_RESUME, /* with the address of errno */
+    CHECK_ERRNO, /* the address of this thread's errno */
 };

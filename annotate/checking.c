@@ -28,5 +28,5 @@ bool tcr_checking_tell(const tcr_event *event, bool paused)
 
 void tcr_checking_resume(void)
 {
-    request(CHECK_RESUME, &errno, 0);
+    request(CHECK_ERRNO, &errno, 0);
 }

@@ -1,5 +1,7 @@
 #include "lib/depend/command.h"
 
+#include "lib/depend/log-format.h"
+
 #include <sys/resource.h>
 
 /* Left to itself, Valgrind gives a program 16 MB of stack at most. */
@@ -13,7 +15,11 @@ static guint64 stack_bytes(void)
 GStrv tc_check_command(const TcChecking *checking, const char *result, char **arguments)
 {
     g_autofree char *stack = g_strdup_printf("--main-stacksize=%" G_GUINT64_FORMAT, stack_bytes()),
+                    *threads = g_strdup_printf("--max-threads=%d", CHECK_MOST_THREADS),
                     *log = g_strconcat("--result=", result, NULL);
+    g_autoptr(GString) messages = g_string_new(result);
+    g_string_replace(messages, "%", "%%", 0);
+    g_string_append(g_string_prepend(messages, "--log-file="), "/%p" CHECK_MESSAGES_SUFFIX);
     const char *words[] = {checking->launcher,
                            "--tool=threadcast",
                            "--quiet",
@@ -23,8 +29,11 @@ GStrv tc_check_command(const TcChecking *checking, const char *result, char **ar
                            "--sigill-diagnostics=yes",
                            "--read-inline-info=no",
                            stack,
+                           threads,
                            log,
-                           checking->all_instances ? "--all-instances=yes" : "--all-instances=no",
+                           messages->str,
+                           checking->samples_instances ? "--sample-instances=yes"
+                                                       : "--sample-instances=no",
                            "--"};
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     for (gsize i = 0; i < G_N_ELEMENTS(words); i++)

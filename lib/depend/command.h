@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *launcher, *tool; /* paths */
-    gboolean all_instances;
+    gboolean samples_instances;
 } TcChecking;
 
 /* The command that runs `arguments` under the tool, and has it log into `result`. The caller owns

@@ -1,5 +1,7 @@
 #include "lib/depend/directive.h"
 
+#include "lib/depend/verdict.h"
+
 #include <string.h>
 
 typedef struct {
@@ -54,6 +56,13 @@ void tc_directive_complete(json_t *verdict, const char *schedule)
 {
     g_autoptr(json_t) plan = json_incref(json_object_get(verdict, "plan"));
     json_object_del(verdict, "plan");
+    json_object_del(verdict, "shared");
+    json_object_del(verdict, "is_disputed");
+    if (tc_verdict_is(verdict, "not-checked")) {
+        json_array_clear(json_object_get(verdict, "edits"));
+        json_array_clear(json_object_get(verdict, "changes"));
+        return;
+    }
     if (!plan)
         return;
     const Form *form = forms;

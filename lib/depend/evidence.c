@@ -137,7 +137,7 @@ static TcCheckedSite *site_from(const Reader *reader, const unsigned long *value
     TcCheckedSite *site = g_new(TcCheckedSite, 1);
     *site = (TcCheckedSite){.place = place,
                             .begin = begin,
-                            .was_followed_to_end = TRUE,
+                            .has_ended = TRUE,
                             .runs = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .hints = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .read_after = g_array_new(FALSE, FALSE, sizeof(TcRun)),
@@ -250,7 +250,7 @@ static void settle_sites(const Reader *reader, gboolean ended, gboolean broken)
     for (gpointer id, data; g_hash_table_iter_next(&sites, &id, &data);) {
         TcCheckedSite *site = data;
         const Tally *tally = known(reader, CHECK_TALLY, GPOINTER_TO_SIZE(id));
-        site->was_followed_to_end &= ended;
+        site->has_ended &= ended;
         site->has_broken_log |= broken;
         if (!tally)
             continue;
@@ -279,7 +279,7 @@ static void read_log(TcEvidence *evidence, TcNames *names, const char *path)
                                   record.value[0]);
         else
             take(&reader, &record);
-        ended = !problem && record.kind == CHECK_END;
+        ended = !problem && record.kind == CHECK_END && !record.value[0];
     }
     if (file)
         fclose(file);
@@ -290,12 +290,12 @@ static void read_log(TcEvidence *evidence, TcNames *names, const char *path)
         g_hash_table_unref(reader.known[i]);
 }
 
-GPtrArray *tc_evidence_logs(const char *result)
+GPtrArray *tc_evidence_files(const char *result, const char *suffix)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) listing = g_dir_open(result, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_str_has_suffix(name, CHECK_LOG_SUFFIX))
+        if (g_str_has_suffix(name, suffix))
             g_ptr_array_add(paths, g_build_filename(result, name, NULL));
     return paths;
 }
@@ -310,7 +310,7 @@ TcEvidence *tc_evidence_read(const char *result, TcNames *names)
                      .interned = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                        (GDestroyNotify)g_bytes_unref, NULL),
                      .owned = g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(GPtrArray) paths = tc_evidence_logs(result);
+    g_autoptr(GPtrArray) paths = tc_evidence_files(result, CHECK_LOG_SUFFIX);
     for (guint i = 0; i < paths->len; i++)
         read_log(evidence, names, paths->pdata[i]);
     return evidence;

@@ -66,8 +66,9 @@ typedef struct {
     TcCodePlace begin;
     guint64 finished, unfinished, tasks, most_tasks;
     guint doubts; /* enum check_doubt */
-    gboolean has_broken_log, was_followed_to_end;
-    GArray *runs, *hints, *read_after; /* TcRun */
+    gboolean has_broken_log;
+    gboolean has_ended, was_followed_to_end; /* the second, by a run that succeeded */
+    GArray *runs, *hints, *read_after;       /* TcRun */
     GArray *pointers, *marks;
 } TcCheckedSite;
 
@@ -78,8 +79,8 @@ typedef struct {
     GPtrArray *owned;
 } TcEvidence;
 
-/* The paths of a result's logs. The caller owns the array. */
-GPtrArray *tc_evidence_logs(const char *result);
+/* The paths of a result's files that end in `suffix`. The caller owns the array. */
+GPtrArray *tc_evidence_files(const char *result, const char *suffix);
 
 /* `names` must outlive it. */
 TcEvidence *tc_evidence_read(const char *result, TcNames *names);

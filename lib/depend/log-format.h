@@ -4,6 +4,11 @@
 
 #define CHECK_LOG_SUFFIX ".check"
 
+/* Beside it lies a text file with what Valgrind had to say, if anything. The tool adds these. */
+#define CHECK_MESSAGES_SUFFIX ".valgrind"
+#define CHECK_NO_ROOM_FOR_STATICS "threadcast: no room for the static data"
+#define CHECK_NO_ROOM_FOR_BLOCK "threadcast: no room for an allocation"
+
 enum { CHECK_VERSION = 1, CHECK_VALUES = 7 };
 
 /* A place in code is a module's id << CHECK_MODULE_SHIFT | an address in its ELF file. */
@@ -24,7 +29,7 @@ enum check_kind {
     CHECK_HINT,       /* site, region, offset, size, kind of annotation */
     CHECK_READ_AFTER, /* site, region, offset, size */
     CHECK_TALLY,      /* site, finished instances, unfinished, tasks, most in one, check_doubt */
-    CHECK_END,        /* as the last record: the process was followed to its end */
+    CHECK_END,        /* the last record: whether a signal ended the process */
 };
 
 enum check_order { CHECK_READ_AFTER_WRITE, CHECK_WRITE_AFTER_READ, CHECK_WRITE_AFTER_WRITE };
@@ -53,9 +58,20 @@ enum check_use {
     CHECK_OWN_READ = 1 << 7,   /* what a task had written */
     CHECK_OWN_SAW = 1 << 8,    /* it read what no task had written yet */
     CHECK_INCOMPLETE = 1 << 9, /* too much code touched it for its set to hold */
+    CHECK_BLURRED = 1 << 10,   /* it may take in other variables, or its own is not known */
 };
 
-enum check_doubt { CHECK_OTHER_THREADS = 1, CHECK_NESTED_LOCKS = 2, CHECK_TOO_MANY_TASKS = 4 };
+enum check_doubt {
+    CHECK_OTHER_THREADS = 1 << 0,
+    CHECK_NESTED_LOCKS = 1 << 1,
+    CHECK_TOO_MANY_TASKS = 1 << 2,
+    /* Why some instance went unchecked. */
+    CHECK_SAMPLED = 1 << 3,
+    CHECK_PAUSED = 1 << 4,
+    CHECK_TOO_DEEP = 1 << 5,
+};
+
+enum { CHECK_MOST_OPEN_INSTANCES = 64, CHECK_MOST_THREADS = 2000 };
 
 struct check_record {
     unsigned kind, checksum;

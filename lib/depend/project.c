@@ -1,12 +1,11 @@
 #include "lib/depend/project.h"
 
+#include "lib/depend/merge.h"
 #include "lib/depend/verdicts.h"
 #include "lib/report/words.h"
 #include "lib/result/project.h"
 
 #include <string.h>
-
-enum { MOST_RESULTS_CONSULTED = 20 };
 
 /* From each source file's path to its digest. */
 static GHashTable *digests_of(const TcResult *result)
@@ -52,15 +51,6 @@ static char *command_of(const TcManifest *manifest)
     return g_string_free(line, FALSE);
 }
 
-static guint weight(const json_t *verdict)
-{
-    const char *name = tc_json_string(verdict, "verdict");
-    return !name                              ? 0
-           : strcmp(name, "not-checked") == 0 ? 1
-           : strcmp(name, "dependent") == 0   ? 3
-                                              : 2;
-}
-
 static void consult(json_t *found, const TcResult *result, TcResult *check)
 {
     g_autoptr(GHashTable) common = common_sources(result, check);
@@ -71,10 +61,13 @@ static void consult(json_t *found, const TcResult *result, TcResult *check)
         json_t *verdict = place->file && g_hash_table_contains(common, place->file)
                               ? tc_verdicts_find(verdicts, place)
                               : NULL;
-        if (weight(verdict) > weight(json_array_get(found, i))) {
-            json_object_set_new(verdict, "command", tc_json_text(command));
+        if (!verdict)
+            continue;
+        json_object_set_new(verdict, "command", tc_json_text(command));
+        if (json_is_null(json_array_get(found, i)))
             json_array_set(found, i, verdict);
-        }
+        else
+            tc_verdict_add_check(json_array_get(found, i), verdict);
     }
 }
 
@@ -84,7 +77,7 @@ json_t *tc_project_verdicts(const char *project, const TcResult *result)
     for (guint i = 0; i < result->recording->sites->len; i++)
         json_array_append_new(found, json_null());
     g_autoptr(GPtrArray) paths = tc_project_results(project, "dependencies");
-    for (guint i = 0; i < MIN(paths->len, MOST_RESULTS_CONSULTED); i++) {
+    for (guint i = 0; i < paths->len; i++) {
         g_autoptr(TcResult) check = tc_result_open(paths->pdata[i], NULL, NULL, NULL);
         if (check)
             consult(found, result, check);

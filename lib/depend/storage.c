@@ -267,7 +267,7 @@ static void add_run(Gathering *gathering, const TcRun *run)
     }
 }
 
-GPtrArray *tc_storages_of(const TcOutline *outline)
+GPtrArray *tc_storages_of(const TcOutline *outline, gboolean only_exact)
 {
     g_autoptr(TcOccupants) occupants = tc_occupants_new(outline);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -275,7 +275,11 @@ GPtrArray *tc_storages_of(const TcOutline *outline)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     Gathering gathering = {outline, occupants, g_ptr_array_new_with_free_func(free_storage), by_key,
                            members};
-    for (guint i = 0; i < outline->site->runs->len; i++)
-        add_run(&gathering, &g_array_index(outline->site->runs, TcRun, i));
+    for (guint i = 0; i < outline->site->runs->len; i++) {
+        TcRun run = g_array_index(outline->site->runs, TcRun, i);
+        run.use &= only_exact ? ~(guint)CHECK_INCOMPLETE : ~0U;
+        if (!only_exact || !(run.use & CHECK_BLURRED))
+            add_run(&gathering, &run);
+    }
     return gathering.storages;
 }

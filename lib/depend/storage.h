@@ -49,5 +49,6 @@ typedef struct {
     gint64 offset;
 } TcStaticPlace;
 
-/* The caller owns the array, which owns the storages. */
-GPtrArray *tc_storages_of(const TcOutline *outline);
+/* With `only_exact`, what the tool could not record exactly is left out. The caller owns the array,
+ * which owns the storages. */
+GPtrArray *tc_storages_of(const TcOutline *outline, gboolean only_exact);

@@ -3,18 +3,17 @@
 #include "lib/depend/advice.h"
 #include "lib/depend/classify.h"
 #include "lib/depend/findings.h"
+#include "lib/depend/reach.h"
 #include "lib/depend/roles.h"
 
 #include <string.h>
-
-static const char *const verdicts[] = {"independent", "needs-clauses", "not-checked", "dependent"};
 
 static void set_verdict(json_t *verdict, const char *name)
 {
     json_object_set_new(verdict, "verdict", json_string(name));
 }
 
-static void set_unchecked(json_t *verdict, const char *cause, const char *reason)
+void tc_verdict_withhold(json_t *verdict, const char *cause, const char *reason)
 {
     set_verdict(verdict, "not-checked");
     json_object_set_new(verdict, "cause", json_string(cause));
@@ -26,17 +25,18 @@ static json_t *new_verdict(const TcPlace *place, guint64 instances, guint64 task
     g_autofree char *label = tc_place_label(place);
     json_t *verdict = json_pack("{so}", "name", tc_json_text(label));
     tc_json_set_location(verdict, place->file, place->line);
-    json_object_update_new(
-        verdict, json_pack("{ss si sI sI s[] s[] s[] s[]}", "verdict", "", "instances", 0,
-                           "checked_instances", (json_int_t)instances, "checked_tasks",
-                           (json_int_t)tasks, "variables", "findings", "changes", "edits"));
+    json_object_update_new(verdict,
+                           json_pack("{ss si sI sI s[] s[] s[] s[] s[]}", "verdict", "",
+                                     "instances", 0, "checked_instances", (json_int_t)instances,
+                                     "checked_tasks", (json_int_t)tasks, "variables", "findings",
+                                     "changes", "edits", "shared"));
     return verdict;
 }
 
 json_t *tc_verdict_unchecked(const TcPlace *place, const char *cause, const char *reason)
 {
     json_t *verdict = new_verdict(place, 0, 0);
-    set_unchecked(verdict, cause, reason);
+    tc_verdict_withhold(verdict, cause, reason);
     return verdict;
 }
 
@@ -44,6 +44,14 @@ static int gravest_first(gconstpointer first, gconstpointer second)
 {
     const TcStorage *a = *(const TcStorage *const *)first, *b = *(const TcStorage *const *)second;
     return a->class != b->class ? (int)b->class - (int)a->class : strcmp(a->name, b->name);
+}
+
+/* Whether a clause that another input calls for would change this input's result. */
+static gboolean needs_sharing(const TcOutline *outline, const TcStorage *storage)
+{
+    return storage->class == TC_CLASS_SHARED && storage->occupant.variable &&
+           outline->home->is_unoptimized && tc_reduction_of(storage) == TC_TANGLED &&
+           (storage->use & CHECK_EXPOSED || tc_liveness_after(outline, storage) == TC_LIVE);
 }
 
 static void add_variable(json_t *verdict, const TcOutline *outline, const TcStorage *storage,
@@ -54,6 +62,8 @@ static void add_variable(json_t *verdict, const TcOutline *outline, const TcStor
                                           [TC_CLASS_THREADPRIVATE] = "threadprivate",
                                           [TC_CLASS_REDUCTION] = "reduction",
                                           [TC_CLASS_CARRIED] = "carried"};
+    if (needs_sharing(outline, storage))
+        json_array_append_new(json_object_get(verdict, "shared"), tc_json_text(storage->name));
     if (!classes[storage->class])
         return;
     json_array_append_new(
@@ -94,12 +104,8 @@ static char *why_unproven(const TcOutline *outline, TcClass gravest)
     const TcCheckedSite *site = outline->site;
     if (site->has_broken_log)
         return g_strdup("part of its log is lost");
-    if (!site->finished)
-        return g_strdup("the run ended before any checked instance of it did");
     if (site->doubts & CHECK_OTHER_THREADS)
         return g_strdup("other threads ran during it, and only one is followed");
-    if (site->doubts & CHECK_TOO_MANY_TASKS)
-        return g_strdup("an instance has more than 4,294,967,295 tasks");
     if (site->most_tasks < (outline->has_explicit_tasks ? 1 : 2))
         return g_strdup(site->most_tasks ? "no checked instance had a second task"
                                          : "no checked instance had a task");
@@ -116,9 +122,26 @@ static char *why_unproven(const TcOutline *outline, TcClass gravest)
     return NULL;
 }
 
-static void conclude(json_t *verdict, const TcOutline *outline, GPtrArray *storages,
-                     GHashTable *sources)
+static const char *why_partly_checked(const TcCheckedSite *site)
 {
+    return site->doubts & CHECK_SAMPLED  ? TC_REASON_SAMPLED
+           : site->doubts & CHECK_PAUSED ? "some of its instances ran while collection was paused"
+           : site->unfinished || !site->has_ended ? TC_REASON_CUT_SHORT
+                                                  : NULL;
+}
+
+static const char *limit_reached(const TcCheckedSite *site)
+{
+    return site->doubts & CHECK_TOO_DEEP         ? "it ran inside 64 other site instances"
+           : site->doubts & CHECK_TOO_MANY_TASKS ? "an instance has more than 4,294,967,295 tasks"
+                                                 : NULL;
+}
+
+static json_t *conclude(const TcOutline *outline, gboolean only_exact, GHashTable *sources)
+{
+    const TcCheckedSite *site = outline->site;
+    json_t *verdict = new_verdict(site->place, site->finished + site->unfinished, site->tasks);
+    g_autoptr(GPtrArray) storages = tc_storages_of(outline, only_exact);
     gboolean is_optimized = !outline->home->is_unoptimized, as_tasks = FALSE;
     if (is_optimized)
         tc_classify_optimized(storages);
@@ -141,66 +164,69 @@ static void conclude(json_t *verdict, const TcOutline *outline, GPtrArray *stora
                 json_string("Move the task's annotation to the top of the loop's body: "
                             "what comes before it counts as part of the iteration before."));
     } else if (is_optimized) {
-        set_unchecked(verdict, "optimized-build",
-                      "it was built with optimisation, which hides variables in registers");
+        tc_verdict_withhold(verdict, "optimized-build",
+                            "it was built with optimisation, which hides variables in registers");
     } else if (hidden) {
         g_autofree char *reason = g_strdup_printf(
             "%s is declared `register`, which hides it; build with -Dregister= for the check",
             hidden->name);
-        set_unchecked(verdict, "site-not-checked", reason);
+        tc_verdict_withhold(verdict, "site-not-checked", reason);
+    } else if (limit_reached(site)) {
+        tc_verdict_withhold(verdict, "check-limit", limit_reached(site));
     } else if (unproven) {
-        set_unchecked(verdict, "site-not-checked", unproven);
+        tc_verdict_withhold(verdict, "site-not-checked", unproven);
     } else {
-        set_verdict(verdict, verdicts[gravest >= TC_CLASS_PRIVATE || outline->has_locks]);
+        set_verdict(verdict, gravest >= TC_CLASS_PRIVATE || outline->has_locks ? "needs-clauses"
+                                                                               : "independent");
         tc_advise(verdict, outline, storages, as_tasks);
     }
+    if (!is_dependent && !is_optimized && !site->has_broken_log && why_partly_checked(site))
+        tc_verdict_withhold(verdict, "partly-checked", why_partly_checked(site));
+    return verdict;
 }
 
-json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources)
+/* A dependence counts only if it shows in what the tool recorded exactly. */
+static json_t *conclude_within_limits(const TcOutline *outline, GHashTable *sources)
 {
-    json_t *verdict = new_verdict(site->place, site->finished + site->unfinished, site->tasks);
-    g_auto(TcOutline) outline = tc_outline(site);
-    if (!outline.module || !outline.module->binary) {
-        set_unchecked(verdict, "binary-changed", "the build that ran cannot be found");
-    } else if (!outline.home || !outline.home->has_debug_info) {
-        set_unchecked(verdict, "no-debug-info",
-                      "it was built without -g, so its variables are not known");
-    } else if (!outline.home->count && outline.home->is_unoptimized) {
-        set_unchecked(verdict, "site-not-checked", "its function's machine code cannot be decoded");
-    } else {
-        g_autoptr(GPtrArray) storages = tc_storages_of(&outline);
-        conclude(verdict, &outline, storages, sources);
+    guint inexact = 0;
+    for (guint i = 0; i < outline->site->runs->len; i++)
+        inexact |=
+            g_array_index(outline->site->runs, TcRun, i).use & (CHECK_INCOMPLETE | CHECK_BLURRED);
+    json_t *verdict = conclude(outline, FALSE, sources);
+    if (!inexact || !tc_verdict_is(verdict, "dependent"))
+        return verdict;
+    json_decref(verdict);
+    verdict = conclude(outline, TRUE, sources);
+    if (!tc_verdict_is(verdict, "dependent")) {
+        json_object_del(verdict, "plan");
+        tc_verdict_withhold(verdict, "check-limit",
+                            inexact & CHECK_INCOMPLETE
+                                ? "more than 500 statements use one of its variables"
+                                : "its tasks touch too many separate pieces of memory");
     }
     return verdict;
 }
 
-static gsize gravity(const json_t *verdict)
+json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources)
 {
-    gsize rank = 0;
-    while (strcmp(verdicts[rank], tc_json_string(verdict, "verdict")) != 0)
-        rank++;
-    return rank;
+    g_auto(TcOutline) outline = tc_outline(site);
+    json_t *verdict = new_verdict(site->place, site->finished + site->unfinished, site->tasks);
+    if (!outline.module || !outline.module->binary) {
+        tc_verdict_withhold(verdict, "binary-changed", "the build that ran cannot be found");
+    } else if (!outline.home || !outline.home->has_debug_info) {
+        tc_verdict_withhold(verdict, "no-debug-info",
+                            "it was built without -g, so its variables are not known");
+    } else if (!outline.home->count && outline.home->is_unoptimized) {
+        tc_verdict_withhold(verdict, "site-not-checked",
+                            "its function's machine code cannot be decoded");
+    } else {
+        json_decref(verdict);
+        verdict = conclude_within_limits(&outline, sources);
+    }
+    return verdict;
 }
 
-void tc_verdict_merge(json_t *verdict, json_t *other)
+gboolean tc_verdict_is(const json_t *verdict, const char *name)
 {
-    static const char *const counts[] = {"checked_instances", "checked_tasks"};
-    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
-        json_int_t sum = (json_int_t)tc_json_count(verdict, counts[i]) +
-                         (json_int_t)tc_json_count(other, counts[i]);
-        json_object_set_new(verdict, counts[i], json_integer(sum));
-        json_object_set_new(other, counts[i], json_integer(sum));
-    }
-    gboolean advice_differs =
-        json_object_get(verdict, "plan") && json_object_get(other, "plan") && gravity(verdict) &&
-        gravity(other) &&
-        !json_equal(json_object_get(verdict, "plan"), json_object_get(other, "plan"));
-    if (gravity(other) > gravity(verdict)) {
-        json_object_clear(verdict);
-        json_object_update(verdict, other);
-    } else if (advice_differs) {
-        json_object_del(verdict, "plan");
-        set_unchecked(verdict, "site-not-checked",
-                      "its copies in the program need different clauses");
-    }
+    return g_strcmp0(tc_json_string(verdict, "verdict"), name) == 0;
 }

@@ -12,5 +12,10 @@ json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources);
 /* With no evidence. */
 json_t *tc_verdict_unchecked(const TcPlace *place, const char *cause, const char *reason);
 
-/* For two copies of one site, as of a template. The graver wins, and the counts add up. */
-void tc_verdict_merge(json_t *verdict, json_t *other);
+/* Makes it not-checked. What it found stays, to be added to other checks. */
+void tc_verdict_withhold(json_t *verdict, const char *cause, const char *reason);
+
+gboolean tc_verdict_is(const json_t *verdict, const char *name);
+
+#define TC_REASON_SAMPLED "only a sample of its instances was checked"
+#define TC_REASON_CUT_SHORT "the run was cut short"

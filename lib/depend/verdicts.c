@@ -1,6 +1,8 @@
 #include "lib/depend/verdicts.h"
 
 #include "lib/depend/findings.h"
+#include "lib/depend/limits.h"
+#include "lib/depend/merge.h"
 #include "lib/depend/verdict.h"
 #include "lib/error.h"
 #include "lib/result/parts.h"
@@ -37,7 +39,7 @@ static void add(json_t *verdicts, json_t *verdict)
 {
     json_t *known = find(verdicts, verdict);
     if (known)
-        tc_verdict_merge(known, verdict);
+        tc_verdict_add_copy(known, verdict);
     else
         json_array_append(verdicts, verdict);
 }
@@ -50,7 +52,8 @@ static json_t *analyse(const char *result, TcNames *names, const TcManifest *man
     json_t *verdicts = json_array();
     for (guint i = 0; i < evidence->sites->len; i++) {
         TcCheckedSite *site = evidence->sites->pdata[i];
-        site->was_followed_to_end &= manifest->ending == TC_ENDING_EXITED && !manifest->status;
+        site->has_ended &= manifest->ending == TC_ENDING_EXITED;
+        site->was_followed_to_end = site->has_ended && !manifest->status;
         g_autoptr(json_t) verdict = tc_verdict_of(site, sources);
         if (manifest->no_source)
             tc_findings_drop_source(json_object_get(verdict, "findings"));
@@ -99,7 +102,7 @@ static gboolean lacks_binary(const json_t *verdict)
 static json_t *newest(const char *result, TcNames *names, const TcManifest *manifest,
                       GPtrArray *problems)
 {
-    g_autoptr(GPtrArray) logs = tc_evidence_logs(result);
+    g_autoptr(GPtrArray) logs = tc_evidence_files(result, CHECK_LOG_SUFFIX);
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) stored = load(result, &error);
     if (!logs->len) {
@@ -122,7 +125,7 @@ static json_t *newest(const char *result, TcNames *names, const TcManifest *mani
 json_t *tc_verdicts_update(const char *result, TcNames *names, const TcManifest *manifest,
                            GError **error)
 {
-    g_autoptr(GPtrArray) logs = tc_evidence_logs(result);
+    g_autoptr(GPtrArray) logs = tc_evidence_files(result, CHECK_LOG_SUFFIX);
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
     g_autoptr(json_t) verdicts = logs->len ? newest(result, names, manifest, problems) : NULL;
     if (!verdicts || !save(verdicts, result, error))
@@ -132,12 +135,14 @@ json_t *tc_verdicts_update(const char *result, TcNames *names, const TcManifest 
         is_final &= !lacks_binary(json_array_get(verdicts, i));
     for (guint i = 0; is_final && i < logs->len; i++)
         g_unlink(logs->pdata[i]);
+    if (is_final)
+        tc_check_remove_empty_messages(result);
     return g_steal_pointer(&verdicts);
 }
 
 guint64 tc_verdicts_log_bytes(const char *result)
 {
-    g_autoptr(GPtrArray) logs = tc_evidence_logs(result);
+    g_autoptr(GPtrArray) logs = tc_evidence_files(result, CHECK_LOG_SUFFIX);
     guint64 bytes = 0;
     for (guint i = 0; i < logs->len; i++) {
         GStatBuf status;
@@ -146,7 +151,7 @@ guint64 tc_verdicts_log_bytes(const char *result)
     return bytes;
 }
 
-json_t *tc_verdicts_of(TcResult *result)
+static json_t *of_all_parts(TcResult *result)
 {
     if (!result->parts)
         return newest(result->path, result->names, result->manifest, result->problems);
@@ -157,6 +162,25 @@ json_t *tc_verdicts_of(TcResult *result)
         g_autoptr(json_t) own = newest(path, result->names, result->manifest, result->problems);
         for (gsize k = 0; k < json_array_size(own); k++)
             add(verdicts, json_array_get(own, k));
+    }
+    return verdicts;
+}
+
+/* Format 1 first sampled instances by default, and did not mark the verdicts of such a check. */
+json_t *tc_verdicts_of(TcResult *result)
+{
+    json_t *verdicts = of_all_parts(result);
+    gboolean met_limit = tc_check_limit_reached(result) != TC_LIMIT_NONE;
+    gboolean is_cut_short = met_limit || result->manifest->ending != TC_ENDING_EXITED;
+    for (guint i = 0; i < result->recording->sites->len; i++) {
+        const TcSite *site = result->recording->sites->pdata[i];
+        json_t *verdict = tc_verdicts_find(verdicts, site->place);
+        if (!verdict || tc_verdict_is(verdict, "dependent") ||
+            tc_verdict_is(verdict, "not-checked"))
+            continue;
+        if (is_cut_short || site->instances > tc_json_count(verdict, "checked_instances"))
+            tc_verdict_withhold(verdict, "partly-checked",
+                                is_cut_short ? TC_REASON_CUT_SHORT : TC_REASON_SAMPLED);
     }
     return verdicts;
 }

@@ -90,6 +90,18 @@ const TcCatalogEntry tc_catalog[] = {
      "the iteration before.",
      "for (int i = 1; i < n; i++) {\n    b[i] = a[i - 1];\n    ANNOTATE_ITERATION_TASK(row);",
      "for (int i = 1; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(row);\n    b[i] = a[i - 1];"},
+    {"partly-checked", TC_WARNING, "only some of a site's instances were checked",
+     "check a smaller input to its end, without pauses or --sample-instances",
+     "No dependence showed in the instances that were checked, but any other could have one, so the "
+     "site gets no directive. A dependence that did show is reported as usual.",
+     "threadcast dependencies --duration 10 -- ./app large.dat",
+     "threadcast dependencies -- ./app small.dat"},
+    {"check-limit", TC_WARNING, "the check reached one of its own limits",
+     "check a smaller input",
+     "The limit is threadcast's or Valgrind's, and the message names it. It says nothing about the "
+     "program. Dependences that were seen before it still count.",
+     "ulimit -v 2000000; threadcast dependencies -- ./app large.dat",
+     "threadcast dependencies -- ./app small.dat"},
     {"binary-changed", TC_WARNING, "the binary that ran is gone or was rebuilt",
      "give the directory of the build that ran with --search-dir",
      "Names and lines are saved during the run, but this result lacks some, because the collector "

@@ -1,20 +1,45 @@
 #include "lib/diagnose/checks.h"
 
+#include "lib/depend/limits.h"
 #include "lib/error.h"
 
 #include <signal.h>
 #include <string.h>
 
-static void explain_illegal_instruction(GPtrArray *diagnoses)
+static const struct {
+    const char *message, *help;
+} limits[] = {
+    [TC_LIMIT_STATIC_DATA] =
+        {"Valgrind has room for 2.0 GB of static data, and the program has more",
+         "build the check's program with smaller arrays, or allocate them"},
+    [TC_LIMIT_MEMORY] = {"the check ran out of memory",
+                         "check a smaller input, or raise the limit on memory; the check takes "
+                         "about 30 bytes for each element that a site touches"},
+    [TC_LIMIT_THREADS] = {"Valgrind follows at most 2,000 threads",
+                          "check the program with fewer threads"},
+    [TC_LIMIT_MAPPINGS] = {"the program has more memory mappings than Valgrind can follow",
+                           "check a smaller input"},
+    [TC_LIMIT_INSTRUCTION] = {"the program has an instruction that Valgrind cannot run, such as "
+                              "one of AVX-512",
+                              "build with just -O0 -g, without -march"},
+    [TC_LIMIT_BREAK] = {"Valgrind gives out at most 8 MB through sbrk",
+                        "check a smaller input, or build with the C library's malloc"},
+    [TC_LIMIT_SET_ID] = {"Valgrind cannot run a set-uid program",
+                         "start threadcast from inside that program, or do without it"},
+    [TC_LIMIT_SYSTEM_CALL] = {"the program failed after a system call that Valgrind does not know",
+                              "build threadcast with a newer Valgrind"},
+    [TC_LIMIT_INTERNAL_ERROR] = {"Valgrind met an error of its own",
+                                 "its message is in the result's .valgrind file; please report it"},
+};
+
+/* The program's ending is then not its own doing. */
+static void explain_limit(GPtrArray *diagnoses, TcCheckLimit limit)
 {
-    for (guint i = 0; i < diagnoses->len; i++) {
-        TcDiagnosis *diagnosis = diagnoses->pdata[i];
-        if (strcmp(diagnosis->entry->id, "program-killed") != 0)
-            continue;
-        g_free(diagnosis->help);
-        diagnosis->help =
-            g_strdup("Valgrind cannot run AVX-512; build with just -O0 -g, without -march");
-    }
+    for (guint i = diagnoses->len; i-- > 0;)
+        if (g_str_has_prefix(((TcDiagnosis *)diagnoses->pdata[i])->entry->id, "program-"))
+            g_ptr_array_remove_index(diagnoses, i);
+    tc_diagnose(diagnoses, "check-limit", NULL, "%s", limits[limit].message)->help =
+        g_strdup(limits[limit].help);
 }
 
 GPtrArray *tc_check_dependencies(const TcResult *result)
@@ -22,8 +47,19 @@ GPtrArray *tc_check_dependencies(const TcResult *result)
     GPtrArray *diagnoses = tc_diagnoses_new();
     const TcManifest *manifest = result->manifest;
     tc_check_run(diagnoses, result);
-    if (manifest->ending == TC_ENDING_SIGNALLED && manifest->status == SIGILL)
-        explain_illegal_instruction(diagnoses);
+    TcCheckLimit limit = tc_check_limit_reached(result);
+    if (limit) {
+        explain_limit(diagnoses, limit);
+        return diagnoses;
+    }
+    for (guint i = 0; manifest->ending == TC_ENDING_SIGNALLED && manifest->status == SIGKILL &&
+                      i < diagnoses->len;
+         i++) {
+        TcDiagnosis *killed = diagnoses->pdata[i];
+        if (g_str_equal(killed->entry->id, "program-killed") && !killed->note)
+            killed->note = g_strdup("the kernel sends that when memory runs out, and the check "
+                                    "takes several times the program's own");
+    }
     if (tc_result_problem(result, TC_ERROR_TOO_NEW) || manifest->ending == TC_ENDING_NOT_STARTED)
         return diagnoses;
     tc_check_absences(diagnoses, result);
@@ -41,10 +77,12 @@ void tc_check_unchecked_site(GPtrArray *diagnoses, const TcPlace *site, const ch
                              const char *reason)
 {
     const char *id = tc_catalog_find(cause) ? cause : "site-not-checked";
-    for (guint i = 0; strcmp(id, "site-not-checked") != 0 && i < diagnoses->len; i++) {
+    gboolean is_own = g_str_equal(id, "site-not-checked") || g_str_equal(id, "check-limit");
+    for (guint i = 0; !is_own && i < diagnoses->len; i++) {
         TcDiagnosis *said = diagnoses->pdata[i];
         if (strcmp(said->entry->id, id) == 0 && said->place &&
-            said->place->module == site->module) {
+            said->place->module == site->module &&
+            g_str_has_suffix(said->message, reason ? reason : "")) {
             g_free(said->note);
             said->note = g_strdup_printf("the same holds for %u more", (guint)said->count++);
             return;

@@ -55,17 +55,29 @@ static int gravest_first(gconstpointer first, gconstpointer second)
 void tc_diagnoses_rank(GPtrArray *diagnoses, gboolean has_data)
 {
     /* Each of these would leave a result empty whatever was true of those after it. */
-    static const char *const causes[] = {"not-collected",       "result-too-new",
-                                         "program-not-started", "trace-damaged",
-                                         "trace-truncated",     "result-not-writable",
-                                         "disk-full",           "sampling-not-permitted",
-                                         "recorder-not-loaded", "annotations-compiled-out",
-                                         "no-annotations",      "no-itt-tasks",
-                                         "collection-paused",   "limit-exceeded",
-                                         "program-running",     "program-killed",
-                                         "program-failed",      "run-too-short",
-                                         "source-changed",      "task-outside-site",
-                                         "site-never-hit",      "unmatched-end"};
+    static const char *const causes[] = {"not-collected",
+                                         "result-too-new",
+                                         "program-not-started",
+                                         "check-limit",
+                                         "trace-damaged",
+                                         "trace-truncated",
+                                         "result-not-writable",
+                                         "disk-full",
+                                         "sampling-not-permitted",
+                                         "recorder-not-loaded",
+                                         "annotations-compiled-out",
+                                         "no-annotations",
+                                         "no-itt-tasks",
+                                         "collection-paused",
+                                         "limit-exceeded",
+                                         "program-running",
+                                         "program-killed",
+                                         "program-failed",
+                                         "run-too-short",
+                                         "source-changed",
+                                         "task-outside-site",
+                                         "site-never-hit",
+                                         "unmatched-end"};
     const char *cause = NULL;
     for (gsize i = 0; !has_data && !cause && i < G_N_ELEMENTS(causes); i++)
         if (tc_diagnoses_have(diagnoses, causes[i]))

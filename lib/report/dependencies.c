@@ -32,13 +32,26 @@ static int in_source_order(gconstpointer first, gconstpointer second)
     return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-static json_t *describe_site(const TcSite *site, const json_t *verdicts, const json_t *suitability,
+/* Other checks can add to what this one found, but a run that proves nothing is reported so. */
+static json_t *verdict_for(const TcSite *site, const json_t *verdicts, const json_t *of_project)
+{
+    json_t *own = tc_verdicts_find(verdicts, site->place),
+           *all = json_array_get(of_project, site->index);
+    if (!own)
+        return tc_verdict_unchecked(site->place, "site-not-checked", "no check of it was stored");
+    if (!json_is_object(all) || tc_verdict_is(own, "dependent") ||
+        (tc_verdict_is(own, "not-checked") && !tc_verdict_is(all, "dependent")))
+        return json_incref(own);
+    if (!tc_verdict_is(all, "dependent"))
+        json_object_del(all, "command");
+    json_object_set(all, "checked_instances", json_object_get(own, "checked_instances"));
+    json_object_set(all, "checked_tasks", json_object_get(own, "checked_tasks"));
+    return json_incref(all);
+}
+
+static json_t *describe_site(const TcSite *site, json_t *verdict, const json_t *suitability,
                              GPtrArray *diagnoses)
 {
-    json_t *verdict = json_incref(tc_verdicts_find(verdicts, site->place));
-    if (!verdict)
-        verdict =
-            tc_verdict_unchecked(site->place, "site-not-checked", "no check of it was stored");
     json_object_set_new(verdict, "instances",
                         json_integer((json_int_t)MAX(site->instances,
                                                      tc_json_count(verdict, "checked_instances"))));
@@ -50,7 +63,8 @@ static json_t *describe_site(const TcSite *site, const json_t *verdicts, const j
     return verdict;
 }
 
-json_t *tc_dependencies_report(TcResult *result, const json_t *suitability)
+json_t *tc_dependencies_report(TcResult *result, const json_t *of_project,
+                               const json_t *suitability)
 {
     g_autoptr(json_t) verdicts = tc_verdicts_of(result);
     g_autoptr(GPtrArray) diagnoses = tc_check_dependencies(result);
@@ -61,7 +75,9 @@ json_t *tc_dependencies_report(TcResult *result, const json_t *suitability)
     for (guint i = 0; i < order->len; i++)
         if (((TcSite *)order->pdata[i])->instances)
             json_array_append_new(sites,
-                                  describe_site(order->pdata[i], verdicts, suitability, diagnoses));
+                                  describe_site(order->pdata[i],
+                                                verdict_for(order->pdata[i], verdicts, of_project),
+                                                suitability, diagnoses));
     tc_diagnoses_rank(diagnoses, json_array_size(sites) > 0);
     json_t *report = tc_report_new("dependencies", diagnoses);
     json_object_set_new(report, "run", tc_report_run(result));

@@ -198,6 +198,8 @@ static void write_site(TcPage *page, const json_t *site)
         tc_page_write(page, TC_PLAIN, "; %s seen on this input, in %s and %s",
                       is(site, "verdict", "independent") ? "none" : "no other dependence",
                       instances, tasks);
+    else if (tc_json_string(site, "command"))
+        tc_page_write(page, TC_PLAIN, ", as seen with %s", tc_json_string(site, "command"));
     tc_page_end_line(page);
     gsize i;
     const json_t *item;

@@ -131,7 +131,7 @@ static inline __attribute__((always_inline)) void touch(Instance *instance, Acce
 
 static inline Bool is_blind(void)
 {
-    return access_blinds.unobserved || access_blinds.in_recorder || access_blinds.other_thread;
+    return access_blinds.unobserved || access_blinds.annotation_stack || access_blinds.other_thread;
 }
 
 static inline __attribute__((always_inline)) void observe(Access *access, Addr address, UWord size,

@@ -16,8 +16,9 @@ extern UWord access_salt;
 
 /* Why accesses are not being looked at. */
 extern struct AccessBlinds {
-    UInt unobserved; /* pushes by the program */
-    Bool in_recorder, other_thread;
+    UInt unobserved;       /* pushes by the program */
+    Addr annotation_stack; /* of the caller of an annotation that has yet to return, or 0 */
+    Bool other_thread;
 } access_blinds;
 
 extern Addr access_errno, access_stack_floor;

@@ -3,12 +3,13 @@
 #include "lib/depend/tool/access.h"
 #include "lib/depend/tool/watch.h"
 
+#include <pub_tool_libcprint.h>
 #include <pub_tool_machine.h>
 #include <pub_tool_oset.h>
 #include <pub_tool_replacemalloc.h>
 #include <pub_tool_tooliface.h>
 
-enum { ALLOCATION_FRAMES = 6, BLOCKS_IN_A_POOL = 1000 };
+enum { ALLOCATION_FRAMES = 8, BLOCKS_IN_A_POOL = 1000 };
 
 static OSet *blocks;
 static Table recorded_sizes;
@@ -27,9 +28,13 @@ const Block *heap_block_at(Addr address)
 
 static void *allocate(SizeT size, SizeT alignment)
 {
-    void *memory = (SSizeT)size < 0 ? NULL : VG_(cli_malloc)(alignment, size);
-    if (!memory)
+    if ((SSizeT)size < 0)
         return NULL;
+    void *memory = VG_(cli_malloc)(alignment, size);
+    if (!memory) {
+        VG_(umsg)(CHECK_NO_ROOM_FOR_BLOCK "\n");
+        return NULL;
+    }
     Frame frames[ALLOCATION_FRAMES];
     Block *block = VG_(OSetGen_AllocNode)(blocks, sizeof *block);
     *block = (Block){{(Addr)memory, (Addr)memory + GREATER(size, 1)},
@@ -55,20 +60,20 @@ static void release(ThreadId thread, void *memory)
     VG_(cli_free)(memory);
 }
 
-static void release_aligned(ThreadId thread, void *memory, SizeT alignment)
-{
-    (void)alignment;
-    release(thread, memory);
-}
-
 static void *allocate_plain(ThreadId thread, SizeT size)
 {
     (void)thread;
     return allocate(size, VG_(clo_alignment));
 }
 
-static void *allocate_aligned(ThreadId thread, SizeT size, SizeT alignment)
+#if VALGRIND_RELEASE >= 322
+static void *allocate_aligned(ThreadId thread, SizeT alignment, SizeT asked_alignment, SizeT size)
 {
+    (void)asked_alignment;
+#else
+static void *allocate_aligned(ThreadId thread, SizeT alignment, SizeT size)
+{
+#endif
     (void)thread;
     return allocate(size, GREATER(alignment, VG_(clo_alignment)));
 }
@@ -98,35 +103,13 @@ static void *reallocate(ThreadId thread, void *old, SizeT size)
     return memory;
 }
 
-/* These two have changed their parameters from one release of Valgrind to another. */
-#if VALGRIND_RELEASE >= 321
-static void *allocate_new(ThreadId thread, SizeT size, SizeT alignment, SizeT asked)
-{
-    (void)asked;
-    return allocate_aligned(thread, size, alignment);
-}
-
-static void *allocate_memalign(ThreadId thread, SizeT alignment, SizeT asked, SizeT size)
-{
-    return allocate_new(thread, size, alignment, asked);
-}
-#else
-#define allocate_new allocate_aligned
-
-static void *allocate_memalign(ThreadId thread, SizeT alignment, SizeT size)
-{
-    return allocate_aligned(thread, size, alignment);
-}
-#endif
-
 void heap_replace_allocator(void)
 {
     blocks = VG_(OSetGen_Create_With_Pool)(0, compare, VG_(malloc), "threadcast", VG_(free),
                                            BLOCKS_IN_A_POOL, sizeof(Block));
     VG_(needs_malloc_replacement)
-    (allocate_plain, allocate_plain, allocate_new, allocate_plain, allocate_new, allocate_memalign,
-     allocate_zeroed, release, release, release_aligned, release, release_aligned, reallocate,
-     usable_size, 0);
+    (allocate_plain, NULL, NULL, NULL, NULL, allocate_aligned, allocate_zeroed, release, NULL, NULL,
+     NULL, NULL, reallocate, usable_size, 0);
 }
 
 void heap_record_allocation(Addr address, SizeT size)

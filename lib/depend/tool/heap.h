@@ -1,5 +1,5 @@
-/* Stands in for malloc, so that the allocator's own state is never seen, nor a block's last life.
- */
+/* Stands in for the C library's malloc, so that its state is never seen, nor a block's last life.
+ * C++'s operators and a program's own allocator run as they are. */
 #pragma once
 
 #include "lib/depend/tool/base.h"

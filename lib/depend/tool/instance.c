@@ -11,9 +11,8 @@
 /* An open instance is logged now and then, so that a kill loses little. */
 enum { TASKS_BETWEEN_CLOCK_READS = 64, LEAST_MILLISECONDS = 1000, TIMES_ITS_COST = 20 };
 
-Instance *checked[MOST_CHECKED_AT_ONCE];
+Instance *checked[CHECK_MOST_OPEN_INSTANCES];
 UInt checked_count;
-Bool check_every_instance;
 
 static LIST(Instance *) open;
 static UInt next_snapshot;
@@ -75,6 +74,7 @@ static void learn_frames(Instance *instance, Addr stack)
         instance->frame_end = context_frame_end(stack);
     }
     instance->frames.length = 0;
+    instance->has_more_frames = count == MOST_FRAMES;
     while (count-- && frames[count].extent.low >= stack) {
         APPEND(instance->frames, frames[count]);
         if (!instance->tasks &&
@@ -91,7 +91,12 @@ void instance_begin(const Event *event, Bool paused)
     Addr stack = (Addr)event->stack;
     while (open.length && LAST(open)->site == site && LAST(open)->stack <= stack)
         close_innermost();
-    Bool checks = !paused && checked_count < MOST_CHECKED_AT_ONCE && site_is_due(site);
+    UInt obstacle = paused                                       ? CHECK_PAUSED
+                    : checked_count == CHECK_MOST_OPEN_INSTANCES ? CHECK_TOO_DEEP
+                    : !site_is_due(site)                         ? CHECK_SAMPLED
+                                                                 : 0;
+    site_doubt(site, obstacle);
+    Bool checks = !obstacle;
     if (!checks && !checked_count)
         return;
     Instance *instance = NEW(Instance);
@@ -174,7 +179,7 @@ void instance_task_begin(const Event *event)
     if (is_iteration && instance->open_tasks.length && LAST(instance->open_tasks).is_iteration)
         instance->open_tasks.length--;
     if (instance->tasks == ~0U) {
-        instance->site->doubts |= CHECK_TOO_MANY_TASKS;
+        site_doubt(instance->site, CHECK_TOO_MANY_TASKS);
         instance->tasks--;
     }
     instance->task = ++instance->tasks;

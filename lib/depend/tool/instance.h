@@ -36,14 +36,12 @@ typedef struct {
     LIST(Task) open_tasks;
     Addr live_stack; /* frames below this belong to one task */
     LIST(Frame) frames;
+    Bool has_more_frames;
     Addr home; /* the frame pointer of the function that holds the site */
 } Instance;
 
-enum { MOST_CHECKED_AT_ONCE = 64 };
-
-extern Instance *checked[MOST_CHECKED_AT_ONCE];
+extern Instance *checked[CHECK_MOST_OPEN_INSTANCES];
 extern UInt checked_count;
-extern Bool check_every_instance;
 
 void instance_begin(const Event *event, Bool paused);
 void instance_end(void);

@@ -35,29 +35,15 @@ void instrument_for(Bool wanted)
     VG_(discard_translations_safely)(0x1000, ~(SizeT)0xfff, "threadcast");
 }
 
-static Bool has_prefix(const HChar *text, const HChar *prefix)
-{
-    return VG_(strncmp)(text, prefix, VG_(strlen)(prefix)) == 0;
-}
-
-/* The loader binds symbols lazily, and the annotations keep state of their own. */
+/* The loader binds symbols lazily, and Intel's interfaces call the recorder directly. */
 static Bool is_ignored(Addr code)
 {
-    static const HChar *const modules[] = {"ld-linux", "ld-2.", "threadcast-recorder"};
-    static const HChar *const functions[] = {"threadcast_", "tcr_", "annotate_", "was_called"};
-    const HChar *name;
-    if (!VG_(get_objname)(VG_(current_DiEpoch)(), code, &name))
+    const DebugInfo *module = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), code);
+    if (!module)
         return False;
-    const HChar *slash = VG_(strrchr)(name, '/');
-    for (UInt i = 0; i < COUNT_OF(modules); i++)
-        if (has_prefix(slash ? slash + 1 : name, modules[i]))
-            return True;
-    if (!VG_(get_fnname)(VG_(current_DiEpoch)(), code, &name))
-        return False;
-    for (UInt i = 0; i < COUNT_OF(functions); i++)
-        if (has_prefix(name, functions[i]))
-            return True;
-    return False;
+    const HChar *file = VG_(strrchr)(VG_(DebugInfo_get_filename)(module), '/');
+    return VG_STREQ(VG_(DebugInfo_get_soname)(module), "ld-linux-x86-64.so.2") ||
+           VG_STREQ(file, "/threadcast-recorder.so");
 }
 
 static IRExpr *assign(Block *block, IRType type, IRExpr *value)
@@ -135,8 +121,11 @@ static void on_call(Addr code, Addr red_zone)
 static void on_return(Addr red_zone)
 {
     if (checked_count && !access_blinds.other_thread) {
-        context_return(red_zone + VG_STACK_REDZONE_SZB);
-        instance_returned(red_zone + VG_STACK_REDZONE_SZB);
+        Addr stack_pointer = red_zone + VG_STACK_REDZONE_SZB;
+        if (stack_pointer >= access_blinds.annotation_stack)
+            access_blinds.annotation_stack = 0;
+        context_return(stack_pointer);
+        instance_returned(stack_pointer);
     }
 }
 

@@ -7,6 +7,8 @@
 #include <pub_tool_tooliface.h>
 #include <pub_tool_vkiscnums.h>
 
+Bool kernel_saw_exit;
+
 static void (*on_exec)(void);
 
 static void read_by_kernel(CorePart part, ThreadId thread, const HChar *what, Addr address,
@@ -30,8 +32,8 @@ static void unmapped(Addr address, SizeT size)
 
 static Span file_state(UWord descriptor)
 {
-    Addr address = (descriptor % (FILE_ADDRESSES / sizeof(Addr) - 1) + 1) * sizeof(Addr);
-    return (Span){address, address + sizeof(Addr)};
+    Addr address = descriptor % (FILE_ADDRESSES - 1) + 1;
+    return (Span){address, address + 1};
 }
 
 static void use_file(ThreadId thread, UWord descriptor)
@@ -59,6 +61,9 @@ static void before_call(ThreadId thread, UInt number, UWord *arguments, UInt cou
         break;
     case __NR_wait4: /* for a command, which may have done anything */
         use_file(thread, 1);
+        break;
+    case __NR_exit_group:
+        kernel_saw_exit = True;
         break;
     case __NR_execve:
     case __NR_execveat:

@@ -78,10 +78,10 @@ void log_text(const HChar *text, SizeT length)
     }
 }
 
-void log_end(void)
+void log_end(Bool by_signal)
 {
     if (path[0])
-        LOG(CHECK_END, 0);
+        LOG(CHECK_END, by_signal);
     log_flush();
 }
 

@@ -17,7 +17,7 @@ Bool log_lacks(enum check_kind kind, UWord id);
 
 void log_text(const HChar *text, SizeT length);
 void log_flush(void);
-void log_end(void);
+void log_end(Bool by_signal);
 
 /* For the child of a fork, which gets a log of its own. */
 void log_restart(void);

@@ -1,6 +1,7 @@
 /* The dependence check's Valgrind tool: its options, and the recorder's requests. */
 #include "annotate/check-request.h"
 #include "lib/depend/tool/access.h"
+#include "lib/depend/tool/core_changes.h"
 #include "lib/depend/tool/heap.h"
 #include "lib/depend/tool/hint.h"
 #include "lib/depend/tool/instrument.h"
@@ -17,13 +18,6 @@
 
 static ThreadId checked_thread;
 static UWord pushed_kinds; /* a bit for each push, set for one of observation */
-
-/* The linker puts this in the place of the core's reader of line tables, which gives up on a whole
- * program for DWARF 5 as clang writes it. Lines are looked up afterwards, with elfutils. */
-void skip_line_tables(void) __asm__("__wrap_vgModuleLocal_read_debuginfo_dwarf3");
-void skip_line_tables(void)
-{
-}
 
 static void push_or_pop(Int kind)
 {
@@ -90,23 +84,24 @@ static void take(const Event *event, Bool paused)
 
 static Bool answer(ThreadId thread, UWord *request, UWord *result)
 {
-    if (request[0] != CHECK_EVENT && request[0] != CHECK_RESUME)
+    if (request[0] != CHECK_EVENT && request[0] != CHECK_ERRNO)
         return False;
     *result = 0;
-    if (checked_count && thread != checked_thread)
+    const Event *event = (const Event *)request[1];
+    if (checked_count && thread != checked_thread) {
+        if (request[0] == CHECK_EVENT && event->kind == threadcast_site_begin)
+            site_doubt(site_of(event), CHECK_OTHER_THREADS);
         return True;
-    if (request[0] == CHECK_RESUME) {
-        access_blinds.in_recorder = False;
+    }
+    if (request[0] == CHECK_ERRNO) {
         access_errno = request[1];
         return True;
     }
-    const Event *event = (const Event *)request[1];
     if (!checked_count)
         adopt(thread);
     take(event, request[2] != 0);
-    access_blinds.in_recorder =
-        event->kind <= threadcast_site_end || event->kind >= threadcast_disable_observation_push;
-    if (checked_count || !check_every_instance)
+    access_blinds.annotation_stack = checked_count ? (Addr)event->stack : 0;
+    if (checked_count || site_samples_instances)
         instrument_for(checked_count > 0);
     *result = checked_count > 0;
     return True;
@@ -117,7 +112,7 @@ static void on_running(ThreadId thread, ULong blocks)
     (void)blocks;
     access_blinds.other_thread = thread != checked_thread;
     for (UInt i = 0; access_blinds.other_thread && i < checked_count; i++)
-        checked[i]->site->doubts |= CHECK_OTHER_THREADS;
+        site_doubt(checked[i]->site, CHECK_OTHER_THREADS);
 }
 
 static void in_child(ThreadId thread)
@@ -128,23 +123,28 @@ static void in_child(ThreadId thread)
     watch_forget_all();
 }
 
-static void conclude(void)
+static void conclude(Bool by_signal)
 {
     site_log_tallies();
     instance_log_open();
-    log_end();
+    log_end(by_signal);
+}
+
+static void before_exec(void)
+{
+    conclude(False);
 }
 
 static void on_exit(Int status)
 {
     (void)status;
-    conclude();
+    conclude(!kernel_saw_exit);
 }
 
 static Bool take_option(const HChar *option)
 {
     return VG_STR_CLO(option, "--result", log_directory) ||
-           VG_BOOL_CLO(option, "--all-instances", check_every_instance);
+           VG_BOOL_CLO(option, "--sample-instances", site_samples_instances);
 }
 
 static void print_usage(void)
@@ -154,6 +154,7 @@ static void print_usage(void)
 
 static void after_options(void)
 {
+    core_has_loaded_program = True;
     VG_(atfork)(NULL, NULL, in_child);
 }
 
@@ -171,7 +172,7 @@ static void before_options(void)
     VG_(needs_client_requests)(answer);
     VG_(track_start_client_code)(on_running);
     heap_replace_allocator();
-    kernel_follow(conclude);
+    kernel_follow(before_exec);
 }
 
 VG_DETERMINE_INTERFACE_VERSION(before_options)

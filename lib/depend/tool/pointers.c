@@ -7,10 +7,9 @@
 #include <pub_tool_vki.h>
 
 enum {
-    FRAME_END_BYTES = 8192,      /* between the two ends of a large frame lie only arrays */
-    STACK_ARGUMENT_BYTES = 1024, /* above it */
-    MOST_STATIC_BYTES = 256 << 20,
-    MOST_STATIC_POINTERS = 256,
+    FRAME_END_BYTES = 8192,          /* between the two ends of a large frame lie only arrays */
+    STACK_ARGUMENT_BYTES = 1024,     /* above it */
+    MOST_POINTERS_TO_A_REGION = 256, /* more come only from an array of them */
 };
 
 static Bool is_data(Addr address)
@@ -69,16 +68,20 @@ void pointers_log_static(const Instance *instance, const Span *targets, UInt cou
     if (module.kind != CHECK_STATIC || !count)
         return;
     Span all = {targets[0].low, targets[count - 1].high};
-    Addr slot = VG_PGROUNDUP(module.extent.low),
-         end = LESSER(module.extent.high, slot + MOST_STATIC_BYTES);
-    for (UInt found = 0; slot + sizeof(Addr) <= end && found < MOST_STATIC_POINTERS;) {
+    Table found = {0};
+    for (Addr slot = VG_PGROUNDUP(module.extent.low); slot + sizeof(Addr) <= module.extent.high;) {
         if (slot % VKI_PAGE_SIZE == 0 && !is_data(slot)) {
             slot += VKI_PAGE_SIZE;
             continue;
         }
         Addr target = *(const Addr *)slot;
-        if (span_holds(all, target) && is_target(target, targets, count))
-            found += log_pointer(instance, module, slot);
+        if (span_holds(all, target) && is_target(target, targets, count)) {
+            UInt region = region_of(instance, target).id;
+            UWord so_far = table_get(&found, region, 0);
+            if (so_far < MOST_POINTERS_TO_A_REGION && log_pointer(instance, module, slot))
+                table_put(&found, region, 0, so_far + 1);
+        }
         slot += sizeof(Addr);
     }
+    table_clear(&found);
 }

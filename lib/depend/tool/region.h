@@ -10,8 +10,8 @@ typedef struct {
     Addr origin; /* of offsets */
 } Region;
 
-/* System calls on a descriptor touch an address that nothing can be mapped at. */
-enum { FILE_ADDRESSES = 4096 };
+/* System calls on a descriptor touch a byte below all that Valgrind maps. */
+enum { FILE_ADDRESSES = 1 << 20 };
 
 /* The log has the region that this returns. */
 Region region_of(const Instance *instance, Addr address);

@@ -6,6 +6,8 @@
 
 enum { LONGEST_NAME = 4096, FLUSH_MILLISECONDS = 200, INSTANCES_FLUSHED_AT_ONCE = 100 };
 
+Bool site_samples_instances;
+
 static LIST(Site *) sites;
 static Table known;
 
@@ -47,7 +49,7 @@ Site *site_of(const Event *begin)
  * billion. The extra step keeps them from falling in with a period. */
 Bool site_is_due(Site *site)
 {
-    if (++site->begun < site->next_to_check && !check_every_instance)
+    if (++site->begun < site->next_to_check && site_samples_instances)
         return False;
     site->next_to_check = site->begun + site->begun / 2 + (site->begun > 4 && site->finished % 2);
     return True;
@@ -71,7 +73,17 @@ static void log_tally(const Site *site, const Instance *unfinished)
         site->most_tasks, site->doubts);
 }
 
-/* Where every instance is checked, a record for each would fill the disk. */
+void site_doubt(Site *site, UInt doubt)
+{
+    if (!(doubt & ~site->doubts))
+        return;
+    site->doubts |= doubt;
+    site_log(site);
+    log_tally(site, NULL);
+    log_flush();
+}
+
+/* A record for each instance would fill the disk. */
 void site_log_tally(const Site *site, const Instance *unfinished)
 {
     static UInt next_flush;
@@ -100,5 +112,6 @@ void site_forget_tallies(void)
     for (UInt i = 0; i < sites.length; i++) {
         Site *site = sites.at[i];
         site->begun = site->next_to_check = site->finished = site->tasks = site->most_tasks = 0;
+        site->doubts = 0;
     }
 }

@@ -3,6 +3,11 @@
 
 #include "lib/depend/tool/instance.h"
 
+extern Bool site_samples_instances;
+
+/* Logs a check_doubt, if it is new. */
+void site_doubt(Site *site, UInt doubt);
+
 Site *site_of(const Event *begin);
 
 /* Counts an instance, and says whether to check it. */

@@ -7,7 +7,7 @@
 #include "lib/depend/tool/watch.h"
 
 /* Past the first number of runs in a region, they are joined if neither has a conflict or if the
- * same code touched both; past the second, always. That can only make a verdict more cautious. */
+ * same code touched both; past the second, always. Each kind of conflict keeps one exact run. */
 enum { CROWDED_RUNS = 1000, OVERCROWDED_RUNS = 20000 };
 
 typedef struct {
@@ -21,7 +21,8 @@ typedef struct {
     SummaryKind kind;
     Run run;
     UWord count; /* of the runs in this region */
-    Table counts;
+    Table counts, kinds;
+    Bool keeps_run_exact;
     LIST(Run) written; /* outside the stack */
     Bool has_news, shares_storage, has_new_shared_storage;
 } Summary;
@@ -44,6 +45,8 @@ static void finish_run(Summary *summary)
         offset = 0, size = 1; /* one record will then do for many blocks */
     if (set_size(run.history) == SET_MOST_MEMBERS)
         run.use |= CHECK_INCOMPLETE;
+    if (run.region.kind == CHECK_ELSEWHERE && summary->instance->has_more_frames)
+        run.use |= CHECK_BLURRED;
     Bool is_new = LOG_ONCE(CHECK_RUN, summary->instance->site->id, run.region.id, offset, size,
                            run.use, finding_log_set(run.history));
     summary->has_news |= is_new;
@@ -71,7 +74,7 @@ static UInt use_of(const Summary *summary, const Cell *cell)
 static Bool must_join(const Summary *summary, const Cell *cell, UInt use)
 {
     const Run *run = &summary->run;
-    if (!run->history || summary->count <= CROWDED_RUNS)
+    if (!run->history || summary->count <= CROWDED_RUNS || summary->keeps_run_exact)
         return False;
     return !((run->use | use) & CHECK_CONFLICT) || summary->count > OVERCROWDED_RUNS ||
            set_intersection(run->history, cell->history);
@@ -93,26 +96,24 @@ static void add_cell(Cell *cell, Span bytes, void *data)
         run->region = region_of(summary->instance, bytes.low);
         summary->count = GREATER(table_get(&summary->counts, run->region.id, 0), 1) - 1;
     }
-    if (must_join(summary, cell, use)) {
-        run->use |= use | (run->span.high != bytes.low && use & CHECK_WRITTEN ? CHECK_SKIPPED : 0);
+    Bool is_new_conflict = use & CHECK_CONFLICT && table_add(&summary->kinds, cell->history, use);
+    if (!is_new_conflict && must_join(summary, cell, use)) {
+        run->use |= CHECK_BLURRED | use |
+                    (run->span.high != bytes.low && use & CHECK_WRITTEN ? CHECK_SKIPPED : 0);
         run->span.high = bytes.high;
         run->history = set_union(run->history, cell->history);
     } else {
         finish_run(summary);
         *run = (Run){bytes, use, cell->history, run->region};
+        summary->keeps_run_exact = is_new_conflict;
     }
 }
 
-/* Conflicts first, since there is room for only so many. */
 static void watch_written(const Summary *summary)
 {
-    for (Int conflicts = 1; conflicts >= 0; conflicts--) {
-        for (UInt i = 0; i < summary->written.length; i++) {
-            const Run *run = &summary->written.at[i];
-            if (!(run->use & CHECK_CONFLICT) == !conflicts)
-                watch_add(summary->instance->site->id, run->region.id, run->region.origin,
-                          run->span, conflicts);
-        }
+    for (UInt i = 0; i < summary->written.length; i++) {
+        const Run *run = &summary->written.at[i];
+        watch_add(summary->instance->site->id, run->region.id, run->region.origin, run->span);
     }
 }
 
@@ -137,4 +138,5 @@ void summary_log(const Instance *instance, Span span, SummaryKind kind)
         watch_written(&summary);
     VG_(free)(summary.written.at);
     table_clear(&summary.counts);
+    table_clear(&summary.kinds);
 }

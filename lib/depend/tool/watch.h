@@ -14,8 +14,6 @@ static inline UWord watch_slot(Addr address)
     return (address >> WATCH_SLOT_SHIFT) % WATCH_SLOTS;
 }
 
-/* Where there is no room for it, the log says that it was read. What had no conflict gets
- * only half the room, so that one site's results cannot crowd out the next one's scratch. */
-void watch_add(UInt site, UInt region, Addr origin, Span span, Bool had_conflict);
+void watch_add(UInt site, UInt region, Addr origin, Span span);
 void watch_touch(Addr address, UWord size, UWord writes);
 void watch_forget_all(void);
