@@ -154,6 +154,10 @@ libengine_a_SOURCES = \
 	lib/result/parts.c lib/result/parts.h lib/result/place.c lib/result/place.h \
 	lib/result/project.c lib/result/project.h lib/result/result.c lib/result/result.h \
 	lib/sample/census.c lib/sample/census.h lib/sample/perf.c lib/sample/perf.h \
+	lib/collect/exit_timer.c lib/collect/exit_timer.h \
+	lib/sample/descriptor.c lib/sample/descriptor.h lib/sample/interrupted.c \
+	lib/sample/interrupted.h lib/sample/tracee.c lib/sample/tracee.h \
+	lib/sample/transfer.c lib/sample/transfer.h \
 	lib/sample/refusal.c lib/sample/refusal.h lib/sample/sampler.c lib/sample/sampler.h \
 	lib/sample/snapshot.h lib/sample/stop.c lib/sample/stop.h lib/sample/unwinder.c \
 	lib/sample/unwinder.h lib/sample/wait.c lib/sample/wait.h lib/sample/writer.c \
@@ -295,6 +299,7 @@ end_to_end_tests = \
 	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
 	tests/e2e/reports.test tests/e2e/sharing.test tests/e2e/starting.test \
 	tests/e2e/stored.test tests/e2e/survey.test tests/e2e/tutorial.test tests/e2e/usage.test \
+	tests/e2e/sampling.test \
 	tests/e2e/verdicts.test
 
 TEST_EXTENSIONS = .test

@@ -1,5 +1,6 @@
 #include "lib/collect/supervisor.h"
 
+#include "lib/collect/exit_timer.h"
 #include "lib/collect/processes.h"
 
 #include <math.h>
@@ -161,6 +162,7 @@ void tc_supervise(TcSupervisor *supervisor)
                                   ? collection->resume_after + collection->duration
                                   : INFINITY,
                    .kill_at = INFINITY};
+    GThread *exit_timer = collection->attach ? NULL : tc_exit_timer_start(supervisor->program);
     for (;;) {
         gboolean reached_group = FALSE;
         double until_timer = 1000 * (fmin(watch.resume_at, watch.stop_at) - watch.now);
@@ -179,6 +181,8 @@ void tc_supervise(TcSupervisor *supervisor)
         if (number && watch.exited)
             watch.background_signal = number;
         reap(supervisor, &watch);
+        if (watch.exited && exit_timer)
+            manifest->end = tc_exit_timer_finish(g_steal_pointer(&exit_timer));
         if (is_over(supervisor, &watch))
             break;
         obey_commands(supervisor, &watch);

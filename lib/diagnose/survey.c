@@ -45,14 +45,15 @@ static void check_count(GPtrArray *diagnoses, const TcResult *result)
 {
     const TcManifest *manifest = result->manifest;
     guint64 count = result->samples->count;
-    if (count >= ENOUGH_SAMPLES || result->recording->loss.totals_lost || manifest->lost_samples)
-        return;
-    if (manifest->refusal && !tc_survey_has_data(result)) {
-        tc_diagnose(diagnoses, "sampling-not-permitted", NULL,
-                    "the program could not be sampled: %s", manifest->refusal)
+    if (manifest->refusal) {
+        tc_diagnose(diagnoses, "sampling-not-permitted", NULL, "%s could not be sampled: %s",
+                    tc_survey_has_data(result) ? "part of the program" : "the program",
+                    manifest->refusal)
             ->help = g_strdup(manifest->refusal_remedy);
         return;
     }
+    if (count >= ENOUGH_SAMPLES || result->recording->loss.totals_lost || manifest->lost_samples)
+        return;
     double needed = (double)ENOUGH_SAMPLES / MAX(manifest->sample_rate, 1);
     if (!tc_survey_has_data(result) && result->paused_seconds > result->seconds &&
         result->seconds < needed) {

@@ -35,10 +35,18 @@ gboolean tc_read_proc(char *text, gsize size, const char *format, ...)
     return length > 0;
 }
 
-static GPid number_after(const char *text, const char *label)
+guint64 tc_number_after(const char *text, const char *label, guint base)
 {
     const char *at = strstr(text, label);
-    return at ? (GPid)g_ascii_strtoll(at + strlen(label), NULL, 10) : 0;
+    return at ? g_ascii_strtoull(at + strlen(label), NULL, base) : 0;
+}
+
+guint64 tc_status_field(GPid thread, const char *name, guint base)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", thread), *status = NULL;
+    g_autofree char *label = g_strdup_printf("\n%s:", name);
+    return g_file_get_contents(path, &status, NULL, NULL) ? tc_number_after(status, label, base)
+                                                          : 0;
 }
 
 static void consider(TcCensus *census, GPid id, gboolean belongs)
@@ -47,7 +55,8 @@ static void consider(TcCensus *census, GPid id, gboolean belongs)
     if (g_hash_table_contains(census->known, GINT_TO_POINTER(id)) ||
         !tc_read_proc(status, sizeof status, "/proc/%d/status", id))
         return;
-    GPid owner = number_after(status, "\nTgid:"), parent = number_after(status, "\nPPid:");
+    GPid owner = (GPid)tc_number_after(status, "\nTgid:", 10),
+         parent = (GPid)tc_number_after(status, "\nPPid:", 10);
     TcProcess *process = g_hash_table_lookup(census->processes, GINT_TO_POINTER(owner));
     if (!process && !belongs && !(census->orphans && parent == getpid()) &&
         !g_hash_table_contains(census->processes, GINT_TO_POINTER(parent)))
@@ -84,7 +93,7 @@ static GPid newest_id(void)
 {
     char load[96];
     return tc_read_proc(load, sizeof load, "/proc/loadavg") && strrchr(load, ' ')
-               ? number_after(strrchr(load, ' '), " ")
+               ? (GPid)tc_number_after(strrchr(load, ' '), " ", 10)
                : 0;
 }
 
@@ -143,24 +152,25 @@ void tc_census_forget(TcCensus *census, guint index)
 gboolean tc_thread_look(TcThread *thread)
 {
     char status[128];
-    char *start = tc_read_proc(status, sizeof status, "/proc/%d/task/%d/stat", thread->process->id,
-                               thread->id)
-                      ? strchr(status, '(')
-                      : NULL;
+    char *start =
+        tc_read_proc(status, sizeof status, "/proc/%d/task/%d/stat", thread->id, thread->id)
+            ? strchr(status, '(')
+            : NULL;
     char *end = start ? strrchr(start, ')') : NULL;
     if (!end || !end[1] || end[2] == 'Z' || end[2] == 'X')
         return FALSE;
     *end = 0;
     g_strlcpy(thread->name, start + 1, sizeof thread->name);
-    thread->running = end[2] == 'R';
+    thread->running = end[2] == 'R' || (end[2] == 't' && thread->stop);
     return TRUE;
 }
 
-guint64 tc_thread_cpu(const TcThread *thread)
+guint64 tc_thread_cpu(const TcThread *thread, guint64 *turns)
 {
     char times[96];
-    tc_read_proc(times, sizeof times, "/proc/%d/task/%d/schedstat", thread->process->id,
-                 thread->id);
+    tc_read_proc(times, sizeof times, "/proc/%d/schedstat", thread->id);
+    if (turns)
+        *turns = strchr(times, ' ') ? g_ascii_strtoull(strrchr(times, ' '), NULL, 10) : 0;
     return g_ascii_strtoull(times, NULL, 10);
 }
 

@@ -1,13 +1,12 @@
 #include "lib/sample/perf.h"
 
+#include <errno.h>
 #include <linux/perf_event.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-enum { RING_BYTES = 256 << 10 };
 
 #ifdef __x86_64__
 /* ax bx cx dx si di bp sp ip, then r8 to r15. */
@@ -23,10 +22,11 @@ struct TcPerf {
     int descriptor;
     struct perf_event_mmap_page *head;
     const guint8 *ring;
+    gsize ring_bytes;
     guint64 clock;
 };
 
-TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds)
+TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds, gsize ring_bytes)
 {
     struct perf_event_attr event = {
         .type = PERF_TYPE_SOFTWARE,
@@ -44,22 +44,26 @@ TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds)
     for (int attempt = 0; attempt < 2 && descriptor < 0; attempt++, event.exclude_kernel = 1)
         descriptor =
             (int)syscall(SYS_perf_event_open, &event, thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    guint8 *pages = descriptor < 0 ? MAP_FAILED
-                                   : mmap(NULL, getpagesize() + RING_BYTES, PROT_READ | PROT_WRITE,
-                                          MAP_SHARED, descriptor, 0);
+    if (descriptor < 0)
+        return NULL;
+    ring_bytes = MAX(ring_bytes, (gsize)getpagesize());
+    guint8 *pages =
+        mmap(NULL, getpagesize() + ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (pages == MAP_FAILED) {
-        if (descriptor >= 0)
-            close(descriptor);
+        int number = errno == EPERM ? ENOBUFS : errno;
+        close(descriptor);
+        errno = number;
         return NULL;
     }
     TcPerf *perf = g_new(TcPerf, 1);
-    *perf = (TcPerf){descriptor, (struct perf_event_mmap_page *)pages, pages + getpagesize(), 0};
+    *perf = (TcPerf){descriptor, (struct perf_event_mmap_page *)pages, pages + getpagesize(),
+                     ring_bytes, 0};
     return perf;
 }
 
 void tc_perf_close(TcPerf *perf)
 {
-    munmap(perf->head, getpagesize() + RING_BYTES);
+    munmap(perf->head, getpagesize() + perf->ring_bytes);
     close(perf->descriptor);
     g_free(perf);
 }
@@ -76,7 +80,7 @@ int tc_perf_descriptor(const TcPerf *perf)
 
 static void take(const TcPerf *perf, guint64 *position, void *into, gsize size)
 {
-    gsize offset = *position % RING_BYTES, first = MIN(size, RING_BYTES - offset);
+    gsize offset = *position % perf->ring_bytes, first = MIN(size, perf->ring_bytes - offset);
     memcpy(into, perf->ring + offset, first);
     memcpy((guint8 *)into + first, perf->ring, size - first);
     *position += size;

@@ -5,8 +5,13 @@
 
 typedef struct TcPerf TcPerf;
 
-/* NULL, with errno set, where perf events are not allowed. */
-TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds);
+/* Sizes of the buffer, which is locked in memory: for 15 samples, and for one. When it is full, the
+ * time of the samples that are dropped goes to the next. */
+enum { TC_PERF_LARGE_RING = 256 << 10, TC_PERF_SMALL_RING = 32 << 10 };
+
+/* NULL, with errno set, where perf events are not allowed. That is ENOBUFS if the buffer could not
+ * be locked. */
+TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds, gsize ring_bytes);
 void tc_perf_close(TcPerf *perf);
 void tc_perf_set_period(TcPerf *perf, guint64 period_nanoseconds);
 

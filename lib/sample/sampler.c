@@ -1,13 +1,14 @@
 #include "lib/sample/sampler.h"
 
+#include "lib/collect/processes.h"
 #include "lib/sample/refusal.h"
 #include "lib/sample/stop.h"
 #include "lib/sample/wait.h"
 #include "lib/sample/writer.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 
 /* Microseconds. */
 enum {
@@ -32,7 +33,9 @@ struct TcSampler {
     TcStackWriter *writer;
     TcCensus *census;
     TcSnapshot snapshot;
-    GArray *frames, *dying;
+    TcStopper *stopper; /* NULL until it is needed */
+    GArray *frames;
+    gsize ring_bytes;
     GRand *random;
     struct control_pause pause;
     gint64 interval, started, last_wait_look;
@@ -70,21 +73,27 @@ static gboolean is_followed(const TcSampler *sampler, const TcThread *thread)
            (sampler->sampling.between_sites && thread->id == thread->process->id);
 }
 
-/* False if a sample of this thread is not wanted now. */
-static gboolean find_root(TcSampler *sampler, const TcThread *thread, TcStackRoot *root)
+/* False if a sample of this thread is not wanted. `open` is what `beacon` showed at the time. */
+static gboolean root_for(TcSampler *sampler, const TcThread *thread,
+                         const struct control_beacon *beacon, guint64 open, TcStackRoot *root)
 {
     *root = (TcStackRoot){thread->process->id, thread->id, thread->name, 0, 0};
     if (is_paused(sampler, thread->process))
         return FALSE;
     if (sampler->sampling.rate)
         return TRUE;
-    const struct control_beacon *beacon = beacon_of(sampler, thread);
-    guint64 open = beacon ? __atomic_load_n(&beacon->open, __ATOMIC_RELAXED) : 0;
-    if (!(guint32)open || open >> 32 != beacon->id)
+    if (!beacon || !(guint32)open || open >> 32 != beacon->id)
         return is_followed(sampler, thread);
     root->beacon = open >> 32;
     root->context = (guint32)open;
     return TRUE;
+}
+
+static gboolean find_root(TcSampler *sampler, const TcThread *thread, TcStackRoot *root)
+{
+    const struct control_beacon *beacon = beacon_of(sampler, thread);
+    return root_for(sampler, thread, beacon,
+                    beacon ? __atomic_load_n(&beacon->open, __ATOMIC_RELAXED) : 0, root);
 }
 
 static void unwind(TcSampler *sampler, const TcThread *thread, GArray *frames)
@@ -122,51 +131,62 @@ static void drain(TcSampler *sampler, TcThread *thread)
             keep_sample(sampler, thread, &root, nanoseconds);
 }
 
-static void note_refusal(TcSampler *sampler, const TcThread *thread)
+/* `number` is the errno value from perf events, or 0. */
+static void note_refusal(TcSampler *sampler, const TcThread *thread, int number)
 {
     char *cause;
-    if (sampler->cause)
+    if (sampler->cause || number == ESRCH || !tc_thread_is_alive(thread->id))
         return;
-    tc_refusal_explain(thread->process->id, &cause, &sampler->remedy);
+    if (!tc_refusal_explain_limit(number, &cause, &sampler->remedy))
+        tc_refusal_explain(thread->id, &cause, &sampler->remedy);
     g_atomic_pointer_set(&sampler->cause, cause);
 }
 
-static void sample_by_stopping(TcSampler *sampler, TcThread *thread)
+static void begin_stop(TcSampler *sampler, TcThread *thread)
 {
     TcStackRoot root;
+    guint64 turns, cpu = tc_thread_cpu(thread, &turns);
+    if (!thread->running)
+        thread->turns_at_rest = turns;
     if (!find_root(sampler, thread, &root)) {
-        thread->cpu = tc_thread_cpu(thread);
+        thread->cpu = cpu;
         return;
     }
-    if (!thread->running || tc_census_is_checking_leaks(sampler->census, thread->process))
+    /* One that has had no processor since it rested has done nothing new. It may also be in a call
+     * whose timeout has just run out, which a stop would start afresh. */
+    if (!thread->running || (turns && turns == thread->turns_at_rest) ||
+        tc_census_is_checking_leaks(sampler->census, thread->process))
         return;
-    TcStop stop;
-    TcStopResult result = tc_stop_take(&stop, thread->id, &sampler->snapshot);
-    if (result == TC_STOP_REFUSED)
-        note_refusal(sampler, thread);
-    if (result == TC_STOP_DYING)
-        g_array_append_val(sampler->dying, thread->id);
-    if (result != TC_STOP_HELD)
+    if (!sampler->stopper)
+        sampler->stopper = tc_stopper_new(sampler->launched ? sampler->program : 0);
+    thread->stop = tc_stop_begin(sampler->stopper, thread->id, beacon_of(sampler, thread));
+}
+
+static void collect_stop(TcSampler *sampler, TcThread *thread)
+{
+    TcStopSample sample;
+    TcStopState state = tc_stop_collect(sampler->stopper, thread->stop, &sample);
+    if (state >= TC_STOP_TAKEN)
+        thread->stop = NULL;
+    if (state == TC_STOP_REFUSED && !tc_census_is_checking_leaks(sampler->census, thread->process))
+        note_refusal(sampler, thread, thread->perf_error == ENOBUFS ? ENOBUFS : 0);
+    if (state != TC_STOP_TAKEN)
         return;
-    gboolean wanted = find_root(sampler, thread, &root);
-    if (root.beacon)
-        __atomic_add_fetch(&sampler->page->beacons[root.beacon % CONTROL_BEACONS].stops, 1,
-                           __ATOMIC_RELEASE);
-    if (!tc_stop_release(&stop))
-        g_array_append_val(sampler->dying, thread->id);
-    guint64 cpu = tc_thread_cpu(thread);
-    guint64 spent = cpu && sampler->sampling.rate ? cpu - MIN(cpu, thread->cpu)
-                                                  : 1000 * (guint64)sampler->interval;
-    thread->cpu = cpu;
+    guint64 spent = sample.cpu && sampler->sampling.rate ? sample.cpu - MIN(sample.cpu, thread->cpu)
+                                                         : 1000 * (guint64)sampler->interval;
+    thread->cpu = sample.cpu;
+    thread->turns_at_rest = sample.turns;
     g_atomic_int_set(&sampler->by_ptrace, TRUE);
-    if (wanted)
+    sampler->snapshot = sample.snapshot;
+    TcStackRoot root;
+    if (root_for(sampler, thread, beacon_of(sampler, thread), sample.open, &root))
         keep_sample(sampler, thread, &root, spent);
 }
 
 static void sample_wait(TcSampler *sampler, TcThread *thread, guint64 nanoseconds)
 {
     TcStackRoot root;
-    guint64 cpu = tc_thread_cpu(thread);
+    guint64 cpu = tc_thread_cpu(thread, NULL);
     if (!thread->wait_stack || !cpu || cpu != thread->cpu_at_wait) {
         enum trace_wait kind;
         if (!tc_wait_read(thread, &sampler->snapshot, &kind))
@@ -182,30 +202,46 @@ static void sample_wait(TcSampler *sampler, TcThread *thread, guint64 nanosecond
                                  nanoseconds);
 }
 
-static void meet(TcSampler *sampler, TcThread *thread)
+static void open_perf(TcSampler *sampler, TcThread *thread)
+{
+    thread->perf = tc_perf_open(thread->id, 1000 * (guint64)sampler->interval, sampler->ring_bytes);
+    thread->perf_error = thread->perf ? 0 : errno;
+}
+
+/* Makes room for more threads under the limit on locked memory. */
+static void shrink_rings(TcSampler *sampler, const GPtrArray *threads)
+{
+    sampler->ring_bytes /= 2;
+    for (guint i = 0; i < threads->len; i++) {
+        TcThread *thread = threads->pdata[i];
+        if (!thread->perf)
+            continue;
+        drain(sampler, thread);
+        tc_perf_close(thread->perf);
+        open_perf(sampler, thread);
+        thread->cpu = tc_thread_cpu(thread, NULL);
+    }
+}
+
+static void meet(TcSampler *sampler, const GPtrArray *threads, TcThread *thread)
 {
     if (thread->tried_perf || (!is_followed(sampler, thread) && !beacon_of(sampler, thread)))
         return;
     thread->tried_perf = TRUE;
-    thread->cpu = tc_thread_cpu(thread);
-    if (sampler->sampling.method != TC_SAMPLE_BY_PTRACE)
-        thread->perf = tc_perf_open(thread->id, 1000 * (guint64)sampler->interval);
+    /* What it used before it was noticed counts too, unless that may have been during a pause. */
+    if (!sampler->launched || __atomic_load_n(&sampler->page->issued, __ATOMIC_RELAXED))
+        thread->cpu = tc_thread_cpu(thread, NULL);
+    if (sampler->sampling.method == TC_SAMPLE_BY_PTRACE)
+        return;
+    open_perf(sampler, thread);
+    while (thread->perf_error == ENOBUFS && sampler->ring_bytes > TC_PERF_SMALL_RING) {
+        shrink_rings(sampler, threads);
+        open_perf(sampler, thread);
+    }
     if (thread->perf)
         g_atomic_int_set(&sampler->by_perf, TRUE);
     else if (sampler->sampling.method == TC_SAMPLE_BY_PERF)
-        note_refusal(sampler, thread);
-}
-
-/* A thread that died while it was held is not reported to its parent until it is waited for here.
- */
-static void bury(TcSampler *sampler)
-{
-    for (guint i = sampler->dying->len; i-- > 0;) {
-        GPid thread = g_array_index(sampler->dying, GPid, i);
-        if ((sampler->launched && thread == sampler->program) ||
-            waitpid(thread, NULL, WNOHANG | __WALL | __WNOTHREAD) != 0)
-            g_array_remove_index_fast(sampler->dying, i);
-    }
+        note_refusal(sampler, thread, thread->perf_error);
 }
 
 static void tick(TcSampler *sampler, const GPtrArray *threads, gint64 now)
@@ -217,18 +253,21 @@ static void tick(TcSampler *sampler, const GPtrArray *threads, gint64 now)
     guint running = 0;
     for (guint i = threads->len; i-- > 0;) {
         TcThread *thread = threads->pdata[i];
-        meet(sampler, thread);
+        meet(sampler, threads, thread);
+        if (thread->stop)
+            collect_stop(sampler, thread);
         gboolean stops =
             thread->tried_perf && !thread->perf && sampler->sampling.method != TC_SAMPLE_BY_PERF;
         if (!waited && thread->name[0] && !(stops && (thread->running || i < ALWAYS_WATCHED)))
             continue;
         if (!tc_thread_look(thread)) {
             drain(sampler, thread);
-            tc_census_forget(sampler->census, i);
+            if (!thread->stop)
+                tc_census_forget(sampler->census, i);
             continue;
         }
-        if (stops)
-            sample_by_stopping(sampler, thread);
+        if (stops && !thread->stop)
+            begin_stop(sampler, thread);
         if (!is_followed(sampler, thread) || !waited || is_paused(sampler, thread->process))
             continue;
         collecting = surveying;
@@ -241,7 +280,6 @@ static void tick(TcSampler *sampler, const GPtrArray *threads, gint64 now)
                                      1000 * (guint64)(now - sampler->started));
     if (waited)
         sampler->last_wait_look = now;
-    bury(sampler);
 }
 
 static void slow_down(TcSampler *sampler, const GPtrArray *threads)
@@ -292,6 +330,7 @@ static gpointer run(gpointer data)
                         (double)MIN(sampler->interval, WAIT_INTERVAL * 10));
         drain_until(sampler, threads, next);
     }
+    g_clear_pointer(&sampler->stopper, tc_stopper_free);
     tc_census_free(sampler->census);
     return NULL;
 }
@@ -306,7 +345,7 @@ TcSampler *tc_sampler_start(TcSampling sampling, GPid program, gboolean launched
     sampler->page = page;
     sampler->writer = tc_stack_writer_new(directory);
     sampler->frames = g_array_new(FALSE, FALSE, sizeof(TcFrame));
-    sampler->dying = g_array_new(FALSE, FALSE, sizeof(GPid));
+    sampler->ring_bytes = TC_PERF_LARGE_RING;
     sampler->random = g_rand_new();
     sampler->pause = CONTROL_PAUSE_INIT;
     sampler->interval = sampling.rate ? G_USEC_PER_SEC / sampling.rate : FIRST_SITE_INTERVAL;
@@ -335,7 +374,6 @@ void tc_sampler_stop(TcSampler *sampler, TcManifest *manifest)
     tc_sampler_report(sampler, manifest);
     tc_stack_writer_free(sampler->writer);
     g_array_unref(sampler->frames);
-    g_array_unref(sampler->dying);
     g_rand_free(sampler->random);
     g_free(sampler->cause);
     g_free(sampler->remedy);

@@ -1,22 +1,38 @@
 /* Samples a running thread with ptrace, where perf events are not allowed. The thread is attached
- * only for that instant, so signals, debuggers and set-uid programs work as usual. x86-64 only. */
+ * only for that instant, so signals, debuggers and set-uid programs work as usual. x86-64 only.
+ *
+ * A thread stops only once it has a processor, and a system call that the stop interrupted may take
+ * any time to finish. So each stop is made by a worker, and the sampler comes back for it. */
 #pragma once
 
+#include "annotate/control-format.h"
 #include "lib/sample/snapshot.h"
 
 typedef enum {
-    TC_STOP_HELD,   /* call tc_stop_release */
-    TC_STOP_MISSED, /* it has gone */
-    TC_STOP_DYING,  /* it is still attached, and must be waited for */
+    TC_STOP_QUEUED,
+    TC_STOP_UNDER_WAY,
+    TC_STOP_TAKEN,
+    TC_STOP_MISSED, /* it has ended, or gone to sleep */
     TC_STOP_REFUSED,
-} TcStopResult;
+} TcStopState;
 
 typedef struct {
-    GPid thread;
-    int signal; /* that was about to be delivered */
-} TcStop;
+    TcSnapshot snapshot;
+    guint64 open;       /* what its beacon showed */
+    guint64 cpu, turns; /* as from tc_thread_cpu */
+} TcStopSample;
 
-TcStopResult tc_stop_take(TcStop *stop, GPid thread, TcSnapshot *snapshot);
+typedef struct TcStopper TcStopper;
+typedef struct TcStop TcStop;
 
-/* Lets it go on as if nothing had happened. False if it is dying. */
-gboolean tc_stop_release(TcStop *stop);
+/* The exit status of `child`, which may be 0, is left for the caller's process to collect. */
+TcStopper *tc_stopper_new(GPid child);
+
+/* Lets every thread go, and frees the stops that were not collected. */
+void tc_stopper_free(TcStopper *stopper);
+
+/* `beacon` may be NULL. */
+TcStop *tc_stop_begin(TcStopper *stopper, GPid thread, struct control_beacon *beacon);
+
+/* From TC_STOP_TAKEN on, it is over and has been freed. That state fills in `sample`. */
+TcStopState tc_stop_collect(TcStopper *stopper, TcStop *stop, TcStopSample *sample);
