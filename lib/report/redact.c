@@ -1,18 +1,21 @@
 #include "lib/report/redact.h"
 
 #include "lib/report/aliases.h"
+#include "lib/report/vocabulary.h"
 
 #include <string.h>
 
+#define WITHHELD "(withheld)"
+
 typedef enum {
-    OURS,  /* it never holds a word of the user's */
     ALIAS, /* a name, of the sort that `text` gives */
     CODE,
     PROSE, /* it may hold names anywhere, so `text` takes its place */
 } Treatment;
 
-/* For a string in `member`, or in an array there. `owner` is the member that holds its object, or
- * NULL for any. The first rule that fits counts. A string that none fits becomes an alias. */
+/* For a string in `member`, or in an array there, that has words of the user's but quotes no
+ * source. `owner` is the member that holds its object, or NULL for any. The first rule that fits
+ * counts. No rule lets a string through redaction. */
 typedef struct {
     const char *owner, *member;
     Treatment treatment;
@@ -20,28 +23,6 @@ typedef struct {
 } Rule;
 
 static const Rule rules[] = {
-    {NULL, "report", OURS, NULL},
-    {NULL, "view", OURS, NULL},
-    {NULL, "date", OURS, NULL},
-    {NULL, "ending", OURS, NULL},
-    {NULL, "kind", OURS, NULL},
-    {NULL, "runtime", OURS, NULL},
-    {NULL, "schedule", OURS, NULL},
-    {NULL, "limit", OURS, NULL},
-    {NULL, "advice", OURS, NULL},
-    {NULL, "verdict", OURS, NULL},
-    {"diagnoses", "id", OURS, NULL},
-    {"diagnoses", "severity", OURS, NULL},
-    {"mpi", "missing", OURS, NULL},
-    {"program", "sampler", OURS, NULL},
-    {"sites", "sampling_refused", OURS, NULL},
-    {"memory", "estimate", OURS, NULL},
-    {"memory", "reason", OURS, NULL},
-    {"advice", "changes", OURS, NULL},
-    {"timeline", "lanes", OURS, NULL},
-    {"variables", "class", OURS, NULL},
-    {"variables", "operator", OURS, NULL},
-
     {NULL, "file", ALIAS, "file"},
     {NULL, "module", ALIAS, "module"},
     {NULL, "host", ALIAS, "host"},
@@ -53,6 +34,7 @@ static const Rule rules[] = {
     {"dependences", "command", ALIAS, "command"},
     {"machine", "name", ALIAS, "machine"},
     {"sites", "name", ALIAS, "site"},
+    {"dependences", "name", ALIAS, "site"},
     {"sites", "inside", ALIAS, "site"},
     {"functions", "name", ALIAS, "function"},
     {"routines", "name", ALIAS, "function"},
@@ -63,6 +45,8 @@ static const Rule rules[] = {
     {"threads", "name", ALIAS, "thread"},
     {"tasks", "name", ALIAS, "task"},
     {"variables", "name", ALIAS, "variable"},
+    {"annotations", "name", ALIAS, NULL},
+    {"stacks", "frames", ALIAS, NULL},
 
     {NULL, "directive", CODE, NULL},
     {NULL, "task_directive", CODE, NULL},
@@ -70,18 +54,22 @@ static const Rule rules[] = {
     {"paste", "text", CODE, NULL},
 
     {"machine", "caveat", PROSE, "the machine was not calibrated"},
+    {"sites", "sampling_refused", PROSE, "sampling was not permitted"},
+    {"diagnoses", "message", PROSE, "(redacted)"},
+    {"diagnoses", "note", PROSE, "(redacted)"},
+    {"diagnoses", "help", PROSE, "(redacted)"},
     {NULL, "changes", PROSE, "(redacted)"},
     {NULL, "reason", PROSE, "(redacted)"},
 };
 
+/* NULL if none fits. */
 static const Rule *rule_for(const char *owner, const char *member)
 {
-    static const Rule unknown = {.treatment = ALIAS};
     for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
         if (strcmp(rules[i].member, member) == 0 &&
             (!rules[i].owner || strcmp(rules[i].owner, owner) == 0))
             return &rules[i];
-    return &unknown;
+    return NULL;
 }
 
 /* Names of a known sort are numbered first, so that other mentions of them get the same alias.
@@ -103,16 +91,11 @@ static void learn_names(TcAliases *aliases, json_t *value, const char *owner, co
 
 static char *redact_text(TcAliases *aliases, const char *text, const Rule *rule)
 {
-    switch (rule->treatment) {
-    case OURS:
-        return g_strdup(text);
-    case CODE:
-        return tc_alias_code(aliases, text);
-    case PROSE:
-        return g_strdup(rule->text);
-    default:
+    if (rule && rule->treatment == ALIAS)
         return g_strdup(tc_alias(aliases, rule->text, text));
-    }
+    if (rule && rule->treatment == CODE)
+        return tc_alias_code(aliases, text);
+    return g_strdup(rule ? rule->text : WITHHELD);
 }
 
 static json_t *redact(TcAliases *aliases, json_t *value, const char *owner, const char *member);
@@ -129,7 +112,9 @@ static json_t *redact_object(TcAliases *aliases, json_t *object, const char *mem
         else if (entry && strcmp(key, "help") == 0)
             json_object_set_new(copy, key, json_string(entry->help));
         else if (!entry || strcmp(key, "note") != 0)
-            json_object_set_new(copy, key, redact(aliases, part, member, key));
+            json_object_set_new(copy,
+                                tc_vocabulary_has_member(key) ? key : tc_alias(aliases, NULL, key),
+                                redact(aliases, part, member, key));
     }
     return copy;
 }
@@ -138,7 +123,7 @@ static json_t *redact(TcAliases *aliases, json_t *value, const char *owner, cons
 {
     if (json_is_object(value))
         return redact_object(aliases, value, member);
-    if (json_is_string(value)) {
+    if (json_is_string(value) && !tc_vocabulary_has_value(member, json_string_value(value))) {
         g_autofree char *text =
             redact_text(aliases, json_string_value(value), rule_for(owner, member));
         return json_string(text);
@@ -152,16 +137,18 @@ static json_t *redact(TcAliases *aliases, json_t *value, const char *owner, cons
     return copy;
 }
 
-static void remove_source(json_t *value)
+static void remove_source(json_t *value, const char *owner, const char *member)
 {
     gsize i;
-    const char *key;
+    const char *key, *text = json_string_value(value);
     json_t *part;
+    if (text && !rule_for(owner, member) && !tc_vocabulary_has_value(member, text))
+        json_string_set(value, WITHHELD);
     json_object_del(value, "source");
     json_array_foreach (value, i, part)
-        remove_source(part);
+        remove_source(part, owner, member);
     json_object_foreach (value, key, part)
-        remove_source(part);
+        remove_source(part, member, key);
 }
 
 /* Whether such a member, at any depth, holds anything. */
@@ -187,7 +174,7 @@ json_t *tc_report_for_sharing(const json_t *report, TcSharing sharing)
     json_t *shared = json_deep_copy(report);
     /* What was collected with --no-source stays without, though the files may be at hand. */
     if (sharing != TC_SHARE_ALL || holds(shared, "no_source"))
-        remove_source(shared);
+        remove_source(shared, "", "");
     if (sharing == TC_SHARE_REDACTED) {
         g_autoptr(TcAliases) aliases = tc_aliases_new();
         g_autoptr(json_t) named = shared;

@@ -1,8 +1,8 @@
 /* Takes out of a report what its owner may not share. Every format is rendered from the outcome.
  *
- * Whoever adds to a document keeps two rules: source text goes in a member called "source", of any
- * type, and no member is named after anything of the user's. A new string is redacted until
- * redact.c lists it as ours. */
+ * Both filters deny by default. Redaction replaces every text and every member's name that is not
+ * in vocabulary.c. Without source, a text stays only if it is there, or if redact.c says that its
+ * member holds no source. Source text goes in a member called "source", of any type. */
 #pragma once
 
 #include "lib/report/document.h"

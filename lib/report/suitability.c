@@ -66,23 +66,32 @@ static json_t *count(guint64 number)
     return json_integer((json_int_t)MIN(number, G_MAXINT64));
 }
 
+static const char *const memory_reasons[] = {
+    [TC_MEMORY_UNKNOWN] = "the run ended before it could be",
+    [TC_MEMORY_PROBED] = "the site ran too briefly, or no nearby core was free",
+    [TC_MEMORY_NOT_WANTED] = "--no-memory-probe was given",
+    [TC_MEMORY_NO_SPARE_CORE] = "there were too few spare cores",
+    [TC_MEMORY_NOT_CALIBRATED] = "the machine was not calibrated"};
+
+gboolean tc_report_is_memory_reason(const char *text)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(memory_reasons); i++)
+        if (g_strcmp0(memory_reasons[i], text) == 0)
+            return TRUE;
+    return FALSE;
+}
+
 static json_t *describe_memory(const TcResult *result, const TcQuestion *question,
                                const TcSiteForecast *forecast)
 {
-    static const char *const reasons[] = {
-        [TC_MEMORY_UNKNOWN] = "the run ended before it could be",
-        [TC_MEMORY_PROBED] = "the site ran too briefly, or no nearby core was free",
-        [TC_MEMORY_NOT_WANTED] = "--no-memory-probe was given",
-        [TC_MEMORY_NO_SPARE_CORE] = "there were too few spare cores",
-        [TC_MEMORY_NOT_CALIBRATED] = "the machine was not calibrated"};
     const TcTraffic *traffic = &forecast->traffic;
-    guint state = result->manifest->memory < G_N_ELEMENTS(reasons) ? result->manifest->memory
-                                                                   : TC_MEMORY_UNKNOWN;
+    guint state = result->manifest->memory < G_N_ELEMENTS(memory_reasons) ? result->manifest->memory
+                                                                          : TC_MEMORY_UNKNOWN;
     double one = tc_bandwidth_of_one(question->machine);
     if (traffic->kind == TC_TRAFFIC_NONE)
         return json_pack("{ss}", "estimate", "in-cache");
     if (traffic->kind == TC_TRAFFIC_UNKNOWN)
-        return json_pack("{ss ss?}", "estimate", "none", "reason", reasons[state]);
+        return json_pack("{ss ss?}", "estimate", "none", "reason", memory_reasons[state]);
     return json_pack("{ss so so so}", "estimate", "measured", "bytes_per_second",
                      tc_json_number(one * MIN(traffic->load[TC_LIKELY], 1)), "at_most",
                      tc_json_number(one * MIN(traffic->load[TC_LOW], 1)), "trials",

@@ -16,3 +16,6 @@ const char *tc_report_ending(guint ending, gboolean running);
 
 /* The "run" member of any report on a result. */
 json_t *tc_report_run(const TcResult *result);
+
+/* Whether `text` is one of the fixed reasons why memory traffic was not estimated. */
+gboolean tc_report_is_memory_reason(const char *text);

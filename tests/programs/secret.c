@@ -5,12 +5,17 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#define secret_macro(condition) if (condition)
+
 static volatile double secret_sum, secret_last;
 
 __attribute__((noinline)) static void secret_routine(long steps)
 {
-    for (long k = 0; k < steps; k++)
-        secret_sum = secret_sum * 0.5 + 1; /* quoted */
+    /* clang-format off */
+    secret_macro(steps > 0)
+        for (long k = 0; k < steps; k++)
+            secret_sum = secret_sum * 0.5 + 1; /* quoted */
+    /* clang-format on */
 }
 
 __attribute__((noinline)) static void secret_solver(long steps)

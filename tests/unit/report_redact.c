@@ -3,11 +3,11 @@
 #include <criterion/criterion.h>
 
 /* Both are JSON with ' for ". */
-static void expect_redacted(const char *report, const char *expected)
+static void expect_shared(TcSharing sharing, const char *report, const char *expected)
 {
     g_autofree char *text = g_strdelimit(g_strdup(report), "'", '"');
     g_autoptr(json_t) document = json_loads(text, 0, NULL);
-    g_autoptr(json_t) shared = tc_report_for_sharing(document, TC_SHARE_REDACTED);
+    g_autoptr(json_t) shared = tc_report_for_sharing(document, sharing);
     json_object_del(shared, "contains_source");
     json_object_del(shared, "redacted");
     char *actual = json_dumps(shared, JSON_COMPACT);
@@ -15,22 +15,69 @@ static void expect_redacted(const char *report, const char *expected)
     free(actual);
 }
 
-Test(redact, a_string_that_no_rule_knows_is_replaced)
+static void expect_redacted(const char *report, const char *expected)
 {
-    expect_redacted("{'new':{'user':'jo','deep':[['x','jo']],'id':'y','count':3}}",
-                    "{'new':{'user':'name1','deep':[['name2','name1']],'id':'name3','count':3}}");
+    expect_shared(TC_SHARE_REDACTED, report, expected);
 }
 
-Test(redact, and_keeps_the_alias_of_what_it_names)
+Test(redact, an_unknown_member_loses_its_name_and_its_text)
 {
-    expect_redacted("{'best':'rows','sites':[{'name':'rows','file':'/a.b/c.f90','module':'x.y'}]}",
-                    "{'best':'site1','sites':[{'name':'site1','file':'file1.f90','module':"
+    expect_redacted("{'run':{'user':'jo','deep':[['x']],'solve':3,'count':3}}",
+                    "{'run':{'name1':'(withheld)','name2':[['(withheld)']],'name3':3,'count':3}}");
+}
+
+Test(redact, a_member_of_ours_keeps_only_our_own_values)
+{
+    static const char *const ours[][2] = {
+        {"advice", "thread"},   {"cause", "no-debug-info"},
+        {"class", "private"},   {"date", "2024-02-29T12:00:00+01:00"},
+        {"ending", "exited"},   {"estimate", "none"},
+        {"id", "disk-full"},    {"kind", "site_begin"},
+        {"kind", "loop"},       {"lanes", "0:o5t995 1: 2:o5t400l95"},
+        {"limit", "locks"},     {"missing", "1, 4-7"},
+        {"operator", ".neqv."}, {"operator", "||"},
+        {"report", "survey"},   {"runtime", "libomp"},
+        {"sampler", "perf"},    {"schedule", "monotonic:dynamic,16"},
+        {"severity", "note"},   {"verdict", "dependent"},
+        {"view", "tree"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(ours); i++) {
+        const char *member = ours[i][0], *value = ours[i][1];
+        g_autofree char *report = g_strdup_printf("{'%s':['%s','%s jo','jo %s','%s\\n']}", member,
+                                                  value, value, value, value),
+                        *expected = g_strdup_printf(
+                            "{'%s':['%s','(withheld)','(withheld)','(withheld)']}", member, value);
+        expect_redacted(report, expected);
+    }
+}
+
+Test(redact, a_sentence_stays_only_if_it_is_ours_word_for_word)
+{
+    expect_redacted(
+        "{'advice':[{'changes':['It is the body of the `EACH_JO`.']}],"
+        "'memory':[{'reason':'there were too few spare cores'},{'reason':'jo ran'}],"
+        "'sites':[{'sampling_refused':'jo traces it'}]}",
+        "{'advice':[{'changes':['(redacted)']}],"
+        "'memory':[{'reason':'there were too few spare cores'},{'reason':'(redacted)'}],"
+        "'sites':[{'sampling_refused':'sampling was not permitted'}]}");
+}
+
+Test(redact, a_name_has_one_alias)
+{
+    expect_redacted("{'site':'rows','sites':[{'name':'rows','file':'/a.b/c.f90','module':'x.y'}]}",
+                    "{'site':'site1','sites':[{'name':'site1','file':'file1.f90','module':"
                     "'module1'}]}");
 }
 
 Test(redact, source_goes_whatever_its_type)
 {
-    expect_redacted("{'a':[{'source':['x'],'line':1}],'source':{'b':2}}", "{'a':[{'line':1}]}");
+    expect_redacted("{'first':[{'source':['x'],'line':1}],'source':{'b':2}}",
+                    "{'first':[{'line':1}]}");
+}
+
+Test(redact, without_source_an_unknown_text_is_withheld_and_names_stay)
+{
+    expect_shared(TC_SHARE_NO_SOURCE, "{'sites':[{'name':'rows','body':['a = b;'],'kind':'loop'}]}",
+                  "{'sites':[{'name':'rows','body':['(withheld)'],'kind':'loop'}]}");
 }
 
 Test(redact, a_directive_keeps_only_its_keywords)
