@@ -43,13 +43,13 @@ const TcCommand *tc_command_find(const char *name, GError **error)
     return NULL;
 }
 
-/* A file opened where a closed standard stream was would be written to as that stream. The program
- * still finds them closed. */
+/* A file opened where a closed standard stream was would be used as that stream. What takes its
+ * place fails every read and write as a closed one does, and the program still finds it closed. */
 static void occupy_standard_streams(void)
 {
     int descriptor;
     do
-        descriptor = open("/dev/null", O_RDWR | O_CLOEXEC);
+        descriptor = open("/", O_PATH | O_CLOEXEC);
     while (descriptor >= 0 && descriptor <= STDERR_FILENO);
     if (descriptor >= 0)
         close(descriptor);
@@ -60,13 +60,13 @@ static void do_nothing(int number)
     (void)number;
 }
 
-/* A write past `ulimit -f` then fails, and does not kill. Unlike SIG_IGN, a handler is not passed
- * on to the program. */
-static void survive_file_size_limit(void)
+/* The write that raises this signal then fails, and does not kill. Unlike SIG_IGN, a handler is not
+ * passed on to the program. */
+static void survive(int number)
 {
     struct sigaction inherited;
-    if (sigaction(SIGXFSZ, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
-        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    if (sigaction(number, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+        sigaction(number, &(struct sigaction){.sa_handler = do_nothing}, NULL);
 }
 
 /* `arguments` starts with the command's name. */
@@ -75,6 +75,8 @@ static TcExit run_command(char **arguments, gboolean help, const TcCommand **com
 {
     if (!(*command = tc_command_find(arguments[0], error)))
         return TC_EXIT_USAGE;
+    if ((*command)->runs_program) /* a message that nobody reads must not end the collection */
+        survive(SIGPIPE);
     g_auto(GStrv) operands = help ? NULL : tc_options_parse(*command, arguments, &help, error);
     if (help && !*error)
         tc_help_command(*command);
@@ -90,8 +92,10 @@ static TcExit dispatch(char **arguments, const TcCommand **command, GError **err
         tc_help_overview(help ? stdout : stderr);
         return help ? TC_EXIT_DATA : TC_EXIT_USAGE;
     }
-    if (g_strv_contains(versions, arguments[0]))
-        return puts("threadcast " PACKAGE_VERSION) < 0 ? TC_EXIT_FAILED : TC_EXIT_DATA;
+    if (g_strv_contains(versions, arguments[0])) {
+        puts("threadcast " PACKAGE_VERSION);
+        return TC_EXIT_DATA;
+    }
     if (strcmp(arguments[0], "--complete") == 0) {
         tc_complete(arguments + 1);
         return TC_EXIT_DATA;
@@ -104,13 +108,15 @@ static TcExit dispatch(char **arguments, const TcCommand **command, GError **err
 
 int main(int count, char **arguments)
 {
+    gboolean wants_messages = fcntl(STDERR_FILENO, F_GETFD) >= 0;
     occupy_standard_streams();
-    survive_file_size_limit();
+    survive(SIGXFSZ);
     g_autoptr(GError) error = NULL;
     const TcCommand *command = NULL;
     TcExit status = dispatch(arguments + (count > 0), &command, &error);
-    if (!error)
-        return (int)status;
+    if (!error && tc_output_close(stdout, "standard output", &error))
+        return status == TC_EXIT_DATA && wants_messages && ferror(stderr) ? TC_EXIT_FAILED
+                                                                          : (int)status;
     tc_output_notice(error->message);
     if (!g_error_matches(error, TC_ERROR, TC_ERROR_USAGE))
         return TC_EXIT_FAILED;

@@ -55,6 +55,16 @@ gboolean tc_output_check(GError **error)
     return FALSE;
 }
 
+gboolean tc_output_close(FILE *stream, const char *name, GError **error)
+{
+    gboolean lost = ferror(stream);
+    if (fclose(stream) != 0)
+        return tc_fail_with_errno(error, errno, name);
+    if (lost) /* an earlier write's errno is gone */
+        g_set_error(error, TC_ERROR, TC_ERROR_FAILED, "%s: a write failed", name);
+    return !lost;
+}
+
 static gboolean write_out(const json_t *report, TcRendering rendering, GError **error)
 {
     gboolean to_file = path && strcmp(path, "-") != 0;

@@ -110,7 +110,8 @@ static gboolean add_newest(json_t *reports, const Kind *kind, const char *result
     return report != NULL;
 }
 
-/* The page shows the report that was asked for among the newest of every other kind. */
+/* The page shows the report that was asked for among the newest of every other kind. It takes out
+ * of `report` what another of them shows. */
 static gboolean output_page(const Kind *asked, json_t *report, GError **error)
 {
     g_autoptr(json_t) reports = json_pack("{sO}", asked->name, report);
@@ -139,10 +140,12 @@ static TcExit run(char **operands, GError **error)
     tc_progress("computing the report");
     gboolean answerable = path || (kind->answer == annotations_answer && tc_option_search_dirs());
     g_autoptr(json_t) report = answerable ? kind->answer(path, error) : not_collected(kind);
-    if (!report ||
-        !(tc_output_is_page() ? output_page(kind, report, error) : tc_output_report(report, error)))
+    if (!report)
         return TC_EXIT_FAILED;
-    return tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
+    TcExit status = tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
+    gboolean written =
+        tc_output_is_page() ? output_page(kind, report, error) : tc_output_report(report, error);
+    return written ? status : TC_EXIT_FAILED;
 }
 
 const TcCommand tc_report_command = {
