@@ -5,6 +5,7 @@
 #include "advisor/output.h"
 #include "advisor/progress.h"
 #include "advisor/ranks.h"
+#include "lib/collect/signals.h"
 #include "lib/diagnose/checks.h"
 #include "lib/machine/cache.h"
 #include "lib/report/page.h"
@@ -13,7 +14,9 @@
 #include "lib/result/project.h"
 
 #include <math.h>
+#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SAMPLER_NAMES "auto|perf|ptrace|none"
 
@@ -109,19 +112,43 @@ TcExit tc_collecting_refuse(const GError *cause)
     return TC_EXIT_NO_DATA;
 }
 
-static void point_to_report(void)
+/* The caller frees it. */
+static char *pointer_to_report(const char *lead)
 {
     gboolean usual = strcmp(tc_option_project(), TC_DEFAULT_PROJECT) == 0;
     g_autofree char *quoted = tc_words_shell(tc_option_project()),
                     *project = tc_text_printable(quoted);
-    fprintf(stderr, "\nFor the details: threadcast report%s%s\n", usual ? "" : " --project-dir ",
-            usual ? "" : project);
+    return g_strdup_printf("\n%s: threadcast report%s%s\n", lead, usual ? "" : " --project-dir ",
+                           usual ? "" : project);
+}
+
+static char *farewell;
+
+/* The first process of a container is not killed by its own signal, and so reaches the _exit. */
+static void leave_analysis(int number)
+{
+    enum { SIGNALLED_STATUS = 128 };
+    G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, farewell, strlen(farewell));
+    raise(number);
+    _exit(SIGNALLED_STATUS + number);
+}
+
+static void allow_interruption(void)
+{
+    farewell = pointer_to_report("threadcast: interrupted, and the data is kept. To analyse it");
+    struct sigaction inherited,
+        leaving = {.sa_handler = leave_analysis, .sa_flags = SA_RESETHAND | SA_NODEFER};
+    for (int number = 1; number < NSIG; number++)
+        if (tc_signal_interrupts(number) && sigaction(number, NULL, &inherited) == 0 &&
+            inherited.sa_handler == SIG_DFL)
+            sigaction(number, &leaving, NULL);
 }
 
 TcExit tc_collecting_conclude(const TcResult *result, gboolean has_data)
 {
+    g_autofree char *pointer = pointer_to_report("For the details");
     if (has_data)
-        point_to_report();
+        fputs(pointer, stderr);
     if (result->parts)
         tc_parts_announce_summary(result->path, has_data);
     if (!has_data)
@@ -135,7 +162,10 @@ TcResult *tc_collecting_run(const TcCollection *collection, TcExit *status, GErr
 {
     TcManifest *manifest = NULL;
     g_autoptr(GError) unwritable = NULL;
-    g_autofree char *path = tc_collect(collection, &manifest, &unwritable);
+    TcCollection interruptible = *collection;
+    interruptible.secured =
+        collection->rank ? NULL : allow_interruption; /* no line for each rank */
+    g_autofree char *path = tc_collect(&interruptible, &manifest, &unwritable);
     *status = path ? TC_EXIT_FAILED : tc_collecting_refuse(unwritable);
     if (!path || !tc_ranks_gather(&path, &manifest, status))
         return NULL;

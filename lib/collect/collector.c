@@ -7,9 +7,14 @@
 #include "lib/result/project.h"
 #include "lib/result/result.h"
 
+#include <signal.h>
 #include <string.h>
 
 enum { LOADER_FAILURE_STATUS = 127 };
+
+/* A signal that ends the program also ends the analysis that it came upon, unless that is done
+ * within this many seconds. */
+static const double analysis_grace = 2;
 
 static GStrv environment_for(const TcCollection *collection, const char *traces)
 {
@@ -82,20 +87,37 @@ static void run(TcSupervisor *supervisor, const char *result, const char *traces
         manifest->start = g_array_index(manifest->commands, TcControlCommand, 0).time;
     if (supervisor->program)
         observe(supervisor, traces);
+}
 
+/* Stores all that a report needs, so that the analysis after it may be cut short. */
+static void secure(TcSupervisor *supervisor)
+{
+    TcManifest *manifest = supervisor->manifest;
     tc_control_read_back(supervisor->control, manifest);
-    manifest->traces = tc_keeper_catch_up(supervisor->keeper);
-    if (!manifest->traces && manifest->ending == TC_ENDING_EXITED &&
+    tc_keeper_secure_traces(supervisor->keeper);
+    g_autofree char *spool = g_steal_pointer(&manifest->live_spool);
+    if (spool && !manifest->spool)
+        tc_spool_remove(spool);
+    /* Why a run has no trace is not known until its command has been examined. */
+    if (manifest->traces || manifest->spool)
+        tc_keeper_save_ending(supervisor->keeper);
+}
+
+static void analyse(TcSupervisor *supervisor)
+{
+    const TcCollection *collection = supervisor->collection;
+    TcManifest *manifest = supervisor->manifest;
+    if (collection->secured)
+        collection->secured();
+    tc_signals_release(supervisor->signals);
+    if (supervisor->interruption && !tc_keeper_wait(supervisor->keeper, analysis_grace))
+        raise(supervisor->interruption);
+    tc_keeper_finish(supervisor->keeper);
+    if (!manifest->traces && !manifest->spool && manifest->ending == TC_ENDING_EXITED &&
         manifest->status == LOADER_FAILURE_STATUS)
         tc_launch_check_libraries(collection->arguments, manifest);
     if (manifest->ending != TC_ENDING_NOT_STARTED && !collection->sampling.rate)
         tc_keeper_examine_command(supervisor->keeper, collection->arguments);
-    if (!tc_keeper_has_copied_all(supervisor->keeper)) {
-        manifest->disk_full = TRUE;
-        manifest->traces = 0;
-        manifest->spool = g_strdup(traces);
-    }
-    g_clear_pointer(&manifest->live_spool, g_free);
     tc_keeper_save_ending(supervisor->keeper);
 }
 
@@ -115,12 +137,14 @@ static gboolean collect_into(const char *result, const char *traces, const TcCol
     manifest->has_machine =
         collection->machine && tc_machine_save(collection->machine, machine, NULL);
     manifest->disk_full = collection->machine && !manifest->has_machine;
-    run(&(TcSupervisor){.collection = collection,
-                        .manifest = manifest,
-                        .signals = signals,
-                        .control = control,
-                        .keeper = keeper},
-        result, traces);
+    TcSupervisor supervisor = {.collection = collection,
+                               .manifest = manifest,
+                               .signals = signals,
+                               .control = control,
+                               .keeper = keeper};
+    run(&supervisor, result, traces);
+    secure(&supervisor);
+    analyse(&supervisor);
     return TRUE;
 }
 
@@ -152,11 +176,10 @@ char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError *
     for (char **argument = collection->arguments; *argument; argument++)
         g_ptr_array_add(own->arguments, g_strdup(*argument));
 
-    g_autofree char *traces = tc_spool_create(result, collection->spool_parent, error);
-    gboolean collected = traces && collect_into(result, traces, collection, own, error);
-    if (traces && strcmp(traces, result) != 0 && !own->spool)
-        tc_spool_remove(traces);
-    if (!collected) {
+    g_autoptr(TcSpool) spool = tc_spool_new(result, collection->spool_parent, error);
+    if (!spool || !collect_into(result, spool->path, collection, own, error)) {
+        if (spool)
+            tc_spool_remove(spool->path);
         tc_spool_remove(result);
         if (collection->rank)
             tc_part_leave(result, collection->rank);

@@ -26,8 +26,10 @@ typedef struct {
     double resume_after, duration;       /* seconds; 0 for never */
     void (*notify)(const char *message); /* of something that the user is waiting for */
     void (*progress)(const char *step);  /* once the program has left the terminal to us */
+    void (*secured)(void); /* all the data is stored, and a signal may now end the caller */
 } TcCollection;
 
 /* Returns the result's path and its manifest, both the caller's. Fails, with a GFileError, only if
- * the result cannot be written, and then before the program starts. */
+ * the result cannot be written, and then before the program starts. Once the program has ended,
+ * SIGINT, SIGTERM, SIGHUP and SIGQUIT act on the caller, and lose no data. */
 char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError **error);

@@ -1,6 +1,7 @@
 #include "lib/collect/control.h"
 
 #include "lib/collect/processes.h"
+#include "lib/collect/spool.h"
 #include "lib/error.h"
 #include "lib/result/parts.h"
 
@@ -27,6 +28,16 @@ struct TcControl {
 static gboolean is_collecting(const char *result)
 {
     g_autoptr(TcManifest) manifest = tc_manifest_load(result, NULL);
+    return manifest && tc_manifest_is_running(manifest);
+}
+
+/* After the run has ended, the collector is still saving names and verdicts. */
+static gboolean is_writing(const char *result)
+{
+    g_autofree char *requests = g_build_filename(result, REQUESTS, NULL);
+    g_autoptr(TcManifest) manifest = tc_manifest_load(result, NULL);
+    if (manifest && g_file_test(requests, G_FILE_TEST_EXISTS))
+        manifest->ending = TC_ENDING_UNKNOWN;
     return manifest && tc_manifest_is_running(manifest);
 }
 
@@ -64,8 +75,9 @@ gboolean tc_control_request(const char *result, enum control_command command, GE
     }
     for (guint i = 0; i < collections->len; i++) {
         g_autofree char *path = g_build_filename(collections->pdata[i], name, NULL);
-        while ((command == CONTROL_STOP || g_file_test(path, G_FILE_TEST_EXISTS)) &&
-               is_collecting(collections->pdata[i]))
+        while (command == CONTROL_STOP
+                   ? is_writing(collections->pdata[i])
+                   : g_file_test(path, G_FILE_TEST_EXISTS) && is_collecting(collections->pdata[i]))
             g_usleep(POLL_MICROSECONDS);
         g_unlink(path);
     }
@@ -102,7 +114,7 @@ void tc_control_free(TcControl *control)
     if (control->page)
         munmap(control->page, sizeof *control->page);
     g_unlink(control->page_path);
-    g_rmdir(control->requests);
+    tc_spool_remove(control->requests); /* with any that came too late */
     g_free(control->page_path);
     g_free(control->requests);
     g_free(control);

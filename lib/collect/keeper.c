@@ -10,6 +10,8 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <libxml/parser.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,18 +20,29 @@ enum { RESERVE_BYTES = 32 << 10 };
 
 enum { MOST_EXECUTED = 64 };
 
+/* The main thread's usual size. Under `ulimit -s unlimited` a thread would get less. */
+enum { ROUND_STACK_BYTES = 8 << 20 };
+
 struct TcKeeper {
     const char *result, *traces;
     TcManifest *manifest;
+    GPtrArray *executed; /* the files that the processes of the run were seen running */
+    char *reserve;
+    pthread_t round;
+    gboolean in_round;
+
+    gboolean saw_annotations; /* atomic */
+    GMutex copying;
+    gboolean secured; /* under `copying`: the last copy has been made */
+
+    /* The rest belongs to the round, while there is one. */
+    TcManifest seen; /* a shallow copy of the manifest as the round began */
     TcNames *names;
     TcCodebook *code;
-    GHashTable *finished; /* traces that were read after their process had gone */
-    GPtrArray *executed;  /* the files that the processes of the run were seen running */
-    char *reserve;
+    GHashTable *finished;   /* traces that were read after their process had gone */
     guint64 analysed_bytes; /* of the dependence check's logs */
     gint64 next_analysis;
     guint64 checked_instances, checked_tasks;
-    gboolean copied_all, saw_annotations;
 };
 
 TcKeeper *tc_keeper_new(const char *result, const char *traces, TcManifest *manifest,
@@ -44,8 +57,9 @@ TcKeeper *tc_keeper_new(const char *result, const char *traces, TcManifest *mani
         .finished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .executed = g_ptr_array_new_with_free_func(g_free),
         .reserve = g_build_filename(result, "reserve", NULL),
-        .copied_all = TRUE,
     };
+    g_mutex_init(&keeper->copying);
+    xmlInitParser(); /* before a second thread uses libxml2 */
     tc_names_withhold_source(keeper->names, manifest->no_source);
     keeper->code = tc_codebook_new(tc_names_search(keeper->names));
     int descriptor = g_open(keeper->reserve, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
@@ -58,6 +72,8 @@ TcKeeper *tc_keeper_new(const char *result, const char *traces, TcManifest *mani
 
 void tc_keeper_free(TcKeeper *keeper)
 {
+    g_assert(!keeper->in_round);
+    g_mutex_clear(&keeper->copying);
     g_unlink(keeper->reserve);
     g_free(keeper->reserve);
     g_hash_table_unref(keeper->finished);
@@ -89,7 +105,7 @@ static void save_names(TcKeeper *keeper)
     if (tc_names_save(keeper->names, keeper->result, NULL))
         return;
     g_unlink(keeper->reserve);
-    keeper->manifest->disk_full |= !tc_names_save(keeper->names, keeper->result, NULL);
+    keeper->seen.disk_full |= !tc_names_save(keeper->names, keeper->result, NULL);
 }
 
 static void learn_names(TcKeeper *keeper, const char *trace)
@@ -101,7 +117,8 @@ static void learn_names(TcKeeper *keeper, const char *trace)
     GHashTableIter entries;
     g_hash_table_iter_init(&entries, catalog->modules);
     for (gpointer module; g_hash_table_iter_next(&entries, NULL, &module);)
-        keeper->saw_annotations |= tc_names_module(keeper->names, module)->annotated;
+        if (tc_names_module(keeper->names, module)->annotated)
+            g_atomic_int_set(&keeper->saw_annotations, TRUE);
     g_hash_table_iter_init(&entries, catalog->points);
     for (gpointer point; g_hash_table_iter_next(&entries, NULL, &point);)
         tc_names_place(keeper->names, point);
@@ -122,13 +139,13 @@ static void save_verdicts(TcKeeper *keeper)
     enum { TIMES_ITS_COST = 10 };
     guint64 bytes = tc_verdicts_log_bytes(keeper->result);
     gint64 start = g_get_monotonic_time();
-    if (!bytes || (keeper->manifest->ending == TC_ENDING_UNKNOWN &&
+    if (!bytes || (keeper->seen.ending == TC_ENDING_UNKNOWN &&
                    (bytes == keeper->analysed_bytes || start < keeper->next_analysis)))
         return;
     g_autoptr(json_t) verdicts =
-        tc_verdicts_update(keeper->result, keeper->names, keeper->manifest, NULL);
-    keeper->manifest->has_verdicts |= verdicts != NULL;
-    keeper->manifest->disk_full |= !verdicts;
+        tc_verdicts_update(keeper->result, keeper->names, &keeper->seen, NULL);
+    keeper->seen.has_verdicts |= verdicts != NULL;
+    keeper->seen.disk_full |= !verdicts;
     keeper->analysed_bytes = bytes;
     keeper->next_analysis = start + TIMES_ITS_COST * (g_get_monotonic_time() - start);
     keeper->checked_instances = keeper->checked_tasks = 0;
@@ -147,28 +164,100 @@ char *tc_keeper_progress(const TcKeeper *keeper)
                            instances);
 }
 
-guint tc_keeper_catch_up(TcKeeper *keeper)
+static gboolean copy(const TcKeeper *keeper, const char *trace)
+{
+    return strcmp(keeper->traces, keeper->result) == 0 ||
+           tc_spool_copy(trace, keeper->result, NULL);
+}
+
+/* Copies the traces that may have changed, and returns their paths. */
+static GPtrArray *copy_changed(TcKeeper *keeper)
 {
     g_autoptr(GPtrArray) traces = tc_trace_files(keeper->traces);
-    gboolean spooled = strcmp(keeper->traces, keeper->result) != 0;
-    keeper->copied_all = TRUE;
-    for (guint i = 0; i < traces->len; i++) {
+    GPtrArray *changed = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&keeper->copying);
+    for (guint i = 0; !keeper->secured && i < traces->len; i++) {
         const char *trace = traces->pdata[i];
-        /* A process in another PID namespace looks dead, so all are read again at the end. */
-        if (keeper->manifest->ending == TC_ENDING_UNKNOWN &&
-            g_hash_table_contains(keeper->finished, trace))
+        if (g_hash_table_contains(keeper->finished, trace))
             continue;
         gboolean alive =
             tc_process_birth((GPid)g_ascii_strtoull(strrchr(trace, '/') + 1, NULL, 10)) != 0;
-        (tc_trace_holds_samples(trace) ? learn_code : learn_names)(keeper, trace);
-        gboolean copied = !spooled || tc_spool_copy(trace, keeper->result, NULL);
-        keeper->copied_all &= copied;
-        if (copied && !alive)
+        if (copy(keeper, trace) && !alive)
             g_hash_table_add(keeper->finished, g_strdup(trace));
+        g_ptr_array_add(changed, g_strdup(trace));
     }
+    return changed;
+}
+
+static void analyse(TcKeeper *keeper, const GPtrArray *traces)
+{
+    for (guint i = 0; i < traces->len; i++)
+        (tc_trace_holds_samples(traces->pdata[i]) ? learn_code : learn_names)(keeper,
+                                                                              traces->pdata[i]);
     save_names(keeper);
     save_verdicts(keeper);
-    return traces->len;
+}
+
+static void *run_round(void *keeper)
+{
+    g_autoptr(GPtrArray) changed = copy_changed(keeper);
+    analyse(keeper, changed);
+    return NULL;
+}
+
+static void end_round(TcKeeper *keeper)
+{
+    keeper->in_round = FALSE;
+    keeper->manifest->disk_full |= keeper->seen.disk_full;
+    keeper->manifest->has_verdicts |= keeper->seen.has_verdicts;
+}
+
+void tc_keeper_start_round(TcKeeper *keeper)
+{
+    if (!tc_keeper_wait(keeper, 0))
+        return;
+    keeper->seen = *keeper->manifest;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, ROUND_STACK_BYTES);
+    keeper->in_round = pthread_create(&keeper->round, &attributes, run_round, keeper) == 0;
+    pthread_attr_destroy(&attributes);
+}
+
+gboolean tc_keeper_wait(TcKeeper *keeper, double seconds)
+{
+    gint64 until = g_get_real_time() + (gint64)(seconds * G_USEC_PER_SEC);
+    struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
+    if (keeper->in_round && pthread_timedjoin_np(keeper->round, NULL, &deadline) == 0)
+        end_round(keeper);
+    return !keeper->in_round;
+}
+
+/* A process in another PID namespace looks dead, so even the finished traces are copied again. */
+void tc_keeper_secure_traces(TcKeeper *keeper)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&keeper->copying);
+    g_autoptr(GPtrArray) traces = tc_trace_files(keeper->traces);
+    gboolean copied = keeper->secured = TRUE;
+    for (guint i = 0; i < traces->len; i++)
+        copied &= copy(keeper, traces->pdata[i]);
+    if (copied)
+        keeper->manifest->traces = traces->len;
+    else
+        keeper->manifest->spool = g_strdup(keeper->traces);
+    g_unlink(keeper->reserve);
+}
+
+void tc_keeper_finish(TcKeeper *keeper)
+{
+    if (keeper->in_round)
+        pthread_join(keeper->round, NULL);
+    end_round(keeper);
+    keeper->seen = *keeper->manifest;
+    g_autoptr(GPtrArray) traces =
+        tc_trace_files(keeper->manifest->spool ? keeper->traces : keeper->result);
+    analyse(keeper, traces);
+    end_round(keeper);
 }
 
 void tc_keeper_note_process(TcKeeper *keeper, GPid process)
@@ -183,7 +272,7 @@ void tc_keeper_note_process(TcKeeper *keeper, GPid process)
 
 void tc_keeper_examine_command(TcKeeper *keeper, char **arguments)
 {
-    if (keeper->saw_annotations)
+    if (tc_keeper_saw_annotations(keeper))
         return;
     g_autoptr(GPtrArray) executables = tc_launch_executables(arguments);
     for (guint i = 0; i < executables->len; i++)
@@ -196,14 +285,10 @@ void tc_keeper_examine_command(TcKeeper *keeper, char **arguments)
             tc_names_set_role(keeper->names, path, i ? TC_ROLE_EXECUTED : TC_ROLE_LAUNCHED);
     }
     save_names(keeper);
-}
-
-gboolean tc_keeper_has_copied_all(const TcKeeper *keeper)
-{
-    return keeper->copied_all;
+    end_round(keeper);
 }
 
 gboolean tc_keeper_saw_annotations(const TcKeeper *keeper)
 {
-    return keeper->saw_annotations;
+    return g_atomic_int_get(&keeper->saw_annotations);
 }

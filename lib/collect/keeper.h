@@ -15,10 +15,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcKeeper, tc_keeper_free)
 gboolean tc_keeper_save_manifest(TcKeeper *keeper, GError **error);
 void tc_keeper_save_ending(TcKeeper *keeper);
 
-/* Saves the names of what has run, copies spooled traces, and returns how many traces there are. */
-guint tc_keeper_catch_up(TcKeeper *keeper);
+/* Starts to copy spooled traces and to save the names and verdicts of what has run, unless the last
+ * such round is still going on. It takes another thread, since it may take long. */
+void tc_keeper_start_round(TcKeeper *keeper);
 
-/* How far a dependence check has got. The caller frees it. */
+/* Waits this long at most, and returns whether no round is going on. */
+gboolean tc_keeper_wait(TcKeeper *keeper, double seconds);
+
+/* Once the program has ended: copies spooled traces for the last time, and sets the manifest's
+ * `traces`, or its `spool` if they do not fit. It does not wait for a round's analysis. */
+void tc_keeper_secure_traces(TcKeeper *keeper);
+
+/* After that, saves all the names and verdicts. A report can do without them. */
+void tc_keeper_finish(TcKeeper *keeper);
+
+/* How far a dependence check has got. Call it between rounds. The caller frees it. */
 char *tc_keeper_progress(const TcKeeper *keeper);
 
 /* Remembers which executable a process of the run is running. */
@@ -27,8 +38,5 @@ void tc_keeper_note_process(TcKeeper *keeper, GPid process);
 /* Saves what is in those and in the ones that the command names, if no recorder has spoken for
  * them. */
 void tc_keeper_examine_command(TcKeeper *keeper, char **arguments);
-
-/* False if some spooled trace is not in the result as it stands. */
-gboolean tc_keeper_has_copied_all(const TcKeeper *keeper);
 
 gboolean tc_keeper_saw_annotations(const TcKeeper *keeper);

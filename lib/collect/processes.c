@@ -82,9 +82,29 @@ guint tc_process_processor(GPid process)
     return fields ? (guint)g_ascii_strtoull(fields[PROCESSOR], NULL, 10) : 0;
 }
 
+/* `file` is one of those in /proc/PID. */
+static gboolean mentions(GPid process, const char *file, const char *text)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", process, file), *contents = NULL;
+    gsize length;
+    return text && g_file_get_contents(path, &contents, &length, NULL) &&
+           memmem(contents, length, text, strlen(text));
+}
+
 gboolean tc_process_maps_file(GPid process, const char *path)
 {
-    g_autofree char *maps_path = g_strdup_printf("/proc/%d/maps", process), *maps = NULL;
     g_autofree char *real = realpath(path, NULL);
-    return real && g_file_get_contents(maps_path, &maps, NULL, NULL) && strstr(maps, real);
+    return mentions(process, "maps", real);
+}
+
+gboolean tc_processes_use(const char *directory)
+{
+    g_autofree char *real = realpath(directory, NULL);
+    g_autoptr(GDir) listing = g_dir_open("/proc", 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        GPid process = (GPid)g_ascii_strtoull(name, NULL, 10);
+        if (process && (mentions(process, "environ", directory) || mentions(process, "maps", real)))
+            return TRUE;
+    }
+    return !listing;
 }

@@ -21,3 +21,7 @@ guint64 tc_process_data_bytes(GPid process);
 guint tc_process_processor(GPid process);
 
 gboolean tc_process_maps_file(GPid process, const char *path);
+
+/* Whether any process maps a file in `directory`, or was started with its path in the environment.
+ */
+gboolean tc_processes_use(const char *directory);

@@ -78,10 +78,31 @@ void tc_signals_free(TcSignals *signals)
         kill(signals->witness, SIGKILL);
         waitpid(signals->witness, NULL, 0);
     }
-    while (sigtimedwait(&signals->watched, NULL, &(struct timespec){0, 0}) > 0)
-        continue;
+    tc_signals_discard(signals);
     sigprocmask(SIG_SETMASK, &signals->old_mask, NULL);
     g_free(signals);
+}
+
+gboolean tc_signal_interrupts(int number)
+{
+    return number == SIGINT || number == SIGTERM || number == SIGHUP;
+}
+
+void tc_signals_discard(TcSignals *signals)
+{
+    while (sigtimedwait(&signals->watched, NULL, &(struct timespec){0, 0}) > 0)
+        continue;
+}
+
+void tc_signals_release(const TcSignals *signals)
+{
+    sigset_t released;
+    sigemptyset(&released);
+    for (gsize i = 0; i < G_N_ELEMENTS(relayed); i++)
+        if ((tc_signal_interrupts(relayed[i]) || relayed[i] == SIGQUIT) &&
+            !sigismember(&signals->old_mask, relayed[i]))
+            sigaddset(&released, relayed[i]);
+    sigprocmask(SIG_UNBLOCK, &released, NULL);
 }
 
 void tc_signals_restore(const TcSignals *signals)

@@ -10,6 +10,15 @@ TcSignals *tc_signals_new(GError **error);
 void tc_signals_free(TcSignals *signals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSignals, tc_signals_free)
 
+/* Whether it asks a process to end, as Ctrl-C does. */
+gboolean tc_signal_interrupts(int number);
+
+/* Forgets the signals that have arrived, which were meant for the program. */
+void tc_signals_discard(TcSignals *signals);
+
+/* From now on, a signal that interrupts acts on the collector itself. */
+void tc_signals_release(const TcSignals *signals);
+
 /* For a child, between fork and exec: back to what the collector was started with. */
 void tc_signals_restore(const TcSignals *signals);
 

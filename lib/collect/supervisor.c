@@ -43,7 +43,7 @@ static GArray *program_processes(const TcSupervisor *supervisor)
 static void send_signal(const TcSupervisor *supervisor, const Watch *watch, int number,
                         gboolean reached_group)
 {
-    gboolean ends = number == SIGTERM || number == SIGKILL || number == SIGINT || number == SIGHUP;
+    gboolean ends = tc_signal_interrupts(number) || number == SIGKILL;
     g_autoptr(GArray) processes = program_processes(supervisor);
     for (guint i = 0; i < processes->len; i++) {
         GPid process = g_array_index(processes, GPid, i);
@@ -138,12 +138,16 @@ static void keep_up(const TcSupervisor *supervisor, Watch *watch)
     if (supervisor->sampler)
         tc_sampler_report(supervisor->sampler, supervisor->manifest);
     tc_keeper_save_manifest(supervisor->keeper, NULL);
-    tc_keeper_catch_up(supervisor->keeper);
+    tc_keeper_start_round(supervisor->keeper);
     g_autoptr(GArray) processes =
         tc_keeper_saw_annotations(supervisor->keeper) ? NULL : program_processes(supervisor);
     for (guint i = 0; processes && i < processes->len; i++)
         tc_keeper_note_process(supervisor->keeper, g_array_index(processes, GPid, i));
     watch->next_upkeep = watch->now + upkeep_interval;
+}
+
+static void tell_progress(const TcSupervisor *supervisor, Watch *watch)
+{
     if (supervisor->collection->tells_progress &&
         watch->now >= fmax(watch->next_progress, first_progress)) {
         g_autofree char *progress = tc_keeper_progress(supervisor->keeper);
@@ -172,6 +176,12 @@ void tc_supervise(TcSupervisor *supervisor)
         watch.now = 1e-9 * (double)(now - manifest->start);
         if (!watch.exited)
             manifest->end = now;
+        if (tc_keeper_wait(supervisor->keeper, 0)) {
+            supervisor->interruption = 0;
+            tell_progress(supervisor, &watch);
+        } else if (tc_signal_interrupts(number)) {
+            supervisor->interruption = number;
+        }
         if (collection->attach && number)
             watch.stopped = TC_ENDING_STOPPED;
         if (collection->attach && (watch.stopped || !tc_process_birth(collection->attach)))
@@ -189,6 +199,7 @@ void tc_supervise(TcSupervisor *supervisor)
         if (watch.now >= watch.next_upkeep)
             keep_up(supervisor, &watch);
     }
+    tc_signals_discard(supervisor->signals);
     int fatal = WIFSIGNALED(watch.status) ? WTERMSIG(watch.status) : watch.background_signal;
     manifest->ending = watch.stopped ? watch.stopped
                        : fatal       ? TC_ENDING_SIGNALLED

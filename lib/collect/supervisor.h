@@ -17,6 +17,7 @@ typedef struct {
     TcMemoryProbe *memory; /* these two may be NULL */
     TcSampler *sampler;
     GPid program;
+    int interruption; /* a signal to end that came during the keeper's present round, or 0 */
 } TcSupervisor;
 
 /* Call before the program starts, so that a daemon stays a descendant. */

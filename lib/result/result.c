@@ -1,5 +1,6 @@
 #include "lib/result/result.h"
 
+#include "lib/collect/spool.h"
 #include "lib/error.h"
 #include "lib/result/combine.h"
 #include "lib/result/parts.h"
@@ -31,22 +32,22 @@ static gboolean has_abandoned_spool(const TcResult *result)
            spool.st_uid == own.st_uid;
 }
 
-/* A collector that was killed left its spool behind, with what it had not yet copied. */
-static void prefer_spooled(const TcResult *result, GPtrArray *paths)
+/* A spool that could not be recovered has what its collector had not yet copied. Gives the images
+ * by the paths that their copies have, or would have. */
+static GHashTable *spooled_images(const TcResult *result)
 {
-    g_autoptr(GPtrArray) spooled = tc_trace_files(result->manifest->live_spool);
-    for (guint i = 0; i < spooled->len; i++) {
-        g_autoptr(TcTraceImage) image =
-            tc_trace_image_load(spooled->pdata[i], TC_TRACE_WHOLE, NULL);
-        if (!image || image->loss.cut_files || image->loss.damaged_files)
-            continue;
-        g_autofree char *copy =
-            g_build_filename(result->path, strrchr(spooled->pdata[i], '/'), NULL);
-        guint index;
-        if (g_ptr_array_find_with_equal_func(paths, copy, g_str_equal, &index))
-            g_ptr_array_remove_index(paths, index);
-        g_ptr_array_add(paths, g_strdup(spooled->pdata[i]));
+    GHashTable *images =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tc_trace_image_free);
+    g_autoptr(GPtrArray) spooled =
+        has_abandoned_spool(result) ? tc_trace_files(result->manifest->live_spool) : NULL;
+    for (guint i = 0; spooled && i < spooled->len; i++) {
+        TcTraceImage *image = tc_spool_load_intact(spooled->pdata[i]);
+        if (image)
+            g_hash_table_insert(
+                images, g_build_filename(result->path, strrchr(spooled->pdata[i], '/'), NULL),
+                image);
     }
+    return images;
 }
 
 static void add_image(TcResult *result, const TcTraceImage *image, const char *path)
@@ -64,10 +65,16 @@ static void add_image(TcResult *result, const TcTraceImage *image, const char *p
 
 static void read_traces(TcResult *result)
 {
+    /* The spool comes first, since another report may be moving it into the result. */
+    g_autoptr(GHashTable) spooled = spooled_images(result);
     g_autoptr(GPtrArray) paths = tc_trace_files(result->path);
-    if (has_abandoned_spool(result))
-        prefer_spooled(result, paths);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, spooled);
+    for (gpointer path, image; g_hash_table_iter_next(&each, &path, &image);)
+        add_image(result, image, path);
     for (guint i = 0; i < paths->len; i++) {
+        if (g_hash_table_contains(spooled, paths->pdata[i]))
+            continue;
         g_autoptr(GError) error = NULL;
         g_autoptr(TcTraceImage) image =
             tc_trace_image_load(paths->pdata[i], TC_TRACE_WHOLE, &error);
@@ -128,6 +135,8 @@ static void read_manifest(TcResult *result, TcManifest *given)
     result->manifest = given ? given : tc_manifest_load(result->path, &problem);
     note_problem(result, &problem, FALSE);
     result->has_manifest = result->manifest != NULL;
+    if (result->manifest && !given)
+        tc_spool_recover(result->path, result->manifest);
     if (!result->manifest)
         result->manifest = tc_manifest_new();
     result->running = tc_manifest_is_running(result->manifest);
