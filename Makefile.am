@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes $(WERROR)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(ENGINE_CFLAGS) $(SANITIZERS)
-LDADD = libengine.a $(ENGINE_LIBS) -lstdc++ -lm
+LDADD = libengine.a $(ENGINE_LIBS) -lstdc++ -lm -lpthread
 AM_LDFLAGS = $(SANITIZERS)
 ARFLAGS = cr
 
@@ -140,6 +140,7 @@ libengine_a_SOURCES = \
 	lib/report/html.h lib/report/html_pictures.c lib/report/html_pictures.h \
 	lib/report/html_project.c lib/report/html_project.h lib/report/page.c lib/report/page.h \
 	lib/report/ranks.c lib/report/ranks.h lib/report/redact.c lib/report/redact.h \
+	lib/report/vocabulary.c lib/report/vocabulary.h \
 	lib/report/render.c lib/report/render.h lib/report/routines.c lib/report/routines.h \
 	lib/report/scalar.c lib/report/scalar.h lib/report/suitability.c \
 	lib/report/suitability.h lib/report/survey.c lib/report/survey.h \
@@ -295,6 +296,7 @@ end_to_end_tests = \
 	tests/e2e/c_interface.test tests/e2e/control.test tests/e2e/dependencies.test \
 	tests/e2e/disk.test tests/e2e/endings.test tests/e2e/formats.test \
 	tests/e2e/fortran_interface.test tests/e2e/html.test tests/e2e/installed.test \
+	tests/e2e/interruption.test tests/e2e/streams.test \
 	tests/e2e/itt.test tests/e2e/launchers.test tests/e2e/linking.test tests/e2e/mpi.test \
 	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
 	tests/e2e/reports.test tests/e2e/sharing.test tests/e2e/starting.test \
