@@ -104,6 +104,7 @@ const TcSpelling tc_spellings[] = {
     VIEW("top-down", NULL, "report survey --view=tree"),
     VIEW("bottom-up", NULL, "report survey"),
 
+    {"option-file", "*", TC_SPELLING_FILE, NULL, NULL, NULL},
     OPTION("result-dir", "*", "--project-dir", NULL),
     OPTION("report-output", "*", "--output", NULL),
     OPTION("format", "*", "--format", NULL),

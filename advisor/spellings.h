@@ -7,6 +7,7 @@ typedef enum {
     TC_SPELLING_ACTION,  /* `ours` is a command and its first words */
     TC_SPELLING_VIEW,    /* it takes the place of the action `report survey` */
     TC_SPELLING_OPTION,  /* `ours` is an option; if the command lacks it, it is passed over */
+    TC_SPELLING_FILE,    /* its value is a file of more options */
     TC_SPELLING_IGNORED, /* it cannot change the result */
     TC_SPELLING_REFUSED,
 } TcSpellingKind;

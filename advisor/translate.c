@@ -1,5 +1,6 @@
 #include "advisor/translate.h"
 
+#include "advisor/option_file.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/ranks.h"
@@ -11,13 +12,14 @@
 /* One option, as it was typed. */
 typedef struct {
     char *name;
-    const char *value;          /* may be NULL */
+    char *value;                /* may be NULL */
     const TcSpelling *spelling; /* NULL if it is spelled as ours is */
 } Given;
 
 static void clear_given(gpointer given)
 {
     g_free(((Given *)given)->name);
+    g_free(((Given *)given)->value);
 }
 
 static const TcSpelling *first_spelling(const char *name)
@@ -86,18 +88,65 @@ static gboolean read_option(char ***words, Given *given, GError **error)
     const char *word = *(*words)++, *start = word + 1 + (word[1] == '-'),
                *equals = strchr(start, '=');
     g_autofree char *typed = g_strndup(start, strcspn(start, "="));
-    *given = (Given){g_strdup(tc_spelling_in_full(typed)), equals ? equals + 1 : NULL, NULL};
+    *given =
+        (Given){g_strdup(tc_spelling_in_full(typed)), equals ? g_strdup(equals + 1) : NULL, NULL};
     const TcSpelling *theirs = first_spelling(given->name);
     const GOptionEntry *ours = our_option(given->name);
     if (!theirs && !ours && strcmp(given->name, "help") != 0)
         return refuse_unknown(given->name, error);
     gboolean takes_value = theirs ? theirs->value != NULL : ours && ours->arg != G_OPTION_ARG_NONE;
     if (takes_value && !equals && **words && strcmp(**words, "--") != 0)
-        given->value = *(*words)++;
+        given->value = g_strdup(*(*words)++);
     if (takes_value == (given->value != NULL))
         return find_spelling(given, error);
     tc_usage_error(error, "--%s takes %s value", given->name, takes_value ? "a" : "no");
     return FALSE;
+}
+
+/* Appends the options at `*words`, and moves on past them. */
+static gboolean read_options(char ***words, GArray *options, GError **error)
+{
+    while (**words && ***words == '-' && strcmp(**words, "--") != 0) {
+        g_array_set_size(options, options->len + 1);
+        if (!read_option(words, &g_array_index(options, Given, options->len - 1), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean names_file(const GArray *options, guint index)
+{
+    const TcSpelling *spelling = g_array_index(options, Given, index).spelling;
+    return spelling && spelling->kind == TC_SPELLING_FILE;
+}
+
+static gboolean read_file(const char *path, GArray *options, GError **error)
+{
+    g_auto(GStrv) words = tc_option_file_words(path, error);
+    char **rest = words;
+    guint first = options->len;
+    if (words && read_options(&rest, options, error) && *rest)
+        tc_usage_error(error, "'%s' is not an option", *rest);
+    for (guint i = first; !*error && i < options->len; i++)
+        if (names_file(options, i))
+            tc_usage_error(error, "it cannot name another option file");
+    g_prefix_error(error, "--option-file=%s: ", path);
+    return !*error;
+}
+
+/* The options of files come first, so that the command line overrides them. */
+static gboolean read_all_options(char ***words, GArray *options, GError **error)
+{
+    char **start = *words;
+    g_autoptr(GArray) typed = g_array_new(FALSE, TRUE, sizeof(Given));
+    g_array_set_clear_func(typed, clear_given);
+    if (!read_options(&start, typed, error))
+        return FALSE;
+    for (guint i = 0; i < typed->len; i++)
+        if (names_file(typed, i) &&
+            !read_file(g_array_index(typed, Given, i).value, options, error))
+            return FALSE;
+    return read_options(words, options, error);
 }
 
 /* The command and its first words. `next` is the word after the options, or NULL. */
@@ -154,7 +203,7 @@ static gboolean add_translated(GPtrArray *line, const TcCommand *command, const 
         return TRUE;
     }
     g_auto(GStrv) values = spelling->convert ? spelling->convert(given->value, error)
-                                             : g_strdupv((char *[]){(char *)given->value, NULL});
+                                             : g_strdupv((char *[]){given->value, NULL});
     for (char **value = values; value && *value; value++)
         g_ptr_array_add(line, g_strconcat(spelling->ours, "=", *value, NULL));
     return values != NULL;
@@ -178,11 +227,8 @@ GStrv tc_translate(char **arguments, GError **error)
 {
     g_autoptr(GArray) options = g_array_new(FALSE, TRUE, sizeof(Given));
     g_array_set_clear_func(options, clear_given);
-    while (*arguments && **arguments == '-' && strcmp(*arguments, "--") != 0) {
-        g_array_set_size(options, options->len + 1);
-        if (!read_option(&arguments, &g_array_index(options, Given, options->len - 1), error))
-            return NULL;
-    }
+    if (!read_all_options(&arguments, options, error))
+        return NULL;
     const char *action = find_action(options, *arguments, error);
     g_auto(GStrv) opening = action ? g_strsplit(action, " ", -1) : NULL;
     const TcCommand *command = action ? tc_command_find(opening[0], error) : NULL;

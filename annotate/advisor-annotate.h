@@ -8,15 +8,21 @@
  *     ANNOTATE_SITE_END();
  *
  * This header is all that a program needs. Outside threadcast an annotation tests one flag.
- * It includes no other header, so it cannot disturb a program's feature macros.
+ * In C it includes no other header, so it cannot disturb a program's feature macros.
  *
  * Every name that ends in _v1, and the ELF notes, are compiled into users' binaries. They are an
  * ABI: a change of meaning needs a new version beside them. */
 #ifndef THREADCAST_ADVISOR_ANNOTATE_H
 #define THREADCAST_ADVISOR_ANNOTATE_H
 
+#define INTEL_ADVISOR_ANNOTATION_VERSION 1.0
+
+#ifndef ANNOTATE_DECLARE
 #define ANNOTATE_DECLARE
+#endif
+#ifndef ANNOTATE_DEFINE
 #define ANNOTATE_DEFINE
+#endif
 
 #define THREADCAST_QUOTE(...) #__VA_ARGS__
 #define THREADCAST_EXPAND_AND_QUOTE(text) THREADCAST_QUOTE(text)
@@ -38,6 +44,7 @@ __asm__(THREADCAST_NOTE(2, ""));
 #define THREADCAST_TASK(kind, name, padding)
 #define THREADCAST_TASK_END()
 #define THREADCAST_OTHER(kind, address, size)
+#define THREADCAST_RETURN_SLOT 0
 
 #else
 
@@ -77,7 +84,8 @@ struct threadcast_event_v1 {
     const char *name, *file;
     unsigned long line, address, size;
     const void *code, *stack; /* the caller's next instruction, and its stack pointer */
-    const void *return_slot;  /* where the caller keeps its own return address, if known */
+    const void *return_slot;  /* where the caller keeps its own return address, if known; if not, a
+                                 site's `address` is the caller's frame pointer, or 0 */
 };
 
 /* One for each thread. It lets tasks too short to time go by without a call. */
@@ -95,7 +103,24 @@ typedef threadcast_recorder_v1 *threadcast_attach_function_v1(const void *inside
 
 #ifndef THREADCAST_TYPES_ONLY /* which is for threadcast's own code */
 
+/* Code written for Intel's header may use these without including anything else. ittnotify.h leaves
+ * the types out once it sees this guard.
+ * NOLINTBEGIN(bugprone-reserved-identifier) */
+#define _ADVISOR_ANNOTATE_H_
+#ifndef _ITTNOTIFY_H_
+typedef void *__itt_model_site, *__itt_model_site_instance;
+typedef void *__itt_model_task, *__itt_model_task_instance;
+typedef enum {
+    __itt_model_disable_observation,
+    __itt_model_disable_collection
+} __itt_model_disable;
+#endif
+/* NOLINTEND(bugprone-reserved-identifier) */
 #ifdef __cplusplus
+#include <stdlib.h>
+#endif
+
+#if defined __cplusplus && __cplusplus >= 201103L
 #define THREADCAST_NULL nullptr
 #define THREADCAST_WORD(value) threadcast_word(value)
 extern "C++" {
@@ -112,6 +137,9 @@ inline unsigned long threadcast_word(decltype(nullptr))
     return 0;
 }
 }
+#elif defined __cplusplus /* C++98, whose templates take no local type */
+#define THREADCAST_NULL NULL
+#define THREADCAST_WORD(value) ((unsigned long)(value))
 #else
 #define THREADCAST_NULL ((void *)0)
 #define THREADCAST_WORD(value) ((unsigned long)(value))
@@ -363,12 +391,12 @@ THREADCAST_INLINE int threadcast_skips_lock(int kind, unsigned long lock)
 class Annotate
 {
     typedef const volatile void *Address;
-    typedef decltype(sizeof 0) Size;
+    typedef __SIZE_TYPE__ Size;
 
   public:
     /* clang-format off */
     THREADCAST_STATIC SiteBegin(const char *name, THREADCAST_HERE)
-        THREADCAST_MEMBER(site_begin, name, 0, 0, false)
+        THREADCAST_MEMBER(site_begin, name, THREADCAST_RETURN_SLOT, 0, false)
     THREADCAST_STATIC SiteEnd(const char * = "", THREADCAST_HERE)
         THREADCAST_MEMBER(site_end, "", 0, 0, false)
     THREADCAST_STATIC IterationTask(const char *name, THREADCAST_HERE)
