@@ -111,7 +111,7 @@ static void begin_task(struct tcr_lane *lane, const tcr_event *event, struct tcr
     }
     if (task != frame->task_point || here.stack != frame->task.stack ||
         here.code != frame->task.code)
-        tcr_repair_note_task(frame, task, here);
+        tcr_repair_note_task(lane, frame, task, here);
     tcr_task_begin(lane, frame, kind, event->name);
 }
 

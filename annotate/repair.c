@@ -1,6 +1,55 @@
 #include "annotate/repair.h"
 
+#include "annotate/calls.h"
+
 #include <string.h>
+
+static const uintptr_t *word_at(uintptr_t address)
+{
+    return (const uintptr_t *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Only the low half, since AArch64 may sign a saved address in its top bits. */
+static bool returns_to(const struct tcr_call *call, uintptr_t address)
+{
+    return (uint32_t)call->return_address == (uint32_t)address;
+}
+
+static bool is_return_slot(const struct tcr_call *call, uintptr_t slot)
+{
+    return call->low <= slot && slot < call->high && slot % sizeof slot == 0 &&
+           returns_to(call, tcr_read_slot(word_at(slot)));
+}
+
+/* A function whose frame varies in size has a frame pointer, so that rule is tried first. */
+static void learn_slot_rule(struct tcr_point *site, uintptr_t stack)
+{
+    struct tcr_call call;
+    site->slot_rule = TCR_SLOT_UNKNOWN;
+    if (!tcr_unwind_to(stack, &call))
+        return;
+    if (is_return_slot(&call, call.frame_pointer + sizeof(uintptr_t))) {
+        site->slot_rule = TCR_SLOT_BY_FRAME;
+    } else if (is_return_slot(&call, call.high - sizeof(uintptr_t))) {
+        site->slot_rule = TCR_SLOT_BY_STACK;
+        site->slot_offset = call.high - sizeof(uintptr_t) - stack;
+    }
+}
+
+const uintptr_t *tcr_repair_find_slot(struct tcr_lane *lane, struct tcr_point *site,
+                                      const tcr_event *event)
+{
+    /* A site with a file may be many copies of code, each with a frame of its own shape. */
+    if (event->file || event->naming & threadcast_tail_called)
+        return NULL;
+    if (tcr_unlikely(site->slot_rule == TCR_SLOT_NOT_SOUGHT)) {
+        tcr_lane_begin_chore(lane);
+        learn_slot_rule(site, (uintptr_t)event->stack);
+    }
+    if (site->slot_rule == TCR_SLOT_BY_STACK)
+        return word_at((uintptr_t)event->stack + site->slot_offset);
+    return site->slot_rule == TCR_SLOT_BY_FRAME ? word_at(event->address) + 1 : NULL;
+}
 
 /* True if the function that began the frame has certainly returned. */
 static bool has_returned(const struct tcr_frame *frame, uintptr_t stack)
@@ -9,14 +58,40 @@ static bool has_returned(const struct tcr_frame *frame, uintptr_t stack)
            (frame->return_slot && tcr_read_slot(frame->return_slot) != frame->return_address);
 }
 
-void tcr_repair_note_task(struct tcr_frame *frame, struct tcr_point *task, struct tcr_position here)
+/* True if the frame's return slot is only a leftover, in a later function's unwritten variables.
+ * Unwinding shows that. It is not repeated for a way of reaching `point` that proved sound, so a
+ * correct program pays for it at most 64 times for each annotation. */
+static bool has_stale_slot(struct tcr_lane *lane, const struct tcr_frame *frame,
+                           struct tcr_point *point, uintptr_t stack)
+{
+    if (!frame->return_slot || !frame->site || !point)
+        return false;
+    uint64_t way = (uint64_t)frame->site->number << 32 ^ (frame->anchor - stack);
+    uint64_t bit = UINT64_C(1) << (way * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+    if (point->confirmed_callers & bit)
+        return false;
+    tcr_lane_begin_chore(lane);
+    struct tcr_call call;
+    if (tcr_unwind_to((uintptr_t)frame->return_slot, &call) &&
+        !returns_to(&call, frame->return_address))
+        return true;
+    point->confirmed_callers |= bit;
+    return false;
+}
+
+void tcr_repair_note_task(struct tcr_lane *lane, struct tcr_frame *frame, struct tcr_point *task,
+                          struct tcr_position here)
 {
     if (!frame->task_point && here.stack && frame->anchor && !frame->tail_called) {
         /* Without a return slot, only an equal position tells the function from a wrapper. */
         bool returned = has_returned(frame, here.stack);
+        if (!returned && here.stack != frame->anchor && frame->return_slot && frame->site)
+            returned = frame->site->detached || has_stale_slot(lane, frame, task, here.stack);
         frame->bound = frame->return_slot ? !returned : here.stack == frame->anchor;
-        if (returned && frame->site)
-            frame->site->detached = true;
+        if (frame->site) {
+            frame->site->detached |= returned;
+            frame->site->bound |= frame->bound && !frame->spawned;
+        }
     }
     frame->task_point = task;
     frame->task = here;
@@ -33,7 +108,15 @@ static bool dies_with_its_function(const struct tcr_frame *frame, const struct t
     return frame->task_point ? frame->bound : frame->site && !frame->site->detached;
 }
 
-uint32_t tcr_repair_before_site_begin(const struct tcr_lane *lane, const struct tcr_point *site,
+/* An instance with no task yet is judged by the site's earlier ones. */
+static bool is_bound(const struct tcr_frame *frame)
+{
+    if (frame->task_point || !frame->return_slot || !frame->site)
+        return frame->bound;
+    return frame->site->bound && !frame->site->detached;
+}
+
+uint32_t tcr_repair_before_site_begin(struct tcr_lane *lane, struct tcr_point *site,
                                       struct tcr_position here)
 {
     uint32_t depth = lane->depth;
@@ -50,7 +133,8 @@ uint32_t tcr_repair_before_site_begin(const struct tcr_lane *lane, const struct 
     for (; depth; depth--) {
         const struct tcr_frame *frame = &lane->frames[depth - 1];
         bool same_wrapper = frame->begun.code == here.code && frame->site != site;
-        if (!frame->bound || same_wrapper || !has_returned(frame, here.stack))
+        if (!is_bound(frame) || same_wrapper ||
+            !(has_returned(frame, here.stack) || has_stale_slot(lane, frame, site, here.stack)))
             break;
     }
     return depth;

@@ -51,12 +51,12 @@ static int was_called(const unsigned char *returns_to, uintptr_t routine)
     } while (0)
 
 /* Older compilers pass a 32-bit length, and leave the rest of the register undefined. */
-#define NAMED(routine, skips)                                                                      \
+#define NAMED(routine, skips, where)                                                               \
     ROUTINE void annotate_##routine##_(const char *name, size_t length);                           \
     void annotate_##routine##_(const char *name, size_t length)                                    \
     {                                                                                              \
         if (threadcast_wanted() && !(skips))                                                       \
-            SEND(routine, name, 0, (uint32_t)length);                                              \
+            SEND(routine, name, where, (uint32_t)length);                                          \
     }                                                                                              \
     SPELLINGS(routine)
 
@@ -80,9 +80,10 @@ static int was_called(const unsigned char *returns_to, uintptr_t routine)
     }                                                                                              \
     SPELLINGS(routine)
 
-NAMED(site_begin, 0);
-NAMED(task_begin, threadcast_skips_begin(name));
-NAMED(iteration_task, threadcast_skips_begin(name));
+/* The caller's frame pointer leads the recorder to its return address. */
+NAMED(site_begin, 0, *(const unsigned long *)__builtin_frame_address(0));
+NAMED(task_begin, threadcast_skips_begin(name), 0);
+NAMED(iteration_task, threadcast_skips_begin(name), 0);
 PLAIN(site_end, 0);
 PLAIN(task_end, threadcast_skips_end());
 PLAIN(disable_observation_push, 0);
