@@ -6,9 +6,9 @@
 enum { TC_MOST_RANKS = 1 << 24 };
 
 typedef struct {
-    guint number, count;
-    guint on_node;   /* how many ranks this node runs, or 0 if the launcher does not say */
-    char launch[17]; /* a digest that all the ranks of the launch share */
+    guint number, count; /* `count` is a lower bound if the launcher does not say */
+    guint on_node;       /* how many ranks this node runs, or 0 if the launcher does not say */
+    char launch[17];     /* a digest that all the ranks of the launch share */
 } TcRank;
 
 /* False unless `environment` is that of one of several ranks. */
