@@ -66,13 +66,52 @@ static void step_on(int steps)
 static void chunks(int dynamic, int steps)
 {
     if (dynamic) { /* NOLINT(bugprone-branch-clone): the directives differ */
-#pragma omp parallel for schedule(dynamic) num_threads(team)
+#pragma omp parallel for schedule(monotonic : dynamic) num_threads(team)
         for (int i = 0; i < EVENTS * team; i++)
             results[i * LINE_DOUBLES] = work(i, steps);
     } else {
 #pragma omp parallel for schedule(static) num_threads(team)
         for (int i = 0; i < EVENTS * team; i++)
             results[i * LINE_DOUBLES] = work(i, steps);
+    }
+}
+
+/* libomp's description of a place in the source, as clang fills it in without -g. */
+static const struct {
+    int reserved_1, flags, reserved_2, reserved_3;
+    const char *source;
+} place = {.flags = 2, .source = ";unknown;unknown;0;0;;"};
+
+static int (*thread_number)(const void *place);
+static void (*start_loop)(const void *place, int thread, int schedule, int first, int last,
+                          int step, int chunk);
+static int (*next_chunk)(const void *place, int thread, int *is_last, int *first, int *last,
+                         int *step);
+
+static int find_libomp_entries(void)
+{
+    thread_number = (__typeof__(thread_number))dlsym(RTLD_DEFAULT, "__kmpc_global_thread_num");
+    start_loop = (__typeof__(start_loop))dlsym(RTLD_DEFAULT, "__kmpc_dispatch_init_4");
+    next_chunk = (__typeof__(next_chunk))dlsym(RTLD_DEFAULT, "__kmpc_dispatch_next_4");
+    return thread_number && start_loop && next_chunk;
+}
+
+/* The calls that clang makes of schedule(dynamic). libomp answers them with a block of chunks for
+ * each thread, and stealing; it answers gcc's with a shared counter. */
+static void own_chunks(int dynamic)
+{
+    enum { NONMONOTONIC_DYNAMIC = 1 << 30 | 35 }; /* from libomp's enum sched_type */
+    if (!dynamic) {
+        chunks(0, STEPS_PER_EVENT);
+        return;
+    }
+#pragma omp parallel num_threads(team)
+    {
+        int thread = thread_number(&place), is_last, first, last, step;
+        start_loop(&place, thread, NONMONOTONIC_DYNAMIC, 0, EVENTS * team - 1, 1, 1);
+        while (next_chunk(&place, thread, &is_last, &first, &last, &step))
+            for (int i = first; i <= last; i++)
+                results[i * LINE_DOUBLES] = work(i, STEPS_PER_EVENT);
     }
 }
 
@@ -246,7 +285,8 @@ int main(int count, char **arguments)
         return 2;
     slice = atof(arguments[1]) / (10 * (ceil(log2(cores)) + 1));
     omp_set_schedule(omp_sched_static, 0);
-    puts(dlsym(RTLD_DEFAULT, "kmp_get_blocktime") ? "libomp" : "libgomp");
+    int is_libomp = find_libomp_entries();
+    puts(is_libomp ? "libomp" : "libgomp");
 
     double creation = thread_creation(), task = 0, lock = 0;
     team = cores;
@@ -258,15 +298,16 @@ int main(int count, char **arguments)
         Cost region = cost_of(regions, REGIONS), dealt = cost_of(spaced_chunks, EVENTS);
         double queued =
             team > 1 ? fmin(cost_of(crowded_chunks, EVENTS).extra / team, dealt.extra) : 0;
+        double own = is_libomp ? cost_of(own_chunks, EVENTS).extra : 0;
         Cost spawned = cost_of(tasks, EVENTS), locked = cost_of(locks, EVENTS);
         if (team == 1) {
             task = spawned.extra, lock = locked.extra;
         } else {
             measure_sleep(&spin, &wake);
         }
-        printf("%d %g %g %g %g %g %g %g %g %g %g %g\n", team, region.extra, wake,
+        printf("%d %g %g %g %g %g %g %g %g %g %g %g %g\n", team, region.extra, wake,
                creation * (team - 1), spin, dealt.extra - queued, queued, task,
-               shared_part(spawned, task), lock, shared_part(locked, lock), worst_doubt);
+               shared_part(spawned, task), lock, shared_part(locked, lock), worst_doubt, own);
     }
     return 0;
 }

@@ -28,6 +28,7 @@ static const TcField machine_fields[] = {
     {"libgomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBGOMP])},
     {"libomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBOMP])},
     TC_FIELD(TcMachine, bandwidth_measured, BOOLEAN),
+    TC_FIELD(TcMachine, short_of_memory, BOOLEAN),
     TC_FIELD(TcMachine, round_trip, DOUBLE),
     {0},
 };
@@ -35,19 +36,14 @@ static const TcField machine_fields[] = {
 static const TcField bandwidth_fields[] = {
     TC_FIELD(TcBandwidth, threads, UINT), TC_FIELD(TcBandwidth, bytes_per_second, DOUBLE), {0}};
 
-static const TcField team_fields[] = {TC_FIELD(TcCosts, threads, UINT),
-                                      TC_FIELD(TcCosts, region, DOUBLE),
-                                      TC_FIELD(TcCosts, wake, DOUBLE),
-                                      TC_FIELD(TcCosts, start, DOUBLE),
-                                      TC_FIELD(TcCosts, spin, DOUBLE),
-                                      TC_FIELD(TcCosts, chunk, DOUBLE),
-                                      TC_FIELD(TcCosts, shared_chunk, DOUBLE),
-                                      TC_FIELD(TcCosts, task, DOUBLE),
-                                      TC_FIELD(TcCosts, shared_task, DOUBLE),
-                                      TC_FIELD(TcCosts, lock, DOUBLE),
-                                      TC_FIELD(TcCosts, handover, DOUBLE),
-                                      TC_FIELD(TcCosts, doubt, DOUBLE),
-                                      {0}};
+static const TcField team_fields[] = {
+    TC_FIELD(TcCosts, threads, UINT),        TC_FIELD(TcCosts, region, DOUBLE),
+    TC_FIELD(TcCosts, wake, DOUBLE),         TC_FIELD(TcCosts, start, DOUBLE),
+    TC_FIELD(TcCosts, spin, DOUBLE),         TC_FIELD(TcCosts, chunk, DOUBLE),
+    TC_FIELD(TcCosts, shared_chunk, DOUBLE), TC_FIELD(TcCosts, task, DOUBLE),
+    TC_FIELD(TcCosts, shared_task, DOUBLE),  TC_FIELD(TcCosts, lock, DOUBLE),
+    TC_FIELD(TcCosts, handover, DOUBLE),     TC_FIELD(TcCosts, doubt, DOUBLE),
+    TC_FIELD(TcCosts, own_chunk, DOUBLE),    {0}};
 
 static double *cost_in(const TcCosts *costs, const TcField *field)
 {
@@ -80,10 +76,10 @@ TcMachine *tc_machine_built_in(void)
 {
     /* Rounded from calibrations of an AMD EPYC virtual machine, and trusted to a factor of two. */
     static const TcCosts teams[TC_RUNTIMES][2] = {
-        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2},
-         {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2}},
-        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2},
-         {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2}},
+        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0},
+         {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2, 0}},
+        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9},
+         {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2, 105e-9}},
     };
     /* A server whose memory is saturated by about five cores. */
     static const TcBandwidth bandwidth[] = {{1, 12e9}, {16, 60e9}};
@@ -132,8 +128,10 @@ gboolean tc_machine_export(const TcMachine *machine, const char *path, GError **
 static gboolean read_teams(const xmlNode *root, const char *runtime, GArray *teams)
 {
     TC_DOCUMENT_EACH (node, root, runtime) {
-        TcCosts costs = {0};
+        TcCosts costs = {.own_chunk = NAN};
         tc_document_read(node, team_fields, &costs);
+        if (isnan(costs.own_chunk)) /* it is optional */
+            costs.own_chunk = costs.chunk + costs.shared_chunk;
         if (teams->len ? costs.threads <= g_array_index(teams, TcCosts, teams->len - 1).threads
                        : costs.threads != 1)
             return FALSE;

@@ -15,13 +15,14 @@ typedef struct {
     double wake;         /* more, once it has gone to sleep */
     double start;        /* more, the first time, to create it */
     double spin;         /* how long an idle team stays awake */
-    double chunk;        /* taking one chunk of a dynamic or guided loop */
+    double chunk;        /* taking one chunk of a dynamic or guided loop from a shared counter */
     double shared_chunk; /* more, where threads take turns at it */
     double task;         /* creating and running one task */
     double shared_task;  /* more, where threads take turns: libgomp's queue, libomp's steal */
     double lock;         /* acquiring and releasing a free lock */
     double handover;     /* more, when another thread held it last */
     double doubt;        /* the factor by which all these may be off, either way */
+    double own_chunk;    /* the whole cost of a chunk of a thread's own block in libomp */
 } TcCosts;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     char *caveat;      /* why it is not a profile of the CPUs that were used; may be NULL */
     TcTopology topology;
     gboolean runtime_measured[TC_RUNTIMES], bandwidth_measured; /* or else built in */
+    gboolean short_of_memory;                                   /* so bandwidth was not measured */
     double round_trip;          /* between two cores, while that was measured */
     GArray *bandwidth;          /* TcBandwidth, likewise */
     GArray *teams[TC_RUNTIMES]; /* TcCosts by rising team size; the first is for one thread */

@@ -93,7 +93,6 @@ static guint64 deal_group(TcDealer *dealer, guint64 first, guint64 available, Tc
         set_chunks(dealer, first, count /= 2, deal);
     }
     dealer->chunks_left -= count;
-    deal->cost += (double)count * dealer->replay->costs.chunk;
     return count;
 }
 
@@ -104,6 +103,7 @@ static gboolean deal_dynamic(TcDealer *dealer, guint thread, TcDeal *deal)
         return FALSE;
     guint64 count = deal_group(dealer, dealer->next, dealer->chunks_left, deal);
     dealer->next += count;
+    deal->cost = (double)count * dealer->replay->costs.chunk;
     deal->shared = (double)count * dealer->replay->costs.shared_chunk;
     return TRUE;
 }
@@ -126,8 +126,7 @@ static gboolean deal_stealing(TcDealer *dealer, guint thread, TcDeal *deal)
     }
     guint64 count = deal_group(dealer, hand->next, hand->end - hand->next, deal);
     hand->next += count;
-    deal->cost += (double)count *
-                  dealer->replay->costs.shared_chunk; /* at its own counter, so it never queues */
+    deal->cost += (double)count * dealer->replay->costs.own_chunk;
     return TRUE;
 }
 
@@ -171,7 +170,8 @@ TcDealer *tc_dealer_new(const TcLoop *loop, const TcReplay *replay)
         dealer->deal = deal_cyclic_share;
         dealer->cyclic_seconds = g_new(double, threads);
         tc_cyclic_work(loop, threads, chunk, dealer->cyclic_seconds);
-    } else if (replay->runtime == TC_LIBOMP && !schedule.monotonic && chunks >= threads) {
+    } else if (replay->runtime == TC_LIBOMP && !replay->built_by_gcc && !schedule.monotonic &&
+               chunks >= threads) {
         dealer->deal = deal_stealing;
         for (guint i = 0; i < threads; i++)
             dealer->hands[i] = (Hand){even_start(chunks, threads, i),

@@ -12,6 +12,7 @@ typedef enum { TC_LIKELY, TC_LOW, TC_HIGH, TC_ESTIMATES } TcEstimate;
 
 typedef struct {
     TcRuntime runtime;
+    gboolean built_by_gcc; /* libomp deals such code's dynamic loops from a counter */
     TcSchedule schedule;
     TcCosts costs;   /* with the number of threads */
     double entry;    /* seconds to enter and leave the parallel region, this time */

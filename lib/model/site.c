@@ -195,6 +195,7 @@ static TcReplay replay_for(const TcSiteModel *model, guint threads, TcSchedule s
     TcCosts costs = tc_machine_costs(setting->machine, setting->runtime, threads);
     TcReplay replay = {
         .runtime = setting->runtime,
+        .built_by_gcc = model->site->place && model->site->place->built_by_gcc,
         .schedule = schedule,
         .costs = tc_costs_scaled(costs, estimate == TC_LOW    ? costs.doubt
                                         : estimate == TC_HIGH ? 1 / costs.doubt

@@ -80,8 +80,10 @@ void tc_what_if_discount(const TcWhatIf *what_if, TcReplay *replay)
     TcCosts *costs = &replay->costs;
     if (what_if->no_site_overhead)
         costs->region = costs->wake = costs->start = 0;
-    if (what_if->no_task_overhead)
-        costs->chunk = costs->shared_chunk = costs->task = costs->shared_task = 0;
+    if (what_if->no_task_overhead) {
+        costs->chunk = costs->shared_chunk = costs->own_chunk = 0;
+        costs->task = costs->shared_task = 0;
+    }
     if (what_if->no_lock_overhead)
         costs->lock = costs->handover = 0;
     replay->locks_never_wait = what_if->no_lock_contention;

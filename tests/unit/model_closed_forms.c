@@ -193,6 +193,23 @@ static char *chunks_dealt(const char *schedule, TcRuntime runtime, guint tasks, 
     return g_string_free(text, FALSE);
 }
 
+Test(closed_forms, libomp_steals_for_clang_and_counts_for_gcc_each_at_its_own_cost)
+{
+    g_autoptr(TcTaskTree) tree = equal_tasks(16, 1);
+    g_autoptr(TcLoop) loop = tc_loop_new(tree);
+    TcReplay replay = synthetic_replay("dynamic", TC_LIBOMP, 2);
+    replay.costs = (TcCosts){.threads = 2, .chunk = 1, .shared_chunk = 2, .own_chunk = 4};
+    TcDeal deal;
+    g_autoptr(TcDealer) stealing = tc_dealer_new(loop, &replay);
+    cr_assert(tc_dealer_next(stealing, 1, &deal));
+    cr_expect(deal.first == 8 && deal.cost == 4 && deal.shared == 0);
+
+    replay.built_by_gcc = TRUE;
+    g_autoptr(TcDealer) counting = tc_dealer_new(loop, &replay);
+    cr_assert(tc_dealer_next(counting, 1, &deal));
+    cr_expect(deal.first == 0 && deal.cost == 1 && deal.shared == 2);
+}
+
 Test(closed_forms, chunks_are_dealt_as_each_runtime_does)
 {
     const struct {
