@@ -50,7 +50,10 @@ static void describe(TcPage *page, const TcMachine *machine)
     tc_table_write(table, page, 0);
     tc_page_skip(page);
     tc_page_write(page, TC_PLAIN, "Memory bandwidth%s",
-                  machine->bandwidth_measured ? "" : " could not be measured");
+                  machine->bandwidth_measured ? ""
+                  : machine->short_of_memory
+                      ? " could not be measured in the memory that is allowed"
+                      : " could not be measured");
     for (guint i = 0; machine->bandwidth_measured && i < machine->bandwidth->len; i++) {
         const TcBandwidth *point = &g_array_index(machine->bandwidth, TcBandwidth, i);
         tc_page_write(page, TC_PLAIN, "%s %.1f GB/s on %u%s", i ? "," : ":",

@@ -33,6 +33,7 @@ static const double least_sensitivity = 0.03;
 struct TcMemoryProbe {
     struct control_page *page;
     const TcMachine *machine;
+    TcCgroup *cgroup;
     GThread *thread;
     guint state; /* a TcMemoryState */
     guint32 stopping;
@@ -88,11 +89,13 @@ static void notify(struct control_page *page)
     __atomic_add_fetch(&page->news, 1, __ATOMIC_RELEASE);
 }
 
-/* Returns how late the program stood still, or a negative number if it is time to stop. The program
- * wakes this thread, as it would a worker, so that a hypervisor places the two as it would place a
- * team. */
-static double ask_for_standstill(TcMemoryProbe *probe, guint32 asked, double start)
+/* Returns how late the program stood still, or a negative number if it is time to stop, as it is
+ * when the program may need the load's memory. The program wakes this thread, as it would a worker,
+ * so that a hypervisor places the two as it would place a team. */
+static double ask_for_standstill(TcMemoryProbe *probe, const TcLoad *load, guint32 asked,
+                                 double start)
 {
+    gboolean limited = tc_cgroup_memory_limit(probe->cgroup) < G_MAXUINT64;
     guint32 *state = &probe->page->trial.state;
     probe->page->trial.not_before = (guint64)(1e9 * start);
     __atomic_store_n(state, asked, __ATOMIC_RELEASE);
@@ -100,7 +103,13 @@ static double ask_for_standstill(TcMemoryProbe *probe, guint32 asked, double sta
     while (__atomic_load_n(state, __ATOMIC_ACQUIRE) == asked) {
         if (g_atomic_int_get(&probe->stopping))
             return -1;
-        wait_while(state, asked, 2 * longest_interval);
+        if (tc_load_is_in_the_way(load, probe->cgroup) &&
+            __atomic_compare_exchange_n(state, &(guint32){asked}, 0, FALSE, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_RELAXED)) {
+            g_atomic_int_set(&probe->state, TC_MEMORY_NO_ROOM);
+            return -1;
+        }
+        wait_while(state, asked, limited ? watch_interval : 2 * longest_interval);
     }
     return fmax(tc_seconds_now() - start, 0);
 }
@@ -119,8 +128,8 @@ static gboolean run_trial(TcMemoryProbe *probe, TcLoad *load, guint32 number)
     guint32 asked = number * CONTROL_TRIAL_STEPS + CONTROL_TRIAL_ASKED, still = asked + 1;
     double interval =
         fmin(first_interval * exp2((double)number / TRIALS_PER_DOUBLING), longest_interval);
-    double waited =
-        ask_for_standstill(probe, asked, fmax(tc_seconds_now() + interval, probe->affordable_at));
+    double waited = ask_for_standstill(probe, load, asked,
+                                       fmax(tc_seconds_now() + interval, probe->affordable_at));
     if (waited < 0)
         return FALSE;
     keep_off(probe, __atomic_load_n(&trial->processor, __ATOMIC_RELAXED));
@@ -167,6 +176,28 @@ static gboolean outgrows_cache(const TcMemoryProbe *probe, const TcTopology *top
            cache / 2;
 }
 
+/* Chooses the load's threads, or says why there can be none. */
+static TcMemoryState plan_load(TcMemoryProbe *probe, const TcTopology *topology)
+{
+    if (!probe->machine)
+        return TC_MEMORY_NOT_WANTED;
+    /* Unless each rank is bound to cores of its own, the load would land on another rank. Ranks may
+     * also share a quota, and using that up would stop them all. */
+    probe->processor_count =
+        MIN(probe->processor_count, tc_cgroup_cores(probe->cgroup) / probe->ranks);
+    if (probe->processor_count < 2 ||
+        (guint64)probe->ranks * topology->bound_cores > topology->cores)
+        return TC_MEMORY_NO_SPARE_CORE;
+    if (!probe->machine->bandwidth_measured)
+        return probe->machine->short_of_memory ? TC_MEMORY_NO_ROOM : TC_MEMORY_NOT_CALIBRATED;
+    choose_threads(probe);
+    if (probe->sensitivity < least_sensitivity)
+        return TC_MEMORY_NO_SPARE_CORE;
+    keep_off(probe, tc_process_processor((GPid)probe->page->process));
+    return tc_load_fits(topology, probe->threads, probe->ranks) ? TC_MEMORY_PROBED
+                                                                : TC_MEMORY_NO_ROOM;
+}
+
 static gpointer run(gpointer data)
 {
     TcMemoryProbe *probe = data;
@@ -181,21 +212,13 @@ static gpointer run(gpointer data)
 
     probe->processors = (guint *)processors->data;
     probe->processor_count = processors->len;
-    /* Unless each rank is bound to cores of its own, the load would land on another rank. */
-    if ((guint64)probe->ranks * topology.allowed_cores > topology.cores)
-        probe->processor_count = 1;
-    if (probe->machine && probe->machine->bandwidth_measured)
-        choose_threads(probe);
-    keep_off(probe, tc_process_processor((GPid)probe->page->process));
-    g_atomic_int_set(&probe->state, !probe->machine                       ? TC_MEMORY_NOT_WANTED
-                                    : probe->processor_count < 2          ? TC_MEMORY_NO_SPARE_CORE
-                                    : !probe->machine->bandwidth_measured ? TC_MEMORY_NOT_CALIBRATED
-                                    : probe->sensitivity < least_sensitivity
-                                        ? TC_MEMORY_NO_SPARE_CORE
-                                        : TC_MEMORY_PROBED);
-    g_autoptr(TcLoad) load = probe->state == TC_MEMORY_PROBED
-                                 ? tc_load_new(&topology, probe->processors, probe->threads)
-                                 : NULL;
+    g_autoptr(TcCgroup) cgroup = probe->cgroup = tc_cgroup_new("/");
+    g_atomic_int_set(&probe->state, plan_load(probe, &topology));
+    if (probe->state != TC_MEMORY_PROBED)
+        return NULL;
+    g_autoptr(TcLoad) load = tc_load_new(&topology, probe->processors, probe->threads);
+    if (!load)
+        g_atomic_int_set(&probe->state, TC_MEMORY_NO_ROOM);
     for (guint32 number = 1; load && run_trial(probe, load, number); number++)
         continue;
     return NULL;

@@ -1,5 +1,7 @@
 #include "lib/machine/cache.h"
 
+#include "lib/machine/load.h"
+
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
@@ -41,18 +43,41 @@ static char *name_prefix(const TcTopology *topology)
     return g_strconcat("machine-", hash, "-", NULL);
 }
 
-static char *file_name(const TcTopology *topology)
+/* A profile made under a limit never replaces one made without it. */
+static char *file_name(const TcTopology *topology, gboolean short_of_memory)
 {
     g_autofree char *prefix = name_prefix(topology), *allowed = short_hash(topology->allowed);
-    return g_strconcat(prefix, allowed, ".xml", NULL);
+    GString *name = g_string_append(g_string_new(prefix), allowed);
+    if (topology->allowed_cores < topology->bound_cores)
+        g_string_append_printf(name, "-quota-%u", topology->allowed_cores);
+    g_string_append(name, short_of_memory ? "-no-bandwidth.xml" : ".xml");
+    return g_string_free(name, FALSE);
 }
 
-/* The one for exactly these CPUs, or else the widest. */
+/* Whether it holds all that calibrating here would give. */
+static gboolean covers(const TcMachine *machine, const TcTopology *topology)
+{
+    return machine && machine->topology.allowed_cores >= topology->allowed_cores &&
+           !(machine->short_of_memory &&
+             tc_load_fits(topology, MAX(topology->allowed_cores, 1), 1));
+}
+
+static gboolean is_better(const TcMachine *machine, const TcMachine *other,
+                          const TcTopology *topology)
+{
+    if (covers(machine, topology) != covers(other, topology))
+        return covers(machine, topology);
+    if (machine->short_of_memory != other->short_of_memory)
+        return other->short_of_memory;
+    return machine->topology.allowed_cores > other->topology.allowed_cores;
+}
+
+/* The whole one for exactly these CPUs, or else the one that measured most. */
 static TcMachine *find_cached(const TcTopology *topology)
 {
     g_auto(GStrv) directories = cache_directories();
-    g_autofree char *prefix = name_prefix(topology), *exact = file_name(topology);
-    g_autoptr(TcMachine) widest = NULL;
+    g_autofree char *prefix = name_prefix(topology), *exact = file_name(topology, FALSE);
+    g_autoptr(TcMachine) best = NULL;
     for (char **directory = directories; *directory; directory++) {
         g_autoptr(GDir) listing = g_dir_open(*directory, 0, NULL);
         for (const char *name; listing && (name = g_dir_read_name(listing));) {
@@ -63,20 +88,19 @@ static TcMachine *find_cached(const TcTopology *topology)
                     : NULL;
             if (machine && g_str_equal(name, exact))
                 return g_steal_pointer(&machine);
-            if (machine &&
-                (!widest || machine->topology.allowed_cores > widest->topology.allowed_cores)) {
-                g_clear_pointer(&widest, tc_machine_free);
-                widest = g_steal_pointer(&machine);
+            if (machine && (!best || is_better(machine, best, topology))) {
+                g_clear_pointer(&best, tc_machine_free);
+                best = g_steal_pointer(&machine);
             }
         }
     }
-    return g_steal_pointer(&widest);
+    return g_steal_pointer(&best);
 }
 
 static char *store(const TcMachine *machine)
 {
     g_auto(GStrv) directories = cache_directories();
-    g_autofree char *name = file_name(&machine->topology);
+    g_autofree char *name = file_name(&machine->topology, machine->short_of_memory);
     for (char **directory = directories; *directory; directory++) {
         g_autofree char *path = g_build_filename(*directory, name, NULL);
         if (g_mkdir_with_parents(*directory, 0700) == 0 && tc_machine_save(machine, path, NULL))
@@ -93,11 +117,6 @@ static int lock_node(void)
     if (descriptor >= 0)
         flock(descriptor, LOCK_EX);
     return descriptor;
-}
-
-static gboolean covers(const TcMachine *machine, const TcTopology *topology)
-{
-    return machine && machine->topology.allowed_cores >= topology->allowed_cores;
 }
 
 TcMachine *tc_machine_obtain(const TcCalibration *calibration)

@@ -1,5 +1,5 @@
-/* Keeps one profile for each kind of machine and set of allowed CPUs, since a cluster's nodes share
- * one home directory. */
+/* Keeps one profile for each kind of machine, set of allowed CPUs and CPU quota, since a cluster's
+ * nodes share one home directory. */
 #pragma once
 
 #include "lib/machine/calibrate.h"

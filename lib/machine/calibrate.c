@@ -140,8 +140,9 @@ TcMachine *tc_calibrate(const TcCalibration *calibration, GError **error)
     tc_topology_read(&machine->topology, processors);
     if (!calibration->probe || processors->len < 2) {
         g_set_error(error, TC_ERROR, TC_ERROR_FAILED, "%s, so the machine could not be calibrated",
-                    calibration->probe ? "only one core is allowed"
-                                       : "threadcast was built without OpenMP");
+                    !calibration->probe                 ? "threadcast was built without OpenMP"
+                    : machine->topology.bound_cores > 1 ? "the CPU quota is less than two cores"
+                                                        : "only one core is allowed");
         return NULL;
     }
     if (!check_quiet(processors, error))

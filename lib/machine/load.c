@@ -13,6 +13,7 @@ enum {
     CACHES_IN_BUFFER = 4,
     LEAST_BUFFER_BYTES = 64 << 20,
     SHARE_OF_MEMORY = 8,
+    SPARE_BUFFERS = 2, /* room for a program to grow in before the load can be freed */
 };
 
 /* No stride takes this long unless its thread is off its processor. */
@@ -127,17 +128,33 @@ static void await(TcLoad *load, guint others)
     g_atomic_int_set(&load->finished, 0);
 }
 
-TcLoad *tc_load_new(const TcTopology *topology, const guint *processors, guint threads)
+/* Together they outgrow the caches. */
+static guint64 bytes_for_each(const TcTopology *topology, guint threads)
 {
     guint64 reachable = MIN(topology->cache_bytes, threads * topology->near_cache_bytes);
     guint64 each = MAX(CACHES_IN_BUFFER * reachable, LEAST_BUFFER_BYTES) / threads;
     each = MAX(each, CACHES_IN_BUFFER * topology->near_cache_bytes / MIN(threads, 2));
-    each = (each / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
+    return (each / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
+}
+
+gboolean tc_load_fits(const TcTopology *topology, guint threads, guint loads)
+{
+    g_autoptr(TcCgroup) cgroup = tc_cgroup_new("/");
+    guint64 bytes = (bytes_for_each(topology, threads) * threads + HUGE_PAGE_BYTES) * loads;
+    return bytes <= topology->memory_bytes / SHARE_OF_MEMORY &&
+           tc_cgroup_has_room(cgroup, (1 + SPARE_BUFFERS) * bytes);
+}
+
+gboolean tc_load_is_in_the_way(const TcLoad *load, const TcCgroup *cgroup)
+{
+    return !tc_cgroup_has_room(cgroup, SPARE_BUFFERS * (guint64)load->mapped_bytes);
+}
+
+TcLoad *tc_load_new(const TcTopology *topology, const guint *processors, guint threads)
+{
+    guint64 each = bytes_for_each(topology, threads);
     gsize bytes = each * threads + HUGE_PAGE_BYTES;
-    guint8 *mapping =
-        bytes > topology->memory_bytes / SHARE_OF_MEMORY
-            ? MAP_FAILED
-            : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    guint8 *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     madvise(mapping, bytes, MADV_HUGEPAGE);

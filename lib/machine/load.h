@@ -1,12 +1,19 @@
 /* Threads that stream through memory as fast as they can, for as long as they are told to. */
 #pragma once
 
+#include "lib/machine/cgroup.h"
 #include "lib/machine/topology.h"
 
 typedef struct TcLoad TcLoad;
 
+/* Whether there is memory for `loads` loads of that many threads, with plenty to spare. */
+gboolean tc_load_fits(const TcTopology *topology, guint threads, guint loads);
+
+/* Whether others have since used up what was to spare, so that the load should be freed. */
+gboolean tc_load_is_in_the_way(const TcLoad *load, const TcCgroup *cgroup);
+
 /* The calling thread is the first of `threads`, and may be bound to `processors[0]` for good.
- * Returns NULL if there is too little memory to outgrow the caches. */
+ * Ask tc_load_fits first. Returns NULL if the memory is refused. */
 TcLoad *tc_load_new(const TcTopology *topology, const guint *processors, guint threads);
 void tc_load_free(TcLoad *load);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcLoad, tc_load_free)

@@ -87,6 +87,8 @@ static gpointer measure_bandwidth(gpointer data)
 
 void tc_measure_bandwidth(TcMachine *machine, const GArray *processors)
 {
-    g_thread_join(
-        g_thread_new("bandwidth", measure_bandwidth, &(BandwidthJob){machine, processors}));
+    machine->short_of_memory = !tc_load_fits(&machine->topology, processors->len, 1);
+    if (!machine->short_of_memory)
+        g_thread_join(
+            g_thread_new("bandwidth", measure_bandwidth, &(BandwidthJob){machine, processors}));
 }

@@ -3,6 +3,6 @@
 
 #include "lib/machine/profile.h"
 
-/* `processors` holds guint, as tc_topology_read spreads them. Leaves `machine` as it is on failure.
+/* `processors` holds guint, as tc_topology_read spreads them. On failure `machine` keeps its curve.
  */
 void tc_measure_bandwidth(TcMachine *machine, const GArray *processors);

@@ -1,5 +1,7 @@
 #include "lib/machine/topology.h"
 
+#include "lib/machine/cgroup.h"
+
 #include <hwloc.h>
 #include <unistd.h>
 
@@ -37,7 +39,7 @@ static void read_allowed_cores(hwloc_topology_t machine, hwloc_const_cpuset_t al
         if (thread >= 0)
             g_array_append_val(in_order, thread);
     }
-    topology->allowed_cores = in_order->len;
+    topology->bound_cores = in_order->len;
     guint bits = g_bit_storage(in_order->len);
     for (guint i = 0; spread && i < 1u << bits; i++)
         if (reversed_bits(i, bits) < in_order->len)
@@ -46,8 +48,9 @@ static void read_allowed_cores(hwloc_topology_t machine, hwloc_const_cpuset_t al
 
 void tc_topology_read(TcTopology *topology, GArray *spread)
 {
-    *topology =
-        (TcTopology){.memory_bytes = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)getpagesize()};
+    g_autoptr(TcCgroup) cgroup = tc_cgroup_new("/");
+    guint64 installed = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)getpagesize();
+    *topology = (TcTopology){.memory_bytes = MIN(installed, tc_cgroup_memory_limit(cgroup))};
     hwloc_topology_t machine;
     hwloc_topology_init(&machine);
     hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
@@ -65,6 +68,9 @@ void tc_topology_read(TcTopology *topology, GArray *spread)
         hwloc_bitmap_free(allowed);
     }
     hwloc_topology_destroy(machine);
+    topology->allowed_cores = MIN(topology->bound_cores, tc_cgroup_cores(cgroup));
+    if (spread)
+        g_array_set_size(spread, topology->allowed_cores);
     topology->processor =
         g_strstrip(topology->processor ? topology->processor : g_strdup("unknown processor"));
 }

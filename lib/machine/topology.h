@@ -6,11 +6,12 @@
 typedef struct {
     char *processor;
     guint cores, hardware_threads, memory_nodes;
-    guint allowed_cores;
+    guint bound_cores;        /* those of the cpuset and the affinity mask */
+    guint allowed_cores;      /* as many of those as a CPU quota lets run at once */
     char *allowed;            /* the hardware threads, as a list such as 0-3,8 */
     guint64 cache_bytes;      /* the last level, of the whole machine */
     guint64 near_cache_bytes; /* the part of it that one core can use */
-    guint64 memory_bytes;
+    guint64 memory_bytes;     /* the machine's, or a control group's limit if that is less */
 } TcTopology;
 
 /* Fills in what hwloc can tell. If `spread` is given, it receives one allowed hardware thread of
