@@ -28,6 +28,7 @@ libthreadcast_recorder_a_SOURCES = \
 	annotate/process.h annotate/recorder.c annotate/repair.c annotate/repair.h \
 	annotate/sites_only.c annotate/sites_only.h annotate/standstill.c annotate/standstill.h \
 	annotate/store.c annotate/store.h annotate/system.c annotate/system.h annotate/task.c \
+	annotate/calls.c annotate/calls.h \
 	annotate/task.h annotate/trace-format.h annotate/recorder.h
 libthreadcast_recorder_a_CFLAGS = $(GUEST_CFLAGS)
 
@@ -42,7 +43,7 @@ threadcast_recorder_so_SOURCES = \
 threadcast_recorder_so_CFLAGS = $(GUEST_CFLAGS)
 threadcast_recorder_so_LDADD = $(libthreadcast_recorder_a_OBJECTS)
 threadcast_recorder_so_DEPENDENCIES = libthreadcast-recorder.a
-threadcast_recorder_so_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-z,nodelete,-z,defs -o $@
+threadcast_recorder_so_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -pthread -Wl,-z,nodelete,-z,defs -o $@
 
 fortransourcedir = $(pkgdatadir)/fortran
 dist_fortransource_DATA = fortran/advisor_annotate.f90 fortran/stub.c
@@ -119,6 +120,7 @@ libengine_a_SOURCES = \
 	lib/diagnose/diagnosis.c lib/diagnose/diagnosis.h lib/diagnose/module.c \
 	lib/diagnose/ranks.c lib/diagnose/run.c lib/diagnose/survey.c lib/machine/bandwidth.c \
 	lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h lib/machine/calibrate.c \
+	lib/machine/cgroup.c lib/machine/cgroup.h \
 	lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
 	lib/machine/measure_bandwidth.c lib/machine/measure_bandwidth.h lib/machine/profile.c \
 	lib/machine/profile.h lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h \
@@ -266,6 +268,7 @@ threadcast_SOURCES = \
 	advisor/dependencies.c advisor/dependencies.h advisor/doctor.c advisor/explain.c \
 	advisor/help.c advisor/help.h advisor/installation.c advisor/installation.h \
 	advisor/main.c advisor/options.c advisor/options.h advisor/output.c advisor/output.h \
+	advisor/option_file.c advisor/option_file.h \
 	advisor/progress.c advisor/progress.h advisor/question.c advisor/question.h \
 	advisor/ranks.c advisor/ranks.h advisor/report.c advisor/spellings.c advisor/spellings.h \
 	advisor/suggest.c advisor/suggest.h advisor/suitability.c advisor/survey.c \
@@ -295,6 +298,7 @@ end_to_end_tests = \
 	tests/e2e/advisor.test tests/e2e/behaviour.test tests/e2e/bounds.test \
 	tests/e2e/c_interface.test tests/e2e/control.test tests/e2e/dependencies.test \
 	tests/e2e/disk.test tests/e2e/endings.test tests/e2e/formats.test \
+	tests/e2e/cgroups.test \
 	tests/e2e/fortran_interface.test tests/e2e/html.test tests/e2e/installed.test \
 	tests/e2e/interruption.test tests/e2e/streams.test \
 	tests/e2e/itt.test tests/e2e/launchers.test tests/e2e/linking.test tests/e2e/mpi.test \
@@ -325,6 +329,7 @@ tests_unit_unit_SOURCES = \
 	annotate/compact.c annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c \
 	annotate/lock.c annotate/module.c annotate/pairing.c annotate/preemption.c \
 	annotate/process.c annotate/recorder.c annotate/repair.c annotate/sites_only.c \
+	annotate/calls.c tests/unit/machine_cgroup.c \
 	annotate/standstill.c annotate/task.c tests/unit/binary_code.c tests/unit/binary_file.c \
 	tests/unit/binary_loops.c tests/unit/binary_names.c tests/unit/binary_notes.c \
 	tests/unit/binary_producer.c tests/unit/binary_ranges.c \

@@ -106,11 +106,11 @@ static bool skips_lock(int kind, const void *lock)
 #define UNNAMED(what) .kind = threadcast_##what, .naming = threadcast_named_at_run_time
 
 /* Intel's Fortran module passes a length of 32 bits. */
-#define BEGIN(what, skips)                                                                         \
+#define BEGIN(what, skips, frame)                                                                  \
     MODEL(what##A, (const char *text), skips, .kind = threadcast_##what, .name = text,             \
-          .naming = threadcast_named_at_run_time | TRACE_NAME_MAY_BE_QUOTED)                       \
+          .naming = threadcast_named_at_run_time | TRACE_NAME_MAY_BE_QUOTED, .address = (frame))   \
     MODEL(what##AL, (const char *text, uint32_t length), skips, .kind = threadcast_##what,         \
-          .name = text, .naming = threadcast_named_in_fortran, .size = length)
+          .name = text, .naming = threadcast_named_in_fortran, .size = length, .address = (frame))
 
 #define LOCK(symbol, what)                                                                         \
     MODEL(symbol, (const void *lock), skips_lock(threadcast_##what, lock), UNNAMED(what),          \
@@ -124,9 +124,9 @@ static bool skips_lock(int kind, const void *lock)
           .address = (uintptr_t)start, .size = bytes)
 
 /* clang-format off */
-BEGIN(site_begin, false)
-BEGIN(task_begin, skips_begin(text))
-BEGIN(iteration_task, skips_begin(text))
+BEGIN(site_begin, false, *(const uintptr_t *)__builtin_frame_address(0))
+BEGIN(task_begin, skips_begin(text), 0)
+BEGIN(iteration_task, skips_begin(text), 0)
 MODEL(site_end_2, (void), false, UNNAMED(site_end))
 MODEL(task_end_2, (void), skips_end(), UNNAMED(task_end))
 LOCK(lock_acquire_2, lock_acquire)

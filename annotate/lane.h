@@ -22,6 +22,9 @@ struct tcr_context {
     union trace_values memory;
 };
 
+/* Where a function keeps its return address. */
+enum tcr_slot_rule { TCR_SLOT_NOT_SOUGHT, TCR_SLOT_UNKNOWN, TCR_SLOT_BY_STACK, TCR_SLOT_BY_FRAME };
+
 /* One annotation in the program. */
 struct tcr_point {
     struct tcr_point *next_in_bucket;
@@ -34,7 +37,13 @@ struct tcr_point {
     uint32_t fault_counters[TRACE_FAULTS]; /* 0 until needed */
     uint64_t faults[TRACE_FAULTS];
 
+    /* A bit for each of the ways, hashed, in which it was found to be called from an open site. */
+    uint64_t confirmed_callers;
+
     /* For a site. */
+    enum tcr_slot_rule slot_rule; /* if its events do not give the return slot */
+    uintptr_t slot_offset;        /* from the stack pointer */
+    bool bound;                   /* one of its instances was */
     struct tcr_context *contexts;
     uint32_t open_depth; /* of its innermost open instance, or 0 */
     bool detached;       /* it goes on after the function that begins it has returned */

@@ -29,6 +29,7 @@ typedef struct {
     char *function; /* NULL without symbols */
     /* True only where the debug information shows that this code was built with -O0. */
     gboolean unoptimized;
+    gboolean built_by_gcc; /* likewise */
 } TcLocation;
 
 /* Where the instruction that holds `address` came from. Release with tc_location_clear. */

@@ -29,6 +29,7 @@ gboolean tc_unit_is_toolchains(TcUnit *unit);
 
 /* Whether the DWARF shows that `function` was built with -O0. */
 gboolean tc_function_is_unoptimized(Dwarf_Die *function);
+gboolean tc_function_is_built_by_gcc(Dwarf_Die *function);
 
 /* Adds one annotation for each call of a routine in libadvisor. */
 void tc_fortran_calls_add(TcBinary *binary, GPtrArray *annotations);

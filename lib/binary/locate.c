@@ -67,6 +67,7 @@ TcLocation tc_binary_locate(TcBinary *binary, guint64 address)
         location.file = tc_unit_line(unit, address, &location.line);
         Dwarf_Die *function = tc_units_function(binary->units, unit, address);
         if (function) {
+            location.built_by_gcc = tc_function_is_built_by_gcc(function);
             name = innermost_name(&location, unit, function, address);
             location.unoptimized = tc_function_is_unoptimized(function);
         }

@@ -58,6 +58,12 @@ static gboolean clang_left_unmarked(Dwarf_Die *function)
            !dwarf_hasattr_integrate(function, DW_AT_artificial) && keeps_frame_pointer(function);
 }
 
+gboolean tc_function_is_built_by_gcc(Dwarf_Die *function)
+{
+    const char *producer = producer_of(*function);
+    return producer && g_str_has_prefix(producer, "GNU ");
+}
+
 gboolean tc_function_is_unoptimized(Dwarf_Die *function)
 {
     const char *producer = producer_of(*function);

@@ -71,6 +71,7 @@ static const char *const memory_reasons[] = {
     [TC_MEMORY_PROBED] = "the site ran too briefly, or no nearby core was free",
     [TC_MEMORY_NOT_WANTED] = "--no-memory-probe was given",
     [TC_MEMORY_NO_SPARE_CORE] = "there were too few spare cores",
+    [TC_MEMORY_NO_ROOM] = "there was too little memory to spare",
     [TC_MEMORY_NOT_CALIBRATED] = "the machine was not calibrated"};
 
 gboolean tc_report_is_memory_reason(const char *text)

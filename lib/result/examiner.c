@@ -299,6 +299,7 @@ TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
         g_auto(TcLocation) location = tc_binary_locate(examiner->binary, point->address - 1);
         place->function = function_at(examiner->binary, point->address - 1);
         place->unoptimized = location.unoptimized;
+        place->built_by_gcc = location.built_by_gcc;
         if (!point->file && location.line) {
             place->file = g_steal_pointer(&location.file);
             place->line = location.line;

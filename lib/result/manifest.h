@@ -33,6 +33,7 @@ typedef enum {
     TC_MEMORY_NOT_WANTED,
     TC_MEMORY_NO_SPARE_CORE,
     TC_MEMORY_NOT_CALIBRATED,
+    TC_MEMORY_NO_ROOM, /* for the buffer, from the start or once the program had grown */
 } TcMemoryState;
 
 typedef struct {

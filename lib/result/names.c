@@ -94,6 +94,7 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
         known->excerpt_line = place->excerpt_line;
     }
     known->unoptimized |= place->unoptimized;
+    known->built_by_gcc |= place->built_by_gcc;
     known->tail_called |= place->tail_called;
     known->source_only &= place->source_only;
     tc_place_free(place);

@@ -18,21 +18,14 @@ const TcField tc_module_fields[] = {
 };
 
 const TcField tc_place_fields[] = {
-    TC_FIELD(TcPlace, kind, TEXT),
-    TC_FIELD(TcPlace, name, TEXT),
-    TC_FIELD(TcPlace, file, TEXT),
-    TC_FIELD(TcPlace, line, UINT),
-    TC_FIELD(TcPlace, function, TEXT),
-    TC_FIELD(TcPlace, text, TEXT),
-    TC_FIELD(TcPlace, callees, TEXT),
-    TC_FIELD(TcPlace, excerpt, TEXT),
-    TC_FIELD(TcPlace, excerpt_line, UINT),
-    TC_FIELD(TcPlace, address, UINT64),
-    TC_FIELD(TcPlace, source_only, BOOLEAN),
-    TC_FIELD(TcPlace, source_changed, BOOLEAN),
-    TC_FIELD(TcPlace, unoptimized, BOOLEAN),
-    TC_FIELD(TcPlace, tail_called, BOOLEAN),
-    {0},
+    TC_FIELD(TcPlace, kind, TEXT),           TC_FIELD(TcPlace, name, TEXT),
+    TC_FIELD(TcPlace, file, TEXT),           TC_FIELD(TcPlace, line, UINT),
+    TC_FIELD(TcPlace, function, TEXT),       TC_FIELD(TcPlace, text, TEXT),
+    TC_FIELD(TcPlace, callees, TEXT),        TC_FIELD(TcPlace, excerpt, TEXT),
+    TC_FIELD(TcPlace, excerpt_line, UINT),   TC_FIELD(TcPlace, address, UINT64),
+    TC_FIELD(TcPlace, source_only, BOOLEAN), TC_FIELD(TcPlace, source_changed, BOOLEAN),
+    TC_FIELD(TcPlace, unoptimized, BOOLEAN), TC_FIELD(TcPlace, built_by_gcc, BOOLEAN),
+    TC_FIELD(TcPlace, tail_called, BOOLEAN), {0},
 };
 
 void tc_place_free(TcPlace *place)

@@ -33,6 +33,7 @@ typedef struct {
     gboolean source_only;    /* it is not in the binary */
     gboolean source_changed; /* the file was edited after the build, and this line differs */
     gboolean unoptimized, tail_called;
+    gboolean built_by_gcc;
 } TcPlace;
 
 extern const TcField tc_module_fields[], tc_place_fields[];
