@@ -1,6 +1,7 @@
 /* Finds the calls of libadvisor's routines in machine code. Fortran has no way to leave notes. */
 #include "lib/binary/internal.h"
 
+#include "lib/binary/aarch64.h"
 #include "lib/binary/ranges.h"
 #include "lib/binary/x86_arguments.h"
 #include "lib/source/kind.h"
@@ -57,16 +58,13 @@ static void add_call(const Search *search, const TcKind *kind, const char *name,
 
 static void search_aarch64(const Search *search, const guint8 *code, gsize size, guint64 address)
 {
-    enum { B_OR_BL_MASK = 0x7c000000, B_OR_BL = 0x14000000, OPCODE_BITS = 6 };
-    guint32 word;
-    for (gsize at = 0; at + sizeof word <= size; at += sizeof word) {
-        memcpy(&word, code + at, sizeof word);
-        if ((word & B_OR_BL_MASK) != B_OR_BL)
-            continue;
-        gint64 words = (gint32)(word << OPCODE_BITS) >> OPCODE_BITS;
-        const TcKind *kind = kind_at(search, address + at + (guint64)words * sizeof word);
+    g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
+    tc_aarch64_decode(instructions, code, size, address);
+    for (guint i = 0; i < instructions->len; i++) {
+        const TcInstruction *call = &g_array_index(instructions, TcInstruction, i);
+        const TcKind *kind = kind_at(search, call->target);
         if (kind)
-            add_call(search, kind, NULL, address + at + sizeof word);
+            add_call(search, kind, NULL, call->address + call->size);
     }
 }
 

@@ -1,14 +1,16 @@
 #include "lib/binary/instructions.h"
 
+#include "lib/binary/aarch64.h"
+
 #include <capstone.h>
 #include <elf.h>
 
-enum { EVEX = 0x62, VEX3 = 0xc4, VEX2 = 0xc5, VZEROUPPER = 0x77, AARCH64_SIZE = 4 };
+enum { EVEX = 0x62, VEX3 = 0xc4, VEX2 = 0xc5, VZEROUPPER = 0x77 };
 
 /* What the instructions so far, read in order of address, left behind for an indirect jump. */
 typedef struct {
     guint64 addresses[X86_REG_ENDING]; /* the last that a `lea` put in each register */
-    guint64 table, page, slot;
+    guint64 table;
     guint8 entry_size;
 } Trail;
 
@@ -122,60 +124,13 @@ static void read_x86(csh decoder, const cs_insn *decoded, Trail *trail, TcInstru
     trail->table = 0;
 }
 
-static TcStep aarch64_step(const cs_insn *decoded)
-{
-    const arm64_cc condition = decoded->detail->arm64.cc;
-    switch (decoded->id) {
-    case ARM64_INS_NOP:
-        return TC_STEP_PADDING;
-    case ARM64_INS_BL:
-    case ARM64_INS_BLR:
-        return TC_STEP_CALL;
-    case ARM64_INS_B:
-        return condition == ARM64_CC_INVALID || condition == ARM64_CC_AL ? TC_STEP_JUMP
-                                                                         : TC_STEP_BRANCH;
-    case ARM64_INS_BR:
-        return TC_STEP_JUMP;
-    case ARM64_INS_CBZ:
-    case ARM64_INS_CBNZ:
-    case ARM64_INS_TBZ:
-    case ARM64_INS_TBNZ:
-        return TC_STEP_BRANCH;
-    case ARM64_INS_RET:
-        return TC_STEP_RETURN;
-    case ARM64_INS_BRK:
-        return TC_STEP_TRAP;
-    default:
-        return TC_STEP_PLAIN;
-    }
-}
-
-static void read_aarch64(const cs_insn *decoded, Trail *trail, TcInstruction *instruction)
-{
-    const cs_arm64 *detail = &decoded->detail->arm64;
-    instruction->step = aarch64_step(decoded);
-    if (!detail->op_count)
-        return;
-    const cs_arm64_op *last = &detail->operands[detail->op_count - 1];
-    if (has_destination(instruction->step)) {
-        if (last->type == ARM64_OP_IMM)
-            instruction->target = (guint64)last->imm;
-        else
-            instruction->slot = trail->slot;
-        trail->slot = 0;
-    } else if (decoded->id == ARM64_INS_LDR && last->type == ARM64_OP_MEM) {
-        trail->slot = trail->page ? trail->page + (guint64)last->mem.disp : 0;
-    }
-    trail->page = decoded->id == ARM64_INS_ADRP ? (guint64)last->imm : 0;
-}
-
 gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
                                 guint64 address)
 {
-    const gboolean x86 = machine == EM_X86_64;
+    if (machine == EM_AARCH64)
+        return tc_aarch64_decode(instructions, code, size, address);
     csh decoder;
-    if ((!x86 && machine != EM_AARCH64) ||
-        cs_open(x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, x86 ? CS_MODE_64 : CS_MODE_ARM, &decoder))
+    if (machine != EM_X86_64 || cs_open(CS_ARCH_X86, CS_MODE_64, &decoder))
         return FALSE;
     cs_option(decoder, CS_OPT_DETAIL, CS_OPT_ON);
     cs_insn *decoded = cs_malloc(decoder);
@@ -186,15 +141,10 @@ gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint
         const uint8_t *bytes = code + at;
         size_t left = size - at;
         uint64_t next = address + at;
-        TcInstruction instruction = {.address = next, .size = x86 ? vector_size(bytes, left) : 0};
+        TcInstruction instruction = {.address = next, .size = vector_size(bytes, left)};
         if (!instruction.size && cs_disasm_iter(decoder, &bytes, &left, &next, decoded)) {
             instruction.size = decoded->size;
-            if (x86)
-                read_x86(decoder, decoded, &trail, &instruction);
-            else
-                read_aarch64(decoded, &trail, &instruction);
-        } else if (!x86 && left >= AARCH64_SIZE) {
-            instruction.size = AARCH64_SIZE; /* such as SVE, which has no branches of its own */
+            read_x86(decoder, decoded, &trail, &instruction);
         }
         if (!instruction.size)
             break;

@@ -96,6 +96,18 @@ Test(binary_loops, aarch64)
         "12210");
 }
 
+Test(binary_loops, aarch64_destinations)
+{
+    /* adrp x16, .-0x1000; ldr x17, [x16, #24]; br x17; tbz w0, #0, .-12; bl .+8 */
+    static const guint32 code[] = {0xf0fffff0, 0xf9400e11, 0xd61f0220, 0x3607ffa0, 0x94000002};
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
+    cr_assert(tc_instructions_decode(all, EM_AARCH64, (const guint8 *)code, sizeof code, 0x5010));
+    const TcInstruction *at = &g_array_index(all, TcInstruction, 0);
+    cr_expect(at[2].step == TC_STEP_JUMP && at[2].slot == 0x4018);
+    cr_expect(at[3].step == TC_STEP_BRANCH && at[3].target == 0x5010);
+    cr_expect(at[4].step == TC_STEP_CALL && at[4].target == 0x5028);
+}
+
 Test(binary_loops, undecodable)
 {
     g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
