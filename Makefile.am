@@ -92,6 +92,11 @@ libengine_a_SOURCES = \
 	lib/binary/locate.c lib/binary/loop_places.c lib/binary/loops.c lib/binary/loops.h \
 	lib/binary/names.c lib/binary/names.h lib/binary/notes.c lib/binary/notes.h \
 	lib/binary/optimization.c lib/binary/producer.h lib/binary/ranges.c lib/binary/ranges.h \
+	lib/binary/aarch64.c \
+	lib/binary/aarch64.h \
+	lib/binary/build.h \
+	lib/binary/source_paths.c \
+	lib/binary/source_paths.h \
 	lib/binary/routine.c lib/binary/routine.h lib/binary/scopes.c lib/binary/units.c \
 	lib/binary/units.h lib/binary/unwind_ranges.c lib/binary/unwind_ranges.h \
 	lib/binary/user_code.c lib/binary/variables.c lib/binary/variables.h \
@@ -172,6 +177,8 @@ libengine_a_SOURCES = \
 	lib/source/fortran_statements.h lib/source/kind.c lib/source/kind.h lib/source/literal.c \
 	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
 	lib/source/loop_changes.c lib/source/loop_form.c lib/source/loop_form.h \
+	lib/source/language.c \
+	lib/source/language.h \
 	lib/source/loop_lines.c lib/source/loop_lines.h lib/source/loop_syntax.h \
 	lib/source/path.c lib/source/path.h lib/source/pattern.c lib/source/pattern.h \
 	lib/source/scanner.c lib/source/scanner.h lib/source/site_body.c lib/source/site_body.h \
@@ -296,6 +303,7 @@ endif !RECORDER_ONLY
 end_to_end_tests = \
 	tests/e2e/assurance.test \
 	tests/e2e/advisor.test tests/e2e/behaviour.test tests/e2e/bounds.test \
+	tests/e2e/builds.test \
 	tests/e2e/c_interface.test tests/e2e/control.test tests/e2e/dependencies.test \
 	tests/e2e/disk.test tests/e2e/endings.test tests/e2e/formats.test \
 	tests/e2e/cgroups.test \

@@ -1,7 +1,11 @@
 #include "lib/binary/internal.h"
 
 #include "lib/binary/debug_file.h"
+#include "lib/binary/instances.h"
 #include "lib/binary/notes.h"
+#include "lib/binary/source_paths.h"
+
+#include <string.h>
 
 /* Its addresses and DWARF mean nothing until it is linked. */
 static gboolean is_object_file(const TcBinary *binary)
@@ -24,13 +28,33 @@ static void replace_functions(TcBinary *binary, const TcElfFile *file, GElf_Word
     binary->has_symbols = table_type == SHT_SYMTAB && binary->functions->len > 0;
 }
 
+static void read_units(TcBinary *binary, const TcElfFile *file)
+{
+    enum { ZSTD = 2 }; /* ELFCOMPRESS_ZSTD, which <elf.h> has only since glibc 2.37 */
+    const gboolean has_dwarf = !is_object_file(binary) && tc_elf_file_has_dwarf(file);
+    const guint failing = has_dwarf ? tc_elf_file_failing_compression(file) : 0;
+    tc_units_free(binary->units);
+    binary->units = tc_units_read(has_dwarf && !failing ? file->elf : NULL);
+    if (binary->units->all->len)
+        binary->debug_fault = TC_DEBUG_SOUND;
+    else if (has_dwarf)
+        binary->debug_fault = failing == ZSTD ? TC_DEBUG_ZSTD : TC_DEBUG_DAMAGED;
+}
+
 static void use_debug_file(TcBinary *binary)
 {
     if (!binary->has_symbols)
         replace_functions(binary, binary->debug_file, SHT_SYMTAB);
-    if (!binary->units->all->len) {
-        tc_units_free(binary->units);
-        binary->units = tc_units_read(binary->debug_file->elf);
+    if (!binary->units->all->len)
+        read_units(binary, binary->debug_file);
+}
+
+void tc_binary_seek_sources_around(TcBinary *binary, const char *directory)
+{
+    g_autofree char *root = g_canonicalize_filename(directory, NULL);
+    for (char *end = strchr(root, '\0'); end && end > root; end = strrchr(root, '/')) {
+        *end = '\0';
+        tc_source_paths_add_root(binary->units->source_paths, root);
     }
 }
 
@@ -41,8 +65,10 @@ TcBinary *tc_binary_open(const char *path, const char *const *search_dirs, GErro
         return NULL;
     TcBinary *binary = g_new0(TcBinary, 1);
     binary->file = file;
+    binary->instances = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    binary->builds = g_hash_table_new(NULL, NULL);
     binary->interpreter = tc_elf_file_interpreter(file);
-    binary->units = tc_units_read(is_object_file(binary) ? NULL : file->elf);
+    read_units(binary, file);
     replace_functions(binary, file, SHT_SYMTAB);
 
     if (!is_object_file(binary) && (!binary->has_symbols || !binary->units->all->len))
@@ -53,6 +79,11 @@ TcBinary *tc_binary_open(const char *path, const char *const *search_dirs, GErro
         replace_functions(binary, file, SHT_DYNSYM);
     if (is_object_file(binary))
         g_array_set_size(binary->functions, 0);
+
+    for (const char *const *directory = search_dirs; directory && *directory; directory++)
+        tc_source_paths_add_root(binary->units->source_paths, *directory);
+    g_autofree char *home = g_path_get_dirname(path);
+    tc_binary_seek_sources_around(binary, home);
     return binary;
 }
 
@@ -65,6 +96,8 @@ void tc_binary_free(TcBinary *binary)
     g_clear_pointer(&binary->static_ranges, g_array_unref);
     g_clear_pointer(&binary->data_symbols, g_array_unref);
     tc_routines_free(binary->routines);
+    g_hash_table_unref(binary->instances);
+    g_hash_table_unref(binary->builds);
     tc_units_free(binary->units);
     g_array_unref(binary->functions);
     g_free(binary->interpreter);
@@ -92,6 +125,22 @@ gboolean tc_binary_has_debug_info(const TcBinary *binary)
 {
     return is_object_file(binary) ? tc_elf_file_has_dwarf(binary->file)
                                   : has_users_unit(binary->units);
+}
+
+TcDebugFault tc_binary_debug_fault(const TcBinary *binary)
+{
+    for (guint i = 0; i < binary->units->all->len; i++)
+        if (tc_unit_lacks_dwo(binary->units->all->pdata[i]))
+            return TC_DEBUG_DWO_LOST;
+    return binary->debug_fault;
+}
+
+GPtrArray *tc_binary_instances(TcBinary *binary, Dwarf_Die *function)
+{
+    GPtrArray *instances = g_hash_table_lookup(binary->instances, function);
+    if (!instances)
+        g_hash_table_insert(binary->instances, function, instances = tc_instances_read(function));
+    return instances;
 }
 
 TcMarks tc_binary_marks(TcBinary *binary)

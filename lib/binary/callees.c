@@ -25,9 +25,9 @@ static gboolean is_same_file(const char *path, const char *file)
     return !before || path[before - 1] == '/';
 }
 
-static gboolean is_among(const Lines *lines, TcPosition position)
+static gboolean is_in_file(const Lines *lines, TcPosition position)
 {
-    if (!position.file || position.line < lines->first || position.line > lines->last)
+    if (!position.file)
         return FALSE;
     g_autofree char *path = tc_unit_path(lines->unit, position.file);
     return g_str_equal(position.file, lines->file) || is_same_file(path, lines->file);
@@ -87,19 +87,67 @@ static void add_callee(GHashTable *names, TcBinary *binary, const TcInstruction 
     }
 }
 
+typedef struct {
+    TcPosition position;
+    TcInstance *inlined; /* or else it is made by `instruction` */
+    const TcInstruction *instruction;
+} Call;
+
+static int compare_lines(gconstpointer first, gconstpointer second)
+{
+    const guint a = ((const Call *)first)->position.line, b = ((const Call *)second)->position.line;
+    return (a > b) - (a < b);
+}
+
+/* Sorted by line, since one function may have any number of sites. */
+static GArray *list_calls(TcBinary *binary, TcRoutine *routine)
+{
+    GArray *calls = g_array_new(FALSE, FALSE, sizeof(Call));
+    tc_routine_analyze(binary, routine);
+    for (guint i = 1; i < routine->instances->len; i++) {
+        TcInstance *inlined = routine->instances->pdata[i];
+        const Call call = {tc_instance_call(inlined), inlined, NULL};
+        g_array_append_val(calls, call);
+    }
+    for (guint i = 0; i < routine->instructions->len; i++) {
+        const TcInstruction *at = &g_array_index(routine->instructions, TcInstruction, i);
+        if (!is_call(routine, at))
+            continue;
+        TcInstance *caller = tc_instance_at(routine->instances->pdata[0], at->address);
+        const Call call = {tc_instance_position(caller, routine->unit, at->address), NULL, at};
+        g_array_append_val(calls, call);
+    }
+    g_array_sort(calls, compare_lines);
+    return calls;
+}
+
+static guint first_call_from(const GArray *calls, guint line)
+{
+    guint low = 0, high = calls->len;
+    while (low < high) {
+        const guint middle = low + (high - low) / 2;
+        if (g_array_index(calls, Call, middle).position.line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void add_callees(GHashTable *names, TcBinary *binary, TcRoutine *routine, const Lines *lines)
 {
-    tc_routine_analyze(binary, routine);
-    for (guint i = 1; i < routine->instances->len; i++)
-        if (is_among(lines, tc_instance_call(routine->instances->pdata[i])))
-            add_name(names, tc_instance_name(routine->instances->pdata[i]));
-    for (guint i = 0; i < routine->instructions->len; i++) {
-        const TcInstruction *call = &g_array_index(routine->instructions, TcInstruction, i);
-        if (!is_call(routine, call))
+    if (!routine->calls)
+        routine->calls = list_calls(binary, routine);
+    for (guint i = first_call_from(routine->calls, lines->first); i < routine->calls->len; i++) {
+        const Call *call = &g_array_index(routine->calls, Call, i);
+        if (call->position.line > lines->last)
+            break;
+        if (!is_in_file(lines, call->position))
             continue;
-        TcInstance *caller = tc_instance_at(routine->instances->pdata[0], call->address);
-        if (is_among(lines, tc_instance_position(caller, routine->unit, call->address)))
-            add_callee(names, binary, call);
+        if (call->inlined)
+            add_name(names, tc_instance_name(call->inlined));
+        else
+            add_callee(names, binary, call->instruction);
     }
 }
 
@@ -108,7 +156,7 @@ GStrv tc_binary_callees(TcBinary *binary, guint64 address, const char *file, gui
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     TcRoutine *routine = tc_routine_at(binary, address);
-    if (routine && routine->die && file)
+    if (routine && routine->unit && file)
         add_callees(names, binary, routine, &(Lines){routine->unit, file, first, last});
 
     GPtrArray *sorted = g_ptr_array_new();

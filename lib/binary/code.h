@@ -8,6 +8,7 @@ typedef struct {
     /* Demangled. For a loop, the function whose source holds it. NULL without symbols. */
     char *function;
     char *file; /* NULL without debug information */
+    TcLanguage language;
     guint line; /* of a function's declaration, or of a loop's `for` or `do` */
     /* Its addresses, from first to last. All parts of a stripped function give the same. */
     guint64 low, high;

@@ -77,6 +77,16 @@ gboolean tc_elf_file_has_dwarf(const TcElfFile *file)
            tc_elf_file_next_section(file, NULL, ".zdebug_info");
 }
 
+guint tc_elf_file_failing_compression(const TcElfFile *file)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Chdr compression;
+        if (gelf_getchdr(section, &compression) && elf_compress(section, 0, 0) < 0)
+            return compression.ch_type;
+    }
+    return 0;
+}
+
 char *tc_elf_file_interpreter(const TcElfFile *file)
 {
     size_t size = 0;

@@ -20,6 +20,9 @@ Elf_Scn *tc_elf_file_next_section(const TcElfFile *file, Elf_Scn *previous, cons
 
 gboolean tc_elf_file_has_dwarf(const TcElfFile *file);
 
+/* The ELFCOMPRESS_ type of a debug section that libelf cannot expand; 0 if there is none. */
+guint tc_elf_file_failing_compression(const TcElfFile *file);
+
 /* The dynamic loader that it asks for, or NULL. The caller frees it. */
 char *tc_elf_file_interpreter(const TcElfFile *file);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/binary/binary.h"
+#include "lib/binary/build.h"
 #include "lib/binary/elf_file.h"
 #include "lib/binary/units.h"
 
@@ -14,9 +15,11 @@ struct TcBinary {
     GArray *functions;    /* as from tc_elf_file_functions */
     gboolean has_symbols; /* otherwise `functions` are only the exported ones */
     TcUnits *units;
-    TcRoutines *routines; /* this and the rest are made on first use */
-    GHashTable *decoded;  /* TcFunction, by entry */
-    GPtrArray *statics;   /* TcVariable */
+    TcDebugFault debug_fault;       /* why there are no units */
+    GHashTable *instances, *builds; /* by a function's Dwarf_Die, as they are asked for */
+    TcRoutines *routines;           /* this and the rest are made on first use */
+    GHashTable *decoded;            /* TcFunction, by entry */
+    GPtrArray *statics;             /* TcVariable */
     GArray *static_ranges, *data_symbols;
 };
 
@@ -27,9 +30,13 @@ gboolean tc_unit_is_users(TcUnit *unit);
 
 gboolean tc_unit_is_toolchains(TcUnit *unit);
 
-/* Whether the DWARF shows that `function` was built with -O0. */
-gboolean tc_function_is_unoptimized(Dwarf_Die *function);
 gboolean tc_function_is_built_by_gcc(Dwarf_Die *function);
+
+/* What the DWARF shows of how `function` was compiled. */
+TcBuild tc_binary_function_build(TcBinary *binary, Dwarf_Die *function);
+
+/* As from tc_instances_read, for an entry that the units own. Owned by `binary`. */
+GPtrArray *tc_binary_instances(TcBinary *binary, Dwarf_Die *function);
 
 /* Adds one annotation for each call of a routine in libadvisor. */
 void tc_fortran_calls_add(TcBinary *binary, GPtrArray *annotations);

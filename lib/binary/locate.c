@@ -1,21 +1,11 @@
 /* From an address to its file, line and function. */
 #include "lib/binary/internal.h"
 
+#include "lib/binary/instances.h"
 #include "lib/binary/ranges.h"
 #include "lib/source/path.h"
 
 #include <dwarf.h>
-
-static gboolean find_inner_scope(Dwarf_Die *scope, guint64 address, Dwarf_Die *inner)
-{
-    if (dwarf_child(scope, inner) != 0)
-        return FALSE;
-    do {
-        if (dwarf_haspc(inner, address) > 0)
-            return TRUE;
-    } while (dwarf_siblingof(inner, inner) == 0);
-    return FALSE;
-}
 
 /* With line tables only, clang gives an inlined function a name but no file. */
 static gboolean is_from_our_header(Dwarf_Die *inlined)
@@ -26,35 +16,30 @@ static gboolean is_from_our_header(Dwarf_Die *inlined)
                 : name && g_str_has_prefix(name, "threadcast_");
 }
 
-static void move_to_call(TcLocation *location, TcUnit *unit, Dwarf_Die *inlined)
+static void move_to_call(TcLocation *location, TcUnit *unit, TcInstance *inlined)
 {
-    Dwarf_Attribute attribute;
-    Dwarf_Word line;
-    const char *file = tc_die_file(inlined, DW_AT_call_file);
-    if (!file || dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0)
+    const TcPosition call = tc_instance_call(inlined);
+    if (!call.file || !call.line)
         return;
     g_free(location->file);
-    location->file = tc_unit_path(unit, file);
-    location->line = (guint)line;
+    location->file = tc_unit_path(unit, call.file);
+    location->line = call.line;
 }
 
 /* The innermost function at `address`, inlined or not. Code inlined from threadcast's header counts
  * as the user's line that asked for it. */
-static const char *innermost_name(TcLocation *location, TcUnit *unit, Dwarf_Die *function,
+static const char *innermost_name(TcLocation *location, TcUnit *unit, TcInstance *instance,
                                   guint64 address)
 {
-    const char *name = tc_die_string(function, DW_AT_name);
-    for (Dwarf_Die scope = *function, inner; find_inner_scope(&scope, address, &inner);
-         scope = inner) {
-        if (dwarf_tag(&inner) != DW_TAG_inlined_subroutine)
-            continue;
-        if (is_from_our_header(&inner)) {
-            move_to_call(location, unit, &inner);
+    for (const TcRange *inner; (inner = tc_ranges_find(instance->children, address));) {
+        TcInstance *inlined = inner->value;
+        if (is_from_our_header(&inlined->die)) {
+            move_to_call(location, unit, inlined);
             break;
         }
-        name = tc_die_string(&inner, DW_AT_name);
+        instance = inlined;
     }
-    return name;
+    return tc_die_string(&instance->die, DW_AT_name);
 }
 
 TcLocation tc_binary_locate(TcBinary *binary, guint64 address)
@@ -68,9 +53,13 @@ TcLocation tc_binary_locate(TcBinary *binary, guint64 address)
         Dwarf_Die *function = tc_units_function(binary->units, unit, address);
         if (function) {
             location.built_by_gcc = tc_function_is_built_by_gcc(function);
-            name = innermost_name(&location, unit, function, address);
-            location.unoptimized = tc_function_is_unoptimized(function);
+            name = innermost_name(&location, unit, tc_binary_instances(binary, function)->pdata[0],
+                                  address);
+            location.unoptimized =
+                tc_binary_function_build(binary, function) == TC_BUILD_UNOPTIMIZED;
         }
+        if (location.file)
+            location.language = tc_unit_language(unit, location.file);
     }
     if (!name) {
         const TcRange *symbol = tc_ranges_find(binary->functions, address);

@@ -90,7 +90,9 @@ static const GArray *source_loops(TcBinary *binary, TcUnit *unit, const char *fi
     g_autofree char *path = tc_unit_path(unit, file);
     gpointer loops;
     if (!g_hash_table_lookup_extended(binary->routines->source_loops, path, NULL, &loops)) {
-        loops = is_edited_since_build(binary, path) ? NULL : tc_source_loop_lines(path);
+        loops = is_edited_since_build(binary, path)
+                    ? NULL
+                    : tc_source_loop_lines_in(path, tc_unit_language(unit, path));
         g_hash_table_insert(binary->routines->source_loops, g_steal_pointer(&path), loops);
     }
     return loops;
@@ -178,7 +180,7 @@ static gboolean is_same_place(const TcLoopPlace *left, const TcLoopPlace *right)
 
 void tc_routine_place_loops(TcBinary *binary, TcRoutine *routine)
 {
-    if (routine->places || !routine->die || !routine->loops || !routine->loops->all->len)
+    if (routine->places || !routine->unit || !routine->loops || !routine->loops->all->len)
         return;
     const GPtrArray *all = routine->loops->all;
     g_autofree Spread *spreads = measure_spreads(routine);

@@ -16,8 +16,8 @@ static void free_routine(gpointer data)
     TcRoutine *routine = data;
     g_free(routine->name);
     g_array_unref(routine->pieces);
-    g_clear_pointer(&routine->instances, g_ptr_array_unref);
     g_clear_pointer(&routine->instructions, g_array_unref);
+    g_clear_pointer(&routine->calls, g_array_unref);
     tc_loops_free(routine->loops);
     g_free(routine->places);
     g_free(routine);
@@ -107,7 +107,7 @@ TcRoutine *tc_routine_at(TcBinary *binary, guint64 address)
                            .low = g_array_index(pieces, TcRange, 0).low,
                            .high = g_array_index(pieces, TcRange, pieces->len - 1).reach,
                            .is_stub = stub != NULL,
-                           .unit = die ? unit : NULL,
+                           .unit = die || (unit && tc_unit_lacks_dwo(unit)) ? unit : NULL,
                            .die = die};
     routine->name = routine_name(routine);
     g_hash_table_insert(routines->by_entry, &routine->entry, routine);
@@ -218,7 +218,9 @@ void tc_routine_analyze(TcBinary *binary, TcRoutine *routine)
 {
     if (routine->instructions)
         return;
-    routine->instances = routine->die ? tc_instances_read(routine->die) : NULL;
+    if (routine->unit)
+        routine->instances =
+            tc_binary_instances(binary, routine->die ? routine->die : &routine->unit->root);
     routine->instructions = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
     if (!decode(binary->file, routine, routine->instructions))
         return;

@@ -17,13 +17,14 @@ typedef struct {
     GArray *pieces;     /* sealed ranges */
     guint64 entry, low, high;
     gboolean is_stub;
-    TcUnit *unit; /* NULL without debug information, as is `die` */
-    Dwarf_Die *die;
+    TcUnit *unit;   /* NULL without debug information */
+    Dwarf_Die *die; /* also NULL if the unit's .dwo file is lost */
 
     /* The rest is made on first use. */
     enum { TC_RETURN_UNKNOWN, TC_RETURNS, TC_NEVER_RETURNS } returning;
-    GPtrArray *instances; /* as from tc_instances_read */
+    GPtrArray *instances; /* as from tc_binary_instances */
     GArray *instructions; /* those that could be decoded */
+    GArray *calls;        /* for tc_binary_callees */
     TcLoops *loops;       /* stays NULL unless all could */
     TcLoopPlace *places;  /* for each of `loops`; NULL without debug information */
 } TcRoutine;

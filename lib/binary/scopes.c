@@ -23,9 +23,11 @@ static void clear_scope(gpointer data)
 static TcScope make_scope(const Chain *chain, const char *function, TcPosition position,
                           guint64 low, guint64 end)
 {
+    TcUnit *unit = chain->routine->unit;
     return (TcScope){
         .function = g_strdup(function),
-        .file = position.file ? tc_unit_path(chain->routine->unit, position.file) : NULL,
+        .file = position.file ? tc_unit_path(unit, position.file) : NULL,
+        .language = position.file ? tc_unit_language(unit, position.file) : TC_LANGUAGE_UNKNOWN,
         .line = position.file ? position.line : 0,
         .low = low,
         .high = end - 1,

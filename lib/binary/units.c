@@ -1,12 +1,13 @@
 #include "lib/binary/units.h"
 
 #include "lib/binary/ranges.h"
+#include "lib/binary/source_paths.h"
 
 #include <dwarf.h>
 #include <string.h>
 
 /* Linkers move the ranges of discarded code to address 0 or 1. */
-enum { LAST_TOMBSTONE = 1, DEEPEST_NESTING = 64 };
+enum { LAST_TOMBSTONE = 1, DEEPEST_NESTING = 64, LONGEST_ORIGIN_CHAIN = 8 };
 
 void tc_die_add_ranges(GArray *ranges, Dwarf_Die *die, gpointer value)
 {
@@ -31,6 +32,8 @@ TcUnits *tc_units_read(Elf *elf)
     units->all = g_ptr_array_new_with_free_func(free_unit);
     units->ranges = tc_ranges_new();
     units->function_dies = g_ptr_array_new_with_free_func(g_free);
+    units->by_cu = g_hash_table_new(NULL, NULL);
+    units->source_paths = tc_source_paths_new();
 
     Dwarf_CU *cursor = NULL;
     Dwarf_Die root;
@@ -40,7 +43,9 @@ TcUnits *tc_units_read(Elf *elf)
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
         TcUnit *unit = g_new0(TcUnit, 1);
+        unit->owner = units;
         unit->root = root;
+        g_hash_table_insert(units->by_cu, root.cu, unit);
         g_ptr_array_add(units->all, unit);
         tc_die_add_ranges(units->ranges, &unit->root, unit);
     }
@@ -52,6 +57,9 @@ void tc_units_free(TcUnits *units)
 {
     if (!units)
         return;
+    tc_source_paths_free(units->source_paths);
+    g_clear_pointer(&units->linked, g_hash_table_unref);
+    g_hash_table_unref(units->by_cu);
     g_ptr_array_unref(units->function_dies);
     g_array_unref(units->ranges);
     g_ptr_array_unref(units->all);
@@ -73,6 +81,99 @@ Dwarf_Die tc_unit_contents(TcUnit *unit)
         type == DW_UT_skeleton && split.addr)
         return split;
     return unit->root;
+}
+
+gboolean tc_unit_lacks_dwo(TcUnit *unit)
+{
+    uint8_t type;
+    return dwarf_cu_info(unit->root.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) == 0 &&
+           type == DW_UT_skeleton && tc_unit_contents(unit).cu == unit->root.cu;
+}
+
+gboolean tc_unit_is_link_step(TcUnit *unit)
+{
+    return g_strcmp0(dwarf_diename(&unit->root), "<artificial>") == 0;
+}
+
+Dwarf_Die tc_die_origin(Dwarf_Die *die)
+{
+    Dwarf_Die origin = *die, next;
+    Dwarf_Attribute attribute;
+    for (int i = 0;
+         i < LONGEST_ORIGIN_CHAIN &&
+         dwarf_formref_die(dwarf_attr(&origin, DW_AT_abstract_origin, &attribute), &next);
+         i++)
+        origin = next;
+    return origin;
+}
+
+TcUnit *tc_units_origin(const TcUnits *units, Dwarf_Die *die)
+{
+    Dwarf_CU *cu = tc_die_origin(die).cu;
+    Dwarf_Die skeleton;
+    uint8_t type;
+    if (dwarf_cu_info(cu, NULL, &type, NULL, &skeleton, NULL, NULL, NULL) == 0 &&
+        type == DW_UT_split_compile)
+        cu = skeleton.cu;
+    return g_hash_table_lookup(units->by_cu, cu);
+}
+
+static void index_linked(GHashTable *linked, Dwarf_Die *parent, int depth)
+{
+    Dwarf_Die child;
+    for (int end = depth > DEEPEST_NESTING || dwarf_child(parent, &child); !end;
+         end = dwarf_siblingof(&child, &child)) {
+        if (dwarf_tag(&child) == DW_TAG_inlined_subroutine)
+            continue;
+        if (dwarf_hasattr(&child, DW_AT_location) || dwarf_hasattr(&child, DW_AT_low_pc) ||
+            dwarf_hasattr(&child, DW_AT_ranges))
+            g_hash_table_insert(linked, tc_die_origin(&child).addr,
+                                g_memdup2(&child, sizeof child));
+        index_linked(linked, &child, depth + 1);
+    }
+}
+
+Dwarf_Die tc_units_linked_die(TcUnits *units, Dwarf_Die *die)
+{
+    if (!units->linked) {
+        units->linked = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+        for (guint i = 0; i < units->all->len; i++)
+            if (tc_unit_is_link_step(units->all->pdata[i]))
+                index_linked(units->linked, &((TcUnit *)units->all->pdata[i])->root, 0);
+    }
+    const Dwarf_Die *linked = g_hash_table_lookup(units->linked, die->addr);
+    return linked ? *linked : *die;
+}
+
+static int source_language(Dwarf_Die *die)
+{
+    Dwarf_Die origin = tc_die_origin(die), unit;
+    return dwarf_diecu(&origin, &unit, NULL, NULL) ? dwarf_srclang(&unit) : 0;
+}
+
+gboolean tc_die_is_fortran(Dwarf_Die *die)
+{
+    const int language = source_language(die);
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+           language == DW_LANG_Fortran08;
+}
+
+TcLanguage tc_unit_language(TcUnit *unit, const char *file)
+{
+    Dwarf_Die contents = tc_unit_contents(unit);
+    const char *name = dwarf_diename(&contents),
+               *producer = tc_die_string(&contents, DW_AT_producer);
+    const TcLanguage own = tc_language_of(file), includer = tc_language_of(name ? name : "");
+    /* The link step's units mix languages. */
+    if (tc_unit_is_link_step(unit) && own != TC_LANGUAGE_UNKNOWN)
+        return own;
+    if (tc_die_is_fortran(&contents)) {
+        if (producer && strstr(producer, " -ffixed-form"))
+            return TC_LANGUAGE_FIXED_FORTRAN;
+        return tc_language_is_fortran(includer) ? includer : TC_LANGUAGE_FREE_FORTRAN;
+    }
+    return own != TC_LANGUAGE_UNKNOWN ? own : includer;
 }
 
 /* Functions also lie inside modules, namespaces, classes and other functions. */
@@ -140,15 +241,28 @@ static char *simplify(const char *path)
     return g_steal_pointer(&simple);
 }
 
-char *tc_unit_path(TcUnit *unit, const char *file)
+const char *tc_unit_relative_name(TcUnit *unit, const char *file)
+{
+    const char *directory = tc_die_string(&unit->root, DW_AT_comp_dir);
+    return directory && *directory && g_str_has_prefix(file, directory) &&
+                   file[strlen(directory)] == '/'
+               ? file + strlen(directory) + 1
+               : file;
+}
+
+char *tc_unit_compiled_path(TcUnit *unit, const char *file)
 {
     const char *directory = tc_die_string(&unit->root, DW_AT_comp_dir);
     /* libdw has already joined the files that lie in that directory, even if it is relative. */
-    if (!directory || g_path_is_absolute(file) ||
-        (g_str_has_prefix(file, directory) && file[strlen(directory)] == '/'))
+    if (!directory || g_path_is_absolute(file) || tc_unit_relative_name(unit, file) != file)
         return simplify(file);
     g_autofree char *joined = g_build_filename(directory, file, NULL);
     return simplify(joined);
+}
+
+char *tc_unit_path(TcUnit *unit, const char *file)
+{
+    return g_strdup(tc_source_paths_find(unit->owner->source_paths, unit, file));
 }
 
 char *tc_unit_line(TcUnit *unit, guint64 address, guint *line)

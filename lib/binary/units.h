@@ -1,26 +1,53 @@
 /* The compile units in a binary's DWARF, and which holds an address. Private to lib/binary. */
 #pragma once
 
+#include "lib/source/language.h"
+
 #include <elfutils/libdw.h>
-#include <glib.h>
+
+typedef struct TcUnits TcUnits;
+typedef struct TcSourcePaths TcSourcePaths;
 
 typedef struct {
+    TcUnits *owner;
     Dwarf_Die root;    /* has the line table; only a skeleton under -gsplit-dwarf */
     GArray *functions; /* ranges of Dwarf_Die, made on first use */
 } TcUnit;
 
-typedef struct {
+struct TcUnits {
     Dwarf *dwarf;
     GPtrArray *all; /* of TcUnit */
     GArray *ranges;
     GPtrArray *function_dies;
-} TcUnits;
+    GHashTable *by_cu;
+    GHashTable *linked; /* see tc_units_linked_die; made on first use */
+    TcSourcePaths *source_paths;
+};
 
 /* There are none if `elf` is NULL or has no DWARF. */
 TcUnits *tc_units_read(Elf *elf);
 void tc_units_free(TcUnits *units);
 
 TcUnit *tc_units_find(const TcUnits *units, guint64 address);
+
+/* The unit that compiled the source of `die`, which under -flto is not the one that holds it. */
+TcUnit *tc_units_origin(const TcUnits *units, Dwarf_Die *die);
+
+/* gcc -flto describes each source file in a unit without addresses, and has those in the units of
+ * the link step, whose entries point back. These two go from one to the other, and give `die`
+ * itself if it has no counterpart. */
+Dwarf_Die tc_die_origin(Dwarf_Die *die);
+Dwarf_Die tc_units_linked_die(TcUnits *units, Dwarf_Die *die);
+
+gboolean tc_unit_is_link_step(TcUnit *unit);
+
+/* Whether it is a skeleton whose .dwo file is missing or from another build. */
+gboolean tc_unit_lacks_dwo(TcUnit *unit);
+
+gboolean tc_die_is_fortran(Dwarf_Die *die);
+
+/* The language in which the unit compiled `file`, whatever its suffix. */
+TcLanguage tc_unit_language(TcUnit *unit, const char *file);
 
 /* The function, not an inlined one, whose code holds `address`; or NULL. Owned by `units`. */
 Dwarf_Die *tc_units_function(TcUnits *units, TcUnit *unit, guint64 address);
@@ -29,6 +56,12 @@ Dwarf_Die *tc_units_function(TcUnits *units, TcUnit *unit, guint64 address);
 Dwarf_Die tc_unit_contents(TcUnit *unit);
 
 /* A file that the unit names, joined to the directory it was compiled in. The caller frees it. */
+char *tc_unit_compiled_path(TcUnit *unit, const char *file);
+
+/* The end of `file` after that directory; all of it if it lies elsewhere. */
+const char *tc_unit_relative_name(TcUnit *unit, const char *file);
+
+/* Where that file is on this machine; if nowhere, the same. The caller frees it. */
 char *tc_unit_path(TcUnit *unit, const char *file);
 
 /* The source line of `address` in the line table. Returns its file for the caller to free, or

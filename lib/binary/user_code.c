@@ -82,7 +82,7 @@ gboolean tc_unit_is_toolchains(TcUnit *unit)
 {
     Dwarf_Die contents = tc_unit_contents(unit);
     const char *name = dwarf_diename(&contents);
-    g_autofree char *path = name ? tc_unit_path(unit, name) : NULL;
+    g_autofree char *path = name ? tc_unit_compiled_path(unit, name) : NULL;
     return path && is_toolchains(&contents, path);
 }
 
@@ -95,9 +95,9 @@ gboolean tc_unit_is_users(TcUnit *unit)
     if (!name) /* a skeleton whose .dwo file is gone still has its lines */
         return TRUE;
     /* -flto mixes everybody's code in such units, and keeps one more for each source file. */
-    if (g_str_equal(name, "<artificial>"))
+    if (tc_unit_is_link_step(unit))
         return FALSE;
-    g_autofree char *path = tc_unit_path(unit, name);
+    g_autofree char *path = tc_unit_compiled_path(unit, name);
     return !is_toolchains(&contents, path) && !is_threadcasts(&contents, path);
 }
 

@@ -9,6 +9,7 @@
 enum { SAVED_WORDS_BYTES = 16, DESCRIPTOR_BYTES = 40, DIMENSION_BYTES = 24, DEEPEST_SCOPE = 200 };
 
 typedef struct {
+    TcUnits *units;
     GPtrArray *found;
     gboolean wants_statics, is_fortran;
     Dwarf_Die function;
@@ -165,7 +166,8 @@ static void add_variable(Walk *walk, Dwarf_Die *scope, Dwarf_Die *die)
                            .is_external = dwarf_hasattr_integrate(die, DW_AT_external),
                            .common = walk->common,
                            .owner = walk->owner,
-                           .scope = walk->common ? walk->function : *scope};
+                           .scope = walk->common ? walk->function
+                                                 : tc_units_linked_die(walk->units, scope)};
     const char *name = tc_die_string(die, DW_AT_name);
     if (!name || g_str_has_prefix(name, "threadcast_") || !read_location(walk, die, &variable) ||
         (variable.base == TC_IN_MODULE) != walk->wants_statics || !read_type(die, &variable))
@@ -176,9 +178,9 @@ static void add_variable(Walk *walk, Dwarf_Die *scope, Dwarf_Die *die)
         g_utf8_make_valid(name + (g_str_has_prefix(name, result) ? strlen(result) : 0), -1);
     variable.line = (guint)line;
     const char *file = tc_die_file(die, DW_AT_decl_file);
-    Dwarf_Die unit;
-    if (file && dwarf_diecu(die, &unit, NULL, NULL))
-        variable.file = tc_unit_path(&(TcUnit){.root = unit}, file);
+    TcUnit *unit = tc_units_origin(walk->units, die);
+    if (file && unit)
+        variable.file = tc_unit_path(unit, file);
     g_ptr_array_add(walk->found, g_memdup2(&variable, sizeof variable));
 }
 
@@ -190,10 +192,11 @@ static void walk_scope(Walk walk, Dwarf_Die *scope, guint depth)
         Walk inner = walk;
         Dwarf_Addr entry;
         const char *name;
+        Dwarf_Die linked = tc_units_linked_die(walk.units, &child);
         switch (dwarf_tag(&child)) {
         case DW_TAG_variable:
         case DW_TAG_formal_parameter:
-            add_variable(&walk, scope, &child);
+            add_variable(&walk, scope, walk.wants_statics ? &linked : &child);
             break;
         case DW_TAG_common_block:
             name = dwarf_diename(&child);
@@ -202,8 +205,8 @@ static void walk_scope(Walk walk, Dwarf_Die *scope, guint depth)
             walk_scope(inner, &child, depth + 1);
             break;
         case DW_TAG_subprogram:
-            inner.function = child;
-            inner.owner = dwarf_lowpc(&child, &entry) == 0 ? entry : 0;
+            inner.function = linked;
+            inner.owner = dwarf_lowpc(&linked, &entry) == 0 ? entry : 0;
             if (walk.wants_statics)
                 walk_scope(inner, &child, depth + 1);
             break;
@@ -218,19 +221,11 @@ static void walk_scope(Walk walk, Dwarf_Die *scope, guint depth)
     }
 }
 
-static gboolean is_fortran(Dwarf_Die *die)
+GPtrArray *tc_frame_variables(TcBinary *binary, Dwarf_Die *function)
 {
-    Dwarf_Die unit;
-    int language = dwarf_diecu(die, &unit, NULL, NULL) ? dwarf_srclang(&unit) : 0;
-    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
-           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
-           language == DW_LANG_Fortran08;
-}
-
-GPtrArray *tc_frame_variables(Dwarf_Die *function)
-{
-    Walk walk = {.found = g_ptr_array_new_with_free_func(free_variable),
-                 .is_fortran = is_fortran(function),
+    Walk walk = {.units = binary->units,
+                 .found = g_ptr_array_new_with_free_func(free_variable),
+                 .is_fortran = tc_die_is_fortran(function),
                  .function = *function};
     if (dwarf_lowpc(function, &walk.owner) == 0)
         walk_scope(walk, function, 0);
@@ -247,7 +242,13 @@ static const GArray *static_ranges(TcBinary *binary)
         TcUnit *unit = binary->units->all->pdata[i];
         Dwarf_Die contents = tc_unit_contents(unit);
         if (tc_unit_is_users(unit))
-            walk_scope((Walk){binary->statics, TRUE, is_fortran(&contents), {0}, 0, NULL},
+            walk_scope((Walk){binary->units,
+                              binary->statics,
+                              TRUE,
+                              tc_die_is_fortran(&contents),
+                              {0},
+                              0,
+                              NULL},
                        &contents, 0);
     }
     for (guint i = 0; i < binary->statics->len; i++) {

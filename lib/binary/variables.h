@@ -38,7 +38,7 @@ const char *tc_binary_data_symbol(TcBinary *binary, guint64 address, gint64 *low
 
 /* Those of a function's frame. The array owns them. One whose type is only declared has no
  * `slot_size`. */
-GPtrArray *tc_frame_variables(Dwarf_Die *function);
+GPtrArray *tc_frame_variables(TcBinary *binary, Dwarf_Die *function);
 
 gboolean tc_variable_is_in_scope(const TcVariable *variable, guint64 address);
 

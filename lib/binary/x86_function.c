@@ -3,7 +3,7 @@
 #include "lib/binary/ranges.h"
 #include "lib/binary/routine.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 #include <dwarf.h>
 #include <string.h>
 
@@ -200,6 +200,22 @@ static gboolean has_inner_functions(Dwarf_Die *function)
     return FALSE;
 }
 
+static gboolean is_register(const TcOperand *operand, int number)
+{
+    return operand->kind == TC_REGISTER && operand->base == number;
+}
+
+static gboolean sets_frame_pointer(const TcFunction *function)
+{
+    for (const TcOperation *at = function->operations + 1;
+         at < function->operations + function->count; at++)
+        if (tc_operation_is(at - 1, "push") && is_register(&at[-1].operands[0], TC_RBP) &&
+            tc_operation_is(at, "mov") && is_register(&at->operands[0], TC_RBP) &&
+            is_register(&at->operands[1], TC_RSP))
+            return TRUE;
+    return FALSE;
+}
+
 /* Keeps the order of offsets on both sides of the frame pointer. */
 static guint64 as_unsigned(gint64 frame_offset)
 {
@@ -255,21 +271,31 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
     if (function)
         return function;
     function = g_new(TcFunction, 1);
-    gboolean is_users = routine->die && tc_unit_is_users(routine->unit);
-    *function =
-        (TcFunction){.binary = binary,
-                     .symbol = routine->symbol,
-                     .entry = routine->entry,
-                     .has_debug_info = is_users,
-                     .variables = is_users ? tc_frame_variables(routine->die) : g_ptr_array_new()};
+    TcUnit *origin = routine->die ? tc_units_origin(binary->units, routine->die) : NULL;
+    gboolean is_users = routine->die && tc_unit_is_users(origin ? origin : routine->unit);
+    *function = (TcFunction){.binary = binary,
+                             .symbol = routine->symbol,
+                             .entry = routine->entry,
+                             .has_debug_info = is_users,
+                             .variables = is_users ? tc_frame_variables(binary, routine->die)
+                                                   : g_ptr_array_new()};
     if (is_users) {
-        function->is_unoptimized = tc_function_is_unoptimized(routine->die);
+        function->build = tc_binary_function_build(binary, routine->die);
         function->has_inner_functions = has_inner_functions(routine->die);
         function->result_registers = result_registers(routine->die);
         tc_routine_analyze(binary, routine);
         if (routine->loops)
             decode(function, routine->instructions);
+        if (function->build == TC_BUILD_UNOPTIMIZED && function->count &&
+            !sets_frame_pointer(function))
+            function->build = TC_BUILD_NO_FRAME_POINTER;
+        if (function->build == TC_BUILD_UNOPTIMIZED && tc_unit_is_link_step(routine->unit) &&
+            tc_die_is_fortran(routine->die))
+            function->build = TC_BUILD_FORTRAN_LTO;
+    } else if (binary->debug_fault || (routine->unit && !routine->die)) {
+        function->build = TC_BUILD_UNREADABLE;
     }
+    function->is_unoptimized = function->build == TC_BUILD_UNOPTIMIZED;
     function->slots = index_slots(function);
     g_hash_table_insert(binary->decoded, routine, function);
     return function;

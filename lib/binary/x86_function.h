@@ -1,6 +1,7 @@
 /* One function's x86-64 instructions with their operands, and its variables. */
 #pragma once
 
+#include "lib/binary/build.h"
 #include "lib/binary/instructions.h"
 #include "lib/binary/variables.h"
 
@@ -62,6 +63,7 @@ typedef struct {
     guint count; /* 0 if its code cannot be decoded */
     GPtrArray *variables;
     GArray *slots; /* TcRange: those that count from the frame pointer */
+    TcBuild build;
     gboolean has_debug_info, is_unoptimized, has_inner_functions;
     guint64 result_registers;
     gint64 lowest_slot; /* that its code names. Below it lie arrays of variable length */

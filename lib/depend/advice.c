@@ -199,7 +199,7 @@ static void advise_on_locks(Advice *advice)
         g_auto(TcLocation) where = tc_binary_locate(mark->code.module->binary, mark->code.address);
         g_autofree char *file = g_filename_display_basename(where.file ? where.file : "?");
         say(advice,
-            where.file && tc_language_of(where.file) >= TC_LANGUAGE_FIXED_FORTRAN
+            tc_language_is_fortran(where.language)
                 ? "Replace the lock at %s:%u with `!$omp critical`, and its release with `!$omp "
                   "end critical`."
                 : "Replace the lock at %s:%u with `#pragma omp critical` and braces as far as its "

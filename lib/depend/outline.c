@@ -56,7 +56,7 @@ TcOutline tc_outline(const TcCheckedSite *site)
     if (!outline.home)
         return outline;
     g_auto(TcLocation) location = tc_binary_locate(outline.home->binary, home.address);
-    outline.language = location.file ? tc_language_of(location.file) : TC_LANGUAGE_UNKNOWN;
+    outline.language = location.language;
     outline.begin =
         tc_code_function(site->begin) == outline.home ? tc_code_operation(site->begin) : NULL;
     for (guint i = 0; i < site->marks->len; i++)

@@ -207,12 +207,36 @@ static json_t *conclude_within_limits(const TcOutline *outline, GHashTable *sour
     return verdict;
 }
 
+/* Why neither the analysis of -O0 code nor that of optimised code applies, or NULL. */
+static const char *why_unsupported(TcBuild build)
+{
+    switch (build) {
+    case TC_BUILD_NO_FRAME_POINTER:
+        return "it was built with -fomit-frame-pointer, so its variables cannot be found";
+    case TC_BUILD_UNRECORDED:
+        return "its debug information does not show whether it was optimised";
+    case TC_BUILD_FORTRAN_LTO:
+        return "it was built with -flto, under which gfortran does not describe every variable";
+    case TC_BUILD_ZSTD:
+        return "its debug information is compressed with zstd, which the check does not support";
+    case TC_BUILD_OTHER_COMPILER:
+        return "the check does not support the compiler that built it";
+    default:
+        return NULL;
+    }
+}
+
 json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources)
 {
     g_auto(TcOutline) outline = tc_outline(site);
     json_t *verdict = new_verdict(site->place, site->finished + site->unfinished, site->tasks);
     if (!outline.module || !outline.module->binary) {
         tc_verdict_withhold(verdict, "binary-changed", "the build that ran cannot be found");
+    } else if (outline.home && outline.home->build == TC_BUILD_UNREADABLE) {
+        tc_verdict_withhold(verdict, "debug-info-unreadable",
+                            "its debug information cannot be read");
+    } else if (outline.home && why_unsupported(outline.home->build)) {
+        tc_verdict_withhold(verdict, "unsupported-build", why_unsupported(outline.home->build));
     } else if (!outline.home || !outline.home->has_debug_info) {
         tc_verdict_withhold(verdict, "no-debug-info",
                             "it was built without -g, so its variables are not known");

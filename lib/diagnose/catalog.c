@@ -70,6 +70,13 @@ const TcCatalogEntry tc_catalog[] = {
      "Times and predictions do not need debug information. It gives Fortran sites their file and "
      "line, and shows how the code was optimised.",
      "gfortran -O2 app.f90 -ladvisor -o app", "gfortran -O2 -g app.f90 -ladvisor -o app"},
+    {"debug-info-unreadable", TC_WARNING, "the binary has debug information that cannot be read",
+     "rebuild with plain -g",
+     "The message gives the cause: sections compressed with zstd, which libelf expands only from "
+     "elfutils 0.189 on; a .dwo file of -gsplit-dwarf that is missing or from another build; or "
+     "damage. Times and predictions are not affected, but the dependence check needs the variables.",
+     "cc -g -Wl,--compress-debug-sections=zstd app.c -o app",
+     "cc -g -Wl,--compress-debug-sections=zlib app.c -o app"},
     {"unoptimized-build", TC_WARNING, "the site was built without optimisation",
      "rebuild with the options that you use in production, such as -O2, and keep -g",
      "The prediction is for the binary that ran. At -O0 its tasks are several times longer and move "
@@ -82,6 +89,15 @@ const TcCatalogEntry tc_catalog[] = {
      "the next. Such a site is dependent if a dependence shows anyway, and otherwise not checked. "
      "Only the file that holds the site needs -O0, and those with reductions or scratch variables.",
      "cc -O2 -g app.c -o app && threadcast dependencies -- ./app",
+     "cc -O0 -g app.c -o app && threadcast dependencies -- ./app"},
+    {"unsupported-build", TC_WARNING, "the dependence check cannot follow the code of this build",
+     "rebuild with gcc, g++, gfortran or clang, and no options but -O0 -g, for the dependence check",
+     "The check reads the code that those compilers make at -O0, with a frame pointer. It gives no "
+     "verdict for another compiler, such as flang; for Fortran with -flto; for debug sections "
+     "compressed with zstd, which Valgrind may not read; or where the debug "
+     "information does not show the level, as may happen with -gno-record-gcc-switches or "
+     "clang's -gdwarf-3.",
+     "cc -O0 -g -fomit-frame-pointer app.c -o app && threadcast dependencies -- ./app",
      "cc -O0 -g app.c -o app && threadcast dependencies -- ./app"},
     {"site-not-checked", TC_WARNING, "the check saw too little of a site to give a verdict",
      "check it with an input on which it has several tasks and runs to its end, on one thread",
@@ -108,6 +124,12 @@ const TcCatalogEntry tc_catalog[] = {
      "was killed or the binary was replaced first. They are never taken from a binary with another "
      "build id. Times and predictions are not affected.",
      "make && threadcast report", "threadcast report --search-dir old-build"},
+    {"source-not-found", TC_WARNING, "a site's source file was not found",
+     "give the directory that holds it with --search-dir, when collecting too",
+     "It is not at the path in the binary, as after -ffile-prefix-map or a move. Nor is a file that "
+     "matches the build in the binary's directory, the one in which it ran, or those above them. "
+     "Verdicts pass from the checked build to the timed one only if both have the same source text.",
+     RUN "./app", "threadcast suitability --search-dir ~/app/src -- ./app"},
     {"source-changed", TC_WARNING, "a source file was edited after the build",
      "rebuild and run again",
      "The file is newer than the binary, and its annotations are no longer where the binary says. "

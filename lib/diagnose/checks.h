@@ -19,6 +19,7 @@ char *tc_check_name_program(const TcResult *result);
 
 /* What a binary lacks. */
 void tc_check_module(GPtrArray *diagnoses, const TcModule *module);
+void tc_check_debug_fault(GPtrArray *diagnoses, const char *path, guint fault);
 
 /* Sites that did not run, and why there were none at all. */
 void tc_check_absences(GPtrArray *diagnoses, const TcResult *result);

@@ -66,7 +66,7 @@ GPtrArray *tc_check_dependencies(const TcResult *result)
     tc_check_pauses(diagnoses, result->recording);
     for (guint i = 0; i < result->recording->modules->len; i++) {
         const TcModule *module = result->recording->modules->pdata[i];
-        if (module->examined && module->has_debug_info)
+        if (module->examined && (module->has_debug_info || module->debug_fault))
             tc_check_module(diagnoses, module);
     }
     return diagnoses;
@@ -77,6 +77,8 @@ void tc_check_unchecked_site(GPtrArray *diagnoses, const TcPlace *site, const ch
                              const char *reason)
 {
     const char *id = tc_catalog_find(cause) ? cause : "site-not-checked";
+    if (g_str_equal(id, "debug-info-unreadable") && tc_diagnoses_have(diagnoses, id))
+        return;
     gboolean is_own = g_str_equal(id, "site-not-checked") || g_str_equal(id, "check-limit");
     for (guint i = 0; !is_own && i < diagnoses->len; i++) {
         TcDiagnosis *said = diagnoses->pdata[i];

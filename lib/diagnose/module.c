@@ -17,6 +17,44 @@ static void check_sources(GPtrArray *diagnoses, const TcModule *module, const ch
     }
 }
 
+static void check_missing_sources(GPtrArray *diagnoses, const TcModule *module, const char *name)
+{
+    for (guint i = 0; i < module->sites->len; i++) {
+        const TcPlace *site = module->sites->pdata[i];
+        if (!site->source_missing)
+            continue;
+        g_autofree char *file = g_path_get_basename(site->file);
+        tc_diagnose(diagnoses, "source-not-found", site,
+                    "the %s that %s was built from was not found", file, name)
+            ->note =
+            g_strdup("its sites get no edits, and no verdict from the check of another build");
+        return;
+    }
+}
+
+void tc_check_debug_fault(GPtrArray *diagnoses, const char *path, guint fault)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (fault == TC_DEBUG_ZSTD) {
+        tc_diagnose(diagnoses, "debug-info-unreadable", NULL,
+                    "the debug information of %s is compressed with zstd, which this libelf "
+                    "cannot expand",
+                    name)
+            ->help = g_strdup("link with -Wl,--compress-debug-sections=zlib, or build threadcast "
+                              "with an elfutils that has zstd (0.189 or later)");
+    } else if (fault == TC_DEBUG_DWO_LOST) {
+        TcDiagnosis *diagnosis =
+            tc_diagnose(diagnoses, "debug-info-unreadable", NULL,
+                        "a .dwo file of %s is missing, or is from another build", name);
+        diagnosis->note =
+            g_strdup("lines are known without it, but not variables or inlined functions");
+        diagnosis->help = g_strdup("rebuild and keep the .dwo files, or leave out -gsplit-dwarf");
+    } else if (fault != TC_DEBUG_SOUND) {
+        tc_diagnose(diagnoses, "debug-info-unreadable", NULL,
+                    "the debug information of %s is damaged", name);
+    }
+}
+
 void tc_check_module(GPtrArray *diagnoses, const TcModule *module)
 {
     g_autofree char *name = g_path_get_basename(module->path);
@@ -28,7 +66,10 @@ void tc_check_module(GPtrArray *diagnoses, const TcModule *module)
         return;
     }
     check_sources(diagnoses, module, name);
-    if (!module->annotated || module->has_debug_info)
+    check_missing_sources(diagnoses, module, name);
+    if (module->annotated)
+        tc_check_debug_fault(diagnoses, module->path, module->debug_fault);
+    if (!module->annotated || module->has_debug_info || module->debug_fault)
         return;
 
     if (module->intel_header) {

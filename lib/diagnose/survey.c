@@ -22,7 +22,7 @@ static void check_code(GPtrArray *diagnoses, const TcSamples *samples)
                       g_array_index(times, TcCodeTime, i).total >= notable_share * samples->seconds;
          i++) {
         const TcCodeModule *module = g_array_index(times, TcCodeTime, i).code->module;
-        if (tc_code_module_is_system(module) || module->has_debug_info ||
+        if (tc_code_module_is_system(module) || (module->has_debug_info && !module->debug_fault) ||
             !g_hash_table_add(seen, (gpointer)module))
             continue;
         g_autofree char *name = g_path_get_basename(module->path);
@@ -30,6 +30,8 @@ static void check_code(GPtrArray *diagnoses, const TcSamples *samples)
             tc_diagnose(diagnoses, "binary-changed", NULL,
                         "%s is no longer the build that ran, so its time is not divided up",
                         module->path);
+        else if (module->debug_fault)
+            tc_check_debug_fault(diagnoses, module->path, module->debug_fault);
         else if (module->has_symbols)
             tc_diagnose(diagnoses, "no-debug-info", NULL,
                         "%s has no debug information, so its loops have no lines and inlined "

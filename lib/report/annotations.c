@@ -36,6 +36,9 @@ static gboolean add_binary(GPtrArray *annotations, TcNames *names, const char *p
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     const TcModule *module = tc_names_suspect(names, absolute);
     if (!module) {
+        const guint before = annotations->len;
+        if (add_source(annotations, path, NULL) && annotations->len > before)
+            return TRUE;
         g_set_error(
             error, TC_ERROR, TC_ERROR_FAILED,
             "%s is not a binary, and its name is not that of a C, C++ or Fortran source file",

@@ -1,10 +1,9 @@
 #include "lib/report/routines.h"
 
-#include "lib/survey/routines.h"
-
-void tc_report_add_routines(json_t *object, const TcResult *result, const TcSite *site)
+void tc_report_add_routines(json_t *object, const TcResult *result, TcSiteSamples *samples,
+                            const TcSite *site)
 {
-    TcRoutines routines = tc_routines_of(result->samples, result->recording, site);
+    TcRoutines routines = tc_routines_of(samples, site);
     g_autoptr(GArray) times = routines.times;
     g_autoptr(GHashTable) sampled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_t *list = json_array();

@@ -111,8 +111,9 @@ static json_t *describe_what_if(const TcQuestion *question, const TcSiteForecast
                      what_if->no_lock_overhead, "no_lock_contention", what_if->no_lock_contention);
 }
 
-static json_t *describe_site(const TcResult *result, const TcQuestion *question,
-                             const TcForecast *all, const TcSiteForecast *forecast)
+static json_t *describe_site(const TcResult *result, TcSiteSamples *samples,
+                             const TcQuestion *question, const TcForecast *all,
+                             const TcSiteForecast *forecast)
 {
     const TcSite *site = forecast->site;
     const TcTaskFacts *facts = &forecast->facts;
@@ -160,7 +161,7 @@ static json_t *describe_site(const TcResult *result, const TcQuestion *question,
     };
     for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
         json_object_set_new(object, members[i].name, members[i].value);
-    tc_report_add_routines(object, result, site);
+    tc_report_add_routines(object, result, samples, site);
     if (question->illustrated)
         tc_report_add_pictures(object, forecast);
     tc_report_add_spread(object, site);
@@ -182,9 +183,10 @@ static json_t *describe_sites(const TcResult *result, const TcQuestion *question
         if (g_array_index(forecast->sites, TcSiteForecast, i).site->instances)
             g_ptr_array_add(order, &g_array_index(forecast->sites, TcSiteForecast, i));
     g_ptr_array_sort(order, longest_first);
+    g_autoptr(TcSiteSamples) samples = tc_site_samples_new(result->samples, result->recording);
     json_t *sites = json_array();
     for (guint i = 0; i < order->len; i++) {
-        json_t *site = describe_site(result, question, forecast, order->pdata[i]);
+        json_t *site = describe_site(result, samples, question, forecast, order->pdata[i]);
         const json_t *verdict =
                          json_array_get(verdicts, ((TcSiteForecast *)order->pdata[i])->site->index),
                      *focus = json_array_get(json_object_get(site, "predictions"), question->focus);

@@ -22,7 +22,8 @@ struct TcExaminer {
     struct timespec built;
     TcMarks marks;
     GPtrArray *source_paths;
-    GHashTable *sources; /* by the path that was compiled; only those with annotations at first */
+    GHashTable *namesakes; /* from a base name to those of `source_paths` that have it */
+    GHashTable *sources;   /* by the path that was compiled; only those with annotations at first */
 };
 
 /* The paths under the search directories that end as `path` does, the closest match first. */
@@ -30,14 +31,12 @@ static GPtrArray *find_candidates(const TcSearch *search, const char *path, guin
 {
     GPtrArray *candidates = g_ptr_array_new_with_free_func(g_free);
     for (const char *tail = path; search->search_dirs && tail && candidates->len < enough;
-         tail = strchr(tail + 1, '/')) {
+         tail = tc_path_shorter_tail(tail)) {
         for (char **directory = search->search_dirs; *directory; directory++) {
             g_autofree char *candidate = g_build_filename(*directory, tail, NULL);
             if (g_file_test(candidate, G_FILE_TEST_IS_REGULAR))
                 g_ptr_array_add(candidates, g_canonicalize_filename(candidate, NULL));
         }
-        if (!tail[0])
-            break;
     }
     return candidates;
 }
@@ -50,7 +49,7 @@ char *tc_search_moved(const TcSearch *search, const char *path)
 
 char *tc_search_source(const TcSearch *search, const char *path)
 {
-    char *moved = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : tc_search_moved(search, path);
+    char *moved = tc_path_is_in_place(path) ? NULL : tc_search_moved(search, path);
     return moved ? moved : g_strdup(path);
 }
 
@@ -65,8 +64,11 @@ TcBinary *tc_search_open_binary(const TcSearch *search, const char *path, const 
         g_autoptr(TcBinary) binary =
             tc_binary_open(candidates->pdata[i], (const char *const *)search->search_dirs, NULL);
         if (binary && (!build_id || (strcmp(build_id, tc_binary_build_id(binary)) == 0 &&
-                                     (build_id[0] || status->st_mtime <= search->built_before))))
+                                     (build_id[0] || status->st_mtime <= search->built_before)))) {
+            if (search->directory)
+                tc_binary_seek_sources_around(binary, search->directory);
             return g_steal_pointer(&binary);
+        }
     }
     return NULL;
 }
@@ -87,7 +89,8 @@ static const Source *source_at(TcExaminer *examiner, const char *path)
         return source;
     source = g_new0(Source, 1);
     source->path = tc_search_source(examiner->search, path);
-    source->file = tc_source_file_open(source->path, NULL);
+    if (g_path_is_absolute(source->path))
+        source->file = tc_source_file_open(source->path, NULL);
     GStatBuf status;
     if (source->file && g_stat(source->path, &status) == 0)
         source->newer = status.st_mtim.tv_sec != examiner->built.tv_sec
@@ -110,12 +113,23 @@ static void add_digest(GString *digests, const Source *source, const char *build
                            source->path);
 }
 
+static void add_namesake(TcExaminer *examiner, char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    GPtrArray *paths = g_hash_table_lookup(examiner->namesakes, name);
+    if (!paths)
+        g_hash_table_insert(examiner->namesakes, g_steal_pointer(&name), paths = g_ptr_array_new());
+    g_ptr_array_add(paths, path);
+}
+
 TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
 {
     TcExaminer *examiner = g_new(TcExaminer, 1);
     *examiner = (TcExaminer){
         .module = module,
         .search = search,
+        .namesakes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                           (GDestroyNotify)g_ptr_array_unref),
         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_source)};
     struct stat status;
     examiner->binary = tc_search_open_binary(search, module->path, module->build_id, &status);
@@ -132,6 +146,7 @@ TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
     module->examined = TRUE;
     module->has_symbols = tc_binary_has_symbols(examiner->binary);
     module->has_debug_info = tc_binary_has_debug_info(examiner->binary);
+    module->debug_fault = tc_binary_debug_fault(examiner->binary);
     module->is_static = !tc_binary_interpreter(examiner->binary);
     module->has_fortran = examiner->marks.fortran_stub;
     module->intel_header = examiner->marks.intel_header;
@@ -143,6 +158,7 @@ TcExaminer *tc_examiner_new(TcModule *module, const TcSearch *search)
     GString *digests = g_string_new(NULL);
     for (guint i = 0; i < examiner->source_paths->len; i++) {
         const Source *source = source_at(examiner, examiner->source_paths->pdata[i]);
+        add_namesake(examiner, examiner->source_paths->pdata[i]);
         module->sources_missing |= !source->file;
         add_digest(digests, source, module->build_id);
         if (!source->file || !tc_source_file_annotations(source->file)->len)
@@ -159,6 +175,7 @@ void tc_examiner_free(TcExaminer *examiner)
     tc_marks_clear(&examiner->marks);
     g_clear_pointer(&examiner->binary, tc_binary_free);
     g_ptr_array_unref(examiner->source_paths);
+    g_hash_table_unref(examiner->namesakes);
     g_hash_table_unref(examiner->sources);
     g_free(examiner);
 }
@@ -175,13 +192,16 @@ static const TcAnnotation *find_statement(const Source *source, const TcPlace *p
 {
     const GPtrArray *all = source && source->file ? tc_source_file_annotations(source->file) : NULL;
     const TcAnnotation *best = NULL;
-    for (guint i = 0; all && i < all->len; i++) {
+    for (guint i = all && !anywhere ? tc_source_file_annotation_from(source->file, place->line) : 0;
+         all && i < all->len; i++) {
         const TcAnnotation *statement = all->pdata[i];
+        if (!anywhere && statement->line > place->line)
+            break;
         if (strcmp(statement->kind, place->kind) != 0 || !names_agree(statement->name, place->name))
             continue;
-        if (!anywhere && statement->line <= place->line && place->line <= statement->last_line)
+        if (!anywhere)
             return statement;
-        if (anywhere && statement->name && place->name &&
+        if (statement->name && place->name &&
             (!best ||
              ABS((gint64)statement->line - place->line) < ABS((gint64)best->line - place->line)))
             best = statement;
@@ -189,31 +209,71 @@ static const TcAnnotation *find_statement(const Source *source, const TcPlace *p
     return best;
 }
 
-/* Turns __FILE__, which is relative to wherever the compiler ran, into a full path. */
+/* How many parts at the end of the two paths are the same. */
+static guint shared_parts(const char *first, const char *second)
+{
+    g_auto(GStrv) a = g_strsplit(first, "/", -1), b = g_strsplit(second, "/", -1);
+    guint i = g_strv_length(a), k = g_strv_length(b), shared = 0;
+    while (i && k && g_str_equal(a[--i], b[--k]))
+        shared++;
+    return shared;
+}
+
+static gboolean is_same_file(const char *first, const char *second)
+{
+    GStatBuf a, b;
+    return g_stat(first, &a) == 0 && g_stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* The file in the debug information that __FILE__ stands for, or NULL. The two differ if that is
+ * relative, or if a prefix map has changed either. */
+static const char *find_compiled_file(TcExaminer *examiner, const TcPlace *place)
+{
+    g_autofree char *name = g_path_get_basename(place->file);
+    g_autofree char *tail = g_canonicalize_filename(place->file, "/");
+    const GPtrArray *namesakes = g_hash_table_lookup(examiner->namesakes, name);
+    const gboolean in_place = tc_path_is_in_place(place->file);
+    const char *holding = NULL, *ending_alike = NULL;
+    for (guint i = 0; namesakes && i < namesakes->len; i++) {
+        const char *path = namesakes->pdata[i];
+        if (g_path_is_absolute(place->file) &&
+            (g_str_equal(path, tail) || is_same_file(path, place->file)))
+            return path;
+        if (in_place)
+            continue;
+        if (!ending_alike && g_str_has_suffix(path, tail))
+            ending_alike = path;
+        if (find_statement(g_hash_table_lookup(examiner->sources, path), place, FALSE) &&
+            (!holding || shared_parts(path, tail) >= shared_parts(holding, tail)))
+            holding = path;
+    }
+    if (holding && ending_alike && !g_str_has_suffix(holding, tail))
+        return ending_alike; /* edited, and a namesake happens to have the statement */
+    return holding ? holding : ending_alike;
+}
+
+/* Turns __FILE__ into a full path. Without debug information, the statement must show which. */
 static char *complete_path(TcExaminer *examiner, const TcPlace *place)
 {
-    if (g_path_is_absolute(place->file))
-        return g_canonicalize_filename(place->file, NULL);
-    g_autofree char *tail = g_canonicalize_filename(place->file, "/");
-    const char *found = NULL;
-    for (guint i = 0; i < examiner->source_paths->len; i++) {
-        const char *path = examiner->source_paths->pdata[i];
-        if (g_str_has_suffix(path, tail) &&
-            (!found || find_statement(g_hash_table_lookup(examiner->sources, path), place, FALSE)))
-            found = path;
-    }
-    if (found)
-        return g_strdup(found);
+    const char *compiled = find_compiled_file(examiner, place);
+    if (compiled)
+        return g_strdup(compiled);
     g_autofree char *beside_binary = g_path_get_dirname(examiner->module->path);
     const char *guesses[] = {examiner->search->directory, beside_binary};
-    for (gsize i = 0; examiner->binary && i < G_N_ELEMENTS(guesses); i++) {
-        g_autofree char *path = guesses[i] && g_path_is_absolute(guesses[i])
-                                    ? g_canonicalize_filename(place->file, guesses[i])
-                                    : NULL;
-        if (path && find_statement(source_at(examiner, path), place, FALSE))
-            return g_steal_pointer(&path);
+    for (const char *tail = examiner->binary && !tc_path_is_in_place(place->file) ? place->file
+                                                                                  : NULL;
+         tail; tail = tc_path_shorter_tail(tail)) {
+        for (gsize i = 0; i < G_N_ELEMENTS(guesses); i++) {
+            if (!guesses[i] || !g_path_is_absolute(guesses[i]))
+                continue;
+            g_autofree char *path = g_canonicalize_filename(tail + (*tail == '/'), guesses[i]);
+            if (find_statement(source_at(examiner, path), place, FALSE))
+                return g_steal_pointer(&path);
+        }
     }
-    return g_strdup(place->file);
+    return g_path_is_absolute(place->file) ? g_canonicalize_filename(place->file, NULL)
+                                           : g_strdup(place->file);
 }
 
 /* The line table misplaces a call that was merged with another, or reached by a jump. */
@@ -232,12 +292,13 @@ static const TcAnnotation *find_by_name(TcExaminer *examiner, const TcPlace *pla
 
 static void quote_source(TcExaminer *examiner, TcPlace *place, gboolean from_line_table)
 {
-    if (!examiner->binary || !place->file || !g_path_is_absolute(place->file))
+    if (!examiner->binary || !place->file)
         return;
     const Source *source = source_at(examiner, place->file);
     const TcAnnotation *statement = find_statement(source, place, FALSE);
     if (!statement && from_line_table)
         statement = find_by_name(examiner, place, &source);
+    place->source_missing = !source->file;
     if (!source->file)
         return;
     g_free(place->file);
@@ -313,17 +374,34 @@ TcPlace *tc_examiner_place(TcExaminer *examiner, const TcTracePoint *point)
     return place;
 }
 
-static gboolean is_listed(const GPtrArray *sites, guint count, const Source *source,
-                          const TcAnnotation *statement)
+/* A site is known by its line or, once its file has been edited, by its name. */
+static GHashTable *index_sites(const GPtrArray *sites)
 {
-    for (guint i = 0; i < count; i++) {
+    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < sites->len; i++) {
         const TcPlace *site = sites->pdata[i];
-        if (g_strcmp0(site->file, source->path) == 0 &&
-            (site->line == statement->line ||
-             (site->source_changed && names_agree(site->name, statement->name))))
-            return TRUE;
+        if (!site->file)
+            continue;
+        g_hash_table_add(keys, g_strdup_printf("line %u %s", site->line, site->file));
+        if (!site->source_changed)
+            continue;
+        g_hash_table_add(keys, g_strconcat("edited ", site->file, NULL));
+        g_hash_table_add(keys, site->name
+                                   ? g_strconcat("named ", site->name, "\n", site->file, NULL)
+                                   : g_strconcat("unnamed ", site->file, NULL));
     }
-    return FALSE;
+    return keys;
+}
+
+static gboolean is_listed(GHashTable *keys, const char *path, const TcAnnotation *statement)
+{
+    g_autofree char *by_line = g_strdup_printf("line %u %s", statement->line, path);
+    g_autofree char *unnamed = g_strconcat("unnamed ", path, NULL);
+    g_autofree char *by_name = statement->name
+                                   ? g_strconcat("named ", statement->name, "\n", path, NULL)
+                                   : g_strconcat("edited ", path, NULL);
+    return g_hash_table_contains(keys, by_line) || g_hash_table_contains(keys, by_name) ||
+           g_hash_table_contains(keys, unnamed);
 }
 
 GPtrArray *tc_examiner_annotations(TcExaminer *examiner, const char *kind)
@@ -345,7 +423,7 @@ GPtrArray *tc_examiner_annotations(TcExaminer *examiner, const char *kind)
 GPtrArray *tc_examiner_sites(TcExaminer *examiner)
 {
     GPtrArray *sites = tc_examiner_annotations(examiner, "site_begin");
-    guint in_binary = sites->len;
+    g_autoptr(GHashTable) in_binary = index_sites(sites);
     for (guint i = 0; i < examiner->source_paths->len; i++) {
         const Source *source =
             g_hash_table_lookup(examiner->sources, examiner->source_paths->pdata[i]);
@@ -354,7 +432,7 @@ GPtrArray *tc_examiner_sites(TcExaminer *examiner)
         for (guint k = 0; all && k < all->len; k++) {
             const TcAnnotation *statement = all->pdata[k];
             if (strcmp(statement->kind, "site_begin") != 0 ||
-                is_listed(sites, in_binary, source, statement))
+                is_listed(in_binary, source->path, statement))
                 continue;
             TcPlace *site = g_new(TcPlace, 1);
             *site = (TcPlace){.module = examiner->module,

@@ -230,6 +230,7 @@ static void quote_moved_source(const TcNames *names, TcPlace *place)
             g_strcmp0(statement->name, place->name) == 0)
             place->text = tc_source_file_line(file, place->line = statement->line);
     }
+    place->source_missing &= !place->text;
 }
 
 static TcPlace *read_place(TcNames *names, const Entry *entry, const xmlNode *node)
@@ -248,7 +249,8 @@ static TcPlace *read_place(TcNames *names, const Entry *entry, const xmlNode *no
 static gboolean examine_again(TcNames *names, Entry *entry)
 {
     TcModule *module = &entry->module;
-    if (!names->search.search_dirs || (module->has_debug_info && !module->sources_missing))
+    if (!names->search.search_dirs ||
+        (module->has_debug_info && !module->sources_missing && !module->debug_fault))
         return FALSE;
     g_clear_pointer(&entry->examiner, tc_examiner_free);
     entry->examiner = tc_examiner_new(module, &names->search);

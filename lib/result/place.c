@@ -12,20 +12,30 @@ const TcField tc_module_fields[] = {
     TC_FIELD(TcModule, intel_header, BOOLEAN),
     TC_FIELD(TcModule, compiled_out, BOOLEAN),
     TC_FIELD(TcModule, sources_missing, BOOLEAN),
+    TC_FIELD(TcModule, debug_fault, UINT),
     TC_FIELD(TcModule, source_digests, TEXT),
     TC_FIELD(TcModule, role, UINT),
     {0},
 };
 
 const TcField tc_place_fields[] = {
-    TC_FIELD(TcPlace, kind, TEXT),           TC_FIELD(TcPlace, name, TEXT),
-    TC_FIELD(TcPlace, file, TEXT),           TC_FIELD(TcPlace, line, UINT),
-    TC_FIELD(TcPlace, function, TEXT),       TC_FIELD(TcPlace, text, TEXT),
-    TC_FIELD(TcPlace, callees, TEXT),        TC_FIELD(TcPlace, excerpt, TEXT),
-    TC_FIELD(TcPlace, excerpt_line, UINT),   TC_FIELD(TcPlace, address, UINT64),
-    TC_FIELD(TcPlace, source_only, BOOLEAN), TC_FIELD(TcPlace, source_changed, BOOLEAN),
-    TC_FIELD(TcPlace, unoptimized, BOOLEAN), TC_FIELD(TcPlace, built_by_gcc, BOOLEAN),
-    TC_FIELD(TcPlace, tail_called, BOOLEAN), {0},
+    TC_FIELD(TcPlace, kind, TEXT),
+    TC_FIELD(TcPlace, name, TEXT),
+    TC_FIELD(TcPlace, file, TEXT),
+    TC_FIELD(TcPlace, line, UINT),
+    TC_FIELD(TcPlace, function, TEXT),
+    TC_FIELD(TcPlace, text, TEXT),
+    TC_FIELD(TcPlace, callees, TEXT),
+    TC_FIELD(TcPlace, excerpt, TEXT),
+    TC_FIELD(TcPlace, excerpt_line, UINT),
+    TC_FIELD(TcPlace, address, UINT64),
+    TC_FIELD(TcPlace, source_only, BOOLEAN),
+    TC_FIELD(TcPlace, source_changed, BOOLEAN),
+    TC_FIELD(TcPlace, source_missing, BOOLEAN),
+    TC_FIELD(TcPlace, unoptimized, BOOLEAN),
+    TC_FIELD(TcPlace, tail_called, BOOLEAN),
+    TC_FIELD(TcPlace, built_by_gcc, BOOLEAN),
+    {0},
 };
 
 void tc_place_free(TcPlace *place)

@@ -17,6 +17,7 @@ typedef struct {
     gboolean has_symbols, has_debug_info, is_static, is_set_id;
     gboolean annotated, has_fortran, intel_header, compiled_out;
     gboolean sources_missing;
+    guint debug_fault;    /* a TcDebugFault */
     char *source_digests; /* a line for each source file: a digest of its text, and its path */
     guint role;           /* a TcRole */
     GPtrArray *sites;     /* TcPlace: every site in it or in its sources; not owned */
@@ -32,6 +33,7 @@ typedef struct {
     guint64 address;
     gboolean source_only;    /* it is not in the binary */
     gboolean source_changed; /* the file was edited after the build, and this line differs */
+    gboolean source_missing; /* its file was not found */
     gboolean unoptimized, tail_called;
     gboolean built_by_gcc;
 } TcPlace;

@@ -151,15 +151,39 @@ static TcLoopShape describe(const TcCText *text, const Loop *loop, GPtrArray *ch
     return shape;
 }
 
-TcLoopShape tc_c_loop_shape(const TcCode *code, guint line, GPtrArray *changes)
+struct TcCLoops {
+    TcCText text;
+    GArray *all;
+    GHashTable *by_line; /* the first Loop that starts or is tested there */
+};
+
+TcCLoops *tc_c_loops_new(const TcCode *code)
 {
-    g_auto(TcCText) text = tc_c_text(code);
-    g_autoptr(GArray) loops = find_loops(&text);
-    for (guint i = 0; line && i < loops->len; i++) {
-        const Loop *loop = &g_array_index(loops, Loop, i);
+    TcCLoops *loops = g_new(TcCLoops, 1);
+    loops->text = tc_c_text(code);
+    loops->all = find_loops(&loops->text);
+    loops->by_line = g_hash_table_new(NULL, NULL);
+    for (guint i = loops->all->len; i-- > 0;) {
+        Loop *loop = &g_array_index(loops->all, Loop, i);
+        const guint start = line_at(&loops->text, loop->start);
+        const guint test = line_at(&loops->text, loop->test);
+        g_hash_table_insert(loops->by_line, GUINT_TO_POINTER(start), loop);
         /* A line table knows a `do` only by its test. */
-        if (line_at(&text, loop->start) == line || line_at(&text, loop->test) == line)
-            return describe(&text, loop, changes);
+        g_hash_table_insert(loops->by_line, GUINT_TO_POINTER(test), loop);
     }
-    return (TcLoopShape){0};
+    return loops;
+}
+
+void tc_c_loops_free(TcCLoops *loops)
+{
+    g_hash_table_unref(loops->by_line);
+    g_array_unref(loops->all);
+    tc_c_text_clear(&loops->text);
+    g_free(loops);
+}
+
+TcLoopShape tc_c_loop_shape(const TcCLoops *loops, guint line, GPtrArray *changes)
+{
+    const Loop *loop = line ? g_hash_table_lookup(loops->by_line, GUINT_TO_POINTER(line)) : NULL;
+    return loop ? describe(&loops->text, loop, changes) : (TcLoopShape){0};
 }

@@ -2,7 +2,6 @@
 
 #include "lib/source/file.h"
 #include "lib/source/fortran_statements.h"
-#include "lib/source/scanner.h"
 
 #include <string.h>
 
@@ -12,22 +11,8 @@ GArray *tc_source_statements(const char *path)
     if (!file)
         return NULL;
     g_autoptr(TcCode) code = tc_code_from_fortran(
-        tc_source_file_text(file), tc_language_of(path) == TC_LANGUAGE_FIXED_FORTRAN);
+        tc_source_file_text(file), tc_source_file_language(file) == TC_LANGUAGE_FIXED_FORTRAN);
     return tc_fortran_statements(code);
-}
-
-/* The first statement that ends on `line` or later. */
-static guint index_of_line(const GArray *statements, guint line)
-{
-    guint low = 0, high = statements->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (tc_statement_at(statements, middle)->last_line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 static gboolean ends_body(const TcStatement *statement)
@@ -67,18 +52,16 @@ gboolean tc_source_may_save(const char *path, guint line, const char *name)
 
 guint tc_source_declaration_end(const char *path, guint line)
 {
-    if (tc_language_of(path) == TC_LANGUAGE_C) {
-        g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
-        g_autoptr(TcCode) code = file ? tc_code_from_c(tc_source_file_text(file)) : NULL;
-        if (!code)
-            return line;
+    g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
+    if (file && tc_source_file_language(file) == TC_LANGUAGE_C) {
+        g_autoptr(TcCode) code = tc_code_from_c(tc_source_file_text(file));
         for (const char *end = code->mask->str; (end = strchr(end, ';')); end++)
             if (tc_code_line_at(code, end - code->mask->str) >= line)
                 return tc_code_line_at(code, end - code->mask->str);
         return line;
     }
     g_autoptr(GArray) statements = tc_source_statements(path);
-    guint index = statements ? index_of_line(statements, line) : 0;
+    guint index = statements ? tc_statement_from(statements, line) : 0;
     return statements && index < statements->len ? tc_statement_at(statements, index)->last_line
                                                  : line;
 }
@@ -129,7 +112,7 @@ static gboolean counts_with(const TcStatement *statement, const char *name)
 
 gboolean tc_source_has_inner_do(const GArray *statements, guint line, const char *name)
 {
-    guint outer = index_of_line(statements, line);
+    guint outer = tc_statement_from(statements, line);
     for (guint i = outer + 1; i < statements->len && i < tc_statement_at(statements, outer)->end;
          i++)
         if (counts_with(tc_statement_at(statements, i), name))
@@ -139,14 +122,14 @@ gboolean tc_source_has_inner_do(const GArray *statements, guint line, const char
 
 gboolean tc_source_starts_with(const GArray *statements, guint line, const char *start)
 {
-    guint index = index_of_line(statements, line);
+    guint index = tc_statement_from(statements, line);
     return index < statements->len &&
            g_str_has_prefix(tc_statement_at(statements, index)->text, start);
 }
 
 gboolean tc_source_mentions(const GArray *statements, guint first, guint last, const char *name)
 {
-    for (guint i = index_of_line(statements, first);
+    for (guint i = tc_statement_from(statements, first);
          i < statements->len && tc_statement_at(statements, i)->first_line <= last; i++)
         if (mentions(tc_statement_at(statements, i), name))
             return TRUE;
@@ -155,7 +138,7 @@ gboolean tc_source_mentions(const GArray *statements, guint first, guint last, c
 
 gboolean tc_source_do_mentions(const GArray *statements, guint line, const char *name)
 {
-    guint index = index_of_line(statements, line);
+    guint index = tc_statement_from(statements, line);
     const TcStatement *loop = index < statements->len ? tc_statement_at(statements, index) : NULL;
     return !loop || !loop->end ||
            tc_source_mentions(statements, line, tc_statement_at(statements, loop->end)->last_line,
@@ -164,7 +147,7 @@ gboolean tc_source_do_mentions(const GArray *statements, guint line, const char 
 
 static guint start_of_body(const GArray *statements, guint line)
 {
-    guint start = index_of_line(statements, line);
+    guint start = tc_statement_from(statements, line);
     while (start && !ends_body(tc_statement_at(statements, start - 1)))
         start--;
     return start;
@@ -195,7 +178,7 @@ gboolean tc_source_only_counts(const GArray *statements, guint line, const char 
 
 gboolean tc_source_in_namelist(const GArray *statements, guint line, const char *name)
 {
-    for (guint i = index_of_line(statements, line); i < statements->len; i++) {
+    for (guint i = tc_statement_from(statements, line); i < statements->len; i++) {
         const TcStatement *statement = tc_statement_at(statements, i);
         if (g_str_has_prefix(statement->text, "namelist/") && mentions(statement, name))
             return TRUE;

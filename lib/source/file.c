@@ -11,6 +11,7 @@ enum { LARGEST_MEGABYTES = 64, LARGEST_BYTES = LARGEST_MEGABYTES << 20, CHUNK_BY
 
 struct TcSourceFile {
     GString *text;
+    TcLanguage language;
     GArray *line_ends; /* guint32 offsets of each \n */
     GPtrArray *annotations;
 };
@@ -48,8 +49,9 @@ TcSourceFile *tc_source_file_open(const char *path, GError **error)
         return NULL;
 
     TcSourceFile *file = g_new0(TcSourceFile, 1);
-    file->annotations = tc_scan_text(contents->str, contents->len, tc_language_of(path), path);
     file->text = tc_text_normalize(contents->str, contents->len);
+    file->language = tc_language_of_text(path, file->text);
+    file->annotations = tc_scan_text(contents->str, contents->len, file->language, path);
     file->line_ends = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint32 at = 0; at < file->text->len; at++)
         if (file->text->str[at] == '\n')
@@ -67,9 +69,27 @@ void tc_source_file_free(TcSourceFile *file)
     g_free(file);
 }
 
+TcLanguage tc_source_file_language(const TcSourceFile *file)
+{
+    return file->language;
+}
+
 const GPtrArray *tc_source_file_annotations(const TcSourceFile *file)
 {
     return file->annotations;
+}
+
+guint tc_source_file_annotation_from(const TcSourceFile *file, guint line)
+{
+    guint low = 0, high = file->annotations->len;
+    while (low < high) {
+        const guint middle = low + (high - low) / 2;
+        if (((const TcAnnotation *)file->annotations->pdata[middle])->last_line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 const GString *tc_source_file_text(const TcSourceFile *file)

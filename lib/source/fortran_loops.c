@@ -24,45 +24,97 @@ GArray *tc_fortran_loop_spans(const TcCode *code)
     return spans;
 }
 
-static void add_purity(const GArray *statements, guint index, GPtrArray *changes)
+/* What lies around a statement. */
+typedef struct {
+    const TcStatement *loop;      /* the innermost DO, or NULL */
+    const TcStatement *procedure; /* its first statement, or NULL */
+} Enclosure;
+
+struct TcFortranLoops {
+    GArray *statements;
+    Enclosure *enclosures; /* for each statement */
+    TcPattern *header;
+};
+
+static const Enclosure *enclosure_of(const TcFortranLoops *loops, const TcStatement *statement)
 {
-    g_autoptr(TcPattern) header = tc_pattern_new(procedure_expression);
-    /* Interface blocks declare procedures of their own. */
-    for (guint i = index, depth = 0; i-- > 0;) {
+    return &loops->enclosures[statement - tc_statement_at(loops->statements, 0)];
+}
+
+TcFortranLoops *tc_fortran_loops_new(const TcCode *code)
+{
+    GArray *statements = tc_fortran_statements(code);
+    TcFortranLoops *loops = g_new(TcFortranLoops, 1);
+    *loops = (TcFortranLoops){statements, g_new(Enclosure, statements->len),
+                              tc_pattern_new(procedure_expression)};
+    Enclosure around = {0};
+    for (guint i = 0; i < statements->len; i++) {
         const TcStatement *statement = tc_statement_at(statements, i);
         const char *text = statement->text;
-        if (statement->is_concurrent && statement->end > index)
+        while (around.loop && around.loop->end < i)
+            around.loop = enclosure_of(loops, around.loop)->loop;
+        loops->enclosures[i] = around;
+        if (statement->end)
+            around.loop = statement;
+        else if (around.procedure && tc_fortran_ends_procedure(text))
+            around.procedure = enclosure_of(loops, around.procedure)->procedure;
+        else if (!tc_fortran_is_assignment(text) &&
+                 tc_pattern_find(loops->header, text, strlen(text), 0))
+            around.procedure = statement;
+    }
+    return loops;
+}
+
+void tc_fortran_loops_free(TcFortranLoops *loops)
+{
+    g_array_unref(loops->statements);
+    g_free(loops->enclosures);
+    tc_pattern_free(loops->header);
+    g_free(loops);
+}
+
+static void add_purity(const TcFortranLoops *loops, guint index, GPtrArray *changes)
+{
+    for (const TcStatement *outer = loops->enclosures[index].loop; outer;
+         outer = enclosure_of(loops, outer)->loop)
+        if (outer->is_concurrent)
             tc_changes_add(changes,
                            "The DO CONCURRENT on line %u allows no such calls inside it: rewrite "
                            "it as a plain DO.",
-                           statement->first_line);
-        depth += tc_fortran_ends_procedure(text);
-        if (tc_fortran_is_assignment(text) || !tc_pattern_find(header, text, strlen(text), 0) ||
-            depth-- > 0)
-            continue;
-        g_autofree char *prefix = g_strndup(text, tc_pattern_group(header, 0).length);
-        if (!strstr(prefix, "impure") &&
-            (strstr(prefix, "pure") || strstr(prefix, "elemental") || strstr(prefix, "simple")))
-            tc_changes_add(changes,
-                           "The procedure on line %u is %s, which allows no such calls: make it "
-                           "IMPURE while it is annotated, or annotate a loop in its caller.",
-                           statement->first_line,
-                           strstr(prefix, "elemental") ? "ELEMENTAL" : "PURE");
+                           outer->first_line);
+    const TcStatement *procedure = loops->enclosures[index].procedure;
+    if (!procedure || !tc_pattern_find(loops->header, procedure->text, strlen(procedure->text), 0))
         return;
-    }
+    g_autofree char *prefix = g_strndup(procedure->text, tc_pattern_group(loops->header, 0).length);
+    if (!strstr(prefix, "impure") &&
+        (strstr(prefix, "pure") || strstr(prefix, "elemental") || strstr(prefix, "simple")))
+        tc_changes_add(changes,
+                       "The procedure on line %u is %s, which allows no such calls: make it "
+                       "IMPURE while it is annotated, or annotate a loop in its caller.",
+                       procedure->first_line, strstr(prefix, "elemental") ? "ELEMENTAL" : "PURE");
 }
 
-static void add_ending(const GArray *statements, guint index, GPtrArray *changes)
+/* The outermost other DO that ends on the same statement, or NULL. */
+static const TcStatement *find_sharer(const TcFortranLoops *loops, const TcStatement *loop)
 {
-    const TcStatement *loop = tc_statement_at(statements, index);
-    const TcStatement *end = tc_statement_at(statements, loop->end);
-    for (guint i = 0; i < loop->end; i++) {
-        if (i == index || tc_statement_at(statements, i)->end != loop->end)
-            continue;
+    const TcStatement *sharer = NULL, *end = tc_statement_at(loops->statements, loop->end);
+    for (const TcStatement *other = enclosure_of(loops, end)->loop;
+         other && other->end == loop->end; other = enclosure_of(loops, other)->loop)
+        if (other != loop)
+            sharer = other;
+    return sharer;
+}
+
+static void add_ending(const TcFortranLoops *loops, guint index, GPtrArray *changes)
+{
+    const TcStatement *loop = tc_statement_at(loops->statements, index);
+    const TcStatement *end = tc_statement_at(loops->statements, loop->end);
+    const TcStatement *sharer = find_sharer(loops, loop);
+    if (sharer) {
         tc_changes_add(changes,
                        "The DO on line %u also ends at label %u: give each loop a CONTINUE with a "
                        "label of its own, and put the site end after this loop's.",
-                       tc_statement_at(statements, i)->first_line, end->label);
+                       sharer->first_line, end->label);
         return;
     }
     if (!g_str_equal(end->text, "continue") && !g_str_has_prefix(end->text, "enddo"))
@@ -85,10 +137,12 @@ static gboolean jumps_to(const TcStatement *statement, guint label)
 static void add_entry(const GArray *statements, guint index, GPtrArray *changes)
 {
     const guint label = tc_statement_at(statements, index)->label;
+    if (!label)
+        return;
     guint i = index;
     while (i > 0 && !tc_fortran_ends_procedure(tc_statement_at(statements, i - 1)->text))
         i--;
-    for (; label && i < statements->len; i++) {
+    for (; i < statements->len; i++) {
         const TcStatement *statement = tc_statement_at(statements, i);
         if (tc_fortran_ends_procedure(statement->text))
             return;
@@ -149,8 +203,9 @@ static void add_exits(const GArray *statements, guint index, GPtrArray *changes)
     }
 }
 
-static TcLoopShape describe(const GArray *statements, guint index, GPtrArray *changes)
+static TcLoopShape describe(const TcFortranLoops *loops, guint index, GPtrArray *changes)
 {
+    const GArray *statements = loops->statements;
     const TcStatement *loop = tc_statement_at(statements, index);
     const TcStatement *end = tc_statement_at(statements, loop->end);
     const TcLoopShape shape = {loop->first_line, loop->last_line, loop[1].first_line,
@@ -158,10 +213,10 @@ static TcLoopShape describe(const GArray *statements, guint index, GPtrArray *ch
     if (loop->is_concurrent)
         tc_changes_add(changes,
                        "DO CONCURRENT allows no such calls inside it: rewrite it as a plain DO.");
-    add_purity(statements, index, changes);
+    add_purity(loops, index, changes);
     tc_changes_add_crowding(changes, shape, index ? loop[-1].last_line : 0,
                             loop->end + 1 < statements->len ? end[1].first_line : 0);
-    add_ending(statements, index, changes);
+    add_ending(loops, index, changes);
     add_entry(statements, index, changes);
     add_exits(statements, index, changes);
     return shape;
@@ -178,16 +233,16 @@ static const char *implicit_loop_kind(const TcStatement *statement)
     return NULL;
 }
 
-TcLoopShape tc_fortran_loop_shape(const TcCode *code, guint line, GPtrArray *changes)
+TcLoopShape tc_fortran_loop_shape(const TcFortranLoops *loops, guint line, GPtrArray *changes)
 {
-    g_autoptr(GArray) statements = tc_fortran_statements(code);
+    const GArray *statements = loops->statements;
     const char *implicit = NULL;
-    for (guint i = 0; i < statements->len; i++) {
+    for (guint i = tc_statement_from(statements, line); i < statements->len; i++) {
         const TcStatement *statement = tc_statement_at(statements, i);
-        if (line < statement->first_line || line > statement->last_line)
-            continue;
+        if (line < statement->first_line)
+            break;
         if (statement->end)
-            return describe(statements, i, changes);
+            return describe(loops, i, changes);
         implicit = implicit ? implicit : implicit_loop_kind(statement);
     }
     if (implicit)

@@ -117,6 +117,19 @@ GArray *tc_fortran_statements(const TcCode *code)
     return statements;
 }
 
+guint tc_statement_from(const GArray *statements, guint line)
+{
+    guint low = 0, high = statements->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (tc_statement_at(statements, middle)->last_line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void add_jump(GArray *jumps, const char *kind, const char *text)
 {
     const TcJump jump = {kind, read_label(text)};

@@ -21,6 +21,9 @@ static inline const TcStatement *tc_statement_at(const GArray *statements, guint
     return &g_array_index(statements, TcStatement, index);
 }
 
+/* The index of the first that ends on `line` or later; their number if none does. */
+guint tc_statement_from(const GArray *statements, guint line);
+
 gboolean tc_fortran_is_assignment(const char *text);
 
 /* Whether it is the END of a program or procedure. */

@@ -3,7 +3,6 @@
 #include "lib/source/file.h"
 #include "lib/source/loop_syntax.h"
 #include "lib/source/pattern.h"
-#include "lib/source/scanner.h"
 
 #include <string.h>
 
@@ -101,30 +100,59 @@ static guint above_directives(const TcSourceFile *file, guint line)
     return line;
 }
 
-static TcLoopShape read_shape(const GString *text, TcLanguage language, guint line,
-                              GPtrArray *changes)
-{
-    if (language != TC_LANGUAGE_C) {
-        g_autoptr(TcCode) code = tc_code_from_fortran(text, language == TC_LANGUAGE_FIXED_FORTRAN);
-        return tc_fortran_loop_shape(code, line, changes);
-    }
-    g_autoptr(TcCode) code = tc_code_from_c(text);
-    g_autoptr(TcPattern) include = tc_pattern_new(include_expression);
-    const TcLoopShape shape = tc_c_loop_shape(code, line, changes);
-    if (!tc_pattern_find(include, text->str, text->len, 0))
-        tc_changes_add(changes, "Add `#include <advisor-annotate.h>` at the top of the file.");
-    return shape;
-}
+struct TcLoopSource {
+    TcLanguage language;
+    TcSourceFile *file; /* NULL if it cannot be read, as is the rest */
+    TcCode *code;
+    TcCLoops *c_loops;
+    TcFortranLoops *fortran_loops;
+    gboolean lacks_header;
+};
 
-TcLoopAdvice *tc_loop_advice_new(const char *path, guint line, const char *name)
+TcLoopSource *tc_loop_source_new(const char *path, TcLanguage language)
 {
-    const TcLanguage language = tc_language_of(path);
     if (language == TC_LANGUAGE_UNKNOWN)
         return NULL;
-    g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
+    TcLoopSource *source = g_new(TcLoopSource, 1);
+    *source = (TcLoopSource){.language = language, .file = tc_source_file_open(path, NULL)};
+    if (!source->file)
+        return source;
+    const GString *text = tc_source_file_text(source->file);
+    if (language == TC_LANGUAGE_C) {
+        g_autoptr(TcPattern) include = tc_pattern_new(include_expression);
+        source->code = tc_code_from_c(text);
+        source->c_loops = tc_c_loops_new(source->code);
+        source->lacks_header = !tc_pattern_find(include, text->str, text->len, 0);
+    } else {
+        source->code = tc_code_from_fortran(text, language == TC_LANGUAGE_FIXED_FORTRAN);
+        source->fortran_loops = tc_fortran_loops_new(source->code);
+    }
+    return source;
+}
+
+void tc_loop_source_free(TcLoopSource *source)
+{
+    if (!source)
+        return;
+    g_clear_pointer(&source->c_loops, tc_c_loops_free);
+    g_clear_pointer(&source->fortran_loops, tc_fortran_loops_free);
+    tc_code_free(source->code);
+    tc_source_file_free(source->file);
+    g_free(source);
+}
+
+TcLoopAdvice *tc_loop_advice_new(const TcLoopSource *source, guint line, const char *name)
+{
+    const TcLanguage language = source->language;
+    const TcSourceFile *file = source->file;
     GPtrArray *changes = g_ptr_array_new();
-    const TcLoopShape shape =
-        file ? read_shape(tc_source_file_text(file), language, line, changes) : (TcLoopShape){0};
+    TcLoopShape shape = {0};
+    if (source->c_loops)
+        shape = tc_c_loop_shape(source->c_loops, line, changes);
+    else if (source->fortran_loops)
+        shape = tc_fortran_loop_shape(source->fortran_loops, line, changes);
+    if (source->lacks_header)
+        tc_changes_add(changes, "Add `#include <advisor-annotate.h>` at the top of the file.");
     g_ptr_array_add(changes, NULL);
 
     TcLoopAdvice *advice = g_new(TcLoopAdvice, 1);

@@ -4,7 +4,6 @@
 #include "lib/source/declarations.h"
 #include "lib/source/file.h"
 #include "lib/source/fortran_statements.h"
-#include "lib/source/scanner.h"
 
 /* What lies between the parentheses at `open`, with each inner bracketed group as one `@`. */
 static GString *flattened(const TcCText *text, gsize open)
@@ -30,11 +29,8 @@ static gboolean is_canonical(const char *head)
     return g_regex_match_simple(form, head, G_REGEX_RAW, 0);
 }
 
-static TcLoopForm c_form(const char *path, guint line, guint skipped)
+static TcLoopForm c_form(const TcSourceFile *file, guint line, guint skipped)
 {
-    g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
-    if (!file)
-        return TC_LOOP_IS_IRREGULAR;
     g_autoptr(TcCode) code = tc_code_from_c(tc_source_file_text(file));
     g_auto(TcCText) text = tc_c_text(code);
     for (gsize at = 0; at < text.length; at++) {
@@ -67,5 +63,8 @@ static TcLoopForm fortran_form(const char *path, guint line, guint skipped)
 
 TcLoopForm tc_source_loop_form(const char *path, guint line, guint skipped)
 {
-    return (tc_language_of(path) == TC_LANGUAGE_C ? c_form : fortran_form)(path, line, skipped);
+    g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
+    return file && tc_source_file_language(file) == TC_LANGUAGE_C
+               ? c_form(file, line, skipped)
+               : fortran_form(path, line, skipped);
 }

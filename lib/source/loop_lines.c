@@ -2,7 +2,6 @@
 
 #include "lib/source/file.h"
 #include "lib/source/loop_syntax.h"
-#include "lib/source/scanner.h"
 
 static GArray *find_spans(const GString *text, TcLanguage language)
 {
@@ -15,12 +14,12 @@ static GArray *find_spans(const GString *text, TcLanguage language)
 }
 
 /* For each line, the start of its loop. */
-GArray *tc_source_loop_lines(const char *path)
+GArray *tc_source_loop_lines_in(const char *path, TcLanguage language)
 {
-    const TcLanguage language = tc_language_of(path);
-    g_autoptr(TcSourceFile) file =
-        language == TC_LANGUAGE_UNKNOWN ? NULL : tc_source_file_open(path, NULL);
-    if (!file)
+    g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
+    if (file && language == TC_LANGUAGE_UNKNOWN)
+        language = tc_source_file_language(file);
+    if (!file || language == TC_LANGUAGE_UNKNOWN)
         return NULL;
     g_autoptr(GArray) spans = find_spans(tc_source_file_text(file), language);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
@@ -34,6 +33,11 @@ GArray *tc_source_loop_lines(const char *path)
         g_array_append_val(starts, start);
     }
     return starts;
+}
+
+GArray *tc_source_loop_lines(const char *path)
+{
+    return tc_source_loop_lines_in(path, TC_LANGUAGE_UNKNOWN);
 }
 
 guint tc_source_loop_start(const GArray *loop_lines, guint line)

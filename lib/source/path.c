@@ -36,6 +36,16 @@ gboolean tc_path_is_annotation_interface(const char *path)
            g_ascii_strcasecmp(name, "advisor_annotate.f90") == 0;
 }
 
+gboolean tc_path_is_in_place(const char *path)
+{
+    return g_path_is_absolute(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+const char *tc_path_shorter_tail(const char *path)
+{
+    return *path ? strchr(path + 1, '/') : NULL;
+}
+
 static int compare_paths(gconstpointer left, gconstpointer right)
 {
     return strcmp(*(char *const *)left, *(char *const *)right);

@@ -17,23 +17,6 @@ static const char c_expression[] =
 /* A call starts a statement, or follows the condition of a logical IF. */
 static const char fortran_expression[] = "(?<![^\\n)])callannotate_([a-z_]++)(?=[(\\n])";
 
-TcLanguage tc_language_of(const char *path)
-{
-    static const char *const c[] = {"c",   "h",   "cc",  "cp",  "cpp", "cxx", "c++",
-                                    "hh",  "hpp", "hxx", "h++", "inl", "ipp", "icc",
-                                    "tcc", "tpp", "txx", "cu",  "cuh", NULL};
-    static const char *const fixed_form[] = {"f", "for", "ftn", "f77", "fpp", NULL};
-    static const char *const free_form[] = {"f90", "f95", "f03", "f08", "f18", "f23", NULL};
-
-    const char *dot = strrchr(path, '.');
-    g_autofree char *suffix = g_ascii_strdown(dot ? dot + 1 : "", -1);
-    if (g_strv_contains(c, suffix))
-        return TC_LANGUAGE_C;
-    if (g_strv_contains(fixed_form, suffix))
-        return TC_LANGUAGE_FIXED_FORTRAN;
-    return g_strv_contains(free_form, suffix) ? TC_LANGUAGE_FREE_FORTRAN : TC_LANGUAGE_UNKNOWN;
-}
-
 /* `first` and `last` are offsets in `code`. */
 static void add(GPtrArray *found, const TcKind *kind, const char *name, const char *file,
                 const TcCode *code, gsize first, gsize last)

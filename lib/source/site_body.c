@@ -14,7 +14,7 @@ guint tc_site_last_line(const TcSourceFile *file, guint begin)
 {
     const GPtrArray *all = tc_source_file_annotations(file);
     guint last = 0;
-    for (guint i = 0, open = 1; i < all->len; i++) {
+    for (guint i = tc_source_file_annotation_from(file, begin), open = 1; i < all->len; i++) {
         const TcAnnotation *next = all->pdata[i];
         gboolean begins = strcmp(next->kind, "site_begin") == 0;
         if (next->line <= begin || (!begins && strcmp(next->kind, "site_end") != 0))

@@ -20,14 +20,14 @@ struct TcCodebook {
     const TcSearch *search;
     GHashTable *entries;
     GPtrArray *codes;
+    GHashTable *sources; /* TcLoopSource, by path */
     gboolean changed;
 };
 
-static const TcField module_fields[] = {TC_FIELD(TcCodeModule, path, TEXT),
-                                        TC_FIELD(TcCodeModule, build_id, TEXT),
-                                        TC_FIELD(TcCodeModule, has_symbols, BOOLEAN),
-                                        TC_FIELD(TcCodeModule, has_debug_info, BOOLEAN),
-                                        {0}};
+static const TcField module_fields[] = {
+    TC_FIELD(TcCodeModule, path, TEXT),           TC_FIELD(TcCodeModule, build_id, TEXT),
+    TC_FIELD(TcCodeModule, has_symbols, BOOLEAN), TC_FIELD(TcCodeModule, has_debug_info, BOOLEAN),
+    TC_FIELD(TcCodeModule, debug_fault, UINT),    {0}};
 
 static const TcField code_fields[] = {
     TC_FIELD(TcCode, number, UINT),       TC_FIELD(TcCode, is_loop, BOOLEAN),
@@ -79,8 +79,11 @@ static void free_entry(gpointer data)
 TcCodebook *tc_codebook_new(const TcSearch *search)
 {
     TcCodebook *book = g_new(TcCodebook, 1);
-    *book = (TcCodebook){search, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry),
-                         g_ptr_array_new_with_free_func(free_code), FALSE};
+    *book = (TcCodebook){
+        search, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry),
+        g_ptr_array_new_with_free_func(free_code),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tc_loop_source_free),
+        FALSE};
     return book;
 }
 
@@ -88,6 +91,7 @@ void tc_codebook_free(TcCodebook *book)
 {
     g_hash_table_unref(book->entries);
     g_ptr_array_unref(book->codes);
+    g_hash_table_unref(book->sources);
     g_free(book);
 }
 
@@ -116,6 +120,7 @@ static void open_binary(const TcCodebook *book, Entry *entry)
     entry->module.examined = TRUE;
     entry->module.has_symbols = tc_binary_has_symbols(entry->binary);
     entry->module.has_debug_info = tc_binary_has_debug_info(entry->binary);
+    entry->module.debug_fault = tc_binary_debug_fault(entry->binary);
 }
 
 /* Takes `code`. All copies of one source function or loop are one. */
@@ -138,15 +143,19 @@ static TcCode *intern(TcCodebook *book, Entry *entry, TcCode *code)
     return code;
 }
 
-static void advise(const TcCodebook *book, const Entry *entry, TcCode *loop)
+static void advise(const TcCodebook *book, const Entry *entry, TcCode *loop, TcLanguage language)
 {
     g_autofree char *path = tc_search_source(book->search, loop->file);
+    TcLoopSource *source = g_hash_table_lookup(book->sources, path);
+    if (!source) {
+        if (!(source = tc_loop_source_new(path, language)))
+            return;
+        g_hash_table_insert(book->sources, g_strdup(path), source);
+    }
     const char *function = loop->function ? loop->function : "loop",
                *colon = strrchr(function, ':');
     g_autofree char *name = g_strdup_printf("%s_%u", colon ? colon + 1 : function, loop->line);
-    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(path, loop->line, name);
-    if (!advice)
-        return;
+    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(source, loop->line, name);
     loop->site_begin = g_steal_pointer(&advice->site_begin);
     loop->task = g_steal_pointer(&advice->task);
     loop->site_end = g_steal_pointer(&advice->site_end);
@@ -194,7 +203,7 @@ const TcCodeAt *tc_codebook_at(TcCodebook *book, const TcTraceModule *module, gu
                          .high = scope->high};
         g_ptr_array_add(chain, code = intern(book, entry, code));
         if (code->number == known && code->is_loop && code->file)
-            advise(book, entry, code);
+            advise(book, entry, code, scope->language);
     }
     if (!chain->len)
         g_ptr_array_add(chain, intern(book, entry, g_new0(TcCode, 1)));
@@ -279,8 +288,9 @@ gboolean tc_codebook_load(TcCodebook *book, const char *result, GError **error)
         if (entry && book->search->search_dirs && !stored.has_debug_info) /* it may be found now */
             open_binary(book, entry);
         if (entry && !entry->binary) {
-            entry->module = (TcCodeModule){entry->module.path, entry->module.build_id, TRUE,
-                                           stored.has_symbols, stored.has_debug_info};
+            entry->module =
+                (TcCodeModule){entry->module.path, entry->module.build_id, TRUE,
+                               stored.has_symbols, stored.has_debug_info,  stored.debug_fault};
             read_entry(book, entry, node);
         }
         tc_fields_clear(module_fields, &stored);

@@ -7,6 +7,7 @@
 typedef struct {
     char *path, *build_id;
     gboolean examined, has_symbols, has_debug_info;
+    guint debug_fault; /* a TcDebugFault */
 } TcCodeModule;
 
 /* A function or a loop. Equal ones are the same pointer. */

@@ -32,12 +32,18 @@ static void remove_scratch(void)
 
 TestSuite(source_loop_advice, .init = make_scratch, .fini = remove_scratch, .timeout = 120);
 
+static TcLoopAdvice *advice_at(const char *file, guint line, const char *name)
+{
+    g_autoptr(TcLoopSource) source = tc_loop_source_new(file, tc_language_of(file));
+    return source ? tc_loop_advice_new(source, line, name) : NULL;
+}
+
 static TcLoopAdvice *advise(const char *file, const char *text, guint line)
 {
     remove_source();
     path = g_build_filename(scratch, file, NULL);
     cr_assert(g_file_set_contents(path, text, -1, NULL));
-    return tc_loop_advice_new(path, line, "grid::relax");
+    return advice_at(path, line, "grid::relax");
 }
 
 /* `places` is "begin task end", and `changes` has a part of each sentence, with | between. */
@@ -137,7 +143,7 @@ Test(source_loop_advice, free_form)
 Test(source_loop_advice, a_long_name_fits_a_card)
 {
     g_autoptr(TcLoopAdvice) advice =
-        tc_loop_advice_new("absent.f", 3, "a_module_with_a_long_name::and_it's_procedure_120");
+        advice_at("absent.f", 3, "a_module_with_a_long_name::and_it's_procedure_120");
     cr_expect_str_eq(advice->task,
                      "      CALL ANNOTATE_ITERATION_TASK('a_module_with_a_long_dure_120_task')");
     cr_expect_eq(strlen(advice->task), 72);
@@ -145,10 +151,10 @@ Test(source_loop_advice, a_long_name_fits_a_card)
 
 Test(source_loop_advice, unreadable_files)
 {
-    cr_expect_null(tc_loop_advice_new("a.rs", 1, "a"));
+    cr_expect_null(advice_at("a.rs", 1, "a"));
     path = g_build_filename(scratch, "pipe.c", NULL);
     cr_assert_eq(mkfifo(path, 0600), 0);
-    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(path, 9, "");
+    g_autoptr(TcLoopAdvice) advice = advice_at(path, 9, "");
     cr_expect_str_eq(advice->site_begin, "ANNOTATE_SITE_BEGIN(loop);");
     cr_expect(advice->begin_before == 9 && !advice->task_after && !advice->end_after);
 }

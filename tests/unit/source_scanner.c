@@ -24,6 +24,24 @@ static void expect_scan(TcLanguage language, const char *text, const char *expec
     cr_expect_str_eq(summary->str, expected, "found `%s` in:\n%s", summary->str, text);
 }
 
+static TcLanguage language_of_text(const char *path, const char *text)
+{
+    g_autoptr(GString) source = g_string_new(text);
+    return tc_language_of_text(path, source);
+}
+
+Test(source_scanner, annotations_tell_an_included_files_language)
+{
+    cr_expect_eq(language_of_text("a.inc", "ANNOTATE_SITE_BEGIN(a);\n"), C_SOURCE);
+    cr_expect_eq(language_of_text("a.h", "/* call annotate_site_end() */\n"), C_SOURCE);
+    cr_expect_eq(language_of_text("a.h", "      CALL ANNOTATE_SITE_END()\n"), FIXED);
+    cr_expect_eq(language_of_text("a.fh", "C don't\n      CALL\n     1 ANNOTATE_SITE_END\n"),
+                 FIXED);
+    cr_expect_eq(language_of_text("a.fi", "call annotate_site_end()\n"), FREE);
+    cr_expect_eq(language_of_text("a", "      call annotate_site_begin( &\n      'a')\n"), FREE);
+    cr_expect_eq(language_of_text("a.inc", "x = 1\n"), TC_LANGUAGE_UNKNOWN);
+}
+
 Test(source_scanner, language_comes_from_the_suffix)
 {
     cr_expect_eq(tc_language_of("a/b.C"), C_SOURCE);
