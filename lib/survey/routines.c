@@ -1,11 +1,45 @@
 #include "lib/survey/routines.h"
 
-static gboolean is_in_site(const TcRecording *recording, const TcCallRoot *root, const TcSite *site)
+struct TcSiteSamples {
+    const TcSamples *samples;
+    GHashTable *nodes; /* by site: their indexes, rising */
+    guint *places;     /* for each node: scratch for copy_below */
+};
+
+static void add_node(TcSiteSamples *sorted, const TcSite *site, guint index)
 {
-    const TcContext *context = tc_recording_context_of(recording, root->beacon, root->context);
-    while (context && context->site != site)
-        context = context->parent;
-    return context != NULL;
+    GArray *nodes = g_hash_table_lookup(sorted->nodes, site);
+    if (!nodes) {
+        nodes = g_array_new(FALSE, FALSE, sizeof(guint));
+        g_hash_table_insert(sorted->nodes, (gpointer)site, nodes);
+    }
+    /* A site may be open inside itself. */
+    if (!nodes->len || g_array_index(nodes, guint, nodes->len - 1) != index)
+        g_array_append_val(nodes, index);
+}
+
+TcSiteSamples *tc_site_samples_new(const TcSamples *samples, const TcRecording *recording)
+{
+    TcSiteSamples *sorted = g_new(TcSiteSamples, 1);
+    *sorted = (TcSiteSamples){
+        samples, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+        g_new0(guint, samples->nodes->len)};
+    for (guint i = 0; i < samples->nodes->len; i++) {
+        const TcCallRoot *root =
+            &g_array_index(samples->roots, TcCallRoot, tc_call_node(samples, i)->root);
+        for (const TcContext *context =
+                 tc_recording_context_of(recording, root->beacon, root->context);
+             context; context = context->parent)
+            add_node(sorted, context->site, i);
+    }
+    return sorted;
+}
+
+void tc_site_samples_free(TcSiteSamples *sorted)
+{
+    g_hash_table_unref(sorted->nodes);
+    g_free(sorted->places);
+    g_free(sorted);
 }
 
 static gboolean is_recorder(const TcCode *code)
@@ -16,17 +50,17 @@ static gboolean is_recorder(const TcCode *code)
 }
 
 /* Copies what lies below the function called `holder`, or with NULL all of it. */
-static guint64 copy_below(const TcSamples *samples, const gboolean *wanted_roots,
-                          const char *holder, TcSamples *inside)
+static guint64 copy_below(TcSiteSamples *sorted, const GArray *nodes, const char *holder,
+                          TcSamples *inside)
 {
     const guint outside = 0, skipped = G_MAXUINT;
-    g_autofree guint *places = g_new0(guint, samples->nodes->len + 1); /* from 1 */
+    guint *places = sorted->places; /* from 1 */
     guint64 count = 0;
-    for (guint i = 0; i < samples->nodes->len; i++) {
-        const TcCallNode *node = tc_call_node(samples, i);
-        guint above = places[node->parent];
-        if (!wanted_roots[node->root] || above == skipped ||
-            (node->code && is_recorder(node->code)))
+    for (guint k = 0; k < nodes->len; k++) {
+        const guint i = g_array_index(nodes, guint, k);
+        const TcCallNode *node = tc_call_node(sorted->samples, i);
+        guint above = node->parent == i ? outside : places[node->parent];
+        if (above == skipped || (node->code && is_recorder(node->code)))
             places[i] = skipped;
         else if (above == outside || !node->code)
             places[i] = node->code ? g_strcmp0(node->code->function, holder) == 0 : !holder;
@@ -43,23 +77,17 @@ static guint64 copy_below(const TcSamples *samples, const gboolean *wanted_roots
     return count;
 }
 
-TcRoutines tc_routines_of(const TcSamples *samples, const TcRecording *recording,
-                          const TcSite *site)
+TcRoutines tc_routines_of(TcSiteSamples *sorted, const TcSite *site)
 {
-    g_autofree gboolean *wanted = g_new0(gboolean, samples->roots->len + 1);
-    gboolean any = FALSE;
-    for (guint i = 0; i < samples->roots->len; i++)
-        any |= wanted[i] =
-            is_in_site(recording, &g_array_index(samples->roots, TcCallRoot, i), site);
+    const GArray *nodes = g_hash_table_lookup(sorted->nodes, site);
     g_autoptr(TcSamples) inside = tc_samples_new();
     tc_samples_root(inside, (TcCallRoot){0});
     /* A site that is begun by a wrapper is in no one function. */
-    TcRoutines routines = {.samples =
-                               any && site->place->function
-                                   ? copy_below(samples, wanted, site->place->function, inside)
-                                   : 0};
-    if (any && !routines.samples)
-        routines.samples = copy_below(samples, wanted, NULL, inside);
+    TcRoutines routines = {.samples = nodes && site->place->function
+                                          ? copy_below(sorted, nodes, site->place->function, inside)
+                                          : 0};
+    if (nodes && !routines.samples)
+        routines.samples = copy_below(sorted, nodes, NULL, inside);
     tc_samples_add_up(inside);
     routines.times = tc_totals_by_code(inside);
     for (guint i = 0; i < routines.times->len; i++) {

@@ -9,5 +9,10 @@ typedef struct {
     guint64 samples;
 } TcRoutines;
 
-TcRoutines tc_routines_of(const TcSamples *samples, const TcRecording *recording,
-                          const TcSite *site);
+/* The samples, sorted by the sites that they were taken in. Both arguments must outlive it. */
+typedef struct TcSiteSamples TcSiteSamples;
+TcSiteSamples *tc_site_samples_new(const TcSamples *samples, const TcRecording *recording);
+void tc_site_samples_free(TcSiteSamples *sorted);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSiteSamples, tc_site_samples_free)
+
+TcRoutines tc_routines_of(TcSiteSamples *sorted, const TcSite *site);

@@ -34,19 +34,31 @@ static gboolean is_outermost(const TcSamples *samples, const TcCallNode *node)
     return TRUE;
 }
 
-static TcCodeTime *time_of(GArray *times, const TcCode *code)
+typedef struct {
+    GArray *times;
+    GHashTable *indexes; /* by code; from 1 */
+} Tally;
+
+static Tally new_tally(void)
 {
-    g_array_set_size(times, MAX(times->len, code->number + 1));
-    TcCodeTime *time = &g_array_index(times, TcCodeTime, code->number);
-    time->code = code;
-    return time;
+    return (Tally){g_array_new(FALSE, FALSE, sizeof(TcCodeTime)), g_hash_table_new(NULL, NULL)};
+}
+
+static TcCodeTime *time_of(Tally tally, const TcCode *code)
+{
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(tally.indexes, code));
+    if (!index) {
+        index = g_array_append_vals(tally.times, &(TcCodeTime){.code = code}, 1)->len;
+        g_hash_table_insert(tally.indexes, (gpointer)code, GUINT_TO_POINTER(index));
+    }
+    return &g_array_index(tally.times, TcCodeTime, index - 1);
 }
 
 /* Ties go by place, since the codes' numbers differ from one reading to the next. */
 static int greatest_first(gconstpointer first, gconstpointer second)
 {
     const TcCodeTime *a = first, *b = second;
-    if (a->total != b->total || !a->code || !b->code)
+    if (a->total != b->total)
         return (a->total < b->total) - (a->total > b->total);
     int order = g_strcmp0(a->code->function, b->code->function);
     return order ? order
@@ -55,8 +67,11 @@ static int greatest_first(gconstpointer first, gconstpointer second)
                : (a->code->low > b->code->low) - (a->code->low < b->code->low);
 }
 
-static GArray *ranked(GArray *times)
+/* Takes `tally`. */
+static GArray *ranked(Tally tally)
 {
+    GArray *times = tally.times;
+    g_hash_table_unref(tally.indexes);
     guint count = 0;
     g_array_sort(times, greatest_first);
     while (count < times->len && g_array_index(times, TcCodeTime, count).total > 0)
@@ -66,23 +81,23 @@ static GArray *ranked(GArray *times)
 
 GArray *tc_totals_by_code(const TcSamples *samples)
 {
-    GArray *times = g_array_new(FALSE, TRUE, sizeof(TcCodeTime));
+    Tally tally = new_tally();
     for (guint i = 0; i < samples->nodes->len; i++) {
         const TcCallNode *node = tc_call_node(samples, i);
         if (!node->code)
             continue;
         const TcCode *function = tc_call_node(samples, tc_function_node(samples, i))->code;
-        time_of(times, node->code)->total += is_outermost(samples, node) ? node->total : 0;
-        time_of(times, node->code)->self += node->self;
+        time_of(tally, node->code)->total += is_outermost(samples, node) ? node->total : 0;
+        time_of(tally, node->code)->self += node->self;
         if (function && node->code->is_loop)
-            time_of(times, function)->self += node->self;
+            time_of(tally, function)->self += node->self;
     }
-    return ranked(times);
+    return ranked(tally);
 }
 
 GArray *tc_totals_by_caller(const TcSamples *samples, const TcCode *function)
 {
-    GArray *times = g_array_new(FALSE, TRUE, sizeof(TcCodeTime));
+    Tally tally = new_tally();
     for (guint i = 0; i < samples->nodes->len; i++) {
         const TcCallNode *node = tc_call_node(samples, i);
         const TcCode *caller =
@@ -90,7 +105,7 @@ GArray *tc_totals_by_caller(const TcSamples *samples, const TcCode *function)
                 ? tc_call_node(samples, tc_function_node(samples, node->parent))->code
                 : NULL;
         if (caller && is_outermost(samples, node))
-            time_of(times, caller)->total += node->total;
+            time_of(tally, caller)->total += node->total;
     }
-    return ranked(times);
+    return ranked(tally);
 }
