@@ -30,15 +30,14 @@ static void replace_functions(TcBinary *binary, const TcElfFile *file, GElf_Word
 
 static void read_units(TcBinary *binary, const TcElfFile *file)
 {
-    enum { ZSTD = 2 }; /* ELFCOMPRESS_ZSTD, which <elf.h> has only since glibc 2.37 */
     const gboolean has_dwarf = !is_object_file(binary) && tc_elf_file_has_dwarf(file);
-    const guint failing = has_dwarf ? tc_elf_file_failing_compression(file) : 0;
+    binary->has_zstd |= tc_elf_file_has_zstd(file);
     tc_units_free(binary->units);
-    binary->units = tc_units_read(has_dwarf && !failing ? file->elf : NULL);
+    binary->units = tc_units_read(has_dwarf && tc_elf_file_expand(file) ? file->elf : NULL);
     if (binary->units->all->len)
         binary->debug_fault = TC_DEBUG_SOUND;
     else if (has_dwarf)
-        binary->debug_fault = failing == ZSTD ? TC_DEBUG_ZSTD : TC_DEBUG_DAMAGED;
+        binary->debug_fault = binary->has_zstd ? TC_DEBUG_ZSTD : TC_DEBUG_DAMAGED;
 }
 
 static void use_debug_file(TcBinary *binary)

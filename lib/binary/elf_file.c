@@ -77,14 +77,23 @@ gboolean tc_elf_file_has_dwarf(const TcElfFile *file)
            tc_elf_file_next_section(file, NULL, ".zdebug_info");
 }
 
-guint tc_elf_file_failing_compression(const TcElfFile *file)
+gboolean tc_elf_file_has_zstd(const TcElfFile *file)
 {
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-        GElf_Chdr compression;
+    enum { ZSTD = 2 }; /* ELFCOMPRESS_ZSTD, which <elf.h> has only since glibc 2.37 */
+    GElf_Chdr compression;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+        if (gelf_getchdr(section, &compression) && compression.ch_type == ZSTD)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean tc_elf_file_expand(const TcElfFile *file)
+{
+    GElf_Chdr compression;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
         if (gelf_getchdr(section, &compression) && elf_compress(section, 0, 0) < 0)
-            return compression.ch_type;
-    }
-    return 0;
+            return FALSE;
+    return TRUE;
 }
 
 char *tc_elf_file_interpreter(const TcElfFile *file)

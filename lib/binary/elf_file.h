@@ -20,8 +20,11 @@ Elf_Scn *tc_elf_file_next_section(const TcElfFile *file, Elf_Scn *previous, cons
 
 gboolean tc_elf_file_has_dwarf(const TcElfFile *file);
 
-/* The ELFCOMPRESS_ type of a debug section that libelf cannot expand; 0 if there is none. */
-guint tc_elf_file_failing_compression(const TcElfFile *file);
+/* Ask before the sections are expanded. */
+gboolean tc_elf_file_has_zstd(const TcElfFile *file);
+
+/* Expands its compressed sections in memory. Returns whether libelf could. */
+gboolean tc_elf_file_expand(const TcElfFile *file);
 
 /* The dynamic loader that it asks for, or NULL. The caller frees it. */
 char *tc_elf_file_interpreter(const TcElfFile *file);

@@ -14,6 +14,7 @@ struct TcBinary {
     char *interpreter;
     GArray *functions;    /* as from tc_elf_file_functions */
     gboolean has_symbols; /* otherwise `functions` are only the exported ones */
+    gboolean has_zstd;    /* debug sections, whether or not they could be expanded */
     TcUnits *units;
     TcDebugFault debug_fault;       /* why there are no units */
     GHashTable *instances, *builds; /* by a function's Dwarf_Die, as they are asked for */

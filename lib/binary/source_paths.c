@@ -190,10 +190,6 @@ static char *seek_by_prefix(TcSourcePaths *paths, TcUnit *unit, const char *file
     if (tc_path_is_in_place(compiled))
         return g_steal_pointer(&compiled);
     char *moved = moved_with(paths, unit, compiled);
-    /* These name the files of other units. */
-    const GPtrArray *all = unit->owner->all;
-    for (guint i = 0; !moved && tc_unit_is_link_step(unit) && i < all->len; i++)
-        moved = moved_with(paths, all->pdata[i], compiled);
     return moved ? moved : g_steal_pointer(&compiled);
 }
 
@@ -250,12 +246,31 @@ static char *seek(TcSourcePaths *paths, TcUnit *unit, const char *file)
     return included ? included : g_steal_pointer(&path);
 }
 
+/* The link step of -flto names the files of other units. Replaces `path` if one of them finds it.
+ */
+static void seek_through_others(TcSourcePaths *paths, TcUnit *unit, const char *file, char **path)
+{
+    const GPtrArray *all = unit->owner->all;
+    for (guint i = 0; i < all->len; i++) {
+        g_autofree char *found = moved_with(paths, all->pdata[i], *path);
+        if (!found)
+            found = seek(paths, all->pdata[i], file);
+        if (tc_path_is_in_place(found)) {
+            g_free(*path);
+            *path = g_steal_pointer(&found);
+            return;
+        }
+    }
+}
+
 const char *tc_source_paths_find(TcSourcePaths *paths, TcUnit *unit, const char *file)
 {
     GHashTable *found = paths_of(paths, unit)->found;
     char *path = g_hash_table_lookup(found, file);
     if (!path) {
         path = seek(paths, unit, file);
+        if (tc_unit_is_link_step(unit) && !tc_path_is_in_place(path))
+            seek_through_others(paths, unit, file, &path);
         g_hash_table_insert(found, g_strdup(file), path);
     }
     return path;

@@ -292,6 +292,8 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
         if (function->build == TC_BUILD_UNOPTIMIZED && tc_unit_is_link_step(routine->unit) &&
             tc_die_is_fortran(routine->die))
             function->build = TC_BUILD_FORTRAN_LTO;
+        if (binary->has_zstd)
+            function->build = TC_BUILD_ZSTD;
     } else if (binary->debug_fault || (routine->unit && !routine->die)) {
         function->build = TC_BUILD_UNREADABLE;
     }

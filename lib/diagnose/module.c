@@ -40,8 +40,7 @@ void tc_check_debug_fault(GPtrArray *diagnoses, const char *path, guint fault)
                     "the debug information of %s is compressed with zstd, which this libelf "
                     "cannot expand",
                     name)
-            ->help = g_strdup("link with -Wl,--compress-debug-sections=zlib, or build threadcast "
-                              "with an elfutils that has zstd (0.189 or later)");
+            ->help = g_strdup("link with -Wl,--compress-debug-sections=zlib instead");
     } else if (fault == TC_DEBUG_DWO_LOST) {
         TcDiagnosis *diagnosis =
             tc_diagnose(diagnoses, "debug-info-unreadable", NULL,
