@@ -79,10 +79,11 @@ static void run(TcSupervisor *supervisor, const char *result, const char *traces
     manifest->attached = (guint)collection->attach;
     manifest->sample_rate = collection->sampling.rate;
     tc_supervisor_adopt_orphans();
+    manifest->start = 1000 * (guint64)g_get_monotonic_time();
     supervisor->program = collection->attach
                               ? collection->attach
                               : tc_launch(command, environment, supervisor->signals, manifest);
-    manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
+    manifest->end = manifest->start;
     if (manifest->commands->len)
         manifest->start = g_array_index(manifest->commands, TcControlCommand, 0).time;
     if (supervisor->program)

@@ -114,6 +114,10 @@ GPid tc_launch(char **arguments, char **environment, const TcSignals *signals, T
         tc_signals_restore(signals);
         if (sigismember(&early, SIGINT)) /* a Ctrl-C from before there was a program to get it */
             raise(SIGINT);
+        /* On a busy machine the program may be well on its way before the parent runs again. */
+        guint64 start = 1000 * (guint64)g_get_monotonic_time();
+        if (write(ends[1], &start, sizeof start) < 0)
+            _exit(1);
         if (direct)
             execve(path, arguments, environment);
         else
@@ -123,7 +127,8 @@ GPid tc_launch(char **arguments, char **environment, const TcSignals *signals, T
     }
     number = child < 0 ? errno : 0;
     close(ends[1]);
-    if (child > 0 && read(ends[0], &number, sizeof number) > 0)
+    if (child > 0 && read(ends[0], &manifest->start, sizeof manifest->start) > 0 &&
+        read(ends[0], &number, sizeof number) > 0)
         waitpid(child, NULL, 0);
     close(ends[0]);
     if (number)

@@ -1,6 +1,7 @@
 #include "lib/depend/project.h"
 
 #include "lib/depend/merge.h"
+#include "lib/depend/verdict.h"
 #include "lib/depend/verdicts.h"
 #include "lib/report/words.h"
 #include "lib/result/project.h"
@@ -58,10 +59,10 @@ static void consult(json_t *found, const TcResult *result, TcResult *check)
     g_autofree char *command = command_of(check->manifest);
     for (guint i = 0; common && i < result->recording->sites->len; i++) {
         const TcPlace *place = ((const TcSite *)result->recording->sites->pdata[i])->place;
-        json_t *verdict = place->file && g_hash_table_contains(common, place->file)
-                              ? tc_verdicts_find(verdicts, place)
-                              : NULL;
-        if (!verdict)
+        json_t *verdict = place->file ? tc_verdicts_find(verdicts, place) : NULL;
+        /* Where the source could not be read, only a dependence is believed. */
+        if (!verdict ||
+            (!g_hash_table_contains(common, place->file) && !tc_verdict_is(verdict, "dependent")))
             continue;
         json_object_set_new(verdict, "command", tc_json_text(command));
         if (json_is_null(json_array_get(found, i)))

@@ -32,6 +32,7 @@ static const Rule rules[] = {
     {NULL, "variable", ALIAS, "variable"},
     {"run", "command", ALIAS, "argument"},
     {"dependences", "command", ALIAS, "command"},
+    {"sites", "command", ALIAS, "command"},
     {"machine", "name", ALIAS, "machine"},
     {"sites", "name", ALIAS, "site"},
     {"dependences", "name", ALIAS, "site"},
