@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes $(WERROR)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(ENGINE_CFLAGS) $(SANITIZERS)
-LDADD = libengine.a $(ENGINE_LIBS) -lstdc++ -lm -lpthread
+LDADD = $(layers) $(layers) $(layers) $(ENGINE_LIBS) -lstdc++ -lm -lpthread
 AM_LDFLAGS = $(SANITIZERS)
 ARFLAGS = cr
 
@@ -17,19 +17,57 @@ libadvisor_a_CPPFLAGS = -I$(srcdir)/annotate
 libadvisor_a_CFLAGS = $(GUEST_CFLAGS)
 
 libthreadcast_recorder_a_SOURCES = \
-	annotate/archive.c annotate/archive.h annotate/catalog.c annotate/catalog.h \
-	annotate/check-request.h annotate/checking.c annotate/checking.h \
-	annotate/clock.c annotate/clock.h annotate/compact.c annotate/compact.h \
-	annotate/control-format.h annotate/cost.c annotate/cost.h annotate/event.h \
-	annotate/frame.c annotate/frame.h annotate/item.c annotate/item.h annotate/journal.c \
-	annotate/journal.h annotate/lane.c annotate/lane.h annotate/lock.c annotate/lock.h \
-	annotate/module.c annotate/module.h annotate/pace.h annotate/pairing.c \
-	annotate/pairing.h annotate/preemption.c annotate/preemption.h annotate/process.c \
-	annotate/process.h annotate/recorder.c annotate/repair.c annotate/repair.h \
-	annotate/sites_only.c annotate/sites_only.h annotate/standstill.c annotate/standstill.h \
-	annotate/store.c annotate/store.h annotate/system.c annotate/system.h annotate/task.c \
-	annotate/calls.c annotate/calls.h \
-	annotate/task.h annotate/trace-format.h annotate/recorder.h
+	annotate/archive.c \
+	annotate/archive.h \
+	annotate/calls.c \
+	annotate/calls.h \
+	annotate/catalog.c \
+	annotate/catalog.h \
+	annotate/check-request.h \
+	annotate/checking.c \
+	annotate/checking.h \
+	annotate/clock.c \
+	annotate/clock.h \
+	annotate/compact.c \
+	annotate/compact.h \
+	annotate/control-format.h \
+	annotate/cost.c \
+	annotate/cost.h \
+	annotate/event.h \
+	annotate/frame.c \
+	annotate/frame.h \
+	annotate/item.c \
+	annotate/item.h \
+	annotate/journal.c \
+	annotate/journal.h \
+	annotate/lane.c \
+	annotate/lane.h \
+	annotate/lock.c \
+	annotate/lock.h \
+	annotate/module.c \
+	annotate/module.h \
+	annotate/pace.h \
+	annotate/pairing.c \
+	annotate/pairing.h \
+	annotate/preemption.c \
+	annotate/preemption.h \
+	annotate/process.c \
+	annotate/process.h \
+	annotate/recorder.c \
+	annotate/recorder.h \
+	annotate/repair.c \
+	annotate/repair.h \
+	annotate/sites_only.c \
+	annotate/sites_only.h \
+	annotate/standstill.c \
+	annotate/standstill.h \
+	annotate/store.c \
+	annotate/store.h \
+	annotate/system.c \
+	annotate/system.h \
+	annotate/task.c \
+	annotate/task.h \
+	annotate/trace-format.h
 libthreadcast_recorder_a_CFLAGS = $(GUEST_CFLAGS)
 
 pkglibexec_PROGRAMS = threadcast-recorder.so
@@ -37,9 +75,16 @@ pkglibexec_PROGRAMS = threadcast-recorder.so
 # Never unloaded, since it leaves handlers for fork and for the ends of threads.
 # ITT's entry points are only here, so that they never enter a program's own link.
 threadcast_recorder_so_SOURCES = \
-	annotate/itt-format.h annotate/itt_api.c annotate/itt_frames.c annotate/itt_frames.h \
-	annotate/itt_guest.h annotate/itt_handles.c annotate/itt_handles.h annotate/itt_ledger.c \
-	annotate/itt_ledger.h annotate/itt_model.c
+	annotate/itt-format.h \
+	annotate/itt_api.c \
+	annotate/itt_frames.c \
+	annotate/itt_frames.h \
+	annotate/itt_guest.h \
+	annotate/itt_handles.c \
+	annotate/itt_handles.h \
+	annotate/itt_ledger.c \
+	annotate/itt_ledger.h \
+	annotate/itt_model.c
 threadcast_recorder_so_CFLAGS = $(GUEST_CFLAGS)
 threadcast_recorder_so_LDADD = $(libthreadcast_recorder_a_OBJECTS)
 threadcast_recorder_so_DEPENDENCIES = libthreadcast-recorder.a
@@ -81,115 +126,427 @@ threadcast-config-version.cmake: cmake/threadcast-config-version.cmake.in Makefi
 
 if !RECORDER_ONLY
 
-noinst_LIBRARIES = libengine.a
-libengine_a_SOURCES = \
-	annotate/item.c annotate/store.c annotate/system.c lib/error.h lib/binary/binary.c \
-	lib/binary/binary.h lib/binary/callees.c lib/binary/code.h lib/binary/constants.c \
-	lib/binary/debug_file.c lib/binary/debug_file.h lib/binary/elf_file.c \
-	lib/binary/elf_file.h lib/binary/flow.c lib/binary/flow.h lib/binary/fortran_calls.c \
-	lib/binary/imports.c lib/binary/imports.h lib/binary/instances.c lib/binary/instances.h \
-	lib/binary/instructions.c lib/binary/instructions.h lib/binary/internal.h \
-	lib/binary/locate.c lib/binary/loop_places.c lib/binary/loops.c lib/binary/loops.h \
-	lib/binary/names.c lib/binary/names.h lib/binary/notes.c lib/binary/notes.h \
-	lib/binary/optimization.c lib/binary/producer.h lib/binary/ranges.c lib/binary/ranges.h \
+# A folder includes only from those after it.
+layers = \
+	libreport.a \
+	libdiagnose.a \
+	librun.a \
+	libresult.a \
+	libsurvey.a \
+	libmodel.a \
+	libdepend.a \
+	libtrace.a \
+	libmachine.a \
+	libbinary.a \
+	libsource.a \
+	libstore.a \
+	libbase.a
+noinst_LIBRARIES = $(layers)
+
+libreport_a_SOURCES = \
+	lib/report/aliases.c \
+	lib/report/aliases.h \
+	lib/report/annotations.c \
+	lib/report/annotations.h \
+	lib/report/csv.c \
+	lib/report/csv.h \
+	lib/report/csv_tables.c \
+	lib/report/csv_tables.h \
+	lib/report/dependencies.c \
+	lib/report/dependencies.h \
+	lib/report/document.c \
+	lib/report/document.h \
+	lib/report/html.c \
+	lib/report/html.h \
+	lib/report/html_pictures.c \
+	lib/report/html_pictures.h \
+	lib/report/html_project.c \
+	lib/report/html_project.h \
+	lib/report/page.c \
+	lib/report/page.h \
+	lib/report/ranks.c \
+	lib/report/ranks.h \
+	lib/report/redact.c \
+	lib/report/redact.h \
+	lib/report/render.c \
+	lib/report/render.h \
+	lib/report/routines.c \
+	lib/report/routines.h \
+	lib/report/scalar.c \
+	lib/report/scalar.h \
+	lib/report/suitability.c \
+	lib/report/suitability.h \
+	lib/report/survey.c \
+	lib/report/survey.h \
+	lib/report/survey_views.c \
+	lib/report/table.c \
+	lib/report/table.h \
+	lib/report/tasks.c \
+	lib/report/tasks.h \
+	lib/report/text.c \
+	lib/report/text.h \
+	lib/report/text_basis.c \
+	lib/report/text_dependencies.c \
+	lib/report/text_ranks.c \
+	lib/report/text_suitability.c \
+	lib/report/text_survey.c \
+	lib/report/text_tasks.c \
+	lib/report/text_verify.c \
+	lib/report/verify.c \
+	lib/report/verify.h \
+	lib/report/vocabulary.c \
+	lib/report/vocabulary.h \
+	lib/report/xml.c \
+	lib/report/xml.h
+
+libdiagnose_a_SOURCES = \
+	lib/diagnose/absences.c \
+	lib/diagnose/annotations.c \
+	lib/diagnose/catalog.c \
+	lib/diagnose/catalog.h \
+	lib/diagnose/checks.c \
+	lib/diagnose/checks.h \
+	lib/diagnose/dependencies.c \
+	lib/diagnose/diagnosis.c \
+	lib/diagnose/diagnosis.h \
+	lib/diagnose/module.c \
+	lib/diagnose/ranks.c \
+	lib/diagnose/run.c \
+	lib/diagnose/survey.c
+
+librun_a_SOURCES = \
+	lib/run/check_command.c \
+	lib/run/check_command.h \
+	lib/run/collector.c \
+	lib/run/collector.h \
+	lib/run/control.c \
+	lib/run/control.h \
+	lib/run/exit_timer.c \
+	lib/run/exit_timer.h \
+	lib/run/keeper.c \
+	lib/run/keeper.h \
+	lib/run/launch.c \
+	lib/run/launch.h \
+	lib/run/memory_probe.c \
+	lib/run/memory_probe.h \
+	lib/run/sample/census.c \
+	lib/run/sample/census.h \
+	lib/run/sample/descriptor.c \
+	lib/run/sample/descriptor.h \
+	lib/run/sample/interrupted.c \
+	lib/run/sample/interrupted.h \
+	lib/run/sample/perf.c \
+	lib/run/sample/perf.h \
+	lib/run/sample/refusal.c \
+	lib/run/sample/refusal.h \
+	lib/run/sample/sampler.c \
+	lib/run/sample/sampler.h \
+	lib/run/sample/snapshot.h \
+	lib/run/sample/stop.c \
+	lib/run/sample/stop.h \
+	lib/run/sample/tracee.c \
+	lib/run/sample/tracee.h \
+	lib/run/sample/transfer.c \
+	lib/run/sample/transfer.h \
+	lib/run/sample/unwinder.c \
+	lib/run/sample/unwinder.h \
+	lib/run/sample/wait.c \
+	lib/run/sample/wait.h \
+	lib/run/sample/writer.c \
+	lib/run/sample/writer.h \
+	lib/run/signals.c \
+	lib/run/signals.h \
+	lib/run/supervisor.c \
+	lib/run/supervisor.h
+
+libresult_a_SOURCES = \
+	lib/result/combine.c \
+	lib/result/combine.h \
+	lib/result/parts.c \
+	lib/result/parts.h \
+	lib/result/result.c \
+	lib/result/result.h \
+	lib/result/spool.c \
+	lib/result/spool.h
+
+libsurvey_a_SOURCES = \
+	lib/survey/codebook.c \
+	lib/survey/codebook.h \
+	lib/survey/mpi.c \
+	lib/survey/mpi.h \
+	lib/survey/routines.c \
+	lib/survey/routines.h \
+	lib/survey/samples.c \
+	lib/survey/samples.h \
+	lib/survey/totals.c \
+	lib/survey/totals.h \
+	lib/survey/waits.c \
+	lib/survey/waits.h
+
+libmodel_a_SOURCES = \
+	lib/model/agenda.h \
+	lib/model/choice.c \
+	lib/model/choice.h \
+	lib/model/cyclic.c \
+	lib/model/cyclic.h \
+	lib/model/dealer.c \
+	lib/model/dealer.h \
+	lib/model/facts.c \
+	lib/model/facts.h \
+	lib/model/forecast.c \
+	lib/model/forecast.h \
+	lib/model/groups.c \
+	lib/model/groups.h \
+	lib/model/locks.c \
+	lib/model/locks.h \
+	lib/model/loop.c \
+	lib/model/loop.h \
+	lib/model/loop_replay.c \
+	lib/model/loop_replay.h \
+	lib/model/memory.c \
+	lib/model/memory.h \
+	lib/model/outcome.c \
+	lib/model/outcome.h \
+	lib/model/period.c \
+	lib/model/period.h \
+	lib/model/program.c \
+	lib/model/program.h \
+	lib/model/replay.h \
+	lib/model/schedule.c \
+	lib/model/schedule.h \
+	lib/model/site.c \
+	lib/model/site.h \
+	lib/model/slowest.c \
+	lib/model/slowest.h \
+	lib/model/task_graph.c \
+	lib/model/task_graph.h \
+	lib/model/task_pool.c \
+	lib/model/task_pool.h \
+	lib/model/task_replay.c \
+	lib/model/task_replay.h \
+	lib/model/task_times.c \
+	lib/model/task_times.h \
+	lib/model/timeline.c \
+	lib/model/timeline.h \
+	lib/model/what_if.c \
+	lib/model/what_if.h
+
+libdepend_a_SOURCES = \
+	valgrind/log-format.h \
+	lib/depend/advice.c \
+	lib/depend/advice.h \
+	lib/depend/classify.c \
+	lib/depend/classify.h \
+	lib/depend/directive.c \
+	lib/depend/directive.h \
+	lib/depend/evidence.c \
+	lib/depend/evidence.h \
+	lib/depend/findings.c \
+	lib/depend/findings.h \
+	lib/depend/host.c \
+	lib/depend/host.h \
+	lib/depend/limits.c \
+	lib/depend/limits.h \
+	lib/depend/liveness.c \
+	lib/depend/liveness.h \
+	lib/depend/loop.c \
+	lib/depend/loop.h \
+	lib/depend/merge.c \
+	lib/depend/merge.h \
+	lib/depend/occupants.c \
+	lib/depend/occupants.h \
+	lib/depend/outline.c \
+	lib/depend/outline.h \
+	lib/depend/path.c \
+	lib/depend/path.h \
+	lib/depend/project.c \
+	lib/depend/project.h \
+	lib/depend/reach.c \
+	lib/depend/reach.h \
+	lib/depend/roles.c \
+	lib/depend/roles.h \
+	lib/depend/storage.c \
+	lib/depend/storage.h \
+	lib/depend/update.c \
+	lib/depend/update.h \
+	lib/depend/value.c \
+	lib/depend/value.h \
+	lib/depend/verdict.c \
+	lib/depend/verdict.h \
+	lib/depend/verdicts.c \
+	lib/depend/verdicts.h
+
+libtrace_a_SOURCES = \
+	lib/trace/catalog.c \
+	lib/trace/catalog.h \
+	lib/trace/image.c \
+	lib/trace/image.h \
+	lib/trace/itt.c \
+	lib/trace/itt.h \
+	lib/trace/names.c \
+	lib/trace/names.h \
+	lib/trace/recording.c \
+	lib/trace/recording.h \
+	lib/trace/sample.c \
+	lib/trace/sample.h \
+	lib/trace/symbolizer.c \
+	lib/trace/symbolizer.h \
+	lib/trace/thread.c \
+	lib/trace/thread.h \
+	lib/trace/tree.c \
+	lib/trace/tree.h \
+	lib/trace/unfinished.c \
+	lib/trace/unfinished.h
+
+libmachine_a_SOURCES = \
+	lib/machine/bandwidth.c \
+	lib/machine/bandwidth.h \
+	lib/machine/cache.c \
+	lib/machine/cache.h \
+	lib/machine/calibrate.c \
+	lib/machine/calibrate.h \
+	lib/machine/cgroup.c \
+	lib/machine/cgroup.h \
+	lib/machine/load.c \
+	lib/machine/load.h \
+	lib/machine/measure_bandwidth.c \
+	lib/machine/measure_bandwidth.h \
+	lib/machine/profile.c \
+	lib/machine/profile.h \
+	lib/machine/topology.c \
+	lib/machine/topology.h
+
+libbinary_a_SOURCES = \
 	lib/binary/aarch64.c \
 	lib/binary/aarch64.h \
+	lib/binary/binary.c \
+	lib/binary/binary.h \
 	lib/binary/build.h \
+	lib/binary/callees.c \
+	lib/binary/code.h \
+	lib/binary/constants.c \
+	lib/binary/debug_file.c \
+	lib/binary/debug_file.h \
+	lib/binary/elf_file.c \
+	lib/binary/elf_file.h \
+	lib/binary/flow.c \
+	lib/binary/flow.h \
+	lib/binary/fortran_calls.c \
+	lib/binary/function.c \
+	lib/binary/function.h \
+	lib/binary/imports.c \
+	lib/binary/imports.h \
+	lib/binary/instances.c \
+	lib/binary/instances.h \
+	lib/binary/instructions.c \
+	lib/binary/instructions.h \
+	lib/binary/internal.h \
+	lib/binary/locate.c \
+	lib/binary/loop_places.c \
+	lib/binary/loops.c \
+	lib/binary/loops.h \
+	lib/binary/names.c \
+	lib/binary/names.h \
+	lib/binary/notes.c \
+	lib/binary/notes.h \
+	lib/binary/optimization.c \
+	lib/binary/producer.h \
+	lib/binary/ranges.c \
+	lib/binary/ranges.h \
+	lib/binary/scopes.c \
 	lib/binary/source_paths.c \
 	lib/binary/source_paths.h \
-	lib/binary/routine.c lib/binary/routine.h lib/binary/scopes.c lib/binary/units.c \
-	lib/binary/units.h lib/binary/unwind_ranges.c lib/binary/unwind_ranges.h \
-	lib/binary/user_code.c lib/binary/variables.c lib/binary/variables.h \
-	lib/binary/x86_arguments.c lib/binary/x86_arguments.h lib/binary/x86_function.c \
-	lib/binary/x86_function.h lib/collect/collector.c lib/collect/collector.h \
-	lib/collect/control.c lib/collect/control.h lib/collect/keeper.c lib/collect/keeper.h \
-	lib/collect/launch.c lib/collect/launch.h lib/collect/memory_probe.c \
-	lib/collect/memory_probe.h lib/collect/processes.c lib/collect/processes.h \
-	lib/collect/rank.c lib/collect/rank.h lib/collect/signals.c lib/collect/signals.h \
-	lib/collect/spool.c lib/collect/spool.h lib/collect/supervisor.c \
-	lib/collect/supervisor.h lib/depend/advice.c lib/depend/advice.h lib/depend/classify.c \
-	lib/depend/classify.h lib/depend/command.c lib/depend/command.h lib/depend/directive.c \
-	lib/depend/directive.h lib/depend/evidence.c lib/depend/evidence.h lib/depend/findings.c \
-	lib/depend/findings.h lib/depend/host.c lib/depend/host.h lib/depend/liveness.c \
-	lib/depend/liveness.h \
-	lib/depend/limits.c lib/depend/limits.h lib/depend/merge.c lib/depend/merge.h \
-	lib/depend/log-format.h lib/depend/loop.c lib/depend/loop.h \
-	lib/depend/occupants.c lib/depend/occupants.h lib/depend/outline.c lib/depend/outline.h \
-	lib/depend/path.c lib/depend/path.h lib/depend/project.c lib/depend/project.h \
-	lib/depend/reach.c lib/depend/reach.h lib/depend/roles.c lib/depend/roles.h \
-	lib/depend/storage.c lib/depend/storage.h lib/depend/update.c lib/depend/update.h \
-	lib/depend/value.c lib/depend/value.h lib/depend/verdict.c lib/depend/verdict.h \
-	lib/depend/verdicts.c lib/depend/verdicts.h lib/diagnose/absences.c \
-	lib/diagnose/annotations.c lib/diagnose/catalog.c lib/diagnose/catalog.h \
-	lib/diagnose/checks.c lib/diagnose/checks.h lib/diagnose/dependencies.c \
-	lib/diagnose/diagnosis.c lib/diagnose/diagnosis.h lib/diagnose/module.c \
-	lib/diagnose/ranks.c lib/diagnose/run.c lib/diagnose/survey.c lib/machine/bandwidth.c \
-	lib/machine/bandwidth.h lib/machine/cache.c lib/machine/cache.h lib/machine/calibrate.c \
-	lib/machine/cgroup.c lib/machine/cgroup.h \
-	lib/machine/calibrate.h lib/machine/load.c lib/machine/load.h \
-	lib/machine/measure_bandwidth.c lib/machine/measure_bandwidth.h lib/machine/profile.c \
-	lib/machine/profile.h lib/machine/topology.c lib/machine/topology.h lib/model/agenda.h \
-	lib/model/choice.c lib/model/choice.h lib/model/cyclic.c lib/model/cyclic.h \
-	lib/model/dealer.c lib/model/dealer.h lib/model/facts.c lib/model/facts.h \
-	lib/model/forecast.c lib/model/forecast.h lib/model/groups.c lib/model/groups.h \
-	lib/model/locks.c lib/model/locks.h lib/model/loop.c lib/model/loop.h \
-	lib/model/loop_replay.c lib/model/loop_replay.h lib/model/memory.c lib/model/memory.h \
-	lib/model/outcome.c lib/model/outcome.h lib/model/period.c lib/model/period.h \
-	lib/model/program.c lib/model/program.h lib/model/replay.h lib/model/schedule.c \
-	lib/model/schedule.h lib/model/site.c lib/model/site.h lib/model/slowest.c \
-	lib/model/slowest.h lib/model/task_graph.c lib/model/task_graph.h lib/model/task_pool.c \
-	lib/model/task_pool.h lib/model/task_replay.c lib/model/task_replay.h \
-	lib/model/task_times.c lib/model/task_times.h lib/model/timeline.c lib/model/timeline.h \
-	lib/model/what_if.c lib/model/what_if.h lib/report/aliases.c lib/report/aliases.h \
-	lib/report/annotations.c lib/report/annotations.h lib/report/csv.c lib/report/csv.h \
-	lib/report/csv_tables.c lib/report/csv_tables.h lib/report/dependencies.c \
-	lib/report/dependencies.h lib/report/document.c lib/report/document.h lib/report/html.c \
-	lib/report/html.h lib/report/html_pictures.c lib/report/html_pictures.h \
-	lib/report/html_project.c lib/report/html_project.h lib/report/page.c lib/report/page.h \
-	lib/report/ranks.c lib/report/ranks.h lib/report/redact.c lib/report/redact.h \
-	lib/report/vocabulary.c lib/report/vocabulary.h \
-	lib/report/render.c lib/report/render.h lib/report/routines.c lib/report/routines.h \
-	lib/report/scalar.c lib/report/scalar.h lib/report/suitability.c \
-	lib/report/suitability.h lib/report/survey.c lib/report/survey.h \
-	lib/report/survey_views.c lib/report/table.c lib/report/table.h lib/report/tasks.c \
-	lib/report/tasks.h lib/report/text.c lib/report/text.h lib/report/text_basis.c \
-	lib/report/text_dependencies.c lib/report/text_ranks.c lib/report/text_suitability.c \
-	lib/report/text_survey.c lib/report/text_tasks.c lib/report/text_verify.c \
-	lib/report/verify.c lib/report/verify.h lib/report/words.c lib/report/words.h \
-	lib/report/xml.c lib/report/xml.h lib/result/combine.c lib/result/combine.h \
-	lib/result/document.c lib/result/document.h lib/result/examiner.c lib/result/examiner.h \
-	lib/result/manifest.c lib/result/manifest.h lib/result/names.c lib/result/names.h \
-	lib/result/parts.c lib/result/parts.h lib/result/place.c lib/result/place.h \
-	lib/result/project.c lib/result/project.h lib/result/result.c lib/result/result.h \
-	lib/sample/census.c lib/sample/census.h lib/sample/perf.c lib/sample/perf.h \
-	lib/collect/exit_timer.c lib/collect/exit_timer.h \
-	lib/sample/descriptor.c lib/sample/descriptor.h lib/sample/interrupted.c \
-	lib/sample/interrupted.h lib/sample/tracee.c lib/sample/tracee.h \
-	lib/sample/transfer.c lib/sample/transfer.h \
-	lib/sample/refusal.c lib/sample/refusal.h lib/sample/sampler.c lib/sample/sampler.h \
-	lib/sample/snapshot.h lib/sample/stop.c lib/sample/stop.h lib/sample/unwinder.c \
-	lib/sample/unwinder.h lib/sample/wait.c lib/sample/wait.h lib/sample/writer.c \
-	lib/sample/writer.h lib/source/annotation.c lib/source/annotation.h lib/source/c_code.c \
-	lib/source/c_loops.c lib/source/c_statements.c lib/source/c_statements.h \
-	lib/source/code.c lib/source/code.h lib/source/conditionals.c lib/source/conditionals.h \
-	lib/source/declarations.c lib/source/declarations.h lib/source/file.c lib/source/file.h \
-	lib/source/fortran_code.c lib/source/fortran_loops.c lib/source/fortran_statements.c \
-	lib/source/fortran_statements.h lib/source/kind.c lib/source/kind.h lib/source/literal.c \
-	lib/source/literal.h lib/source/loop_advice.c lib/source/loop_advice.h \
-	lib/source/loop_changes.c lib/source/loop_form.c lib/source/loop_form.h \
+	lib/binary/units.c \
+	lib/binary/units.h \
+	lib/binary/unwind_ranges.c \
+	lib/binary/unwind_ranges.h \
+	lib/binary/user_code.c \
+	lib/binary/variables.c \
+	lib/binary/variables.h \
+	lib/binary/x86_arguments.c \
+	lib/binary/x86_arguments.h \
+	lib/binary/x86_function.c \
+	lib/binary/x86_function.h
+
+libsource_a_SOURCES = \
+	lib/source/annotation.c \
+	lib/source/annotation.h \
+	lib/source/c_code.c \
+	lib/source/c_loops.c \
+	lib/source/c_statements.c \
+	lib/source/c_statements.h \
+	lib/source/code.c \
+	lib/source/code.h \
+	lib/source/compilation.c \
+	lib/source/compilation.h \
+	lib/source/conditionals.c \
+	lib/source/conditionals.h \
+	lib/source/declarations.c \
+	lib/source/declarations.h \
+	lib/source/expression.c \
+	lib/source/expression.h \
+	lib/source/file.c \
+	lib/source/file.h \
+	lib/source/flow.c \
+	lib/source/flow.h \
+	lib/source/fortran_code.c \
+	lib/source/fortran_loops.c \
+	lib/source/fortran_statements.c \
+	lib/source/fortran_statements.h \
+	lib/source/kind.c \
+	lib/source/kind.h \
 	lib/source/language.c \
 	lib/source/language.h \
-	lib/source/loop_lines.c lib/source/loop_lines.h lib/source/loop_syntax.h \
-	lib/source/path.c lib/source/path.h lib/source/pattern.c lib/source/pattern.h \
-	lib/source/scanner.c lib/source/scanner.h lib/source/site_body.c lib/source/site_body.h \
-	lib/source/text.c lib/source/text.h lib/source/walk.c lib/survey/codebook.c \
-	lib/survey/codebook.h lib/survey/mpi.c lib/survey/mpi.h lib/survey/routines.c \
-	lib/survey/routines.h lib/survey/samples.c lib/survey/samples.h lib/survey/totals.c \
-	lib/survey/totals.h lib/survey/waits.c lib/survey/waits.h lib/trace/catalog.c \
-	lib/trace/catalog.h lib/trace/image.c lib/trace/image.h lib/trace/itt.c lib/trace/itt.h \
-	lib/trace/recording.c lib/trace/recording.h lib/trace/sample.c lib/trace/sample.h \
-	lib/trace/thread.c lib/trace/thread.h lib/trace/tree.c lib/trace/tree.h \
-	lib/trace/unfinished.c lib/trace/unfinished.h
+	lib/source/literal.c \
+	lib/source/literal.h \
+	lib/source/loop_advice.c \
+	lib/source/loop_advice.h \
+	lib/source/loop_changes.c \
+	lib/source/loop_form.c \
+	lib/source/loop_form.h \
+	lib/source/loop_lines.c \
+	lib/source/loop_lines.h \
+	lib/source/loop_syntax.h \
+	lib/source/loop_text.c \
+	lib/source/loop_text.h \
+	lib/source/path.c \
+	lib/source/path.h \
+	lib/source/pattern.c \
+	lib/source/pattern.h \
+	lib/source/program.h \
+	lib/source/routine.c \
+	lib/source/routine.h \
+	lib/source/scanner.c \
+	lib/source/scanner.h \
+	lib/source/site_body.c \
+	lib/source/site_body.h \
+	lib/source/source_text.c \
+	lib/source/source_text.h \
+	lib/source/text.c \
+	lib/source/text.h \
+	lib/source/walk.c
+
+libstore_a_SOURCES = \
+	annotate/item.c \
+	annotate/store.c \
+	annotate/system.c \
+	lib/store/manifest.c \
+	lib/store/manifest.h \
+	lib/store/place.c \
+	lib/store/place.h \
+	lib/store/project.c \
+	lib/store/project.h \
+	lib/store/rank.c \
+	lib/store/rank.h
+
+libbase_a_SOURCES = \
+	lib/base/error.h \
+	lib/base/processes.c \
+	lib/base/processes.h \
+	lib/base/words.c \
+	lib/base/words.h \
+	lib/base/xml_document.c \
+	lib/base/xml_document.h
 
 # The HTML page's sources become arrays in the engine. The scripts are joined in this order.
 html_page = lib/report/html/page.html
@@ -202,7 +559,7 @@ html_script = \
 	lib/report/html/answer.js lib/report/html/call_tree.js lib/report/html/survey.js \
 	lib/report/html/lists.js lib/report/html/basis.js lib/report/html/main.js
 dist_noinst_DATA = $(html_page) $(html_style) $(html_script) lib/report/html/report.d.ts
-nodist_libengine_a_SOURCES = html-sources.c
+nodist_libreport_a_SOURCES = html-sources.c
 MOSTLYCLEANFILES = html-sources.c
 
 html-sources.c: $(html_page) $(html_style) $(html_script) Makefile
@@ -238,49 +595,107 @@ TOOL_CFLAGS = -std=gnu11 $(WARNINGS) $(VALGRIND_CFLAGS) -fno-builtin -fno-strict
 TOOL_ADDRESS = 0x7c000000
 
 threadcast_amd64_linux_SOURCES = \
-	lib/depend/tool/core_changes.c lib/depend/tool/core_changes.h \
-	lib/depend/tool/access.c lib/depend/tool/access.h lib/depend/tool/base.h \
-	lib/depend/tool/context.c lib/depend/tool/context.h lib/depend/tool/finding.c \
-	lib/depend/tool/finding.h lib/depend/tool/heap.c lib/depend/tool/heap.h \
-	lib/depend/tool/hint.c lib/depend/tool/hint.h lib/depend/tool/instance.c \
-	lib/depend/tool/instance.h lib/depend/tool/instrument.c lib/depend/tool/instrument.h \
-	lib/depend/tool/kernel.c lib/depend/tool/kernel.h lib/depend/tool/log.c \
-	lib/depend/tool/log.h lib/depend/tool/main.c lib/depend/tool/pointers.c \
-	lib/depend/tool/pointers.h lib/depend/tool/region.c lib/depend/tool/region.h \
-	lib/depend/tool/set.c lib/depend/tool/set.h lib/depend/tool/shadow.c \
-	lib/depend/tool/shadow.h lib/depend/tool/site.c lib/depend/tool/site.h \
-	lib/depend/tool/summary.c lib/depend/tool/summary.h lib/depend/tool/table.c \
-	lib/depend/tool/table.h lib/depend/tool/watch.c lib/depend/tool/watch.h
+	valgrind/tool/access.c \
+	valgrind/tool/access.h \
+	valgrind/tool/base.h \
+	valgrind/tool/context.c \
+	valgrind/tool/context.h \
+	valgrind/tool/core_changes.c \
+	valgrind/tool/core_changes.h \
+	valgrind/tool/finding.c \
+	valgrind/tool/finding.h \
+	valgrind/tool/heap.c \
+	valgrind/tool/heap.h \
+	valgrind/tool/hint.c \
+	valgrind/tool/hint.h \
+	valgrind/tool/instance.c \
+	valgrind/tool/instance.h \
+	valgrind/tool/instrument.c \
+	valgrind/tool/instrument.h \
+	valgrind/tool/kernel.c \
+	valgrind/tool/kernel.h \
+	valgrind/tool/log.c \
+	valgrind/tool/log.h \
+	valgrind/tool/main.c \
+	valgrind/tool/pointers.c \
+	valgrind/tool/pointers.h \
+	valgrind/tool/region.c \
+	valgrind/tool/region.h \
+	valgrind/tool/set.c \
+	valgrind/tool/set.h \
+	valgrind/tool/shadow.c \
+	valgrind/tool/shadow.h \
+	valgrind/tool/site.c \
+	valgrind/tool/site.h \
+	valgrind/tool/summary.c \
+	valgrind/tool/summary.h \
+	valgrind/tool/table.c \
+	valgrind/tool/table.h \
+	valgrind/tool/watch.c \
+	valgrind/tool/watch.h
 threadcast_amd64_linux_CFLAGS = $(TOOL_CFLAGS) -fno-pie
 threadcast_amd64_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-amd64-linux
 threadcast_amd64_linux_LINK = $(CC) -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 	-Wl,-Ttext-segment=$(TOOL_ADDRESS),--wrap=vgModuleLocal_read_debuginfo_dwarf3 \
 	-Wl,--wrap=vgPlain_getenv,--wrap=vgPlain_fcntl,--wrap=vgPlain_am_mmap_anon_fixed_client -o $@
 
-vgpreload_threadcast_amd64_linux_so_SOURCES = lib/depend/preload/strings.c
+vgpreload_threadcast_amd64_linux_so_SOURCES = valgrind/preload/strings.c
 vgpreload_threadcast_amd64_linux_so_CFLAGS = $(TOOL_CFLAGS) -fPIC -fno-tree-vectorize
 vgpreload_threadcast_amd64_linux_so_LDADD =
-vgpreload_threadcast_amd64_linux_so_DEPENDENCIES = lib/depend/preload/exports.map
+vgpreload_threadcast_amd64_linux_so_DEPENDENCIES = valgrind/preload/exports.map
 vgpreload_threadcast_amd64_linux_so_LINK = $(CC) -shared -nodefaultlibs -Wl,-z,interpose,-z,initfirst \
 	-Wl,--whole-archive $(VALGRIND_ARCHIVES)/libreplacemalloc_toolpreload-amd64-linux.a \
-	-Wl,--no-whole-archive,--version-script=$(srcdir)/lib/depend/preload/exports.map -s -o $@
+	-Wl,--no-whole-archive,--version-script=$(srcdir)/valgrind/preload/exports.map -s -o $@
 
 vgpreload_core-amd64-linux.so:
 	$(AM_V_GEN)cp $(VALGRIND_PRELOAD) $@
 
 bin_PROGRAMS = threadcast
 threadcast_SOURCES = \
-	advisor/annotations.c advisor/calibrate.c advisor/collecting.c advisor/collecting.h \
-	advisor/command.h advisor/complete.c advisor/complete.h advisor/control.c \
-	advisor/dependencies.c advisor/dependencies.h advisor/doctor.c advisor/explain.c \
-	advisor/help.c advisor/help.h advisor/installation.c advisor/installation.h \
-	advisor/main.c advisor/options.c advisor/options.h advisor/output.c advisor/output.h \
-	advisor/option_file.c advisor/option_file.h \
-	advisor/progress.c advisor/progress.h advisor/question.c advisor/question.h \
-	advisor/ranks.c advisor/ranks.h advisor/report.c advisor/spellings.c advisor/spellings.h \
-	advisor/suggest.c advisor/suggest.h advisor/suitability.c advisor/survey.c \
-	advisor/survey.h advisor/translate.c advisor/translate.h advisor/verify.c \
-	advisor/verify.h advisor/what_if.c advisor/what_if.h advisor/workload.h
+	advisor/annotations.c \
+	advisor/calibrate.c \
+	advisor/collecting.c \
+	advisor/collecting.h \
+	advisor/command.h \
+	advisor/complete.c \
+	advisor/complete.h \
+	advisor/control.c \
+	advisor/dependencies.c \
+	advisor/dependencies.h \
+	advisor/doctor.c \
+	advisor/explain.c \
+	advisor/help.c \
+	advisor/help.h \
+	advisor/installation.c \
+	advisor/installation.h \
+	advisor/main.c \
+	advisor/option_file.c \
+	advisor/option_file.h \
+	advisor/options.c \
+	advisor/options.h \
+	advisor/output.c \
+	advisor/output.h \
+	advisor/progress.c \
+	advisor/progress.h \
+	advisor/question.c \
+	advisor/question.h \
+	advisor/ranks.c \
+	advisor/ranks.h \
+	advisor/report.c \
+	advisor/spellings.c \
+	advisor/spellings.h \
+	advisor/suggest.c \
+	advisor/suggest.h \
+	advisor/suitability.c \
+	advisor/survey.c \
+	advisor/survey.h \
+	advisor/translate.c \
+	advisor/translate.h \
+	advisor/verify.c \
+	advisor/verify.h \
+	advisor/what_if.c \
+	advisor/what_if.h \
+	advisor/workload.h
 threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
 
 completiondir = $(datadir)/bash-completion/completions
@@ -301,19 +716,38 @@ endif !RECORDER_ONLY
 # Tests
 
 end_to_end_tests = \
+	tests/e2e/advisor.test \
 	tests/e2e/assurance.test \
-	tests/e2e/advisor.test tests/e2e/behaviour.test tests/e2e/bounds.test \
+	tests/e2e/behaviour.test \
+	tests/e2e/bounds.test \
 	tests/e2e/builds.test \
-	tests/e2e/c_interface.test tests/e2e/control.test tests/e2e/dependencies.test \
-	tests/e2e/disk.test tests/e2e/endings.test tests/e2e/formats.test \
+	tests/e2e/c_interface.test \
 	tests/e2e/cgroups.test \
-	tests/e2e/fortran_interface.test tests/e2e/html.test tests/e2e/installed.test \
-	tests/e2e/interruption.test tests/e2e/streams.test \
-	tests/e2e/itt.test tests/e2e/launchers.test tests/e2e/linking.test tests/e2e/mpi.test \
-	tests/e2e/no_data.test tests/e2e/pairing.test tests/e2e/predictions.test \
-	tests/e2e/reports.test tests/e2e/sharing.test tests/e2e/starting.test \
-	tests/e2e/stored.test tests/e2e/survey.test tests/e2e/tutorial.test tests/e2e/usage.test \
+	tests/e2e/control.test \
+	tests/e2e/dependencies.test \
+	tests/e2e/disk.test \
+	tests/e2e/endings.test \
+	tests/e2e/formats.test \
+	tests/e2e/fortran_interface.test \
+	tests/e2e/html.test \
+	tests/e2e/installed.test \
+	tests/e2e/interruption.test \
+	tests/e2e/itt.test \
+	tests/e2e/launchers.test \
+	tests/e2e/linking.test \
+	tests/e2e/mpi.test \
+	tests/e2e/no_data.test \
+	tests/e2e/pairing.test \
+	tests/e2e/predictions.test \
+	tests/e2e/reports.test \
 	tests/e2e/sampling.test \
+	tests/e2e/sharing.test \
+	tests/e2e/starting.test \
+	tests/e2e/stored.test \
+	tests/e2e/streams.test \
+	tests/e2e/survey.test \
+	tests/e2e/tutorial.test \
+	tests/e2e/usage.test \
 	tests/e2e/verdicts.test
 
 TEST_EXTENSIONS = .test
@@ -333,20 +767,50 @@ endif
 endif
 
 tests_unit_unit_SOURCES = \
-	annotate/archive.c annotate/catalog.c annotate/checking.c annotate/clock.c \
-	annotate/compact.c annotate/cost.c annotate/frame.c annotate/journal.c annotate/lane.c \
-	annotate/lock.c annotate/module.c annotate/pairing.c annotate/preemption.c \
-	annotate/process.c annotate/recorder.c annotate/repair.c annotate/sites_only.c \
-	annotate/calls.c tests/unit/machine_cgroup.c \
-	annotate/standstill.c annotate/task.c tests/unit/binary_code.c tests/unit/binary_file.c \
-	tests/unit/binary_loops.c tests/unit/binary_names.c tests/unit/binary_notes.c \
-	tests/unit/binary_producer.c tests/unit/binary_ranges.c \
-	tests/unit/binary_x86_arguments.c tests/unit/model_closed_forms.c \
-	tests/unit/model_memory.c tests/unit/model_program.c tests/unit/model_properties.c \
-	tests/unit/model_slowest.c tests/unit/model_timeline.c tests/unit/report_page.c \
-	tests/unit/report_redact.c tests/unit/source_annotation.c tests/unit/source_file.c \
-	tests/unit/source_loop_advice.c tests/unit/source_scanner.c tests/unit/synthetic.c \
-	tests/unit/synthetic.h tests/unit/trace_recorder.c
+	annotate/archive.c \
+	annotate/calls.c \
+	annotate/catalog.c \
+	annotate/checking.c \
+	annotate/clock.c \
+	annotate/compact.c \
+	annotate/cost.c \
+	annotate/frame.c \
+	annotate/journal.c \
+	annotate/lane.c \
+	annotate/lock.c \
+	annotate/module.c \
+	annotate/pairing.c \
+	annotate/preemption.c \
+	annotate/process.c \
+	annotate/recorder.c \
+	annotate/repair.c \
+	annotate/sites_only.c \
+	annotate/standstill.c \
+	annotate/task.c \
+	tests/unit/binary_code.c \
+	tests/unit/binary_file.c \
+	tests/unit/binary_loops.c \
+	tests/unit/binary_names.c \
+	tests/unit/binary_notes.c \
+	tests/unit/binary_producer.c \
+	tests/unit/binary_ranges.c \
+	tests/unit/binary_x86_arguments.c \
+	tests/unit/machine_cgroup.c \
+	tests/unit/model_closed_forms.c \
+	tests/unit/model_memory.c \
+	tests/unit/model_program.c \
+	tests/unit/model_properties.c \
+	tests/unit/model_slowest.c \
+	tests/unit/model_timeline.c \
+	tests/unit/report_page.c \
+	tests/unit/report_redact.c \
+	tests/unit/source_annotation.c \
+	tests/unit/source_file.c \
+	tests/unit/source_loop_advice.c \
+	tests/unit/source_scanner.c \
+	tests/unit/synthetic.c \
+	tests/unit/synthetic.h \
+	tests/unit/trace_recorder.c
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 
@@ -356,7 +820,7 @@ EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh qu
 EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
 	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
-EXTRA_DIST += lib/depend/preload/exports.map cmake environment.yml tests/installations
+EXTRA_DIST += valgrind/preload/exports.map cmake environment.yml tests/installations
 CLEANFILES = vgpreload_core-amd64-linux.so advisor_annotate.mod $(nodist_pkgconfig_DATA) $(nodist_cmake_DATA)
 
 clean-local:

@@ -11,7 +11,7 @@ static TcExit run(char **operands, GError **error)
     if (!tc_output_check(error))
         return TC_EXIT_USAGE;
     tc_progress("reading files");
-    g_autoptr(json_t) report = tc_annotations_report(operands, tc_option_search_dirs(), error);
+    g_autoptr(TcReport) report = tc_annotations_report(operands, tc_option_search_dirs(), error);
     if (!report || !tc_output_report(report, error))
         return TC_EXIT_FAILED;
     return tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;

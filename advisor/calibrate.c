@@ -2,9 +2,9 @@
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "lib/base/words.h"
 #include "lib/machine/cache.h"
 #include "lib/report/table.h"
-#include "lib/report/words.h"
 
 static char *output;
 

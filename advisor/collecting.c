@@ -5,13 +5,13 @@
 #include "advisor/output.h"
 #include "advisor/progress.h"
 #include "advisor/ranks.h"
-#include "lib/collect/signals.h"
+#include "lib/base/words.h"
 #include "lib/diagnose/checks.h"
 #include "lib/machine/cache.h"
 #include "lib/report/page.h"
-#include "lib/report/words.h"
 #include "lib/result/parts.h"
-#include "lib/result/project.h"
+#include "lib/run/signals.h"
+#include "lib/store/project.h"
 
 #include <math.h>
 #include <signal.h>
@@ -107,7 +107,7 @@ TcExit tc_collecting_refuse(const GError *cause)
 {
     g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
     tc_check_unwritable(diagnoses, cause);
-    g_autoptr(json_t) report = tc_report_without_result("suitability", diagnoses);
+    g_autoptr(TcReport) report = tc_report_without_result("suitability", diagnoses);
     tc_output_summary(report);
     return TC_EXIT_NO_DATA;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "advisor/command.h"
-#include "lib/collect/collector.h"
 #include "lib/result/result.h"
+#include "lib/run/collector.h"
 
 extern const GOptionEntry tc_collecting_options[];
 

@@ -1,9 +1,9 @@
-#include "lib/collect/control.h"
+#include "lib/run/control.h"
 
 #include "advisor/options.h"
 #include "advisor/suggest.h"
-#include "lib/error.h"
-#include "lib/result/project.h"
+#include "lib/base/error.h"
+#include "lib/store/project.h"
 
 #include <string.h>
 

@@ -5,10 +5,10 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
+#include "lib/base/error.h"
 #include "lib/depend/project.h"
-#include "lib/error.h"
 #include "lib/report/dependencies.h"
-#include "lib/result/project.h"
+#include "lib/store/project.h"
 
 #include <unistd.h>
 
@@ -43,17 +43,17 @@ char *tc_dependencies_tool(GError **error)
     return NULL;
 }
 
-static json_t *answer(TcResult *result)
+static TcReport *answer(TcResult *result)
 {
     g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
     g_autoptr(TcResult) timed =
         path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
-    g_autoptr(json_t) suitability = timed ? tc_question_answer(timed, NULL) : NULL;
+    g_autoptr(TcReport) suitability = timed ? tc_question_answer(timed, NULL) : NULL;
     g_autoptr(json_t) of_project = tc_project_verdicts(tc_option_project(), result);
     return tc_dependencies_report(result, of_project, suitability);
 }
 
-json_t *tc_dependencies_answer(const char *path, GError **error)
+TcReport *tc_dependencies_answer(const char *path, GError **error)
 {
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
     return result ? answer(result) : NULL;
@@ -82,7 +82,7 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);
     if (!result)
         return status;
-    g_autoptr(json_t) report = answer(result);
+    g_autoptr(TcReport) report = answer(result);
     tc_output_summary(report);
     return tc_collecting_conclude(result, tc_report_has_data(report));
 }

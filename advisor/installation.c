@@ -1,6 +1,6 @@
 #include "advisor/installation.h"
 
-#include "lib/error.h"
+#include "lib/base/error.h"
 
 char *tc_installed_file(const char *name, GError **error)
 {

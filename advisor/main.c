@@ -4,7 +4,7 @@
 #include "advisor/output.h"
 #include "advisor/suggest.h"
 #include "advisor/translate.h"
-#include "lib/error.h"
+#include "lib/base/error.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 #include "advisor/options.h"
 
 #include "advisor/suggest.h"
-#include "lib/error.h"
-#include "lib/result/project.h"
+#include "lib/base/error.h"
+#include "lib/store/project.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "advisor/options.h"
 #include "advisor/progress.h"
-#include "lib/error.h"
+#include "lib/base/error.h"
 #include "lib/report/page.h"
 #include "lib/report/redact.h"
 
@@ -65,7 +65,7 @@ gboolean tc_output_close(FILE *stream, const char *name, GError **error)
     return !lost;
 }
 
-static gboolean write_out(const json_t *report, TcRendering rendering, GError **error)
+static gboolean write_out(const TcReport *report, TcRendering rendering, GError **error)
 {
     gboolean to_file = path && strcmp(path, "-") != 0;
     FILE *stream = to_file ? fopen(path, "we") : stdout;
@@ -78,12 +78,12 @@ static gboolean write_out(const json_t *report, TcRendering rendering, GError **
     return written || tc_fail_with_errno(error, errno, to_file ? path : "standard output");
 }
 
-gboolean tc_output_report(const json_t *report, GError **error)
+gboolean tc_output_report(const TcReport *report, GError **error)
 {
     tc_progress(NULL);
-    g_autoptr(json_t) shared = tc_report_for_sharing(report, redact      ? TC_SHARE_REDACTED
-                                                             : no_source ? TC_SHARE_NO_SOURCE
-                                                                         : TC_SHARE_ALL);
+    g_autoptr(TcReport) shared = tc_report_for_sharing(report, redact      ? TC_SHARE_REDACTED
+                                                               : no_source ? TC_SHARE_NO_SOURCE
+                                                                           : TC_SHARE_ALL);
     TcRendering rendering = {
         .format = chosen_format(),
         .brief = brief,
@@ -99,10 +99,10 @@ gboolean tc_output_report(const json_t *report, GError **error)
     return TRUE;
 }
 
-void tc_output_summary(const json_t *report)
+void tc_output_summary(const TcReport *report)
 {
     tc_progress(NULL);
-    g_autoptr(json_t) shared = tc_report_for_sharing(report, TC_SHARE_ALL);
+    g_autoptr(TcReport) shared = tc_report_for_sharing(report, TC_SHARE_ALL);
     g_autofree char *text =
         tc_render(shared, (TcRendering){.colour = tc_output_wants_colour(stderr), .brief = TRUE});
     fprintf(stderr, "\n%s", text);

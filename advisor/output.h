@@ -15,13 +15,13 @@ gboolean tc_output_check(GError **error);
 gboolean tc_output_is_page(void);
 
 /* Writes a report as they ask. */
-gboolean tc_output_report(const json_t *report, GError **error);
+gboolean tc_output_report(const TcReport *report, GError **error);
 
 /* Closes `stream`, and fails if anything that was written to it was lost. */
 gboolean tc_output_close(FILE *stream, const char *name, GError **error);
 
 /* Writes what a collecting command prints, on stderr. */
-void tc_output_summary(const json_t *report);
+void tc_output_summary(const TcReport *report);
 
 /* One line on stderr, after "threadcast: ". */
 void tc_output_notice(const char *message);

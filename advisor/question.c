@@ -56,8 +56,15 @@ gboolean tc_question_check(GError **error)
 {
     GArray *threads = parse_threads(threads_text ? threads_text : "2,4,8,16,32,64", error);
     question.threads = threads;
-    if (!threads || (schedule_text && !tc_schedule_parse(schedule_text, &schedule, error)))
+    if (!threads)
         return FALSE;
+    if (schedule_text && !tc_schedule_parse(schedule_text, &schedule)) {
+        tc_usage_error(error,
+                       "'%s' is not a schedule; use static, dynamic or guided, each with an "
+                       "optional chunk size as in dynamic,16, or tasks",
+                       schedule_text);
+        return FALSE;
+    }
     if (runtime_text)
         tc_runtime_parse(runtime_text, &question.runtime);
     if (machine_path && !(question.machine = tc_machine_load(machine_path, FALSE, error)))
@@ -69,7 +76,7 @@ gboolean tc_question_check(GError **error)
     return TRUE;
 }
 
-static json_t *answer(const TcResult *result, TcQuestion asked, const json_t *verdicts)
+static TcReport *answer(const TcResult *result, TcQuestion asked, const json_t *verdicts)
 {
     g_autoptr(TcMachine) built_in = tc_machine_built_in();
 
@@ -82,7 +89,7 @@ static json_t *answer(const TcResult *result, TcQuestion asked, const json_t *ve
     return tc_suitability_report(result, &asked, verdicts);
 }
 
-json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
+TcReport *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
 {
     TcQuestion asked = question;
     asked.what_ifs = what_ifs;
@@ -97,7 +104,7 @@ static gboolean is_same_schedule(const TcSchedule *first, const TcSchedule *seco
                            : first == second;
 }
 
-json_t *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what_ifs)
+TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what_ifs)
 {
     const TcSchedule *const offered[] = {NULL,
                                          &(TcSchedule){.kind = TC_STATIC},
@@ -122,13 +129,14 @@ json_t *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what
     return report;
 }
 
-json_t *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *fallback)
+TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads,
+                                 const char *fallback)
 {
     TcQuestion asked = question;
     TcSchedule parsed;
     asked.threads = threads;
     asked.focus = threads->len - 1;
-    if (!asked.schedule && fallback && tc_schedule_parse(fallback, &parsed, NULL))
+    if (!asked.schedule && fallback && tc_schedule_parse(fallback, &parsed))
         asked.schedule = &parsed;
     return answer(result, asked, NULL);
 }

@@ -9,14 +9,15 @@ extern const GOptionEntry tc_question_options[];
 gboolean tc_question_check(GError **error);
 
 /* The report that they ask for, which the caller owns. `what_ifs` is as in TcQuestion. */
-json_t *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs);
+TcReport *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs);
 
 /* The same for the HTML page: illustrated, and with the other schedules that it can switch to. */
-json_t *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what_ifs);
+TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what_ifs);
 
 /* The same for other thread counts and, if they name none, for a schedule as OMP_SCHEDULE spells
  * it. */
-json_t *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *fallback);
+TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads,
+                                 const char *fallback);
 
 /* NULL for an option that was not given. The schedule is NULL for "tasks" too. */
 const GArray *tc_question_threads_given(void);

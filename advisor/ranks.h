@@ -2,8 +2,8 @@
 #pragma once
 
 #include "advisor/command.h"
-#include "lib/collect/rank.h"
-#include "lib/result/manifest.h"
+#include "lib/store/manifest.h"
+#include "lib/store/rank.h"
 
 extern const GOptionEntry tc_rank_options[];
 

@@ -8,15 +8,15 @@
 #include "advisor/survey.h"
 #include "advisor/verify.h"
 #include "advisor/what_if.h"
+#include "lib/base/words.h"
 #include "lib/report/annotations.h"
 #include "lib/report/html_project.h"
 #include "lib/report/tasks.h"
-#include "lib/report/words.h"
-#include "lib/result/project.h"
+#include "lib/store/project.h"
 
 #include <string.h>
 
-static json_t *suitability_answer(const char *path, GError **error)
+static TcReport *suitability_answer(const char *path, GError **error)
 {
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
     g_autofree TcWhatIf *what_ifs = NULL;
@@ -26,14 +26,14 @@ static json_t *suitability_answer(const char *path, GError **error)
                                : tc_question_answer(result, what_ifs);
 }
 
-static json_t *tasks_answer(const char *path, GError **error)
+static TcReport *tasks_answer(const char *path, GError **error)
 {
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
     return result ? tc_tasks_report(result) : NULL;
 }
 
 /* Those of the program that ran and, as it may have none yet, of the directories to search. */
-static json_t *annotations_answer(const char *path, GError **error)
+static TcReport *annotations_answer(const char *path, GError **error)
 {
     g_autoptr(TcResult) result = path ? tc_result_open(path, NULL, NULL, error) : NULL;
     if (path && !result)
@@ -45,7 +45,7 @@ static json_t *annotations_answer(const char *path, GError **error)
 typedef struct {
     const char *name;
     const char *result; /* the command that collects it, and the kind of result that it reads */
-    json_t *(*answer)(const char *path, GError **error);
+    TcReport *(*answer)(const char *path, GError **error);
     const char *fallback; /* another kind of result that will do, or NULL */
 } Kind;
 
@@ -80,7 +80,7 @@ static const Kind *kind_of_newest(void)
     return kinds;
 }
 
-static json_t *not_collected(const Kind *kind)
+static TcReport *not_collected(const Kind *kind)
 {
     g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
     g_autofree char *project = tc_words_shell(tc_option_project());
@@ -95,31 +95,32 @@ static json_t *not_collected(const Kind *kind)
 
 /* Adds the report on the newest `result`, if there is one. A kind that only reads another's result
  * is added only if it has something to show. */
-static gboolean add_newest(json_t *reports, const Kind *kind, const char *result, GError **error)
+static gboolean add_newest(TcReport *project, const Kind *kind, const char *result, GError **error)
 {
     g_autofree char *path =
         result ? tc_project_find_result(tc_option_project(), result, NULL) : NULL;
-    if (!path || json_object_get(reports, kind->name) || kind->answer == annotations_answer)
+    if (!path || tc_project_report_has(project, kind->name) || kind->answer == annotations_answer)
         return TRUE;
     g_autoptr(GError) lacks_rank = NULL;
     if (!tc_ranks_choose(&path, &lacks_rank))
         return TRUE;
-    g_autoptr(json_t) report = kind->answer(path, error);
+    g_autoptr(TcReport) report = kind->answer(path, error);
     if (report && (!kind->fallback || tc_report_has_data(report)))
-        json_object_set(reports, kind->name, report);
+        tc_project_report_add(project, report);
     return report != NULL;
 }
 
 /* The page shows the report that was asked for among the newest of every other kind. It takes out
  * of `report` what another of them shows. */
-static gboolean output_page(const Kind *asked, json_t *report, GError **error)
+static gboolean output_page(TcReport *report, GError **error)
 {
-    g_autoptr(json_t) reports = json_pack("{sO}", asked->name, report);
+    g_autoptr(TcReport) project = tc_project_report_new();
+    tc_project_report_add(project, report);
     for (const Kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++)
-        if (!add_newest(reports, kind, kind->result, error) ||
-            !add_newest(reports, kind, kind->fallback, error))
+        if (!add_newest(project, kind, kind->result, error) ||
+            !add_newest(project, kind, kind->fallback, error))
             return FALSE;
-    g_autoptr(json_t) project = tc_project_report(g_steal_pointer(&reports));
+    tc_project_report_finish(project);
     return tc_output_report(project, error);
 }
 
@@ -139,12 +140,12 @@ static TcExit run(char **operands, GError **error)
         return TC_EXIT_USAGE;
     tc_progress("computing the report");
     gboolean answerable = path || (kind->answer == annotations_answer && tc_option_search_dirs());
-    g_autoptr(json_t) report = answerable ? kind->answer(path, error) : not_collected(kind);
+    g_autoptr(TcReport) report = answerable ? kind->answer(path, error) : not_collected(kind);
     if (!report)
         return TC_EXIT_FAILED;
     TcExit status = tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
     gboolean written =
-        tc_output_is_page() ? output_page(kind, report, error) : tc_output_report(report, error);
+        tc_output_is_page() ? output_page(report, error) : tc_output_report(report, error);
     return written ? status : TC_EXIT_FAILED;
 }
 

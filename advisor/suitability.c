@@ -29,7 +29,7 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);
     if (!result)
         return status;
-    g_autoptr(json_t) report = tc_question_answer(result, NULL);
+    g_autoptr(TcReport) report = tc_question_answer(result, NULL);
     tc_output_summary(report);
     return tc_collecting_conclude(result, tc_recording_has_data(result->recording));
 }

@@ -4,8 +4,8 @@
 #include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
-#include "lib/collect/processes.h"
-#include "lib/error.h"
+#include "lib/base/error.h"
+#include "lib/base/processes.h"
 #include "lib/report/survey.h"
 
 enum { USUAL_RATE = 1000, LEAST_RATE = 10, MOST_RATE = 10000 };
@@ -19,7 +19,7 @@ const GOptionEntry tc_view_options[] = {
     TC_TEXT_OPTION("view", &view, VIEW_NAMES,
                    "of a survey (default hot); folded stacks are for a flame graph"),
     TC_TEXT_OPTION("function", &function, "PATTERN",
-                   "only the functions that match this PCRE2 pattern, and their stacks"),
+                   "only the functions that match this Perl-style pattern, and their stacks"),
     TC_TEXT_OPTION("module", &module, "PATTERN",
                    "only those in the executables and libraries whose path matches"),
     {0},
@@ -32,7 +32,7 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-json_t *tc_survey_answer(const char *path, GError **error)
+TcReport *tc_survey_answer(const char *path, GError **error)
 {
     TcSurveyQuestion question = {.view = view ? tc_option_choice(VIEW_NAMES, view) : TC_VIEW_HOT,
                                  .function = function,
@@ -71,7 +71,7 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);
     if (!result)
         return status;
-    g_autoptr(json_t) report = tc_survey_report(result, &(TcSurveyQuestion){0}, error);
+    g_autoptr(TcReport) report = tc_survey_report(result, &(TcSurveyQuestion){0}, error);
     if (!report)
         return TC_EXIT_FAILED;
     tc_output_summary(report);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lib/report/document.h"
+#include "lib/report/report.h"
 
 extern const GOptionEntry tc_view_options[];
 
 /* The report of the survey at `path`, as those options ask. The caller owns it. */
-json_t *tc_survey_answer(const char *path, GError **error);
+TcReport *tc_survey_answer(const char *path, GError **error);

@@ -5,9 +5,9 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
+#include "lib/base/words.h"
 #include "lib/report/verify.h"
-#include "lib/report/words.h"
-#include "lib/result/project.h"
+#include "lib/store/project.h"
 
 #include <unistd.h>
 
@@ -42,7 +42,7 @@ static GArray *thread_counts(void)
     return counts;
 }
 
-json_t *tc_verify_answer(const char *path, GError **error)
+TcReport *tc_verify_answer(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) runs = tc_verify_runs(path, tc_option_search_dirs(), error);
     if (!runs)
@@ -61,7 +61,8 @@ json_t *tc_verify_answer(const char *path, GError **error)
         counts->len ? tc_project_find_result(tc_option_project(), "suitability", NULL) : NULL;
     g_autoptr(TcResult) serial =
         serial_path ? tc_result_open(serial_path, tc_option_search_dirs(), NULL, NULL) : NULL;
-    g_autoptr(json_t) predicted = serial ? tc_question_answer_for(serial, counts, schedule) : NULL;
+    g_autoptr(TcReport) predicted =
+        serial ? tc_question_answer_for(serial, counts, schedule) : NULL;
     return tc_verify_report(runs, predicted);
 }
 
@@ -121,13 +122,13 @@ static TcExit run(char **operands, GError **error)
     if (unwritable)
         return tc_collecting_refuse(unwritable);
 
-    g_autoptr(json_t) report = tc_verify_answer(path, error);
+    g_autoptr(TcReport) report = tc_verify_answer(path, error);
     if (!report)
         return TC_EXIT_FAILED;
     tc_output_summary(report);
-    return !json_array_size(json_object_get(report, "sites")) ? TC_EXIT_NO_DATA
-           : whole                                            ? TC_EXIT_DATA
-                                                              : TC_EXIT_PROGRAM_FAILED;
+    return !tc_report_has_data(report) ? TC_EXIT_NO_DATA
+           : whole                     ? TC_EXIT_DATA
+                                       : TC_EXIT_PROGRAM_FAILED;
 }
 
 const TcCommand tc_verify_command = {

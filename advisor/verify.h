@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/report/document.h"
+#include "lib/report/report.h"
 
 /* The report of the verify result at `path`, beside the project's newest suitability result. The
  * caller owns it. */
-json_t *tc_verify_answer(const char *path, GError **error);
+TcReport *tc_verify_answer(const char *path, GError **error);

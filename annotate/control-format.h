@@ -13,8 +13,8 @@ enum { CONTROL_VERSION = 1, CONTROL_RING = 200 };
 enum control_command { CONTROL_START_PAUSED, CONTROL_PAUSE, CONTROL_RESUME, CONTROL_STOP };
 
 enum {
-    CONTROL_WINDOW_NANOSECONDS = 150000,      /* of one measurement of bandwidth */
-    CONTROL_STANDSTILL_NANOSECONDS = 1500000, /* the longest that a program is held */
+    CONTROL_WINDOW_NANOSECONDS = 150000,       /* of one measurement of bandwidth */
+    CONTROL_PROBE_PAUSE_NANOSECONDS = 1500000, /* the longest that a program is held */
 };
 
 /* A trial is asked for, then a thread stands still, then either side ends that. */

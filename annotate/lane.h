@@ -128,8 +128,8 @@ struct tcr_lane {
     struct tcr_preemption preemption;
     struct tcr_context *trial_context;
     uint32_t trial_number;
-    uint64_t stand_at;     /* when next to look for a request to stand still */
-    uint64_t pushed_kinds; /* a bit for each open push: 1 for observation */
+    uint64_t probe_pause_at; /* when next to look for a request to stand still */
+    uint64_t pushed_kinds;   /* a bit for each open push: 1 for observation */
 
     struct control_beacon *beacon, private_beacon;
     uint64_t beacon_tag;

@@ -5,9 +5,9 @@
 #include "annotate/checking.h"
 #include "annotate/frame.h"
 #include "annotate/pairing.h"
+#include "annotate/probe_pause.h"
 #include "annotate/process.h"
 #include "annotate/sites_only.h"
-#include "annotate/standstill.h"
 #include "annotate/task.h"
 
 #include <errno.h>
@@ -42,9 +42,9 @@ static void catch_up(struct tcr_lane *lane)
 {
     lane->seen_changes = __atomic_load_n(tcr_process.changes, __ATOMIC_ACQUIRE);
     lane->seen_news = __atomic_load_n(&tcr_process.control->news, __ATOMIC_ACQUIRE);
-    lane->stand_at = 0;
+    lane->probe_pause_at = 0;
     adopt_pause(lane, tcr_process_pause(0));
-    tcr_standstill_collect(lane);
+    tcr_probe_pause_collect(lane);
     tcr_catalog_modules(lane);
 }
 
@@ -200,9 +200,9 @@ static struct threadcast_countdown_v1 *handle(const tcr_event *event)
             tcr_pair_event(lane, event);
         else
             push_or_pop(lane, event->kind);
-        if (tcr_unlikely(lane->now >= lane->stand_at) &&
+        if (tcr_unlikely(lane->now >= lane->probe_pause_at) &&
             (event->kind == threadcast_iteration_task || event->kind == threadcast_task_begin))
-            tcr_standstill_if_asked(lane);
+            tcr_probe_pause_if_asked(lane);
         leave(lane);
     }
     errno = saved_errno;

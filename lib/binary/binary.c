@@ -13,7 +13,7 @@ static gboolean is_object_file(const TcBinary *binary)
     return binary->file->header.e_type == ET_REL;
 }
 
-static gboolean has_users_unit(const TcUnits *units)
+static gboolean has_users_unit(const TcDwarfUnits *units)
 {
     for (guint i = 0; i < units->all->len; i++)
         if (tc_unit_is_users(units->all->pdata[i]))

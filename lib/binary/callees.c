@@ -1,15 +1,15 @@
 /* The routines that some lines of a function call. */
 #include "lib/binary/code.h"
 
+#include "lib/binary/function.h"
 #include "lib/binary/names.h"
 #include "lib/binary/ranges.h"
-#include "lib/binary/routine.h"
 #include "lib/source/path.h"
 
 #include <string.h>
 
 typedef struct {
-    TcUnit *unit;
+    TcDwarfUnit *unit;
     const char *file;
     guint first, last;
 } Lines;
@@ -68,7 +68,7 @@ static void add_name(GHashTable *names, const char *name)
         g_hash_table_add(names, g_strdup(name));
 }
 
-static gboolean is_call(const TcRoutine *routine, const TcInstruction *instruction)
+static gboolean is_call(const TcMachineFunction *routine, const TcInstruction *instruction)
 {
     if (instruction->step == TC_STEP_JUMP || instruction->step == TC_STEP_BRANCH)
         return !tc_ranges_find(routine->pieces, instruction->target);
@@ -77,12 +77,12 @@ static gboolean is_call(const TcRoutine *routine, const TcInstruction *instructi
 
 static void add_callee(GHashTable *names, TcBinary *binary, const TcInstruction *call)
 {
-    const char *import = tc_routine_import(binary, call);
+    const char *import = tc_machine_function_import(binary, call);
     if (import) {
         g_autofree char *name = tc_name_from_symbol(import);
         add_name(names, name);
     } else if (call->target) {
-        const TcRoutine *callee = tc_routine_at(binary, call->target);
+        const TcMachineFunction *callee = tc_machine_function_at(binary, call->target);
         add_name(names, callee ? callee->name : NULL);
     }
 }
@@ -100,10 +100,10 @@ static int compare_lines(gconstpointer first, gconstpointer second)
 }
 
 /* Sorted by line, since one function may have any number of sites. */
-static GArray *list_calls(TcBinary *binary, TcRoutine *routine)
+static GArray *list_calls(TcBinary *binary, TcMachineFunction *routine)
 {
     GArray *calls = g_array_new(FALSE, FALSE, sizeof(Call));
-    tc_routine_analyze(binary, routine);
+    tc_machine_function_analyze(binary, routine);
     for (guint i = 1; i < routine->instances->len; i++) {
         TcInstance *inlined = routine->instances->pdata[i];
         const Call call = {tc_instance_call(inlined), inlined, NULL};
@@ -134,7 +134,8 @@ static guint first_call_from(const GArray *calls, guint line)
     return low;
 }
 
-static void add_callees(GHashTable *names, TcBinary *binary, TcRoutine *routine, const Lines *lines)
+static void add_callees(GHashTable *names, TcBinary *binary, TcMachineFunction *routine,
+                        const Lines *lines)
 {
     if (!routine->calls)
         routine->calls = list_calls(binary, routine);
@@ -155,7 +156,7 @@ GStrv tc_binary_callees(TcBinary *binary, guint64 address, const char *file, gui
                         guint last)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    TcRoutine *routine = tc_routine_at(binary, address);
+    TcMachineFunction *routine = tc_machine_function_at(binary, address);
     if (routine && routine->unit && file)
         add_callees(names, binary, routine, &(Lines){routine->unit, file, first, last});
 

@@ -48,7 +48,7 @@ static const TcKind *kind_at(const Search *search, guint64 address)
 
 static void add_call(const Search *search, const TcKind *kind, const char *name, guint64 returns_to)
 {
-    TcUnit *unit = tc_units_find(search->binary->units, returns_to - 1);
+    TcDwarfUnit *unit = tc_units_find(search->binary->units, returns_to - 1);
     guint line = 0;
     g_autofree char *file = unit ? tc_unit_line(unit, returns_to - 1, &line) : NULL;
     TcAnnotation *annotation = tc_annotation_new(kind->name, kind->named ? name : "", file, line);

@@ -100,7 +100,7 @@ TcPosition tc_instance_call(TcInstance *instance)
     return read_position(&instance->die, DW_AT_call_file, DW_AT_call_line);
 }
 
-TcPosition tc_instance_position(TcInstance *instance, TcUnit *unit, guint64 address)
+TcPosition tc_instance_position(TcInstance *instance, TcDwarfUnit *unit, guint64 address)
 {
     const TcRange *child = tc_ranges_find(instance->children, address);
     if (child)

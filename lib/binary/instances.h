@@ -34,4 +34,4 @@ TcPosition tc_instance_declaration(TcInstance *instance);
 TcPosition tc_instance_call(TcInstance *instance);
 
 /* Where `address` is in the source of `instance`: at a call, if it lies in code inlined there. */
-TcPosition tc_instance_position(TcInstance *instance, TcUnit *unit, guint64 address);
+TcPosition tc_instance_position(TcInstance *instance, TcDwarfUnit *unit, guint64 address);

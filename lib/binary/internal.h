@@ -6,7 +6,7 @@
 #include "lib/binary/elf_file.h"
 #include "lib/binary/units.h"
 
-typedef struct TcRoutines TcRoutines;
+typedef struct TcMachineFunctions TcMachineFunctions;
 
 struct TcBinary {
     TcElfFile *file;
@@ -15,21 +15,21 @@ struct TcBinary {
     GArray *functions;    /* as from tc_elf_file_functions */
     gboolean has_symbols; /* otherwise `functions` are only the exported ones */
     gboolean has_zstd;    /* debug sections, whether or not they could be expanded */
-    TcUnits *units;
+    TcDwarfUnits *units;
     TcDebugFault debug_fault;       /* why there are no units */
     GHashTable *instances, *builds; /* by a function's Dwarf_Die, as they are asked for */
-    TcRoutines *routines;           /* this and the rest are made on first use */
+    TcMachineFunctions *routines;   /* this and the rest are made on first use */
     GHashTable *decoded;            /* TcFunction, by entry */
     GPtrArray *statics;             /* TcVariable */
     GArray *static_ranges, *data_symbols;
 };
 
-void tc_routines_free(TcRoutines *routines);
+void tc_routines_free(TcMachineFunctions *routines);
 
 /* Whether the unit is the user's own, not threadcast's or the toolchain's. */
-gboolean tc_unit_is_users(TcUnit *unit);
+gboolean tc_unit_is_users(TcDwarfUnit *unit);
 
-gboolean tc_unit_is_toolchains(TcUnit *unit);
+gboolean tc_unit_is_toolchains(TcDwarfUnit *unit);
 
 gboolean tc_function_is_built_by_gcc(Dwarf_Die *function);
 

@@ -16,7 +16,7 @@ static gboolean is_from_our_header(Dwarf_Die *inlined)
                 : name && g_str_has_prefix(name, "threadcast_");
 }
 
-static void move_to_call(TcLocation *location, TcUnit *unit, TcInstance *inlined)
+static void move_to_call(TcLocation *location, TcDwarfUnit *unit, TcInstance *inlined)
 {
     const TcPosition call = tc_instance_call(inlined);
     if (!call.file || !call.line)
@@ -28,7 +28,7 @@ static void move_to_call(TcLocation *location, TcUnit *unit, TcInstance *inlined
 
 /* The innermost function at `address`, inlined or not. Code inlined from threadcast's header counts
  * as the user's line that asked for it. */
-static const char *innermost_name(TcLocation *location, TcUnit *unit, TcInstance *instance,
+static const char *innermost_name(TcLocation *location, TcDwarfUnit *unit, TcInstance *instance,
                                   guint64 address)
 {
     for (const TcRange *inner; (inner = tc_ranges_find(instance->children, address));) {
@@ -47,7 +47,7 @@ TcLocation tc_binary_locate(TcBinary *binary, guint64 address)
     TcLocation location = {0};
     const char *name = NULL;
 
-    TcUnit *unit = tc_units_find(binary->units, address);
+    TcDwarfUnit *unit = tc_units_find(binary->units, address);
     if (unit) {
         location.file = tc_unit_line(unit, address, &location.line);
         Dwarf_Die *function = tc_units_function(binary->units, unit, address);

@@ -4,7 +4,7 @@
  * lowest line among its controlling branches is the statement's. That fails for `do ... while`, for
  * `for (;;)`, and where the optimiser wrote a new test, which takes a line of the body. The source,
  * when it is at hand, settles those. */
-#include "lib/binary/routine.h"
+#include "lib/binary/function.h"
 
 #include "lib/source/loop_lines.h"
 
@@ -15,18 +15,18 @@ typedef struct {
     guint size, size_with_controls;   /* instructions: all, and those within `of_controls` */
 } Spread;
 
-static guint64 address_of(const TcRoutine *routine, guint index)
+static guint64 address_of(const TcMachineFunction *routine, guint index)
 {
     return g_array_index(routine->instructions, TcInstruction, index).address;
 }
 
-static Spread *measure_spreads(const TcRoutine *routine)
+static Spread *measure_spreads(const TcMachineFunction *routine)
 {
-    const TcLoops *loops = routine->loops;
+    const TcBinaryLoops *loops = routine->loops;
     TcInstance *root = routine->instances->pdata[0];
     Spread *spreads = g_new0(Spread, loops->all->len);
     for (guint i = 0; i < loops->all->len; i++) {
-        const GArray *controls = ((TcLoop *)loops->all->pdata[i])->controls;
+        const GArray *controls = ((TcBinaryLoop *)loops->all->pdata[i])->controls;
         for (guint j = 0; j < controls->len; j++) {
             const guint64 address = address_of(routine, g_array_index(controls, guint, j));
             spreads[i].of_controls =
@@ -35,7 +35,7 @@ static Spread *measure_spreads(const TcRoutine *routine)
     }
     for (guint i = 0; i < routine->instructions->len; i++) {
         TcInstance *instance = tc_instance_at(root, address_of(routine, i));
-        for (const TcLoop *loop = loops->innermost[i]; loop; loop = loop->parent) {
+        for (const TcBinaryLoop *loop = loops->innermost[i]; loop; loop = loop->parent) {
             Spread *spread = &spreads[loop->index];
             spread->of_all = tc_instance_common(spread->of_all, instance);
             spread->size++;
@@ -57,7 +57,8 @@ static void keep_earlier(TcPosition *best, TcPosition position, TcPosition decla
         *best = position;
 }
 
-static TcPosition lowest_position(const TcRoutine *routine, const TcLoop *loop, TcInstance *owner)
+static TcPosition lowest_position(const TcMachineFunction *routine, const TcBinaryLoop *loop,
+                                  TcInstance *owner)
 {
     const TcPosition declaration = tc_instance_declaration(owner);
     TcPosition tested = {0}, other = {0};
@@ -85,7 +86,7 @@ static gboolean is_edited_since_build(const TcBinary *binary, const char *path)
            source.st_mtime > built.st_mtime;
 }
 
-static const GArray *source_loops(TcBinary *binary, TcUnit *unit, const char *file)
+static const GArray *source_loops(TcBinary *binary, TcDwarfUnit *unit, const char *file)
 {
     g_autofree char *path = tc_unit_path(unit, file);
     gpointer loops;
@@ -98,8 +99,8 @@ static const GArray *source_loops(TcBinary *binary, TcUnit *unit, const char *fi
     return loops;
 }
 
-static gboolean is_taken(const TcRoutine *routine, const TcLoop *loop, const TcInstance *owner,
-                         guint line)
+static gboolean is_taken(const TcMachineFunction *routine, const TcBinaryLoop *loop,
+                         const TcInstance *owner, guint line)
 {
     for (loop = loop->parent; loop; loop = loop->parent) {
         const TcLoopPlace *outer = &routine->places[loop->index];
@@ -109,7 +110,8 @@ static gboolean is_taken(const TcRoutine *routine, const TcLoop *loop, const TcI
     return FALSE;
 }
 
-static gboolean is_tested_only_on(const TcRoutine *routine, const TcLoop *loop, TcLoopPlace place)
+static gboolean is_tested_only_on(const TcMachineFunction *routine, const TcBinaryLoop *loop,
+                                  TcLoopPlace place)
 {
     for (guint i = 0; i < loop->controls->len; i++) {
         const TcInstruction *control = &g_array_index(routine->instructions, TcInstruction,
@@ -123,7 +125,7 @@ static gboolean is_tested_only_on(const TcRoutine *routine, const TcLoop *loop, 
 }
 
 /* The line of the loop statement around `place`, or 0. */
-static guint statement_line(TcBinary *binary, const TcRoutine *routine, TcLoopPlace place)
+static guint statement_line(TcBinary *binary, const TcMachineFunction *routine, TcLoopPlace place)
 {
     const char *file = place.position.file;
     const GArray *source = file ? source_loops(binary, routine->unit, file) : NULL;
@@ -134,8 +136,8 @@ static guint statement_line(TcBinary *binary, const TcRoutine *routine, TcLoopPl
 
 /* Scheduling moves a few of a caller's instructions into an inlined loop, and a caller's test may
  * pass for its inlined body's. So the owner lies between that of the controls and that of all. */
-static TcLoopPlace place_loop(TcBinary *binary, const TcRoutine *routine, const TcLoop *loop,
-                              const Spread *spread)
+static TcLoopPlace place_loop(TcBinary *binary, const TcMachineFunction *routine,
+                              const TcBinaryLoop *loop, const Spread *spread)
 {
     for (TcInstance *owner = spread->of_controls ? spread->of_controls : spread->of_all;;
          owner = owner->parent) {
@@ -157,7 +159,7 @@ static TcLoopPlace place_loop(TcBinary *binary, const TcRoutine *routine, const 
 }
 
 /* When a caller's loop is vectorised around an inlined one, its test takes the inner one's line. */
-static void lift_to_caller(TcBinary *binary, TcRoutine *routine, const TcLoop *loop,
+static void lift_to_caller(TcBinary *binary, TcMachineFunction *routine, const TcBinaryLoop *loop,
                            const Spread *spread)
 {
     TcLoopPlace *place = &routine->places[loop->index];
@@ -178,7 +180,7 @@ static gboolean is_same_place(const TcLoopPlace *left, const TcLoopPlace *right)
     return left->owner == right->owner && left->position.line == right->position.line;
 }
 
-void tc_routine_place_loops(TcBinary *binary, TcRoutine *routine)
+void tc_machine_function_place_loops(TcBinary *binary, TcMachineFunction *routine)
 {
     if (routine->places || !routine->unit || !routine->loops || !routine->loops->all->len)
         return;
@@ -186,7 +188,7 @@ void tc_routine_place_loops(TcBinary *binary, TcRoutine *routine)
     g_autofree Spread *spreads = measure_spreads(routine);
     routine->places = g_new0(TcLoopPlace, all->len);
     for (guint i = all->len; i-- > 0;) {
-        const TcLoop *loop = all->pdata[i], *outer = loop->parent;
+        const TcBinaryLoop *loop = all->pdata[i], *outer = loop->parent;
         routine->places[i] = place_loop(binary, routine, loop, &spreads[i]);
         if (outer && is_same_place(&routine->places[i], &routine->places[outer->index]))
             lift_to_caller(binary, routine, outer, &spreads[outer->index]);

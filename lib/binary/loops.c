@@ -9,7 +9,7 @@ struct Node {
     guint number, last_descendant; /* in preorder, from 1; 0 if never reached */
     guint visited_successors;
     Node *collapsed_into;
-    TcLoop *loop; /* the innermost */
+    TcBinaryLoop *loop; /* the innermost */
     gboolean is_header;
 };
 
@@ -60,12 +60,12 @@ static Node *representative(Node *node)
 
 static void free_loop(gpointer data)
 {
-    TcLoop *loop = data;
+    TcBinaryLoop *loop = data;
     g_array_unref(loop->controls);
     g_free(loop);
 }
 
-static void collapse_loop(TcLoops *loops, Node *nodes, Node *header)
+static void collapse_loop(TcBinaryLoops *loops, Node *nodes, Node *header)
 {
     GArray *entries = header->block->predecessors;
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -75,10 +75,10 @@ static void collapse_loop(TcLoops *loops, Node *nodes, Node *header)
     if (!pending->len)
         return;
 
-    TcLoop *loop = g_new(TcLoop, 1);
-    *loop = (TcLoop){.index = loops->all->len,
-                     .low = G_MAXUINT64,
-                     .controls = g_array_new(FALSE, FALSE, sizeof(guint))};
+    TcBinaryLoop *loop = g_new(TcBinaryLoop, 1);
+    *loop = (TcBinaryLoop){.index = loops->all->len,
+                           .low = G_MAXUINT64,
+                           .controls = g_array_new(FALSE, FALSE, sizeof(guint))};
     g_ptr_array_add(loops->all, loop);
     header->loop = loop;
     header->is_header = TRUE;
@@ -102,7 +102,7 @@ static void collapse_loop(TcLoops *loops, Node *nodes, Node *header)
     }
 }
 
-static gboolean is_within(const TcLoop *inner, const TcLoop *outer)
+static gboolean is_within(const TcBinaryLoop *inner, const TcBinaryLoop *outer)
 {
     while (inner && inner->index < outer->index)
         inner = inner->parent;
@@ -121,13 +121,14 @@ static gboolean controls_loop(Node *nodes, const Node *node, const TcInstruction
     return FALSE;
 }
 
-static void widen(TcLoop *loop, guint64 low, guint64 high)
+static void widen(TcBinaryLoop *loop, guint64 low, guint64 high)
 {
     loop->low = MIN(loop->low, low);
     loop->high = MAX(loop->high, high);
 }
 
-static void add_block(TcLoops *loops, const GArray *instructions, Node *nodes, const Node *node)
+static void add_block(TcBinaryLoops *loops, const GArray *instructions, Node *nodes,
+                      const Node *node)
 {
     const TcBlock *block = node->block;
     const TcInstruction *last = &g_array_index(instructions, TcInstruction, block->last);
@@ -139,8 +140,8 @@ static void add_block(TcLoops *loops, const GArray *instructions, Node *nodes, c
         g_array_append_val(node->loop->controls, block->last);
 }
 
-TcLoops *tc_loops_find(const GArray *instructions, guint entry, TcReadConstant read,
-                       gconstpointer image)
+TcBinaryLoops *tc_binary_loops_find(const GArray *instructions, guint entry, TcReadConstant read,
+                                    gconstpointer image)
 {
     guint entry_block;
     g_autoptr(GArray) blocks = tc_flow_blocks(instructions, entry, read, image, &entry_block);
@@ -149,23 +150,23 @@ TcLoops *tc_loops_find(const GArray *instructions, guint entry, TcReadConstant r
         nodes[i].block = &g_array_index(blocks, TcBlock, i);
     g_autoptr(GPtrArray) preorder = number_nodes(nodes, &nodes[entry_block]);
 
-    TcLoops *loops = g_new(TcLoops, 1);
+    TcBinaryLoops *loops = g_new(TcBinaryLoops, 1);
     loops->all = g_ptr_array_new_with_free_func(free_loop);
-    loops->innermost = g_new0(TcLoop *, instructions->len);
+    loops->innermost = g_new0(TcBinaryLoop *, instructions->len);
     for (guint i = preorder->len; i > 0; i--)
         collapse_loop(loops, nodes, preorder->pdata[i - 1]);
     for (guint i = 0; i < blocks->len; i++)
         if (nodes[i].loop)
             add_block(loops, instructions, nodes, &nodes[i]);
     for (guint i = 0; i < loops->all->len; i++) {
-        const TcLoop *loop = loops->all->pdata[i];
+        const TcBinaryLoop *loop = loops->all->pdata[i];
         if (loop->parent)
             widen(loop->parent, loop->low, loop->high);
     }
     return loops;
 }
 
-void tc_loops_free(TcLoops *loops)
+void tc_binary_loops_free(TcBinaryLoops *loops)
 {
     if (!loops)
         return;

@@ -3,9 +3,9 @@
 
 #include "lib/binary/flow.h"
 
-typedef struct TcLoop TcLoop;
-struct TcLoop {
-    TcLoop *parent;
+typedef struct TcBinaryLoop TcBinaryLoop;
+struct TcBinaryLoop {
+    TcBinaryLoop *parent;
     guint index;       /* in `all` */
     guint64 low, high; /* `high` is just past the end */
     /* guint indexes of the branches that leave it or go round again, less those of inner loops. */
@@ -13,12 +13,12 @@ struct TcLoop {
 };
 
 typedef struct {
-    GPtrArray *all;     /* of TcLoop, each before its parent */
-    TcLoop **innermost; /* for each instruction; NULL outside any */
-} TcLoops;
+    GPtrArray *all;           /* of TcBinaryLoop, each before its parent */
+    TcBinaryLoop **innermost; /* for each instruction; NULL outside any */
+} TcBinaryLoops;
 
 /* The arguments are those of tc_flow_blocks. */
-TcLoops *tc_loops_find(const GArray *instructions, guint entry, TcReadConstant read,
-                       gconstpointer image);
-void tc_loops_free(TcLoops *loops);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcLoops, tc_loops_free)
+TcBinaryLoops *tc_binary_loops_find(const GArray *instructions, guint entry, TcReadConstant read,
+                                    gconstpointer image);
+void tc_binary_loops_free(TcBinaryLoops *loops);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcBinaryLoops, tc_binary_loops_free)

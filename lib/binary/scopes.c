@@ -1,13 +1,13 @@
 /* The function, loops and inlined functions around an address. */
 #include "lib/binary/code.h"
 
-#include "lib/binary/routine.h"
+#include "lib/binary/function.h"
 
 /* In bytes: how code is grouped where nothing tells a function's bounds. */
 enum { UNKNOWN_CODE_SPAN = 4096 };
 
 typedef struct {
-    const TcRoutine *routine;
+    const TcMachineFunction *routine;
     GArray *scopes;
     TcInstance *reached;  /* the last instance listed */
     guint function_index; /* of its scope */
@@ -23,7 +23,7 @@ static void clear_scope(gpointer data)
 static TcScope make_scope(const Chain *chain, const char *function, TcPosition position,
                           guint64 low, guint64 end)
 {
-    TcUnit *unit = chain->routine->unit;
+    TcDwarfUnit *unit = chain->routine->unit;
     return (TcScope){
         .function = g_strdup(function),
         .file = position.file ? tc_unit_path(unit, position.file) : NULL,
@@ -58,9 +58,9 @@ static gboolean is_listed(const Chain *chain, const TcScope *loop)
     return FALSE;
 }
 
-static void add_loop(Chain *chain, const TcLoop *loop)
+static void add_loop(Chain *chain, const TcBinaryLoop *loop)
 {
-    const TcRoutine *routine = chain->routine;
+    const TcMachineFunction *routine = chain->routine;
     const TcLoopPlace place = routine->places ? routine->places[loop->index] : (TcLoopPlace){0};
     const gboolean inlined = place.owner && place.owner->parent;
     if (inlined)
@@ -76,10 +76,10 @@ static void add_loop(Chain *chain, const TcLoop *loop)
 
 static void add_loops(Chain *chain, guint64 address)
 {
-    const TcRoutine *routine = chain->routine;
+    const TcMachineFunction *routine = chain->routine;
     const int index = routine->loops ? tc_instructions_find(routine->instructions, address) : -1;
     g_autoptr(GPtrArray) outwards = g_ptr_array_new();
-    for (TcLoop *loop = index < 0 ? NULL : routine->loops->innermost[index]; loop;
+    for (TcBinaryLoop *loop = index < 0 ? NULL : routine->loops->innermost[index]; loop;
          loop = loop->parent)
         g_ptr_array_add(outwards, loop);
     for (guint i = outwards->len; i > 0; i--)
@@ -90,14 +90,14 @@ GArray *tc_binary_scopes(TcBinary *binary, guint64 address)
 {
     GArray *scopes = g_array_new(FALSE, FALSE, sizeof(TcScope));
     g_array_set_clear_func(scopes, clear_scope);
-    TcRoutine *routine = tc_routine_at(binary, address);
+    TcMachineFunction *routine = tc_machine_function_at(binary, address);
     if (!routine) {
         const guint64 low = address - address % UNKNOWN_CODE_SPAN;
         TcScope unknown = {.low = low, .high = low + (UNKNOWN_CODE_SPAN - 1)};
         return g_array_append_val(scopes, unknown);
     }
-    tc_routine_analyze(binary, routine);
-    tc_routine_place_loops(binary, routine);
+    tc_machine_function_analyze(binary, routine);
+    tc_machine_function_place_loops(binary, routine);
 
     TcInstance *root = routine->instances ? routine->instances->pdata[0] : NULL;
     Chain chain = {.routine = routine, .scopes = scopes, .reached = root};

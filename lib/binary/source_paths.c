@@ -20,7 +20,7 @@ typedef struct {
 
 struct TcSourcePaths {
     GPtrArray *roots;
-    GHashTable *units; /* UnitPaths, by TcUnit */
+    GHashTable *units; /* UnitPaths, by TcDwarfUnit */
 };
 
 static void free_unit_paths(gpointer data)
@@ -54,7 +54,7 @@ void tc_source_paths_add_root(TcSourcePaths *paths, const char *directory)
         g_ptr_array_add(paths->roots, g_steal_pointer(&root));
 }
 
-static UnitPaths *paths_of(TcSourcePaths *paths, TcUnit *unit)
+static UnitPaths *paths_of(TcSourcePaths *paths, TcDwarfUnit *unit)
 {
     UnitPaths *own = g_hash_table_lookup(paths->units, unit);
     if (!own) {
@@ -66,7 +66,7 @@ static UnitPaths *paths_of(TcSourcePaths *paths, TcUnit *unit)
 }
 
 typedef struct {
-    TcUnit *unit;
+    TcDwarfUnit *unit;
     const char *compiled_path;
     const TcSourceFile *candidate;
     guint declared, agreeing;
@@ -124,7 +124,7 @@ static void compare_scope(Comparison *comparison, Dwarf_Die *scope, int depth)
 }
 
 /* The share of the unit's declarations that are on their lines in `candidate`. */
-static double agreement(TcUnit *unit, const char *compiled_path, const char *candidate)
+static double agreement(TcDwarfUnit *unit, const char *compiled_path, const char *candidate)
 {
     g_autoptr(TcSourceFile) file = tc_source_file_open(candidate, NULL);
     if (!file)
@@ -138,7 +138,7 @@ static double agreement(TcUnit *unit, const char *compiled_path, const char *can
 /* Macros and continued statements keep some declarations off their lines. */
 static const double least_agreement = 0.5;
 
-static void seek_main_file(const TcSourcePaths *paths, TcUnit *unit, UnitPaths *own)
+static void seek_main_file(const TcSourcePaths *paths, TcDwarfUnit *unit, UnitPaths *own)
 {
     Dwarf_Die contents = tc_unit_contents(unit);
     const char *name = dwarf_diename(&contents);
@@ -163,7 +163,7 @@ static void seek_main_file(const TcSourcePaths *paths, TcUnit *unit, UnitPaths *
 }
 
 /* The file that `compiled` stands for if it was moved as the unit's main file was, or NULL. */
-static char *moved_with(TcSourcePaths *paths, TcUnit *unit, const char *compiled)
+static char *moved_with(TcSourcePaths *paths, TcDwarfUnit *unit, const char *compiled)
 {
     UnitPaths *own = paths_of(paths, unit);
     if (!own->sought)
@@ -184,7 +184,7 @@ static char *moved_with(TcSourcePaths *paths, TcUnit *unit, const char *compiled
     return tc_path_is_in_place(moved) ? g_steal_pointer(&moved) : NULL;
 }
 
-static char *seek_by_prefix(TcSourcePaths *paths, TcUnit *unit, const char *file)
+static char *seek_by_prefix(TcSourcePaths *paths, TcDwarfUnit *unit, const char *file)
 {
     g_autofree char *compiled = tc_unit_compiled_path(unit, file);
     if (tc_path_is_in_place(compiled))
@@ -229,7 +229,7 @@ static char *seek_on_include_path(const TcSourcePaths *paths, const char *home, 
 
 /* gfortran records the name in an INCLUDE line as if the file lay where the compiler ran, although
  * it looks beside the main file first. */
-static char *seek(TcSourcePaths *paths, TcUnit *unit, const char *file)
+static char *seek(TcSourcePaths *paths, TcDwarfUnit *unit, const char *file)
 {
     g_autofree char *path = seek_by_prefix(paths, unit, file);
     Dwarf_Die contents = tc_unit_contents(unit);
@@ -248,7 +248,8 @@ static char *seek(TcSourcePaths *paths, TcUnit *unit, const char *file)
 
 /* The link step of -flto names the files of other units. Replaces `path` if one of them finds it.
  */
-static void seek_through_others(TcSourcePaths *paths, TcUnit *unit, const char *file, char **path)
+static void seek_through_others(TcSourcePaths *paths, TcDwarfUnit *unit, const char *file,
+                                char **path)
 {
     const GPtrArray *all = unit->owner->all;
     for (guint i = 0; i < all->len; i++) {
@@ -263,7 +264,7 @@ static void seek_through_others(TcSourcePaths *paths, TcUnit *unit, const char *
     }
 }
 
-const char *tc_source_paths_find(TcSourcePaths *paths, TcUnit *unit, const char *file)
+const char *tc_source_paths_find(TcSourcePaths *paths, TcDwarfUnit *unit, const char *file)
 {
     GHashTable *found = paths_of(paths, unit)->found;
     char *path = g_hash_table_lookup(found, file);

@@ -11,4 +11,4 @@ void tc_source_paths_free(TcSourcePaths *paths);
 void tc_source_paths_add_root(TcSourcePaths *paths, const char *directory);
 
 /* Where a file that `unit` names is; its compiled path if it is nowhere. Owned by `paths`. */
-const char *tc_source_paths_find(TcSourcePaths *paths, TcUnit *unit, const char *file);
+const char *tc_source_paths_find(TcSourcePaths *paths, TcDwarfUnit *unit, const char *file);

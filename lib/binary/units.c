@@ -19,15 +19,15 @@ void tc_die_add_ranges(GArray *ranges, Dwarf_Die *die, gpointer value)
 
 static void free_unit(gpointer data)
 {
-    TcUnit *unit = data;
+    TcDwarfUnit *unit = data;
     g_clear_pointer(&unit->functions, g_array_unref);
     g_free(unit);
 }
 
 /* Each unit is asked for its ranges because clang writes no .debug_aranges. */
-TcUnits *tc_units_read(Elf *elf)
+TcDwarfUnits *tc_units_read(Elf *elf)
 {
-    TcUnits *units = g_new0(TcUnits, 1);
+    TcDwarfUnits *units = g_new0(TcDwarfUnits, 1);
     units->dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     units->all = g_ptr_array_new_with_free_func(free_unit);
     units->ranges = tc_ranges_new();
@@ -42,7 +42,7 @@ TcUnits *tc_units_read(Elf *elf)
            dwarf_get_units(units->dwarf, cursor, &cursor, NULL, &type, &root, NULL) == 0) {
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
-        TcUnit *unit = g_new0(TcUnit, 1);
+        TcDwarfUnit *unit = g_new0(TcDwarfUnit, 1);
         unit->owner = units;
         unit->root = root;
         g_hash_table_insert(units->by_cu, root.cu, unit);
@@ -53,7 +53,7 @@ TcUnits *tc_units_read(Elf *elf)
     return units;
 }
 
-void tc_units_free(TcUnits *units)
+void tc_units_free(TcDwarfUnits *units)
 {
     if (!units)
         return;
@@ -67,13 +67,13 @@ void tc_units_free(TcUnits *units)
     g_free(units);
 }
 
-TcUnit *tc_units_find(const TcUnits *units, guint64 address)
+TcDwarfUnit *tc_units_find(const TcDwarfUnits *units, guint64 address)
 {
     const TcRange *range = tc_ranges_find(units->ranges, address);
     return range ? range->value : NULL;
 }
 
-Dwarf_Die tc_unit_contents(TcUnit *unit)
+Dwarf_Die tc_unit_contents(TcDwarfUnit *unit)
 {
     Dwarf_Die split = {0};
     uint8_t type;
@@ -83,14 +83,14 @@ Dwarf_Die tc_unit_contents(TcUnit *unit)
     return unit->root;
 }
 
-gboolean tc_unit_lacks_dwo(TcUnit *unit)
+gboolean tc_unit_lacks_dwo(TcDwarfUnit *unit)
 {
     uint8_t type;
     return dwarf_cu_info(unit->root.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) == 0 &&
            type == DW_UT_skeleton && tc_unit_contents(unit).cu == unit->root.cu;
 }
 
-gboolean tc_unit_is_link_step(TcUnit *unit)
+gboolean tc_unit_is_link_step(TcDwarfUnit *unit)
 {
     return g_strcmp0(dwarf_diename(&unit->root), "<artificial>") == 0;
 }
@@ -107,7 +107,7 @@ Dwarf_Die tc_die_origin(Dwarf_Die *die)
     return origin;
 }
 
-TcUnit *tc_units_origin(const TcUnits *units, Dwarf_Die *die)
+TcDwarfUnit *tc_units_origin(const TcDwarfUnits *units, Dwarf_Die *die)
 {
     Dwarf_CU *cu = tc_die_origin(die).cu;
     Dwarf_Die skeleton;
@@ -133,13 +133,13 @@ static void index_linked(GHashTable *linked, Dwarf_Die *parent, int depth)
     }
 }
 
-Dwarf_Die tc_units_linked_die(TcUnits *units, Dwarf_Die *die)
+Dwarf_Die tc_units_linked_die(TcDwarfUnits *units, Dwarf_Die *die)
 {
     if (!units->linked) {
         units->linked = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         for (guint i = 0; i < units->all->len; i++)
             if (tc_unit_is_link_step(units->all->pdata[i]))
-                index_linked(units->linked, &((TcUnit *)units->all->pdata[i])->root, 0);
+                index_linked(units->linked, &((TcDwarfUnit *)units->all->pdata[i])->root, 0);
     }
     const Dwarf_Die *linked = g_hash_table_lookup(units->linked, die->addr);
     return linked ? *linked : *die;
@@ -159,7 +159,7 @@ gboolean tc_die_is_fortran(Dwarf_Die *die)
            language == DW_LANG_Fortran08;
 }
 
-TcLanguage tc_unit_language(TcUnit *unit, const char *file)
+TcLanguage tc_unit_language(TcDwarfUnit *unit, const char *file)
 {
     Dwarf_Die contents = tc_unit_contents(unit);
     const char *name = dwarf_diename(&contents),
@@ -177,7 +177,7 @@ TcLanguage tc_unit_language(TcUnit *unit, const char *file)
 }
 
 /* Functions also lie inside modules, namespaces, classes and other functions. */
-static void index_functions(TcUnits *units, TcUnit *unit, Dwarf_Die *parent, int depth)
+static void index_functions(TcDwarfUnits *units, TcDwarfUnit *unit, Dwarf_Die *parent, int depth)
 {
     Dwarf_Die child;
     if (depth > DEEPEST_NESTING || dwarf_child(parent, &child) != 0)
@@ -194,7 +194,7 @@ static void index_functions(TcUnits *units, TcUnit *unit, Dwarf_Die *parent, int
     } while (dwarf_siblingof(&child, &child) == 0);
 }
 
-Dwarf_Die *tc_units_function(TcUnits *units, TcUnit *unit, guint64 address)
+Dwarf_Die *tc_units_function(TcDwarfUnits *units, TcDwarfUnit *unit, guint64 address)
 {
     if (!unit->functions) {
         Dwarf_Die contents = tc_unit_contents(unit);
@@ -241,7 +241,7 @@ static char *simplify(const char *path)
     return g_steal_pointer(&simple);
 }
 
-const char *tc_unit_relative_name(TcUnit *unit, const char *file)
+const char *tc_unit_relative_name(TcDwarfUnit *unit, const char *file)
 {
     const char *directory = tc_die_string(&unit->root, DW_AT_comp_dir);
     return directory && *directory && g_str_has_prefix(file, directory) &&
@@ -250,7 +250,7 @@ const char *tc_unit_relative_name(TcUnit *unit, const char *file)
                : file;
 }
 
-char *tc_unit_compiled_path(TcUnit *unit, const char *file)
+char *tc_unit_compiled_path(TcDwarfUnit *unit, const char *file)
 {
     const char *directory = tc_die_string(&unit->root, DW_AT_comp_dir);
     /* libdw has already joined the files that lie in that directory, even if it is relative. */
@@ -260,12 +260,12 @@ char *tc_unit_compiled_path(TcUnit *unit, const char *file)
     return simplify(joined);
 }
 
-char *tc_unit_path(TcUnit *unit, const char *file)
+char *tc_unit_path(TcDwarfUnit *unit, const char *file)
 {
     return g_strdup(tc_source_paths_find(unit->owner->source_paths, unit, file));
 }
 
-char *tc_unit_line(TcUnit *unit, guint64 address, guint *line)
+char *tc_unit_line(TcDwarfUnit *unit, guint64 address, guint *line)
 {
     Dwarf_Line *row = dwarf_getsrc_die(&unit->root, address);
     const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;

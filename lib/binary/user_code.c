@@ -78,7 +78,7 @@ static gboolean is_toolchains(Dwarf_Die *unit, const char *path)
             strstr(producer, " -frounding-math"));
 }
 
-gboolean tc_unit_is_toolchains(TcUnit *unit)
+gboolean tc_unit_is_toolchains(TcDwarfUnit *unit)
 {
     Dwarf_Die contents = tc_unit_contents(unit);
     const char *name = dwarf_diename(&contents);
@@ -86,7 +86,7 @@ gboolean tc_unit_is_toolchains(TcUnit *unit)
     return path && is_toolchains(&contents, path);
 }
 
-gboolean tc_unit_is_users(TcUnit *unit)
+gboolean tc_unit_is_users(TcDwarfUnit *unit)
 {
     if (!dwarf_hasattr(&unit->root, DW_AT_stmt_list))
         return FALSE;
@@ -101,7 +101,7 @@ gboolean tc_unit_is_users(TcUnit *unit)
     return !is_toolchains(&contents, path) && !is_threadcasts(&contents, path);
 }
 
-static void add_source_files(TcUnit *unit, GHashTable *seen, GPtrArray *paths)
+static void add_source_files(TcDwarfUnit *unit, GHashTable *seen, GPtrArray *paths)
 {
     Dwarf_Files *files;
     size_t count;

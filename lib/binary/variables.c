@@ -9,7 +9,7 @@
 enum { SAVED_WORDS_BYTES = 16, DESCRIPTOR_BYTES = 40, DIMENSION_BYTES = 24, DEEPEST_SCOPE = 200 };
 
 typedef struct {
-    TcUnits *units;
+    TcDwarfUnits *units;
     GPtrArray *found;
     gboolean wants_statics, is_fortran;
     Dwarf_Die function;
@@ -178,7 +178,7 @@ static void add_variable(Walk *walk, Dwarf_Die *scope, Dwarf_Die *die)
         g_utf8_make_valid(name + (g_str_has_prefix(name, result) ? strlen(result) : 0), -1);
     variable.line = (guint)line;
     const char *file = tc_die_file(die, DW_AT_decl_file);
-    TcUnit *unit = tc_units_origin(walk->units, die);
+    TcDwarfUnit *unit = tc_units_origin(walk->units, die);
     if (file && unit)
         variable.file = tc_unit_path(unit, file);
     g_ptr_array_add(walk->found, g_memdup2(&variable, sizeof variable));
@@ -239,7 +239,7 @@ static const GArray *static_ranges(TcBinary *binary)
     binary->statics = g_ptr_array_new_with_free_func(free_variable);
     binary->static_ranges = tc_ranges_new();
     for (guint i = 0; i < binary->units->all->len; i++) {
-        TcUnit *unit = binary->units->all->pdata[i];
+        TcDwarfUnit *unit = binary->units->all->pdata[i];
         Dwarf_Die contents = tc_unit_contents(unit);
         if (tc_unit_is_users(unit))
             walk_scope((Walk){binary->units,

@@ -1,7 +1,7 @@
 #include "lib/binary/x86_function.h"
 
+#include "lib/binary/function.h"
 #include "lib/binary/ranges.h"
-#include "lib/binary/routine.h"
 
 #include <capstone.h>
 #include <dwarf.h>
@@ -112,8 +112,9 @@ static void read_operation(const cs_insn *instruction, TcOperation *operation)
 
 static const char *callee_of(TcBinary *binary, const TcInstruction *call)
 {
-    const char *import = tc_routine_import(binary, call);
-    const TcRoutine *callee = !import && call->target ? tc_routine_at(binary, call->target) : NULL;
+    const char *import = tc_machine_function_import(binary, call);
+    const TcMachineFunction *callee =
+        !import && call->target ? tc_machine_function_at(binary, call->target) : NULL;
     return callee ? callee->symbol : import;
 }
 
@@ -262,7 +263,7 @@ static void free_function(gpointer data)
 
 const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
 {
-    TcRoutine *routine = tc_routine_at(binary, address);
+    TcMachineFunction *routine = tc_machine_function_at(binary, address);
     if (!routine)
         return NULL;
     if (!binary->decoded)
@@ -271,7 +272,7 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
     if (function)
         return function;
     function = g_new(TcFunction, 1);
-    TcUnit *origin = routine->die ? tc_units_origin(binary->units, routine->die) : NULL;
+    TcDwarfUnit *origin = routine->die ? tc_units_origin(binary->units, routine->die) : NULL;
     gboolean is_users = routine->die && tc_unit_is_users(origin ? origin : routine->unit);
     *function = (TcFunction){.binary = binary,
                              .symbol = routine->symbol,
@@ -283,7 +284,7 @@ const TcFunction *tc_binary_function(TcBinary *binary, guint64 address)
         function->build = tc_binary_function_build(binary, routine->die);
         function->has_inner_functions = has_inner_functions(routine->die);
         function->result_registers = result_registers(routine->die);
-        tc_routine_analyze(binary, routine);
+        tc_machine_function_analyze(binary, routine);
         if (routine->loops)
             decode(function, routine->instructions);
         if (function->build == TC_BUILD_UNOPTIMIZED && function->count &&
@@ -333,7 +334,7 @@ guint tc_function_line(const TcFunction *function, const TcOperation *operation)
 
 guint64 tc_function_position(const TcFunction *function, const TcOperation *operation)
 {
-    TcUnit *unit = tc_units_find(function->binary->units, operation->address);
+    TcDwarfUnit *unit = tc_units_find(function->binary->units, operation->address);
     Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->root, operation->address) : NULL;
     int line = 0, column = 0;
     dwarf_lineno(row, &line);

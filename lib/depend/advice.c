@@ -2,8 +2,8 @@
 
 #include "lib/depend/reach.h"
 #include "lib/source/declarations.h"
-#include "lib/source/loop_form.h"
 #include "lib/source/loop_lines.h"
+#include "lib/source/loop_text.h"
 
 #define THREADCAST_TYPES_ONLY
 #include "annotate/advisor-annotate.h"
@@ -225,7 +225,7 @@ static void advise_on_tasks(Advice *advice)
 }
 
 /* Sets `start` to its first line, or to some line of its own if that is not known. */
-static TcLoopForm form_of(const TcOutline *outline, const TcSiteLoop *loop, const char *file,
+static TcLoopText form_of(const TcOutline *outline, const TcSiteLoop *loop, const char *file,
                           guint *start)
 {
     guint line = tc_function_line(outline->home, loop->step), outer_on_line = 0;
@@ -248,7 +248,7 @@ static json_t *place_of_loop(Advice *advice, const TcSiteLoop *loop, gboolean is
     g_auto(TcLocation) step = tc_binary_locate(advice->outline->home->binary, loop->step->address);
     g_autofree char *file = g_filename_display_basename(step.file ? step.file : "?");
     guint start;
-    TcLoopForm form = form_of(advice->outline, loop, step.file, &start);
+    TcLoopText form = form_of(advice->outline, loop, step.file, &start);
     if (form == TC_LOOP_FITS || (form == TC_LOOP_IS_CROWDED && is_collapsed_inside))
         return json_pack("{so si}", "file", tc_json_text(step.file), "before_line", start);
     say(advice, "The directive %s the loop at %s:%u, which must %s.",

@@ -1,6 +1,6 @@
 #include "lib/depend/evidence.h"
 
-#include "lib/error.h"
+#include "lib/base/error.h"
 
 #define THREADCAST_TYPES_ONLY
 #include "annotate/advisor-annotate.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/binary/x86_function.h"
-#include "lib/depend/log-format.h"
-#include "lib/result/names.h"
+#include "lib/trace/names.h"
+#include "valgrind/log-format.h"
 
 typedef struct {
     TcTraceModule file;

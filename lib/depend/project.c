@@ -1,10 +1,10 @@
 #include "lib/depend/project.h"
 
+#include "lib/base/words.h"
 #include "lib/depend/merge.h"
 #include "lib/depend/verdict.h"
 #include "lib/depend/verdicts.h"
-#include "lib/report/words.h"
-#include "lib/result/project.h"
+#include "lib/store/project.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "lib/depend/verdicts.h"
 
+#include "lib/base/error.h"
 #include "lib/depend/findings.h"
 #include "lib/depend/limits.h"
 #include "lib/depend/merge.h"
 #include "lib/depend/verdict.h"
-#include "lib/error.h"
 #include "lib/result/parts.h"
 
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
 #include "lib/diagnose/checks.h"
 
-#include "lib/error.h"
+#include "lib/base/error.h"
 
 GPtrArray *tc_check_suitability(const TcResult *result, const TcQuestion *question,
                                 const TcForecast *forecast)

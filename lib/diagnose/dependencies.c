@@ -1,7 +1,7 @@
 #include "lib/diagnose/checks.h"
 
+#include "lib/base/error.h"
 #include "lib/depend/limits.h"
-#include "lib/error.h"
 
 #include <signal.h>
 #include <string.h>

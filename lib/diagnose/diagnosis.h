@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/diagnose/catalog.h"
-#include "lib/result/place.h"
+#include "lib/store/place.h"
 
 typedef struct {
     const TcCatalogEntry *entry;

@@ -1,6 +1,6 @@
 #include "lib/diagnose/checks.h"
 
-#include "lib/report/words.h"
+#include "lib/base/words.h"
 
 enum { MOST_RANGES_NAMED = 12 };
 

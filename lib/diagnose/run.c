@@ -1,7 +1,7 @@
 #include "lib/diagnose/checks.h"
 
-#include "lib/error.h"
-#include "lib/report/words.h"
+#include "lib/base/error.h"
+#include "lib/base/words.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "lib/diagnose/checks.h"
 
-#include "lib/error.h"
-#include "lib/report/words.h"
+#include "lib/base/error.h"
+#include "lib/base/words.h"
 #include "lib/survey/totals.h"
 
 /* With 100 samples a share is good to five points. With under 20 it says nothing. */

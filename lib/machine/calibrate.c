@@ -1,6 +1,6 @@
 #include "lib/machine/calibrate.h"
 
-#include "lib/error.h"
+#include "lib/base/error.h"
 #include "lib/machine/load.h"
 #include "lib/machine/measure_bandwidth.h"
 

@@ -1,7 +1,7 @@
 #include "lib/machine/profile.h"
 
-#include "lib/error.h"
-#include "lib/result/document.h"
+#include "lib/base/error.h"
+#include "lib/base/xml_document.h"
 
 #include <math.h>
 #include <string.h>

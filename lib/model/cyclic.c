@@ -63,7 +63,7 @@ static double normal_draw(guint index)
     return sqrt(-2 * log(radius)) * cos(2 * G_PI * turn);
 }
 
-void tc_cyclic_work(const TcLoop *loop, guint threads, guint64 chunk, double *seconds)
+void tc_cyclic_work(const TcLoopCosts *loop, guint threads, guint64 chunk, double *seconds)
 {
     g_assert(threads > 0 && chunk > 0);
     g_autofree double *steps = g_new0(double, 2 * (threads + 1));
@@ -71,7 +71,7 @@ void tc_cyclic_work(const TcLoop *loop, guint threads, guint64 chunk, double *se
     const TcPeriod *pattern = NULL;
     double patterned = 0;
     for (guint i = 0; i < loop->segments->len; i++) {
-        const TcSegment *segment = tc_loop_segment(loop, i);
+        const TcSegment *segment = tc_loop_costs_segment(loop, i);
         double even = segment->seconds - segment->peak_extra;
         if (segment->count == 1) {
             add_to_one(&work, segment->first / chunk % threads, segment->seconds);

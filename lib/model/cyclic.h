@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "lib/model/loop.h"
+#include "lib/model/loop_costs.h"
 
 /* Fills `seconds`, which has an entry for each thread. They add up to the loop's task time. */
-void tc_cyclic_work(const TcLoop *loop, guint threads, guint64 chunk, double *seconds);
+void tc_cyclic_work(const TcLoopCosts *loop, guint threads, guint64 chunk, double *seconds);

@@ -17,7 +17,7 @@ static double busiest_lock_seconds(const TcTaskTree *tree)
 
 void tc_facts_add(TcFactTally *tally, const TcTaskTree *tree, double weight)
 {
-    const TcNode *root = tc_tree_root(tree);
+    const TcTraceNode *root = tc_tree_root(tree);
     TcTaskFacts *facts = &tally->facts;
     double times = root->seconds > 0 ? weight / root->seconds : 1;
     for (guint i = 0; i < tree->items->len; i++) {

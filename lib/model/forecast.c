@@ -201,7 +201,7 @@ static TcIndependence independence_of(const TcQuestion *question, guint site)
     return question->independence && !question->plan ? question->independence[site] : TC_UNCHECKED;
 }
 
-static double unchecked_share(const TcProgram *whole, const TcQuestion *question,
+static double unchecked_share(const TcPredictedSites *whole, const TcQuestion *question,
                               const TcProgramForecast *program)
 {
     guint count = whole->recording->sites->len, unchecked = 0;
@@ -249,11 +249,11 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
         TcCosts costs = tc_machine_costs(question->machine, question->runtime,
                                          g_array_index(question->threads, guint, k));
         double start = costs.start + costs.wake;
-        const TcProgram whole = {recording,
-                                 forecast->seconds,
-                                 context_seconds,
-                                 {start, start * costs.doubt, start / costs.doubt},
-                                 predictions};
+        const TcPredictedSites whole = {recording,
+                                        forecast->seconds,
+                                        context_seconds,
+                                        {start, start * costs.doubt, start / costs.doubt},
+                                        predictions};
         if (question->plan) {
             follow_plan(recording, question, k, program.threaded);
             tc_program_follow(&whole, program.threaded, program.speedup);

@@ -20,7 +20,7 @@ static double neighbouring_mean(const TcItem *items, guint count, guint index, i
 
 void tc_groups_guess_peaks(TcTaskTree *tree)
 {
-    const TcNode *root = tc_tree_root(tree);
+    const TcTraceNode *root = tc_tree_root(tree);
     TcItem *items = tc_tree_item(tree, root->first_item);
     for (guint i = 0; i < root->item_count; i++) {
         TcItem *item = &items[i];

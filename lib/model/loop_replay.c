@@ -1,8 +1,8 @@
 #include "lib/model/loop_replay.h"
 
-#include "lib/model/agenda.h"
-#include "lib/model/dealer.h"
+#include "lib/model/chunk_dispatch.h"
 #include "lib/model/outcome.h"
+#include "lib/model/ready_queue.h"
 
 #include <math.h>
 
@@ -11,16 +11,16 @@
 enum { LEAST_STEPS_PER_THREAD = 256 };
 
 typedef struct {
-    TcDeal deal;     /* what is left of it */
-    double step, at; /* the work of the current step, and how much of it is done */
+    TcDispatchedChunk given; /* what is left of it */
+    double step, at;         /* the work of the current step, and how much of it is done */
     TcHold *holds;
     guint hold_count, next_hold;
 } Thread;
 
 typedef struct {
-    const TcLoop *loop;
+    const TcLoopCosts *loop;
     const TcReplay *replay;
-    TcDealer *dealer;
+    TcChunkDispatch *dispatch;
     TcLock *locks;
     GHashTable *shared_uses; /* TcLockUses, by the first task of a stretch that threads share */
     guint64 step_tasks;
@@ -29,42 +29,42 @@ typedef struct {
     TcOutcome outcome;
 } Simulation;
 
-static void find_lock_uses(const Simulation *simulation, const TcDeal *deal, guint64 end,
-                           TcLockUses *uses)
+static void find_lock_uses(const Simulation *simulation, const TcDispatchedChunk *given,
+                           guint64 end, TcLockUses *uses)
 {
-    gboolean shared = deal->share < 1;
-    gpointer key = GSIZE_TO_POINTER(deal->first);
+    gboolean shared = given->share < 1;
+    gpointer key = GSIZE_TO_POINTER(given->first);
     const TcLockUses *known = shared ? g_hash_table_lookup(simulation->shared_uses, key) : NULL;
     if (known) {
         *uses = *known;
         return;
     }
-    tc_loop_lock_uses(simulation->loop, deal->first, end, uses);
+    tc_loop_costs_lock_uses(simulation->loop, given->first, end, uses);
     if (shared)
         g_hash_table_insert(simulation->shared_uses, key, g_memdup2(uses, sizeof *uses));
 }
 
 static void start_step(const Simulation *simulation, Thread *thread)
 {
-    TcDeal *deal = &thread->deal;
+    TcDispatchedChunk *given = &thread->given;
     guint64 end =
-        deal->share < 1 ? deal->end : MIN(deal->end, deal->first + simulation->step_tasks);
-    double scale = deal->share * simulation->replay->slowdown;
-    thread->step = scale * tc_loop_seconds(simulation->loop, deal->first, end);
+        given->share < 1 ? given->end : MIN(given->end, given->first + simulation->step_tasks);
+    double scale = given->share * simulation->replay->slowdown;
+    thread->step = scale * tc_loop_costs_seconds(simulation->loop, given->first, end);
     thread->at = 0;
     thread->hold_count = thread->next_hold = 0;
     if (thread->holds) {
         TcLockUses uses;
-        find_lock_uses(simulation, deal, end, &uses);
+        find_lock_uses(simulation, given, end, &uses);
         for (guint i = 0; i < uses.count; i++) {
             uses.uses[i].held *= scale;
-            uses.uses[i].acquisitions *= deal->share;
+            uses.uses[i].acquisitions *= given->share;
         }
         thread->hold_count =
-            tc_holds_plan(&uses, thread->step, (double)(end - deal->first) * deal->share,
+            tc_holds_plan(&uses, thread->step, (double)(end - given->first) * given->share,
                           simulation->most_holds, thread->holds);
     }
-    deal->first = end;
+    given->first = end;
 }
 
 /* Runs on to the thread's next lock, or to the end of what it was dealt. */
@@ -73,7 +73,7 @@ static void work(const Simulation *simulation, Thread *thread, double *now)
     while (thread->next_hold == thread->hold_count) {
         *now += thread->step - thread->at;
         thread->at = thread->step;
-        if (thread->deal.first == thread->deal.end)
+        if (thread->given.first == thread->given.end)
             return;
         start_step(simulation, thread);
     }
@@ -91,45 +91,45 @@ static gboolean advance(Simulation *simulation, Thread *thread, guint number, do
         tc_hold_take(simulation->locks, &thread->holds[thread->next_hold++], number,
                      simulation->replay, now, &simulation->outcome);
     } else {
-        if (!tc_dealer_next(simulation->dealer, number, &thread->deal))
+        if (!tc_chunk_dispatch_next(simulation->dispatch, number, &thread->given))
             return FALSE;
-        double dealt = *now + thread->deal.cost;
-        if (thread->deal.shared > 0)
-            dealt = tc_take_turn(&simulation->counter_free_at, *now, thread->deal.shared) +
-                    thread->deal.cost;
+        double dealt = *now + thread->given.cost;
+        if (thread->given.shared > 0)
+            dealt = tc_take_turn(&simulation->counter_free_at, *now, thread->given.shared) +
+                    thread->given.cost;
         simulation->outcome.losses[TC_LOSS_OVERHEAD] += dealt - *now;
         *now = dealt;
     }
     double began = *now;
     work(simulation, thread, now);
-    tc_replay_note(simulation->replay, number, locks ? TC_DOING_LOCKS : TC_DOING_OVERHEAD, arrived,
-                   began);
-    tc_replay_note(simulation->replay, number, TC_DOING_TASKS, began, *now);
+    tc_replay_note(simulation->replay, number, locks ? TC_THREAD_IN_LOCKS : TC_THREAD_IN_OVERHEAD,
+                   arrived, began);
+    tc_replay_note(simulation->replay, number, TC_THREAD_IN_TASKS, began, *now);
     return TRUE;
 }
 
-TcOutcome tc_loop_replay(const TcLoop *loop, const TcReplay *replay)
+TcOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay)
 {
     guint team = replay->costs.threads;
     guint count = (guint)CLAMP(loop->tasks, 1, team); /* no schedule has work for the others */
     guint64 steps = MAX(replay->exact_steps, (guint64)LEAST_STEPS_PER_THREAD * MIN(team, 256));
-    g_autoptr(TcDealer) dealer = tc_dealer_new(loop, replay);
+    g_autoptr(TcChunkDispatch) dispatch = tc_chunk_dispatch_new(loop, replay);
     g_autofree Thread *threads = g_new0(Thread, count);
     g_autofree TcLock *locks = g_new0(TcLock, loop->locks + 1);
     g_autofree TcHold *holds = loop->locks ? g_new(TcHold, (gsize)count * TC_STEP_HOLDS) : NULL;
-    g_autofree TcAppointment *heap = g_new(TcAppointment, count);
+    g_autofree TcReadyThread *heap = g_new(TcReadyThread, count);
     g_autoptr(GHashTable) shared_uses =
         holds ? g_hash_table_new_full(NULL, NULL, NULL, g_free) : NULL;
     Simulation simulation = {
         .loop = loop,
         .replay = replay,
-        .dealer = dealer,
+        .dispatch = dispatch,
         .locks = locks,
         .shared_uses = shared_uses,
         .step_tasks = holds ? (loop->tasks + steps - 1) / steps : loop->tasks,
         .most_holds = (guint)(steps / MAX(loop->tasks, 1)),
     };
-    TcAgenda agenda = {heap, 0};
+    TcReadyQueue ready = {heap, 0};
     gboolean independent = !holds && replay->schedule.kind == TC_STATIC;
     double finish = 0;
     for (guint i = 0; i < count; i++) {
@@ -140,18 +140,18 @@ TcOutcome tc_loop_replay(const TcLoop *loop, const TcReplay *replay)
             busy = advance(&simulation, &threads[i], i, &now);
         while (busy && independent);
         if (busy)
-            tc_agenda_add(&agenda, i, now);
+            tc_ready_queue_add(&ready, i, now);
         finish = fmax(finish, now);
     }
-    while (agenda.count) {
-        TcAppointment next = tc_agenda_take(&agenda);
+    while (ready.count) {
+        TcReadyThread next = tc_ready_queue_take(&ready);
         if (advance(&simulation, &threads[next.thread], next.thread, &next.time))
-            tc_agenda_add(&agenda, next.thread, next.time);
+            tc_ready_queue_add(&ready, next.thread, next.time);
         else if (!holds)
-            break; /* nothing is left to deal, so every thread's end is known */
+            break; /* no chunk is left, so every thread's end is known */
         finish = fmax(finish, next.time);
     }
-    tc_replay_note(replay, 0, TC_DOING_OWN_CODE, finish, finish + loop->own_seconds);
+    tc_replay_note(replay, 0, TC_THREAD_IN_OWN_CODE, finish, finish + loop->own_seconds);
     tc_outcome_settle(&simulation.outcome, replay,
                       (TcReplayTotals){.finish = finish,
                                        .work = loop->task_seconds,

@@ -1,6 +1,6 @@
 /* Simulates a parallel loop. The site's own code runs on one thread, outside it. */
 #pragma once
 
-#include "lib/model/loop.h"
+#include "lib/model/loop_costs.h"
 
-TcOutcome tc_loop_replay(const TcLoop *loop, const TcReplay *replay);
+TcOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/model/replay.h"
-#include "lib/result/manifest.h"
+#include "lib/store/manifest.h"
 #include "lib/trace/thread.h"
 
 typedef enum { TC_TRAFFIC_NONE, TC_TRAFFIC_MEASURED, TC_TRAFFIC_UNKNOWN } TcTrafficKind;

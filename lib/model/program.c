@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static double saving(const TcProgram *program, const TcContext *context, TcEstimate estimate)
+static double saving(const TcPredictedSites *program, const TcContext *context, TcEstimate estimate)
 {
     const TcPrediction *prediction = program->predictions[context->site->index];
     guint place = 0;
@@ -17,7 +17,7 @@ static gboolean is_worthwhile(const TcPrediction *prediction)
 }
 
 /* Marks each context that saves more than the best that can be done inside it. */
-static gboolean *choose_levels(const TcProgram *program)
+static gboolean *choose_levels(const TcPredictedSites *program)
 {
     const GPtrArray *contexts = program->recording->contexts;
     g_autofree double *inside = g_new0(double, contexts->len + 1);
@@ -34,7 +34,7 @@ static gboolean *choose_levels(const TcProgram *program)
     return better;
 }
 
-void tc_program_predict(const TcProgram *program, gboolean *threaded, double *speedup)
+void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, double *speedup)
 {
     const TcRecording *recording = program->recording;
     const GPtrArray *contexts = recording->contexts;
@@ -59,7 +59,7 @@ void tc_program_predict(const TcProgram *program, gboolean *threaded, double *sp
 }
 
 /* A directive applies wherever its site runs, unless that is inside another threaded site. */
-void tc_program_follow(const TcProgram *program, const gboolean *threaded, double *speedup)
+void tc_program_follow(const TcPredictedSites *program, const gboolean *threaded, double *speedup)
 {
     const GPtrArray *contexts = program->recording->contexts;
     g_autofree gboolean *covered = g_new0(gboolean, contexts->len + 1);

@@ -12,10 +12,10 @@ typedef struct {
     /* One for each of the recording's sites, all for one number of threads. NULL for a site that is
      * not to be threaded. */
     const TcPrediction *const *predictions;
-} TcProgram;
+} TcPredictedSites;
 
 /* Sets `threaded` for each site, and `speedup` for each estimate. */
-void tc_program_predict(const TcProgram *program, gboolean *threaded, double *speedup);
+void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, double *speedup);
 
 /* Sets `speedup` for each estimate, with these sites threaded whether or not they gain. */
-void tc_program_follow(const TcProgram *program, const gboolean *threaded, double *speedup);
+void tc_program_follow(const TcPredictedSites *program, const gboolean *threaded, double *speedup);

@@ -24,11 +24,11 @@ typedef struct {
     TcTimeline *timeline; /* told what the threads do; usually NULL */
 } TcReplay;
 
-static inline void tc_replay_note(const TcReplay *replay, guint thread, TcDoing doing, double start,
-                                  double end)
+static inline void tc_replay_note(const TcReplay *replay, guint thread, TcThreadState state,
+                                  double start, double end)
 {
     if (replay->timeline)
-        tc_timeline_add(replay->timeline, thread, doing, start, end);
+        tc_timeline_add(replay->timeline, thread, state, start, end);
 }
 
 typedef enum {

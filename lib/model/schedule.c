@@ -1,12 +1,10 @@
 #include "lib/model/schedule.h"
 
-#include "lib/error.h"
-
 #include <string.h>
 
 static const char *const kind_names[] = {"static", "dynamic", "guided", "tasks"};
 
-gboolean tc_schedule_parse(const char *text, TcSchedule *schedule, GError **error)
+gboolean tc_schedule_parse(const char *text, TcSchedule *schedule)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
     char *kind = lower, *chunk = strchr(lower, ','), *colon = strchr(lower, ':');
@@ -28,11 +26,6 @@ gboolean tc_schedule_parse(const char *text, TcSchedule *schedule, GError **erro
         if (strcmp(kind, kind_names[schedule->kind]) == 0 &&
             !(schedule->kind == TC_TASKS && (chunk || colon)))
             return TRUE;
-    g_set_error(
-        error, TC_ERROR, TC_ERROR_USAGE,
-        "'%s' is not a schedule; use static, dynamic or guided, each with an optional chunk "
-        "size as in dynamic,16, or tasks",
-        text);
     return FALSE;
 }
 

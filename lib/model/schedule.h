@@ -11,8 +11,8 @@ typedef struct {
     gboolean monotonic;
 } TcSchedule;
 
-/* Reads the syntax of OMP_SCHEDULE, or "tasks". */
-gboolean tc_schedule_parse(const char *text, TcSchedule *schedule, GError **error);
+/* Reads the syntax of OMP_SCHEDULE, or "tasks". False for anything else. */
+gboolean tc_schedule_parse(const char *text, TcSchedule *schedule);
 
 /* The caller frees it. */
 char *tc_schedule_format(TcSchedule schedule);

@@ -31,7 +31,7 @@ static const double doubt_per_doubling = 0.02;
 
 typedef struct {
     TcTaskTree *tree;
-    TcLoop *loop;
+    TcLoopCosts *loop;
     TcTaskGraph *graph;
     guint graph_steps, context;
     double times; /* how many instances it stands for */
@@ -50,7 +50,7 @@ static void clear_instance(gpointer data)
 {
     Instance *instance = data;
     tc_task_tree_free(instance->tree);
-    tc_loop_free(instance->loop);
+    tc_loop_costs_free(instance->loop);
     g_clear_pointer(&instance->graph, tc_task_graph_free);
 }
 
@@ -79,7 +79,7 @@ static void add_context(TcSiteModel *model, guint index)
         instance.times = seconds > 0 ? sample->weight / seconds : 0;
         tc_facts_add(&model->tally, instance.tree, sample->weight);
         tc_what_if_scale(&model->setting->what_if, instance.tree);
-        instance.loop = tc_loop_new(instance.tree);
+        instance.loop = tc_loop_costs_new(instance.tree);
         model->context_work[index] += instance.times * tc_tree_root(instance.tree)->seconds;
         model->tally.facts.invented |= sample->invented;
         g_array_append_val(model->instances, instance);

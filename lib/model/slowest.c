@@ -5,7 +5,7 @@ double tc_rank_threaded_work(const TcRankForecast *forecast, TcEstimate estimate
     return forecast->seconds / forecast->speedup[estimate] - forecast->mpi_seconds;
 }
 
-void tc_slowest_add(TcSlowest *slowest, const TcRankForecast *forecast)
+void tc_slowest_rank_add(TcSlowestRank *slowest, const TcRankForecast *forecast)
 {
     if (forecast->seconds - forecast->mpi_seconds > slowest->work) {
         slowest->work = forecast->seconds - forecast->mpi_seconds;
@@ -21,7 +21,7 @@ void tc_slowest_add(TcSlowest *slowest, const TcRankForecast *forecast)
     }
 }
 
-void tc_slowest_speedup(const TcSlowest *slowest, double *speedup)
+void tc_slowest_rank_speedup(const TcSlowestRank *slowest, double *speedup)
 {
     double fixed = slowest->mpi_seconds;
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {

@@ -10,7 +10,7 @@ typedef struct {
     double work, threaded_work[TC_ESTIMATES]; /* each is the most of any rank */
     double mpi_seconds;                       /* of the rank with the most work */
     guint rank;                               /* the slowest once threaded */
-} TcSlowest;
+} TcSlowestRank;
 
 typedef struct {
     guint rank;
@@ -21,7 +21,7 @@ typedef struct {
 /* Its time outside MPI, once threaded. */
 double tc_rank_threaded_work(const TcRankForecast *forecast, TcEstimate estimate);
 
-void tc_slowest_add(TcSlowest *slowest, const TcRankForecast *forecast);
+void tc_slowest_rank_add(TcSlowestRank *slowest, const TcRankForecast *forecast);
 
 /* Sets `speedup` for each estimate. */
-void tc_slowest_speedup(const TcSlowest *slowest, double *speedup);
+void tc_slowest_rank_speedup(const TcSlowestRank *slowest, double *speedup);

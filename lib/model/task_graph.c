@@ -4,7 +4,7 @@
 
 /* What a routine is made from: a node, or a share of an item's tasks. */
 typedef struct {
-    const TcNode *node;
+    const TcTraceNode *node;
     const TcItem *item;
     double start, seconds;
     double from, to; /* of the item, from 0 to 1 */
@@ -26,7 +26,7 @@ static void emit(Builder *builder, TcOpKind kind, guint target, double amount)
         g_array_append_val(builder->graph->ops, op);
 }
 
-static guint add_routine(Builder *builder, TcRoutine routine, Origin origin)
+static guint add_routine(Builder *builder, TcTaskBody routine, Origin origin)
 {
     g_array_append_val(builder->graph->routines, routine);
     g_array_append_val(builder->origins, origin);
@@ -51,13 +51,13 @@ static guint plan_holds(const Builder *builder, const Origin *origin, double own
 }
 
 /* Emits an item's own work, with its locks and the calls of the nodes nested in it. */
-static void emit_body(Builder *builder, TcRoutine routine, const Origin *origin)
+static void emit_body(Builder *builder, TcTaskBody routine, const Origin *origin)
 {
     const TcItem *item = origin->item;
-    const TcNode *child = tc_tree_node(builder->tree, item->first_child);
-    const TcNode *last_child = child + (origin->from == 0 ? item->child_count : 0);
+    const TcTraceNode *child = tc_tree_node(builder->tree, item->first_child);
+    const TcTraceNode *last_child = child + (origin->from == 0 ? item->child_count : 0);
     double own = origin->seconds, done = 0, nested = 0;
-    for (const TcNode *node = child; node < last_child; node++)
+    for (const TcTraceNode *node = child; node < last_child; node++)
         own -= node->seconds;
     own = fmax(own, 0);
 
@@ -76,7 +76,7 @@ static void emit_body(Builder *builder, TcRoutine routine, const Origin *origin)
             emit(builder, TC_OP_LOCK, first_hold + next_hold++, 0);
             continue;
         }
-        TcRoutine called = routine;
+        TcTaskBody called = routine;
         called.tasks = 0;
         emit(builder, TC_OP_CALL,
              add_routine(builder, called,
@@ -90,10 +90,10 @@ static void emit_body(Builder *builder, TcRoutine routine, const Origin *origin)
 static void emit_spawn(Builder *builder, guint join, Origin origin)
 {
     double tasks = (origin.to - origin.from) * (double)origin.item->count;
-    TcRoutine task = {.join = join,
-                      .tasks = tasks,
-                      .task_start = origin.start,
-                      .task_end = origin.start + origin.seconds};
+    TcTaskBody task = {.join = join,
+                       .tasks = tasks,
+                       .task_start = origin.start,
+                       .task_end = origin.start + origin.seconds};
     emit(builder, TC_OP_WORK, 0, origin.item->gaps * (origin.to - origin.from));
     emit(builder, TC_OP_SPAWN, add_routine(builder, task, origin), 0);
     builder->graph->tasks += tasks + origin.item->nested_tasks * (origin.to - origin.from);
@@ -124,7 +124,7 @@ static void emit_spawns(Builder *builder, guint join, const TcItem *item, double
                             .to = first + (1 - first) * (i + 1) / pieces});
 }
 
-static void emit_node(Builder *builder, guint index, TcRoutine routine, const Origin *origin)
+static void emit_node(Builder *builder, guint index, TcTaskBody routine, const Origin *origin)
 {
     double start = origin->start;
     if (origin->node->waits)
@@ -164,7 +164,7 @@ static void measure(TcTaskGraph *graph)
     guint count = graph->routines->len;
     g_autofree Chain *returns = g_new0(Chain, count), *finishes = g_new0(Chain, count);
     for (guint i = count; i-- > 0;) {
-        const TcRoutine *routine = &g_array_index(graph->routines, TcRoutine, i);
+        const TcTaskBody *routine = &g_array_index(graph->routines, TcTaskBody, i);
         Chain now = {0, 0}, latest = {0, 0};
         gboolean leaf = routine->tasks > 0;
         for (const TcOp *op = &g_array_index(graph->ops, TcOp, routine->first_op);
@@ -193,7 +193,7 @@ TcTaskGraph *tc_task_graph_new(const TcTaskTree *tree, guint steps)
     g_autofree guint32 *lock_indices = NULL;
     g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(Origin));
     TcTaskGraph *graph = g_new(TcTaskGraph, 1);
-    *graph = (TcTaskGraph){.routines = g_array_new(FALSE, FALSE, sizeof(TcRoutine)),
+    *graph = (TcTaskGraph){.routines = g_array_new(FALSE, FALSE, sizeof(TcTaskBody)),
                            .ops = g_array_new(FALSE, FALSE, sizeof(TcOp)),
                            .holds = g_array_new(FALSE, FALSE, sizeof(TcHold)),
                            .locks = tc_locks_index(tree, &lock_indices)};
@@ -208,10 +208,10 @@ TcTaskGraph *tc_task_graph_new(const TcTaskTree *tree, guint steps)
         .piece_seconds = tasks > steps ? fmax(tc_tree_root(tree)->seconds / steps, G_MINDOUBLE) : 0,
         .most_holds = (guint)(steps / fmax(tasks, 1))};
 
-    add_routine(&builder, (TcRoutine){.task_end = INFINITY}, (Origin){.node = tc_tree_root(tree)});
+    add_routine(&builder, (TcTaskBody){.task_end = INFINITY}, (Origin){.node = tc_tree_root(tree)});
     for (guint i = 0; i < origins->len; i++) {
-        g_array_index(graph->routines, TcRoutine, i).first_op = graph->ops->len;
-        TcRoutine routine = g_array_index(graph->routines, TcRoutine, i);
+        g_array_index(graph->routines, TcTaskBody, i).first_op = graph->ops->len;
+        TcTaskBody routine = g_array_index(graph->routines, TcTaskBody, i);
         Origin origin = g_array_index(origins, Origin, i);
         if (origin.node)
             emit_node(&builder, i, routine, &origin);

@@ -25,7 +25,7 @@ typedef struct {
     double tasks; /* how many it stands for; 0 if it is called */
     /* When the enclosing task ran in the serial program, which shows what descends from what. */
     double task_start, task_end;
-} TcRoutine;
+} TcTaskBody;
 
 typedef struct {
     GArray *routines, *ops, *holds; /* routine 0 is the root */

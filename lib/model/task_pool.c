@@ -15,7 +15,7 @@ typedef struct {
 
 /* Lists are threaded through one link for each routine; 0, the root, ends them. */
 struct TcTaskPool {
-    const TcRoutine *routines;
+    const TcTaskBody *routines;
     TcRuntime runtime;
     guint threads, queued, unfinished;
     List *queues, *siblings; /* by thread, and by joining routine */
@@ -42,7 +42,7 @@ TcTaskPool *tc_task_pool_new(const TcTaskGraph *graph, TcRuntime runtime, guint 
 {
     guint count = graph->routines->len;
     TcTaskPool *pool = g_new(TcTaskPool, 1);
-    *pool = (TcTaskPool){.routines = (const TcRoutine *)graph->routines->data,
+    *pool = (TcTaskPool){.routines = (const TcTaskBody *)graph->routines->data,
                          .runtime = runtime,
                          .threads = threads,
                          .queues = g_new0(List, threads),
@@ -81,7 +81,7 @@ gboolean tc_task_pool_may_run(const TcTaskPool *pool, guint waiting, guint task)
 {
     if (waiting == TC_NO_ROUTINE || pool->routines[task].join == waiting)
         return TRUE;
-    const TcRoutine *blocked = &pool->routines[waiting];
+    const TcTaskBody *blocked = &pool->routines[waiting];
     double middle = (pool->routines[task].task_start + pool->routines[task].task_end) / 2;
     return pool->runtime == TC_LIBOMP && blocked->task_start <= middle &&
            middle <= blocked->task_end;

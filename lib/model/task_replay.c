@@ -1,7 +1,7 @@
 #include "lib/model/task_replay.h"
 
-#include "lib/model/agenda.h"
 #include "lib/model/outcome.h"
+#include "lib/model/ready_queue.h"
 #include "lib/model/task_pool.h"
 
 #include <math.h>
@@ -23,14 +23,14 @@ typedef struct {
     guint *sleepers, *sleeper_places, sleeper_count; /* a place counts from 1 */
     TcHold *holds;
     TcLock *locks;
-    TcAgenda agenda;
+    TcReadyQueue ready;
     double queue_free_at;
     TcOutcome outcome;
 } Simulation;
 
-static const TcRoutine *routine_at(const Simulation *simulation, guint index)
+static const TcTaskBody *routine_at(const Simulation *simulation, guint index)
 {
-    return &g_array_index(simulation->graph->routines, TcRoutine, index);
+    return &g_array_index(simulation->graph->routines, TcTaskBody, index);
 }
 
 static void sleep_thread(Simulation *simulation, guint thread)
@@ -48,7 +48,7 @@ static void wake_thread(Simulation *simulation, guint thread, double now)
     simulation->sleepers[place - 1] = moved;
     simulation->sleeper_places[moved] = place;
     simulation->sleeper_places[thread] = 0;
-    tc_agenda_add(&simulation->agenda, thread, now);
+    tc_ready_queue_add(&simulation->ready, thread, now);
 }
 
 static void wake_one_for(Simulation *simulation, guint task, double now)
@@ -73,7 +73,7 @@ static void pay(Simulation *simulation, guint thread, double halves, gboolean sh
         done = tc_take_turn(&simulation->queue_free_at, done, halves * costs->shared_task / 2);
     done += halves * costs->task / 2;
     simulation->outcome.losses[TC_LOSS_OVERHEAD] += done - *now;
-    tc_replay_note(simulation->replay, thread, TC_DOING_OVERHEAD, *now, done);
+    tc_replay_note(simulation->replay, thread, TC_THREAD_IN_OVERHEAD, *now, done);
     *now = done;
 }
 
@@ -101,7 +101,7 @@ static gboolean find_work(Simulation *simulation, guint thread, double *now)
 
 static void spawn(Simulation *simulation, guint thread, guint task, double *now)
 {
-    const TcRoutine *routine = routine_at(simulation, task);
+    const TcTaskBody *routine = routine_at(simulation, task);
     gboolean deferred = tc_task_pool_offer(simulation->pool, thread, task);
     simulation->activations[task].deferred = deferred;
     pay(simulation, thread, routine->tasks, deferred && simulation->replay->runtime == TC_LIBGOMP,
@@ -142,13 +142,13 @@ static gboolean step(Simulation *simulation, guint thread, double *now)
     case TC_OP_WORK:
         *now += op->amount * simulation->replay->slowdown;
         tc_replay_note(simulation->replay, thread,
-                       simulation->running[thread] ? TC_DOING_TASKS : TC_DOING_OWN_CODE, began,
-                       *now);
+                       simulation->running[thread] ? TC_THREAD_IN_TASKS : TC_THREAD_IN_OWN_CODE,
+                       began, *now);
         break;
     case TC_OP_LOCK:
         tc_hold_take(simulation->locks, &simulation->holds[op->target], thread, simulation->replay,
                      now, &simulation->outcome);
-        tc_replay_note(simulation->replay, thread, TC_DOING_LOCKS, began, *now);
+        tc_replay_note(simulation->replay, thread, TC_THREAD_IN_LOCKS, began, *now);
         break;
     case TC_OP_FOLDED:
         pay(simulation, thread, 2 * op->amount, simulation->replay->runtime == TC_LIBGOMP, now);
@@ -176,7 +176,7 @@ TcOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
     g_autofree guint *by_thread = g_new0(guint, 3 * (gsize)threads);
     g_autofree TcHold *holds = g_memdup2(graph->holds->data, graph->holds->len * sizeof *holds);
     g_autofree TcLock *locks = g_new0(TcLock, graph->locks + 1);
-    g_autofree TcAppointment *heap = g_new(TcAppointment, threads);
+    g_autofree TcReadyThread *heap = g_new(TcReadyThread, threads);
     Simulation simulation = {.graph = graph,
                              .replay = replay,
                              .pool = pool,
@@ -186,7 +186,7 @@ TcOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
                              .sleeper_places = by_thread + 2 * (gsize)threads,
                              .holds = holds,
                              .locks = locks,
-                             .agenda = {heap, 0}};
+                             .ready = {heap, 0}};
     for (guint i = 0; i < graph->holds->len; i++)
         holds[i].seconds *= replay->slowdown;
     for (guint thread = threads; thread-- > 0;) {
@@ -195,17 +195,17 @@ TcOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
             sleep_thread(&simulation, thread);
     }
     enter(&simulation, 0, 0);
-    tc_agenda_add(&simulation.agenda, 0, 0);
+    tc_ready_queue_add(&simulation.ready, 0, 0);
 
     double finish = 0;
-    while (simulation.agenda.count) {
-        TcAppointment next = tc_agenda_take(&simulation.agenda);
+    while (simulation.ready.count) {
+        TcReadyThread next = tc_ready_queue_take(&simulation.ready);
         gboolean awake;
         do
             awake = step(&simulation, next.thread, &next.time);
-        while (awake && (!simulation.agenda.count || next.time <= heap[0].time));
+        while (awake && (!simulation.ready.count || next.time <= heap[0].time));
         if (awake)
-            tc_agenda_add(&simulation.agenda, next.thread, next.time);
+            tc_ready_queue_add(&simulation.ready, next.thread, next.time);
         finish = fmax(finish, next.time);
     }
     tc_outcome_settle(&simulation.outcome, replay,

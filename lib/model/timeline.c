@@ -12,7 +12,7 @@ enum {
 
 typedef struct {
     guint thread;
-    TcDoing doing;
+    TcThreadState state;
     double start, end;
 } Span;
 
@@ -25,7 +25,7 @@ struct TcTimeline {
 /* One thread's time in one slice, in slices. A moment over its amount is the middle of that time.
  */
 typedef struct {
-    double amounts[TC_DOINGS], moments[TC_DOINGS];
+    double amounts[TC_THREAD_STATES], moments[TC_THREAD_STATES];
 } Cell;
 
 typedef struct {
@@ -51,14 +51,15 @@ void tc_timeline_restart(TcTimeline *timeline, double entry)
     g_array_set_size(timeline->spans, 0);
     timeline->entry = timeline->seconds = entry;
     for (guint thread = 0; thread < timeline->threads; thread++)
-        tc_timeline_add(timeline, thread, TC_DOING_OVERHEAD, -entry, 0);
+        tc_timeline_add(timeline, thread, TC_THREAD_IN_OVERHEAD, -entry, 0);
 }
 
-void tc_timeline_add(TcTimeline *timeline, guint thread, TcDoing doing, double start, double end)
+void tc_timeline_add(TcTimeline *timeline, guint thread, TcThreadState state, double start,
+                     double end)
 {
     if (!(end > start) || !isfinite(end - start))
         return;
-    Span span = {thread, doing, timeline->entry + start, timeline->entry + end};
+    Span span = {thread, state, timeline->entry + start, timeline->entry + end};
     timeline->seconds = fmax(timeline->seconds, span.end);
     g_array_append_val(timeline->spans, span);
 }
@@ -85,13 +86,13 @@ static GArray *threads_by_load(const TcTimeline *timeline)
 }
 
 /* `end` is in slices. */
-static void extend(Lane *lane, TcDoing doing, double end, guint slices)
+static void extend(Lane *lane, TcThreadState state, double end, guint slices)
 {
     for (end = fmin(end, slices); lane->reached < end;) {
         guint slice = (guint)lane->reached;
         double to = fmin(end, slice + 1), amount = to - lane->reached;
-        lane->cells[slice].amounts[doing] += amount;
-        lane->cells[slice].moments[doing] += amount * (to - amount / 2);
+        lane->cells[slice].amounts[state] += amount;
+        lane->cells[slice].moments[state] += amount * (to - amount / 2);
         lane->reached = to;
     }
 }
@@ -103,30 +104,30 @@ static void fill_lanes(const TcTimeline *timeline, Lane *lanes, guint slices)
         const Span *span = &g_array_index(timeline->spans, Span, i);
         if (!lanes[span->thread].cells)
             continue;
-        extend(&lanes[span->thread], TC_DOING_NOTHING, scale * span->start, slices);
-        extend(&lanes[span->thread], span->doing, scale * span->end, slices);
+        extend(&lanes[span->thread], TC_THREAD_IDLE, scale * span->start, slices);
+        extend(&lanes[span->thread], span->state, scale * span->end, slices);
     }
     for (guint thread = 0; thread < timeline->threads; thread++)
         if (lanes[thread].cells)
-            extend(&lanes[thread], TC_DOING_NOTHING, slices, slices);
+            extend(&lanes[thread], TC_THREAD_IDLE, slices, slices);
 }
 
-/* TC_DOINGS if the cell is empty. */
-static TcDoing earliest(const Cell *cell)
+/* TC_THREAD_STATES if the cell is empty. */
+static TcThreadState earliest(const Cell *cell)
 {
-    TcDoing first = TC_DOINGS;
-    for (TcDoing doing = 0; doing < TC_DOINGS; doing++)
-        if (cell->amounts[doing] > 0 &&
-            (first == TC_DOINGS || cell->moments[doing] * cell->amounts[first] <
-                                       cell->moments[first] * cell->amounts[doing]))
-            first = doing;
+    TcThreadState first = TC_THREAD_STATES;
+    for (TcThreadState state = 0; state < TC_THREAD_STATES; state++)
+        if (cell->amounts[state] > 0 &&
+            (first == TC_THREAD_STATES || cell->moments[state] * cell->amounts[first] <
+                                              cell->moments[first] * cell->amounts[state]))
+            first = state;
     return first;
 }
 
 static void add_stroke(GArray *strokes, TcStroke stroke)
 {
     TcStroke *last = strokes->len ? &g_array_index(strokes, TcStroke, strokes->len - 1) : NULL;
-    if (last && last->thread == stroke.thread && last->doing == stroke.doing)
+    if (last && last->thread == stroke.thread && last->state == stroke.state)
         last->length += stroke.length;
     else if (stroke.length)
         g_array_append_val(strokes, stroke);
@@ -136,14 +137,15 @@ static void add_stroke(GArray *strokes, TcStroke stroke)
  * up to their true share. */
 static void draw_lane(GArray *strokes, guint thread, const Cell *cells, guint slices)
 {
-    double owed[TC_DOINGS] = {0};
+    double owed[TC_THREAD_STATES] = {0};
     for (guint slice = 0; slice < slices; slice++) {
         Cell cell = cells[slice];
-        for (TcDoing doing; (doing = earliest(&cell)) < TC_DOINGS; cell.amounts[doing] = 0) {
-            owed[doing] += cell.amounts[doing] * TC_LANE_LENGTH / slices;
-            guint length = (guint)(owed[doing] + 0.5);
-            owed[doing] -= length;
-            add_stroke(strokes, (TcStroke){thread, doing, length});
+        for (TcThreadState state; (state = earliest(&cell)) < TC_THREAD_STATES;
+             cell.amounts[state] = 0) {
+            owed[state] += cell.amounts[state] * TC_LANE_LENGTH / slices;
+            guint length = (guint)(owed[state] + 0.5);
+            owed[state] -= length;
+            add_stroke(strokes, (TcStroke){thread, state, length});
         }
     }
 }
@@ -152,9 +154,9 @@ static void merge_pairs(Cell *cells, guint slices)
 {
     for (guint slice = 0; slice < slices / 2; slice++) {
         const Cell first = cells[2 * slice], second = cells[2 * slice + 1];
-        for (TcDoing doing = 0; doing < TC_DOINGS; doing++) {
-            cells[slice].amounts[doing] = (first.amounts[doing] + second.amounts[doing]) / 2;
-            cells[slice].moments[doing] = (first.moments[doing] + second.moments[doing]) / 4;
+        for (TcThreadState state = 0; state < TC_THREAD_STATES; state++) {
+            cells[slice].amounts[state] = (first.amounts[state] + second.amounts[state]) / 2;
+            cells[slice].moments[state] = (first.moments[state] + second.moments[state]) / 4;
         }
     }
 }

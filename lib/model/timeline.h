@@ -4,13 +4,13 @@
 #include <glib.h>
 
 typedef enum {
-    TC_DOING_TASKS,
-    TC_DOING_OWN_CODE,
-    TC_DOING_OVERHEAD,
-    TC_DOING_LOCKS, /* taking one, or waiting for it */
-    TC_DOING_NOTHING,
-    TC_DOINGS
-} TcDoing;
+    TC_THREAD_IN_TASKS,
+    TC_THREAD_IN_OWN_CODE,
+    TC_THREAD_IN_OVERHEAD,
+    TC_THREAD_IN_LOCKS, /* taking one, or waiting for it */
+    TC_THREAD_IDLE,
+    TC_THREAD_STATES
+} TcThreadState;
 
 typedef struct TcTimeline TcTimeline;
 
@@ -22,14 +22,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcTimeline, tc_timeline_free)
 void tc_timeline_restart(TcTimeline *timeline, double entry);
 
 /* Call it in order of time for each thread, which is idle for the rest. */
-void tc_timeline_add(TcTimeline *timeline, guint thread, TcDoing doing, double start, double end);
+void tc_timeline_add(TcTimeline *timeline, guint thread, TcThreadState state, double start,
+                     double end);
 
-/* A lane is this long, give or take the rounding of each kind of doing. */
+/* A lane is this long, give or take the rounding of each state. */
 enum { TC_LANE_LENGTH = 1000 };
 
 typedef struct {
     guint thread;
-    TcDoing doing;
+    TcThreadState state;
     guint length;
 } TcStroke;
 

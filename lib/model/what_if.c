@@ -46,7 +46,7 @@ static void recount(TcTaskTree *tree, TcItem *item, guint64 count)
 /* Returns the factor that is left for the tasks' length to make up. */
 static double stretch(TcTaskTree *tree, double factor)
 {
-    const TcNode *root = tc_tree_root(tree);
+    const TcTraceNode *root = tc_tree_root(tree);
     double owed = 0.5, before = 0, after = 0;
     for (guint i = 0; i < root->item_count; i++) {
         TcItem *item = tc_tree_item(tree, root->first_item + i);
@@ -69,7 +69,7 @@ void tc_what_if_scale(const TcWhatIf *what_if, TcTaskTree *tree)
     gboolean flat = tree->nodes->len == 1;
     lengthen_tasks(tree, what_if->time *
                              (flat ? stretch(tree, what_if->iterations) : what_if->iterations));
-    TcNode *root = tc_tree_root(tree);
+    TcTraceNode *root = tc_tree_root(tree);
     root->seconds = 0;
     for (guint i = root->first_item; i < root->first_item + root->item_count; i++)
         root->seconds += tc_tree_item(tree, i)->seconds + tc_tree_item(tree, i)->gaps;

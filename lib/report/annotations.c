@@ -1,7 +1,8 @@
 #include "lib/report/annotations.h"
 
+#include "lib/base/error.h"
 #include "lib/diagnose/checks.h"
-#include "lib/error.h"
+#include "lib/report/document.h"
 #include "lib/source/file.h"
 #include "lib/source/scanner.h"
 
@@ -73,7 +74,7 @@ static gboolean add_path(GPtrArray *annotations, TcNames *names, const char *pat
     return add_binary(annotations, names, path, diagnoses, error);
 }
 
-json_t *tc_annotations_report(char **paths, GStrv search_dirs, GError **error)
+TcReport *tc_annotations_report(char **paths, GStrv search_dirs, GError **error)
 {
     g_autofree char *directory = g_get_current_dir();
     g_autoptr(TcNames) names = tc_names_new(&(TcSearch){directory, search_dirs, G_MAXINT64});
@@ -121,4 +122,9 @@ GPtrArray *tc_annotated_paths(const TcResult *result, GStrv directories)
     }
     g_ptr_array_add(paths, NULL);
     return paths;
+}
+
+gsize tc_annotations_report_count(const TcReport *report)
+{
+    return json_array_size(json_object_get(report, "annotations"));
 }

@@ -1,6 +1,7 @@
 #include "lib/report/csv_tables.h"
 
-#include "lib/error.h"
+#include "lib/base/error.h"
+#include "lib/report/document.h"
 #include "lib/report/survey.h"
 
 #include <string.h>
@@ -84,7 +85,7 @@ GPtrArray *tc_csv_table_names(const char *report)
     return names;
 }
 
-const TcCsvTable *tc_csv_table_find(const json_t *report, const char *name, GError **error)
+const TcCsvTable *tc_csv_table_find(const TcReport *report, const char *name, GError **error)
 {
     const char *kind = tc_json_string(report, "report"), *view = tc_json_string(report, "view"),
                *wanted = name ? name : view;

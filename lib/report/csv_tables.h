@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "lib/report/document.h"
+#include "lib/report/report.h"
 
 enum { TC_CSV_LEVELS = 2 };
 
@@ -18,7 +18,7 @@ typedef struct {
 } TcCsvTable;
 
 /* With no name, that of the survey's view, or else the report's first. */
-const TcCsvTable *tc_csv_table_find(const json_t *report, const char *name, GError **error);
+const TcCsvTable *tc_csv_table_find(const TcReport *report, const char *name, GError **error);
 
 /* Those of one kind of report or, with NULL, of all. The caller owns the array. */
 GPtrArray *tc_csv_table_names(const char *report);

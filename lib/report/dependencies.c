@@ -4,7 +4,7 @@
 #include "lib/depend/verdict.h"
 #include "lib/depend/verdicts.h"
 #include "lib/diagnose/checks.h"
-#include "lib/report/suitability.h"
+#include "lib/report/run.h"
 
 #include <string.h>
 

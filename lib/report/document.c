@@ -67,31 +67,3 @@ json_t *tc_report_new(const char *kind, const GPtrArray *diagnoses)
         json_array_append_new(list, describe(diagnoses->pdata[i]));
     return json_pack("{si ss so}", "schema", SCHEMA, "report", kind, "diagnoses", list);
 }
-
-json_t *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
-{
-    json_t *report = tc_report_new(kind, diagnoses);
-    if (strcmp(kind, "tasks") == 0) {
-        json_object_set_new(report, "tasks", json_array());
-        json_object_set_new(report, "frames", json_array());
-        return report;
-    }
-    if (strcmp(kind, "suitability") == 0)
-        json_object_set_new(report, "program",
-                            json_pack("{sf s[]}", "seconds", 0.0, "predictions"));
-    if (strcmp(kind, "survey") == 0)
-        json_object_update_new(report, json_pack("{s[] s[]}", "functions", "loops"));
-    else
-        json_object_set_new(report, strcmp(kind, "annotations") == 0 ? kind : "sites",
-                            json_array());
-    return report;
-}
-
-gboolean tc_report_has_data(const json_t *report)
-{
-    return json_array_size(json_object_get(report, "sites")) > 0 ||
-           json_array_size(json_object_get(report, "tasks")) > 0 ||
-           json_array_size(json_object_get(report, "frames")) > 0 ||
-           json_array_size(json_object_get(report, "annotations")) > 0 ||
-           tc_json_count(json_object_get(report, "program"), "samples");
-}

@@ -1,7 +1,7 @@
 /* A report is one JSON document, from which every format is rendered. Text in it is valid UTF-8. */
 #pragma once
 
-#include "lib/diagnose/diagnosis.h"
+#include "lib/report/report.h"
 
 #include <jansson.h>
 
@@ -9,11 +9,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* A report of this kind that holds only its diagnoses. The caller owns it. */
 json_t *tc_report_new(const char *kind, const GPtrArray *diagnoses);
-
-/* The same, with all the other members of its kind, empty. */
-json_t *tc_report_without_result(const char *kind, const GPtrArray *diagnoses);
-
-gboolean tc_report_has_data(const json_t *report);
 
 /* Null for NULL, and for a number that is not finite. */
 json_t *tc_json_text(const char *bytes);

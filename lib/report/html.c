@@ -1,5 +1,7 @@
 #include "lib/report/html.h"
 
+#include "lib/report/html_document.h"
+
 #include <string.h>
 
 /* The build makes these from lib/report/html/. */
@@ -79,10 +81,10 @@ static int append_data(const char *chunk, size_t length, void *page)
 
 static void write_data(GString *page, const json_t *report)
 {
+    g_autoptr(json_t) document = tc_html_document(report);
     Packer packer = {pool_new(), pool_new()};
-    g_autoptr(json_t) data =
-        json_pack("{so so so}", "texts", packer.texts.values, "shapes", packer.shapes.values,
-                  "root", pack(&packer, (json_t *)report));
+    g_autoptr(json_t) data = json_pack("{so so so}", "texts", packer.texts.values, "shapes",
+                                       packer.shapes.values, "root", pack(&packer, document));
     json_dump_callback(data, append_data, page,
                        JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DIGITS));
     g_hash_table_unref(packer.texts.numbers);

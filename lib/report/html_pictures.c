@@ -1,6 +1,7 @@
 #include "lib/report/html_pictures.h"
 
 #include "lib/depend/directive.h"
+#include "lib/report/dependencies.h"
 
 #include <math.h>
 
@@ -9,11 +10,11 @@ enum { BAR_HEIGHT = 1000 };
 /* Lanes are separated by spaces, and idle from their last stroke on: "0:o5t995 1:o5t400l95". */
 static json_t *describe_sketch(const TcSketch *sketch)
 {
-    static const char letters[TC_DOINGS] = {[TC_DOING_TASKS] = 't',
-                                            [TC_DOING_OWN_CODE] = 's',
-                                            [TC_DOING_OVERHEAD] = 'o',
-                                            [TC_DOING_LOCKS] = 'l',
-                                            [TC_DOING_NOTHING] = 'i'};
+    static const char letters[TC_THREAD_STATES] = {[TC_THREAD_IN_TASKS] = 't',
+                                                   [TC_THREAD_IN_OWN_CODE] = 's',
+                                                   [TC_THREAD_IN_OVERHEAD] = 'o',
+                                                   [TC_THREAD_IN_LOCKS] = 'l',
+                                                   [TC_THREAD_IDLE] = 'i'};
     if (!sketch->strokes || !sketch->strokes->len)
         return json_null();
     g_autoptr(GString) lanes = g_string_new(NULL);
@@ -22,8 +23,8 @@ static json_t *describe_sketch(const TcSketch *sketch)
         if (!i || strokes[i].thread != strokes[i - 1].thread)
             g_string_append_printf(lanes, "%s%u:", i ? " " : "", strokes[i].thread);
         gboolean last = i + 1 == sketch->strokes->len || strokes[i + 1].thread != strokes[i].thread;
-        if (!last || strokes[i].doing != TC_DOING_NOTHING)
-            g_string_append_printf(lanes, "%c%u", letters[strokes[i].doing], strokes[i].length);
+        if (!last || strokes[i].state != TC_THREAD_IDLE)
+            g_string_append_printf(lanes, "%c%u", letters[strokes[i].state], strokes[i].length);
     }
     return json_pack("{so si ss}", "seconds", tc_json_number(sketch->seconds), "slices",
                      (int)sketch->slices, "lanes", lanes->str);
@@ -44,9 +45,10 @@ static json_t *describe_task_times(const TcTaskTimes *times)
         json_array_append_new(means, json_integer(lround(bar->mean / unit)));
         json_array_append_new(longest, json_integer(lround(bar->longest / unit)));
     }
-    return json_pack("{sI so so so so}", "tasks", (json_int_t)times->tasks, "seconds",
-                     tc_json_number(times->seconds), "unit_seconds", tc_json_number(unit), "mean",
-                     means, "longest", longest);
+    return json_pack("{sI so so so so so}", "tasks", (json_int_t)times->tasks, "seconds",
+                     tc_json_number(times->seconds), "longest_seconds",
+                     tc_json_number(unit * BAR_HEIGHT), "unit_seconds", tc_json_number(unit),
+                     "mean", means, "longest", longest);
 }
 
 void tc_report_add_pictures(json_t *site, const TcSiteForecast *forecast)
@@ -66,9 +68,40 @@ void tc_report_add_pictures(json_t *site, const TcSiteForecast *forecast)
             describe_sketch(&g_array_index(forecast->predictions, TcPrediction, i).sketch));
 }
 
+static gboolean has_directive(const json_t *site, const char *schedule)
+{
+    gsize i;
+    const json_t *each;
+    json_array_foreach (json_object_get(site, "directives"), i, each)
+        if (g_str_equal(tc_json_string(each, "schedule"), schedule))
+            return TRUE;
+    return FALSE;
+}
+
 void tc_report_add_verdict(json_t *site, const json_t *verdict)
 {
     json_t *whole = json_deep_copy(verdict);
     tc_directive_complete(whole, NULL);
     json_object_set_new(site, "dependences", whole);
+    json_object_set_new(site, "directives", json_array());
+    gsize i;
+    const json_t *prediction;
+    json_array_foreach (json_object_get(site, "predictions"), i, prediction) {
+        const char *schedule = tc_json_string(prediction, "schedule");
+        g_autoptr(json_t) brief =
+            has_directive(site, schedule) ? NULL : tc_dependencies_brief(verdict, schedule);
+        if (tc_json_string(brief, "directive"))
+            json_array_append_new(json_object_get(site, "directives"),
+                                  json_pack("{ss ss}", "schedule", schedule, "directive",
+                                            tc_json_string(brief, "directive")));
+    }
+}
+
+void tc_report_merge_directives(json_t *site, const json_t *other)
+{
+    gsize i;
+    json_t *each;
+    json_array_foreach (json_object_get(other, "directives"), i, each)
+        if (!has_directive(site, tc_json_string(each, "schedule")))
+            json_array_append(json_object_get(site, "directives"), each);
 }

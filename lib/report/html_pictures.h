@@ -7,5 +7,9 @@
 /* `site` is one of a suitability report's sites. docs/html.md lists the members that it gains. */
 void tc_report_add_pictures(json_t *site, const TcSiteForecast *forecast);
 
-/* Sets its "dependences" to the whole verdict, whose directive the page gives a schedule. */
+/* Sets its "dependences" to the whole verdict, and its "directives" to one for each schedule in
+ * its predictions. */
 void tc_report_add_verdict(json_t *site, const json_t *verdict);
+
+/* Adds the directives that only `other` has, which is the same site under another schedule. */
+void tc_report_merge_directives(json_t *site, const json_t *other);

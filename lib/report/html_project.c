@@ -1,5 +1,8 @@
 #include "lib/report/html_project.h"
 
+#include "lib/report/document.h"
+#include "lib/report/html_pictures.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -30,17 +33,20 @@ static void add_predictions(json_t *owner, const json_t *from, json_t *schedule)
                           json_pack("{sO sO}", "schedule", schedule, "predictions", predictions));
 }
 
-void tc_report_add_alternative(json_t *report, const json_t *other)
+void tc_report_add_alternative(TcReport *report, const TcReport *other)
 {
     json_t *schedule = json_object_get(json_object_get(other, "model"), "schedule"), *site;
     gsize i;
     add_predictions(json_object_get(report, "program"), json_object_get(other, "program"),
                     schedule);
-    json_array_foreach (json_object_get(report, "sites"), i, site)
-        add_predictions(site, json_array_get(json_object_get(other, "sites"), i), schedule);
+    json_array_foreach (json_object_get(report, "sites"), i, site) {
+        const json_t *same = json_array_get(json_object_get(other, "sites"), i);
+        add_predictions(site, same, schedule);
+        tc_report_merge_directives(site, same);
+    }
 }
 
-gboolean tc_report_suits_tasks(const json_t *report)
+gboolean tc_report_suits_tasks(const TcReport *report)
 {
     gsize i;
     const json_t *site;
@@ -148,13 +154,29 @@ static void cut_excerpt(json_t *excerpt, gsize most)
     json_object_set_new(excerpt, "cut", json_true());
 }
 
-json_t *tc_project_report(json_t *reports)
+TcReport *tc_project_report_new(void)
 {
-    const json_t *sites = json_object_get(json_object_get(reports, "suitability"), "sites");
+    g_autoptr(GPtrArray) none = tc_diagnoses_new();
+    return tc_report_new("project", none);
+}
+
+void tc_project_report_add(TcReport *project, TcReport *report)
+{
+    json_object_set(project, tc_json_string(report, "report"), report);
+}
+
+gboolean tc_project_report_has(const TcReport *project, const char *kind)
+{
+    return json_object_get(project, kind) != NULL;
+}
+
+void tc_project_report_finish(TcReport *project)
+{
+    const json_t *sites = json_object_get(json_object_get(project, "suitability"), "sites");
     gsize i, count = json_array_size(sites);
-    json_t *site, *checks = json_object_get(json_object_get(reports, "dependencies"), "sites");
+    json_t *site, *checks = json_object_get(json_object_get(project, "dependencies"), "sites");
     json_array_foreach (sites, i, site) {
-        link_measurements(sites, i, json_object_get(json_object_get(reports, "verify"), "sites"));
+        link_measurements(sites, i, json_object_get(json_object_get(project, "verify"), "sites"));
         drop_repeated_check(checks, json_object_get(site, "dependences"));
         cut_findings(json_object_get(site, "dependences"), MAX(FINDINGS / count, 1));
         json_object_del(site, "schedules"); /* its alternatives say more */
@@ -165,11 +187,6 @@ json_t *tc_project_report(json_t *reports)
     }
     json_array_foreach (checks, i, site)
         cut_findings(site, MAX(FINDINGS / json_array_size(checks), 1));
-    cut_list(json_object_get(reports, "survey"), "functions", MOST_SURVEY_ROWS);
-    cut_list(json_object_get(reports, "survey"), "loops", MOST_SURVEY_ROWS);
-
-    g_autoptr(GPtrArray) none = tc_diagnoses_new();
-    json_t *project = tc_report_new("project", none);
-    json_object_update_new(project, reports);
-    return project;
+    cut_list(json_object_get(project, "survey"), "functions", MOST_SURVEY_ROWS);
+    cut_list(json_object_get(project, "survey"), "loops", MOST_SURVEY_ROWS);
 }

@@ -1,8 +1,8 @@
 #include "lib/report/ranks.h"
 
+#include "lib/base/words.h"
 #include "lib/model/slowest.h"
-#include "lib/report/suitability.h"
-#include "lib/report/words.h"
+#include "lib/report/run.h"
 #include "lib/result/combine.h"
 
 #include <math.h>
@@ -115,11 +115,11 @@ void tc_report_predict_ranks(json_t *report, const TcResult *result, const TcQue
     g_autofree TcRankForecast *forecasts = predict_all(result, planned);
     gsize row = question->threads->len;
     for (gsize k = 0; k < row; k++) {
-        TcSlowest slowest = {0};
+        TcSlowestRank slowest = {0};
         for (gsize i = 0; i < result->parts->len; i++)
-            tc_slowest_add(&slowest, &forecasts[i * row + k]);
-        tc_slowest_speedup(&slowest,
-                           g_array_index(forecast->program, TcProgramForecast, k).speedup);
+            tc_slowest_rank_add(&slowest, &forecasts[i * row + k]);
+        tc_slowest_rank_speedup(&slowest,
+                                g_array_index(forecast->program, TcProgramForecast, k).speedup);
         if (k == question->focus)
             json_object_set_new(mpi, "slowest_rank", json_integer(slowest.rank));
     }

@@ -1,6 +1,7 @@
 #include "lib/report/redact.h"
 
 #include "lib/report/aliases.h"
+#include "lib/report/document.h"
 #include "lib/report/vocabulary.h"
 
 #include <string.h>
@@ -170,7 +171,7 @@ static gboolean holds(json_t *value, const char *member)
     return FALSE;
 }
 
-json_t *tc_report_for_sharing(const json_t *report, TcSharing sharing)
+TcReport *tc_report_for_sharing(const TcReport *report, TcSharing sharing)
 {
     json_t *shared = json_deep_copy(report);
     /* What was collected with --no-source stays without, though the files may be at hand. */

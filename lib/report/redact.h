@@ -5,10 +5,10 @@
  * member holds no source. Source text goes in a member called "source", of any type. */
 #pragma once
 
-#include "lib/report/document.h"
+#include "lib/report/report.h"
 
 typedef enum { TC_SHARE_ALL, TC_SHARE_NO_SOURCE, TC_SHARE_REDACTED } TcSharing;
 
 /* A copy, which the caller owns, with "contains_source" and "redacted" set. Reports that refer to
  * each other must be filtered as one document, so that a name gets one alias. */
-json_t *tc_report_for_sharing(const json_t *report, TcSharing sharing);
+TcReport *tc_report_for_sharing(const TcReport *report, TcSharing sharing);

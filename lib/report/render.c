@@ -1,6 +1,7 @@
 #include "lib/report/render.h"
 
 #include "lib/report/csv.h"
+#include "lib/report/document.h"
 #include "lib/report/html.h"
 #include "lib/report/text.h"
 #include "lib/report/xml.h"
@@ -62,7 +63,7 @@ static void write_text(TcPage *page, const json_t *report, gboolean brief)
         say_what_it_holds(page, report);
 }
 
-char *tc_render(const json_t *report, TcRendering rendering)
+char *tc_render(const TcReport *report, TcRendering rendering)
 {
     TcPage page = {.text = g_string_new(NULL), .colour = rendering.colour};
     if (rendering.format == TC_FORMAT_JSON) {
@@ -82,7 +83,7 @@ char *tc_render(const json_t *report, TcRendering rendering)
     return g_string_free(page.text, FALSE);
 }
 
-char *tc_render_beside_csv(const json_t *report, const TcCsvTable *table, gboolean colour)
+char *tc_render_beside_csv(const TcReport *report, const TcCsvTable *table, gboolean colour)
 {
     TcPage page = {.text = g_string_new(NULL), .colour = colour};
     if (strcmp(table->name, "diagnoses") != 0)

@@ -20,7 +20,7 @@ typedef struct {
 } TcRendering;
 
 /* The caller frees it. */
-char *tc_render(const json_t *report, TcRendering rendering);
+char *tc_render(const TcReport *report, TcRendering rendering);
 
 /* Text for a terminal, with what the CSV of `table` has no place for. The caller frees it. */
-char *tc_render_beside_csv(const json_t *report, const TcCsvTable *table, gboolean colour);
+char *tc_render_beside_csv(const TcReport *report, const TcCsvTable *table, gboolean colour);

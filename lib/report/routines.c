@@ -1,9 +1,11 @@
 #include "lib/report/routines.h"
 
+#include "lib/report/survey_views.h"
+
 void tc_report_add_routines(json_t *object, const TcResult *result, TcSiteSamples *samples,
                             const TcSite *site)
 {
-    TcRoutines routines = tc_routines_of(samples, site);
+    TcSiteRoutines routines = tc_site_routines(samples, site);
     g_autoptr(GArray) times = routines.times;
     g_autoptr(GHashTable) sampled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_t *list = json_array();

@@ -1,11 +1,14 @@
 #include "lib/report/suitability.h"
+
 #include "lib/report/dependencies.h"
+#include "lib/report/document.h"
 
 #include "lib/diagnose/checks.h"
 #include "lib/machine/bandwidth.h"
 #include "lib/report/html_pictures.h"
 #include "lib/report/ranks.h"
 #include "lib/report/routines.h"
+#include "lib/report/run.h"
 
 static const char *const loss_names[] = {"imbalance", "overhead",   "locks", "memory",
                                          "serial",    "task-count", "none"};
@@ -200,42 +203,6 @@ static json_t *describe_sites(const TcResult *result, const TcQuestion *question
     return sites;
 }
 
-const char *tc_report_ending(guint ending, gboolean running)
-{
-    static const char *const endings[] = {"unknown", "exited", "killed",
-                                          "stopped", "timed",  "not-started"};
-    return running ? "running" : endings[ending < G_N_ELEMENTS(endings) ? ending : 0];
-}
-
-json_t *tc_report_run(const TcResult *result)
-{
-    const TcManifest *manifest = result->manifest;
-    json_t *command = json_array();
-    for (guint i = 0; i < manifest->arguments->len; i++)
-        json_array_append_new(command, tc_json_text(manifest->arguments->pdata[i]));
-    const char *ending = tc_report_ending(manifest->ending, result->running);
-    json_t *run = json_pack("{so so so ss si so}", "command", command, "date",
-                            tc_json_text(manifest->date), "host", tc_json_text(manifest->host),
-                            "ending", ending, "processes", (int)result->recording->processes,
-                            "paused_seconds", tc_json_number(result->paused_seconds));
-    if (manifest->no_source)
-        json_object_set_new(run, "no_source", json_true());
-    if (manifest->attached)
-        json_object_set_new(run, "attached", json_integer(manifest->attached));
-    else if (manifest->ending == TC_ENDING_EXITED || manifest->ending == TC_ENDING_SIGNALLED)
-        json_object_set_new(run, manifest->ending == TC_ENDING_EXITED ? "exit_status" : "signal",
-                            json_integer(manifest->status));
-    return run;
-}
-
-json_t *tc_report_machine(const TcMachine *machine, TcRuntime runtime)
-{
-    return json_pack("{so so sb si so}", "name", tc_json_text(machine->name), "date",
-                     tc_json_text(machine->date), "measured", machine->runtime_measured[runtime],
-                     "cores", (int)machine->topology.allowed_cores, "caveat",
-                     tc_json_text(machine->caveat));
-}
-
 static TcIndependence *independence_of(const json_t *verdicts)
 {
     TcIndependence *all = g_new0(TcIndependence, json_array_size(verdicts) + 1);
@@ -247,8 +214,8 @@ static TcIndependence *independence_of(const json_t *verdicts)
     return all;
 }
 
-json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
-                              const json_t *verdicts)
+TcReport *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
+                                const json_t *verdicts)
 {
     g_autofree TcIndependence *independence = verdicts ? independence_of(verdicts) : NULL;
     TcQuestion informed = *asked, *question = &informed;
@@ -279,4 +246,20 @@ json_t *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
                                   "predictions", predictions));
     json_object_set_new(report, "sites", describe_sites(result, question, forecast, verdicts));
     return report;
+}
+
+static const json_t *longest_site(const json_t *report)
+{
+    return json_array_get(json_object_get(report, "sites"), 0);
+}
+
+guint64 tc_suitability_report_tasks(const TcReport *report)
+{
+    return tc_json_count(longest_site(report), "tasks");
+}
+
+double tc_suitability_report_speedup(const TcReport *report)
+{
+    return tc_json_real(json_array_get(json_object_get(longest_site(report), "predictions"), 0),
+                        "speedup");
 }

@@ -1,15 +1,12 @@
 #include "lib/report/survey.h"
 
+#include "lib/base/error.h"
 #include "lib/diagnose/checks.h"
-#include "lib/error.h"
+#include "lib/report/document.h"
 #include "lib/report/ranks.h"
-#include "lib/report/suitability.h"
+#include "lib/report/run.h"
+#include "lib/report/survey_views.h"
 #include "lib/survey/totals.h"
-
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(pcre2_code, pcre2_code_free)
 
 enum { MOST_ADVICE = 4, MOST_CALLEES = 20 };
 
@@ -19,44 +16,34 @@ static const double worthwhile_share = 0.05;
 const char *const tc_view_names[] = {"hot", "tree", "callers", "threads", "folded"};
 
 typedef struct {
-    const pcre2_code *function, *module;
+    const GRegex *function, *module;
 } Filter;
 
-static pcre2_code *compile(const char *pattern, GError **error)
+static GRegex *compile(const char *pattern, GError **error)
 {
-    int number;
-    PCRE2_SIZE offset;
-    pcre2_code *code =
-        pattern && !*error
-            ? pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, 0, &number, &offset, NULL)
-            : NULL;
-    if (pattern && !*error && !code) {
-        PCRE2_UCHAR message[200];
-        pcre2_get_error_message(number, message, sizeof message);
-        g_set_error(error, TC_ERROR, TC_ERROR_USAGE,
-                    "'%s' is not a regular expression: %s at offset %zu", pattern, message, offset);
-    }
-    return code;
+    if (!pattern || *error)
+        return NULL;
+    g_autoptr(GError) problem = NULL;
+    GRegex *regex = g_regex_new(pattern, G_REGEX_RAW, 0, &problem);
+    if (!regex)
+        g_set_error(error, TC_ERROR, TC_ERROR_USAGE, "'%s' is not a regular expression: %s",
+                    pattern, problem->message);
+    return regex;
 }
 
-static gboolean matches(const pcre2_code *pattern, const char *text)
+static gboolean matches(const GRegex *pattern, const char *text)
 {
-    if (!pattern)
-        return TRUE;
-    pcre2_match_data *data = pcre2_match_data_create(1, NULL);
-    int found = pcre2_match(pattern, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0, data, NULL);
-    pcre2_match_data_free(data);
-    return found >= 0;
+    return !pattern || g_regex_match(pattern, text, 0, NULL);
 }
 
-static gboolean passes(const TcCode *code, gconstpointer data)
+static gboolean passes(const TcSampledCode *code, gconstpointer data)
 {
     const Filter *filter = data;
     g_autofree char *label = filter->function ? tc_code_function_label(code) : NULL;
     return matches(filter->function, label) && matches(filter->module, code->module->path);
 }
 
-json_t *tc_survey_code(const TcCode *code, double self, double total, double all)
+json_t *tc_survey_code(const TcSampledCode *code, double self, double total, double all)
 {
     g_autofree char *label = tc_code_function_label(code);
     json_t *object = json_pack("{so}", code->is_loop ? "function" : "name", tc_json_text(label));
@@ -81,7 +68,7 @@ static json_t *paste_line(const char *text, const char *side, guint line)
 
 static json_t *describe_advice(const TcCodeTime *time, double all)
 {
-    const TcCode *loop = time->code;
+    const TcSampledCode *loop = time->code;
     json_t *object = tc_survey_code(loop, time->self, time->total, all), *changes = json_array();
     g_auto(GStrv) sentences = g_strsplit(loop->changes ? loop->changes : "", "\n", -1);
     for (char **sentence = sentences; *sentence; sentence++)
@@ -147,11 +134,11 @@ static void add_lists(json_t *report, const TcSamples *merged, const Filter *fil
                                              loops, "advice", advice, "callees", callees));
 }
 
-json_t *tc_survey_report(const TcResult *result, const TcSurveyQuestion *question, GError **error)
+TcReport *tc_survey_report(const TcResult *result, const TcSurveyQuestion *question, GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    g_autoptr(pcre2_code) function = compile(question->function, &problem),
-                          module = compile(question->module, &problem);
+    g_autoptr(GRegex) function = compile(question->function, &problem),
+                      module = compile(question->module, &problem);
     if (problem) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return NULL;

@@ -1,4 +1,4 @@
-#include "lib/report/survey.h"
+#include "lib/report/survey_views.h"
 
 #include "lib/survey/totals.h"
 #include "lib/survey/waits.h"
@@ -6,6 +6,16 @@
 enum { FUNCTIONS_PER_THREAD = 3 };
 
 static const double least_tree_share = 0.002;
+
+char *tc_code_function_label(const TcSampledCode *code)
+{
+    if (code->function)
+        return g_strdup(code->function);
+    g_autofree char *name = g_path_get_basename(code->module->path);
+    return code->high ? g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x-0x%" G_GINT64_MODIFIER "x",
+                                        name, code->low, code->high)
+                      : g_steal_pointer(&name);
+}
 
 static int greater_first(gconstpointer first, gconstpointer second, gpointer samples)
 {
@@ -46,7 +56,7 @@ json_t *tc_survey_tree(const TcSamples *merged, double all)
     return rows;
 }
 
-static json_t *frame_name(const TcCode *code)
+static json_t *frame_name(const TcSampledCode *code)
 {
     g_autofree char *function = tc_code_function_label(code),
                     *file = code->file ? g_path_get_basename(code->file) : NULL;
@@ -105,7 +115,7 @@ static json_t *describe_threads(const TcSamples *samples)
         g_ptr_array_add(own_times, g_hash_table_new_full(NULL, NULL, NULL, g_free));
     for (guint i = 0; i < samples->nodes->len; i++) {
         const TcCallNode *node = tc_call_node(samples, i);
-        const TcCode *function = tc_call_node(samples, tc_function_node(samples, i))->code;
+        const TcSampledCode *function = tc_call_node(samples, tc_function_node(samples, i))->code;
         waited[node->root] += node->waited;
         if (!function || node->self <= 0)
             continue;

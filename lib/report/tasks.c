@@ -1,10 +1,11 @@
 #include "lib/report/tasks.h"
 
+#include "lib/base/error.h"
+#include "lib/base/words.h"
 #include "lib/diagnose/checks.h"
-#include "lib/error.h"
+#include "lib/report/document.h"
 #include "lib/report/ranks.h"
-#include "lib/report/suitability.h"
-#include "lib/report/words.h"
+#include "lib/report/run.h"
 
 static void explain_absence(GPtrArray *diagnoses, const TcResult *result)
 {
@@ -97,7 +98,7 @@ static json_t *describe_frames(const TcItt *itt)
     return list;
 }
 
-json_t *tc_tasks_report(const TcResult *result)
+TcReport *tc_tasks_report(const TcResult *result)
 {
     const TcItt *itt = result->recording->itt;
     g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();

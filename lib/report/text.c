@@ -1,7 +1,7 @@
 #include "lib/report/text.h"
 
+#include "lib/base/words.h"
 #include "lib/report/table.h"
-#include "lib/report/words.h"
 
 #include <string.h>
 
@@ -72,9 +72,9 @@ void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief)
     }
 }
 
-static char *command_line(const json_t *run)
+char *tc_text_command(const json_t *run)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    GString *line = g_string_new(NULL);
     gsize i;
     const json_t *word;
     json_array_foreach (json_object_get(run, "command"), i, word) {
@@ -83,7 +83,13 @@ static char *command_line(const json_t *run)
                                       : tc_words_shell(json_string_value(word));
         g_string_append_printf(line, "%s%s", i ? " " : "", quoted);
     }
-    g_autofree char *printable = tc_text_printable(line->len ? line->str : "The program");
+    return g_string_free(line, FALSE);
+}
+
+static char *command_line(const json_t *run)
+{
+    g_autofree char *line = tc_text_command(run),
+                    *printable = tc_text_printable(line[0] ? line : "The program");
     return tc_text_cut(printable, COMMAND_WIDTH, FALSE);
 }
 

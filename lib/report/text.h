@@ -23,5 +23,11 @@ void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_ranks(TcPage *page, const json_t *report);
 void tc_text_run(TcPage *page, const json_t *report, double seconds);
 
+/* Whether a measurement of a verify report lies in its predicted range. */
+gboolean tc_measurement_is_in_range(const json_t *row);
+
+/* The command of a report's "run", as a shell would take it. The caller frees it. */
+char *tc_text_command(const json_t *run);
+
 /* "md.f90:227", or "-". The caller frees it. */
 char *tc_text_where(const json_t *object);

@@ -1,7 +1,7 @@
 #include "lib/report/text.h"
 
+#include "lib/base/words.h"
 #include "lib/report/table.h"
-#include "lib/report/words.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The spread of an MPI launch's ranks, in as many rows for a thousand as for two. */
 #include "lib/report/text.h"
 
+#include "lib/base/words.h"
 #include "lib/report/table.h"
-#include "lib/report/words.h"
 
 #include <math.h>
 

@@ -1,7 +1,9 @@
 #include "lib/report/text.h"
 
+#include "lib/base/words.h"
+#include "lib/report/figures.h"
+#include "lib/report/headline.h"
 #include "lib/report/table.h"
-#include "lib/report/words.h"
 
 #include <string.h>
 
@@ -29,73 +31,28 @@ typedef struct {
     gsize counts, focus; /* how many thread counts there are, and which the headline is about */
 } View;
 
-static const json_t *prediction_of(const json_t *owner, gsize index)
+static char *speedup_in(const json_t *object, const char *member)
 {
-    return json_array_get(json_object_get(owner, "predictions"), index);
-}
-
-static gboolean has_advice(const json_t *prediction, const char *advice)
-{
-    return g_strcmp0(tc_json_string(prediction, "advice"), advice) == 0;
-}
-
-static int decimals(double speedup)
-{
-    return speedup >= 99.95 ? 0 : speedup < 0.095 || (speedup > 0.95 && speedup < 1.25) ? 2 : 1;
-}
-
-#define SPEEDUP(value) decimals(value), (value)
-
-static void write_assurance(TcPage *page, double unchecked_share, gsize dependent, gsize checked)
-{
-    g_autofree char *left_out = tc_words_count(dependent, "site");
-    tc_page_end_line(page);
-    if (dependent)
-        tc_page_write(page, TC_PLAIN, "That leaves out %s whose tasks depend on each other. ",
-                      left_out);
-    if (unchecked_share <= 0)
-        tc_page_write(page, TC_PLAIN,
-                      "No dependence that prevents it was seen on the input checked.");
-    else if (!checked || unchecked_share >= 1)
-        tc_page_write(
-            page, TC_PLAIN,
-            "All of the gain rests on unchecked sites; 'threadcast dependencies' checks them.");
-    else
-        tc_page_write(page, TC_PLAIN, "%.0f%% of the gain rests on unchecked sites.",
-                      CLAMP(100 * unchecked_share, 1, 99));
+    return tc_figure_speedup(tc_json_real(object, member));
 }
 
 static void write_headline(const View *view)
 {
-    const json_t *gain = prediction_of(view->program, view->focus), *site, *chosen = NULL;
-    gsize i, threaded = 0, dependent = 0, checked = 0, count = json_array_size(view->sites);
-    json_array_foreach (view->sites, i, site) {
-        dependent += has_advice(prediction_of(site, view->focus), "dependent");
-        checked += json_object_get(site, "dependences") != NULL;
-        if (has_advice(prediction_of(site, view->focus), "thread")) {
-            threaded++;
-            chosen = site;
-        }
-    }
-    g_autofree char *threads = tc_words_count(tc_json_count(gain, "threads"), "thread");
-    if (!threaded && dependent) {
-        tc_page_write(view->page, TC_STRONG,
-                      "Nothing would gain on %s until dependences are removed.", threads);
-    } else if (!threaded) {
-        tc_page_write(view->page, TC_STRONG, "%s on %s: leave the program serial.",
-                      count == 1 ? "The site would not gain" : "No site would gain", threads);
+    const json_t *gain = tc_prediction_of(view->program, view->focus);
+    g_autoptr(GPtrArray) predictions = g_ptr_array_new();
+    for (gsize i = 0; i < json_array_size(view->sites); i++)
+        g_ptr_array_add(predictions,
+                        (gpointer)tc_prediction_of(json_array_get(view->sites, i), view->focus));
+    g_auto(TcHeadline) headline = tc_headline(view->sites, predictions, gain, "");
+    if (headline.assurance) {
+        g_autofree char *speedup = speedup_in(gain, "speedup"), *low = speedup_in(gain, "low"),
+                        *high = speedup_in(gain, "high");
+        tc_page_write(view->page, TC_STRONG, "%s%sx faster on %s (%sx to %sx).", headline.opening,
+                      speedup, headline.threads, low, high);
+        tc_page_end_line(view->page);
+        tc_page_write(view->page, TC_PLAIN, "%s", headline.assurance);
     } else {
-        double speedup = tc_json_real(gain, "speedup"), low = tc_json_real(gain, "low"),
-               high = tc_json_real(gain, "high");
-        g_autofree char *which =
-            count == 1         ? g_strdup_printf("site '%s'", tc_json_string(chosen, "name"))
-            : threaded < count ? g_strdup_printf("%zu of %zu sites", threaded, count)
-            : count == 2       ? g_strdup("both sites")
-                               : g_strdup_printf("all %zu sites", count);
-        tc_page_write(view->page, TC_STRONG,
-                      "Threading %s would make the program %.*fx faster on %s (%.*fx to %.*fx).",
-                      which, SPEEDUP(speedup), threads, SPEEDUP(low), SPEEDUP(high));
-        write_assurance(view->page, tc_json_real(gain, "unchecked_share"), dependent, checked);
+        tc_page_write(view->page, TC_STRONG, "%s", headline.opening);
     }
     tc_page_skip(view->page);
 }
@@ -118,18 +75,10 @@ static gboolean is_shown(const View *view, gsize index)
 static void add_speedups(TcTable *table, const View *view, const json_t *owner, TcStyle style)
 {
     for (gsize i = 0; i < view->counts; i++) {
-        double speedup = tc_json_real(prediction_of(owner, i), "speedup");
+        g_autofree char *speedup = speedup_in(tc_prediction_of(owner, i), "speedup");
         if (is_shown(view, i))
-            tc_table_cell(table, i == view->focus ? style : TC_PLAIN, "%.*f", SPEEDUP(speedup));
+            tc_table_cell(table, i == view->focus ? style : TC_PLAIN, "%s", speedup);
     }
-}
-
-static void add_share(TcTable *table, double share)
-{
-    if (share > 0 && share < 0.005)
-        tc_table_cell(table, TC_PLAIN, "<1%%");
-    else
-        tc_table_cell(table, TC_PLAIN, "%.0f%%", 100 * share);
 }
 
 static void write_overview(const View *view, gsize most)
@@ -142,25 +91,28 @@ static void write_overview(const View *view, gsize most)
     for (gsize i = 0; i < view->counts; i++)
         if (is_shown(view, i))
             tc_table_column(table, TC_RIGHT, "%u",
-                            (guint)tc_json_count(prediction_of(view->program, i), "threads"));
+                            (guint)tc_json_count(tc_prediction_of(view->program, i), "threads"));
     tc_table_column(table, TC_LEFT, chosen ? "best schedule" : "schedule");
     tc_table_column(table, TC_LEFT, "limited by");
 
     gsize count = json_array_size(view->sites);
     for (gsize i = 0; i < MIN(count, most); i++) {
         const json_t *site = json_array_get(view->sites, i),
-                     *focus = prediction_of(site, view->focus);
-        g_autofree char *where = tc_text_where(site);
+                     *focus = tc_prediction_of(site, view->focus);
+        g_autofree char *where = tc_text_where(site),
+                        *share = tc_figure_percent(tc_json_real(site, "share"));
         tc_table_cell(table, TC_PLAIN, "%s", tc_json_string(site, "name"));
         tc_table_cell(table, TC_PLAIN, "%s", where);
-        add_share(table, tc_json_real(site, "share"));
-        add_speedups(table, view, site, has_advice(focus, "thread") ? TC_GOOD : TC_PLAIN);
+        tc_table_cell(table, TC_PLAIN, "%s", share);
+        add_speedups(table, view, site,
+                     tc_prediction_advises(focus, "thread") ? TC_GOOD : TC_PLAIN);
         tc_table_cell(table, TC_PLAIN, "%s",
-                      has_advice(focus, "thread")        ? tc_json_string(focus, "schedule")
-                      : has_advice(focus, "other-level") ? "other level"
-                                                         : "leave serial");
-        tc_table_cell(table, has_advice(focus, "dependent") ? TC_BAD : TC_PLAIN, "%s",
-                      has_advice(focus, "dependent") ? "dependences" : limit_words(focus));
+                      tc_prediction_advises(focus, "thread") ? tc_json_string(focus, "schedule")
+                      : tc_prediction_advises(focus, "other-level") ? "other level"
+                                                                    : "leave serial");
+        tc_table_cell(table, tc_prediction_advises(focus, "dependent") ? TC_BAD : TC_PLAIN, "%s",
+                      tc_prediction_advises(focus, "dependent") ? "dependences"
+                                                                : limit_words(focus));
     }
     tc_table_cell(table, TC_STRONG, "program");
     tc_table_cell(table, TC_PLAIN, "%s", "");
@@ -197,13 +149,13 @@ static void write_counts(TcPage *page, const json_t *site)
 
 static void write_memory(TcPage *page, const json_t *memory)
 {
-    double traffic = 1e-9 * tc_json_real(memory, "bytes_per_second");
-    if (traffic > 0)
-        tc_page_write(page, TC_PLAIN, " It moves about %.2g GB/s of memory.", traffic);
-    else if (tc_json_real(memory, "at_most") > 0)
+    double seen = tc_json_real(memory, "bytes_per_second"), most = tc_json_real(memory, "at_most");
+    g_autofree char *traffic = tc_figure_traffic(seen > 0 ? seen : most);
+    if (seen > 0)
+        tc_page_write(page, TC_PLAIN, " It moves about %s of memory.", traffic);
+    else if (most > 0)
         tc_page_write(page, TC_PLAIN,
-                      " No memory traffic was seen; up to %.2g GB/s could have been missed.",
-                      1e-9 * tc_json_real(memory, "at_most"));
+                      " No memory traffic was seen; up to %s could have been missed.", traffic);
 }
 
 static void write_facts(const View *view, const json_t *site)
@@ -231,7 +183,7 @@ static void write_facts(const View *view, const json_t *site)
     const char *outer = json_string_value(json_array_get(json_object_get(site, "inside"), 0));
     if (outer)
         tc_page_write(page, TC_PLAIN, " It runs inside site '%s'.", outer);
-    if (has_advice(prediction_of(site, view->focus), "other-level"))
+    if (tc_prediction_advises(tc_prediction_of(site, view->focus), "other-level"))
         tc_page_write(page, TC_PLAIN, " Threading another level of its nest gains more.");
     tc_page_end_line(page);
 }
@@ -276,12 +228,13 @@ static void write_predictions(const View *view, const json_t *site)
     for (gsize k = 0; k < G_N_ELEMENTS(losses); k++)
         tc_table_column(table, TC_RIGHT, "%s", losses[k].heading);
     for (gsize i = 0; i < view->counts; i++) {
-        const json_t *prediction = prediction_of(site, i);
-        double speedup = tc_json_real(prediction, "speedup"), low = tc_json_real(prediction, "low"),
-               high = tc_json_real(prediction, "high");
+        const json_t *prediction = tc_prediction_of(site, i);
+        g_autofree char *speedup = speedup_in(prediction, "speedup"),
+                        *low = speedup_in(prediction, "low"),
+                        *high = speedup_in(prediction, "high");
         tc_table_cell(table, TC_PLAIN, "%u", (guint)tc_json_count(prediction, "threads"));
-        tc_table_cell(table, TC_PLAIN, "%.*f", SPEEDUP(speedup));
-        tc_table_cell(table, TC_PLAIN, "%.*f to %.*f", SPEEDUP(low), SPEEDUP(high));
+        tc_table_cell(table, TC_PLAIN, "%s", speedup);
+        tc_table_cell(table, TC_PLAIN, "%s to %s", low, high);
         tc_table_cell(table, TC_PLAIN, "%s", tc_json_string(prediction, "schedule"));
         for (gsize k = 0; k < G_N_ELEMENTS(losses); k++) {
             double share = tc_json_real(json_object_get(prediction, "losses"), losses[k].key);
@@ -315,12 +268,12 @@ static void write_site(const View *view, const json_t *site)
         const json_t *candidate;
         page->indent = 4;
         json_array_foreach (json_object_get(site, "schedules"), i, candidate) {
-            double speedup = tc_json_real(candidate, "speedup");
+            g_autofree char *speedup = speedup_in(candidate, "speedup");
             if (!i)
                 tc_page_write(page, TC_PLAIN, "  On %u threads:",
-                              (guint)tc_json_count(prediction_of(site, view->focus), "threads"));
-            tc_page_write(page, TC_PLAIN, "%s %s %.*fx", i ? ";" : "",
-                          tc_json_string(candidate, "schedule"), SPEEDUP(speedup));
+                              (guint)tc_json_count(tc_prediction_of(site, view->focus), "threads"));
+            tc_page_write(page, TC_PLAIN, "%s %s %sx", i ? ";" : "",
+                          tc_json_string(candidate, "schedule"), speedup);
         }
     }
     tc_text_site_check(page, site);
@@ -333,7 +286,7 @@ void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief)
                  0,    0};
     view.counts = json_array_size(json_object_get(view.program, "predictions"));
     for (gsize i = 0; i < view.counts; i++)
-        if (tc_json_count(prediction_of(view.program, i), "threads") ==
+        if (tc_json_count(tc_prediction_of(view.program, i), "threads") ==
             tc_json_count(json_object_get(report, "model"), "focus_threads"))
             view.focus = i;
     if (json_array_size(view.sites)) {

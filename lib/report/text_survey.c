@@ -1,6 +1,8 @@
+#include "lib/base/words.h"
+#include "lib/report/figures.h"
+#include "lib/report/headline.h"
 #include "lib/report/table.h"
 #include "lib/report/text.h"
-#include "lib/report/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,10 +42,11 @@ static TcTable *new_code_table(const char *heading)
 static void add_code(TcTable *table, const json_t *code, guint indent)
 {
     const char *name = tc_json_string(code, "name");
-    g_autofree char *where = place_of(code);
-    tc_table_cell(table, TC_PLAIN, "%.1f%%", 100 * tc_json_real(code, "total_share"));
-    tc_table_cell(table, tc_json_real(code, "self_share") > 0 ? TC_PLAIN : TC_FAINT, "%.1f%%",
-                  100 * tc_json_real(code, "self_share"));
+    g_autofree char *where = place_of(code),
+                    *total = tc_figure_fine_percent(tc_json_real(code, "total_share")),
+                    *self = tc_figure_fine_percent(tc_json_real(code, "self_share"));
+    tc_table_cell(table, TC_PLAIN, "%s", total);
+    tc_table_cell(table, tc_json_real(code, "self_share") > 0 ? TC_PLAIN : TC_FAINT, "%s", self);
     add_seconds(table, tc_json_real(code, "total_seconds"));
     tc_table_cell(table, TC_PLAIN, "%*s%s%s", (int)MIN(indent, DEEPEST_INDENT), "",
                   name ? "" : "loop in ", name ? name : tc_json_string(code, "function"));
@@ -236,18 +239,8 @@ static void write_folded(TcPage *page, const json_t *report)
 
 static void write_headline(TcPage *page, const json_t *report)
 {
-    const json_t *loop = json_array_get(json_object_get(report, "advice"), 0),
-                 *function = json_array_get(json_object_get(report, "functions"), 0);
-    g_autofree char *where = tc_text_where(loop);
-    if (function)
-        tc_page_write(page, TC_STRONG, "%.0f%% of the CPU time is in %s itself",
-                      100 * tc_json_real(function, "self_share"), tc_json_string(function, "name"));
-    else
-        tc_page_write(page, TC_STRONG, "No sampled function passes the filter");
-    if (loop)
-        tc_page_write(page, TC_STRONG, ", and %.0f%% under the loop at %s",
-                      100 * tc_json_real(loop, "total_share"), where);
-    tc_page_write(page, TC_STRONG, ".");
+    g_autofree char *headline = tc_survey_headline(report);
+    tc_page_write(page, TC_STRONG, "%s", headline);
     tc_page_skip(page);
 }
 

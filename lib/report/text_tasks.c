@@ -1,6 +1,6 @@
+#include "lib/base/words.h"
 #include "lib/report/table.h"
 #include "lib/report/text.h"
-#include "lib/report/words.h"
 
 static void add_name(TcTable *table, TcStyle style, const char *name)
 {

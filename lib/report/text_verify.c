@@ -1,6 +1,7 @@
+#include "lib/base/words.h"
+#include "lib/report/figures.h"
 #include "lib/report/table.h"
 #include "lib/report/text.h"
-#include "lib/report/words.h"
 
 #include <math.h>
 
@@ -9,28 +10,37 @@ typedef struct {
     double error;
 } Score;
 
+/* No range goes above the number of threads. */
+gboolean tc_measurement_is_in_range(const json_t *row)
+{
+    double measured = tc_json_real(row, "measured");
+    return tc_json_real(row, "low") <= measured &&
+           fmin(measured, (double)tc_json_count(row, "threads")) <= tc_json_real(row, "high");
+}
+
 static void add_row(TcTable *table, const json_t *site, const json_t *row, Score *score)
 {
     g_autofree char *where = tc_text_where(site),
                     *seconds = tc_words_seconds(tc_json_real(row, "seconds"));
-    double measured = tc_json_real(row, "measured"), low = tc_json_real(row, "low"),
-           high = tc_json_real(row, "high");
-    gboolean first = tc_json_count(row, "threads") == 1,
-             inside = low <= measured && fmin(measured, (double)tc_json_count(row, "threads")) <=
-                                             high; /* no range goes above that */
+    g_autofree char *measured = tc_figure_measured(tc_json_real(row, "measured")),
+                    *predicted = tc_figure_measured(tc_json_real(row, "predicted")),
+                    *low = tc_figure_measured(tc_json_real(row, "low")),
+                    *high = tc_figure_measured(tc_json_real(row, "high")),
+                    *error = tc_figure_error(tc_json_real(row, "error"));
+    gboolean first = tc_json_count(row, "threads") == 1, inside = tc_measurement_is_in_range(row);
     tc_table_cell(table, TC_PLAIN, "%s", first ? tc_json_string(site, "name") : "");
     tc_table_cell(table, TC_PLAIN, "%s", first ? where : "");
     tc_table_cell(table, TC_PLAIN, "%u", (guint)tc_json_count(row, "threads"));
     tc_table_cell(table, TC_PLAIN, "%s", seconds);
-    tc_table_cell(table, TC_STRONG, "%.2f", measured);
+    tc_table_cell(table, TC_STRONG, "%s", measured);
     if (first || !json_object_get(row, "predicted")) {
         for (int i = 0; i < 4; i++)
             tc_table_cell(table, TC_PLAIN, "%s", "");
         return;
     }
-    tc_table_cell(table, TC_PLAIN, "%.2f", tc_json_real(row, "predicted"));
-    tc_table_cell(table, TC_PLAIN, "%.2f to %.2f", low, high);
-    tc_table_cell(table, inside ? TC_GOOD : TC_WARN, "%+.0f%%", 100 * tc_json_real(row, "error"));
+    tc_table_cell(table, TC_PLAIN, "%s", predicted);
+    tc_table_cell(table, TC_PLAIN, "%s to %s", low, high);
+    tc_table_cell(table, inside ? TC_GOOD : TC_WARN, "%s", error);
     tc_table_cell(table, TC_PLAIN, "%s", tc_json_string(row, "schedule"));
     score->compared++;
     score->inside += inside;

@@ -1,7 +1,8 @@
 #include "lib/report/verify.h"
 
 #include "lib/diagnose/checks.h"
-#include "lib/result/project.h"
+#include "lib/report/document.h"
+#include "lib/store/project.h"
 
 #include <math.h>
 #include <string.h>
@@ -121,7 +122,7 @@ static json_t *describe_site(const GPtrArray *runs, const TcSite *site, const js
     return object;
 }
 
-json_t *tc_verify_report(const GPtrArray *runs, const json_t *predicted)
+TcReport *tc_verify_report(const GPtrArray *runs, const TcReport *predicted)
 {
     g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
     const TcResult *first = runs->len ? runs->pdata[0] : NULL;

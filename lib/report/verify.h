@@ -1,7 +1,7 @@
 /* The report that sets the measured speedups of a threaded program beside the predicted ones. */
 #pragma once
 
-#include "lib/report/document.h"
+#include "lib/report/report.h"
 #include "lib/result/result.h"
 
 /* A verify result holds one result of this kind for each run. */
@@ -12,4 +12,4 @@ GPtrArray *tc_verify_runs(const char *path, GStrv search_dirs, GError **error);
 
 /* `predicted` is a suitability report with predictions for the runs' thread counts, or NULL. The
  * caller owns the result. */
-json_t *tc_verify_report(const GPtrArray *runs, const json_t *predicted);
+TcReport *tc_verify_report(const GPtrArray *runs, const TcReport *predicted);

@@ -1,7 +1,7 @@
 #include "lib/report/xml.h"
 
+#include "lib/base/xml_document.h"
 #include "lib/report/scalar.h"
-#include "lib/result/document.h"
 
 static void fill(xmlNode *element, const json_t *value)
 {

@@ -6,5 +6,5 @@
 /* What a launch keeps of the result of one rank, apart from its share in the totals. */
 TcPart tc_part_describe(const TcResult *part, guint rank);
 
-/* `part` must have the names and the code book of `launch`. It is left fit only to be freed. */
+/* `part` must have the names and the code index of `launch`. It is left fit only to be freed. */
 void tc_combine(TcResult *launch, TcResult *part, guint rank);

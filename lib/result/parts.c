@@ -1,9 +1,9 @@
 #include "lib/result/parts.h"
 
-#include "lib/collect/spool.h"
-#include "lib/error.h"
-#include "lib/result/document.h"
-#include "lib/result/project.h"
+#include "lib/base/error.h"
+#include "lib/base/xml_document.h"
+#include "lib/result/spool.h"
+#include "lib/store/project.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

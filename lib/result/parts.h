@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "lib/collect/rank.h"
+#include "lib/store/rank.h"
 
 /* Finds or makes the launch's result, and returns the absolute path of a new part in it. */
 char *tc_part_new(const char *project, const char *kind, const TcRank *rank, GError **error);

@@ -1,9 +1,9 @@
 #include "lib/result/result.h"
 
-#include "lib/collect/spool.h"
-#include "lib/error.h"
+#include "lib/base/error.h"
 #include "lib/result/combine.h"
 #include "lib/result/parts.h"
+#include "lib/result/spool.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -60,7 +60,7 @@ static void add_image(TcResult *result, const TcTraceImage *image, const char *p
     loss.totals_lost &=
         result->manifest->sample_rate > 0; /* a site's totals are not in this file */
     tc_loss_add(&result->recording->loss, &loss);
-    tc_samples_add(result->samples, image, result->code);
+    tc_code_index_resolve(result->code, image, result->samples);
 }
 
 static void read_traces(TcResult *result)
@@ -147,7 +147,7 @@ static void start_names(TcResult *result, const TcManifest *manifest, GStrv sear
     result->names =
         tc_names_new(&(TcSearch){manifest->directory, search_dirs, (gint64)manifest->updated});
     tc_names_withhold_source(result->names, manifest->no_source);
-    result->code = tc_codebook_new(tc_names_search(result->names));
+    result->code = tc_code_index_new(tc_names_search(result->names));
 }
 
 static void read_contents(TcResult *result)
@@ -155,7 +155,7 @@ static void read_contents(TcResult *result)
     g_autoptr(GError) problem = NULL;
     if (tc_result_problem(result, TC_ERROR_TOO_NEW))
         return;
-    tc_codebook_load(result->code, result->path, &problem);
+    tc_code_index_load(result->code, result->path, &problem);
     note_problem(result, &problem, TRUE);
     tc_names_load(result->names, result->path, &problem);
     note_problem(result, &problem, TRUE);
@@ -234,7 +234,7 @@ void tc_result_free(TcResult *result)
     g_clear_pointer(&result->parts, g_array_unref);
     tc_recording_free(result->recording);
     if (!result->borrows_names) {
-        tc_codebook_free(result->code);
+        tc_code_index_free(result->code);
         tc_names_free(result->names);
     }
     tc_manifest_free(result->manifest);

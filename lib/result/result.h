@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/machine/profile.h"
-#include "lib/result/manifest.h"
-#include "lib/survey/samples.h"
+#include "lib/result/code_index.h"
+#include "lib/store/manifest.h"
 #include "lib/trace/recording.h"
 
 /* One rank of an MPI launch. */
@@ -26,7 +26,7 @@ typedef struct {
     gboolean has_manifest, running;
     TcNames *names;
     TcRecording *recording;
-    TcCodebook *code;
+    TcCodeIndex *code;
     TcSamples *samples;
     TcMachine *machine;  /* NULL if none was stored */
     GPtrArray *problems; /* a GError for each file that could not be read */
@@ -35,7 +35,7 @@ typedef struct {
     /* TcPart, or NULL unless this is a whole launch. Then all else is added up over the ranks, and
      * the manifest tells of the gravest ending. */
     GArray *parts;
-    gboolean borrows_names; /* and the code book, from its launch */
+    gboolean borrows_names; /* and the code index, from its launch */
 } TcResult;
 
 #define TC_RESULT_MACHINE_FILE "machine.xml"

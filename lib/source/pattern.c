@@ -1,24 +1,16 @@
 #include "lib/source/pattern.h"
 
-#ifndef PCRE2_CODE_UNIT_WIDTH
-#define PCRE2_CODE_UNIT_WIDTH 8
-#endif
-#include <pcre2.h>
-
 struct TcPattern {
-    pcre2_code *code;
-    pcre2_match_data *match;
+    GRegex *regex;
+    GMatchInfo *match;
 };
 
+/* Source need not be UTF-8, and GLib would check all of it again for each match. */
 TcPattern *tc_pattern_new(const char *expression)
 {
     TcPattern *pattern = g_new0(TcPattern, 1);
-    int problem;
-    PCRE2_SIZE where;
-    pattern->code =
-        pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED, 0, &problem, &where, NULL);
-    g_assert(pattern->code);
-    pattern->match = pcre2_match_data_create_from_pattern(pattern->code, NULL);
+    pattern->regex = g_regex_new(expression, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+    g_assert(pattern->regex);
     return pattern;
 }
 
@@ -26,19 +18,24 @@ void tc_pattern_free(TcPattern *pattern)
 {
     if (!pattern)
         return;
-    pcre2_match_data_free(pattern->match);
-    pcre2_code_free(pattern->code);
+    g_match_info_free(pattern->match);
+    g_regex_unref(pattern->regex);
     g_free(pattern);
 }
 
 gboolean tc_pattern_find(TcPattern *pattern, const char *subject, gsize length, gsize from)
 {
-    return pcre2_match(pattern->code, (PCRE2_SPTR)subject, length, from, 0, pattern->match, NULL) >
-           0;
+    g_clear_pointer(&pattern->match, g_match_info_free);
+    /* GLib's offsets are ints. */
+    return from <= G_MAXINT &&
+           g_regex_match_full(pattern->regex, subject, (gssize)MIN(length, G_MAXINT), (int)from, 0,
+                              &pattern->match, NULL);
 }
 
 TcSpan tc_pattern_group(const TcPattern *pattern, guint group)
 {
-    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(pattern->match) + 2 * (gsize)group;
-    return bounds[0] == PCRE2_UNSET ? (TcSpan){0, 0} : (TcSpan){bounds[0], bounds[1] - bounds[0]};
+    int start, end;
+    if (!g_match_info_fetch_pos(pattern->match, (int)group, &start, &end) || start < 0)
+        return (TcSpan){0, 0};
+    return (TcSpan){(gsize)start, (gsize)(end - start)};
 }

@@ -1,4 +1,4 @@
-/* A PCRE2 pattern over bytes, with its latest match. Private to lib/source. */
+/* A regular expression over bytes, with its latest match. Private to lib/source. */
 #pragma once
 
 #include <glib.h>

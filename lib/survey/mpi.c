@@ -5,7 +5,7 @@
 
 /* libmpi, libmpich, libmpifort and so on, but not the arithmetic of libmpir. A static library shows
  * only by the names that the standard reserves. */
-static gboolean is_mpi(const TcCode *code)
+static gboolean is_mpi(const TcSampledCode *code)
 {
     const char *file = strrchr(code->module->path, '/'), *name = code->function;
     return (file && g_str_has_prefix(file, "/libmpi") && !g_str_has_prefix(file, "/libmpir.")) ||

@@ -42,7 +42,7 @@ void tc_site_samples_free(TcSiteSamples *sorted)
     g_free(sorted);
 }
 
-static gboolean is_recorder(const TcCode *code)
+static gboolean is_recorder(const TcSampledCode *code)
 {
     const char *name = code->function ? code->function : "";
     return g_str_has_suffix(code->module->path, "/threadcast-recorder.so") ||
@@ -77,15 +77,16 @@ static guint64 copy_below(TcSiteSamples *sorted, const GArray *nodes, const char
     return count;
 }
 
-TcRoutines tc_routines_of(TcSiteSamples *sorted, const TcSite *site)
+TcSiteRoutines tc_site_routines(TcSiteSamples *sorted, const TcSite *site)
 {
     const GArray *nodes = g_hash_table_lookup(sorted->nodes, site);
     g_autoptr(TcSamples) inside = tc_samples_new();
     tc_samples_root(inside, (TcCallRoot){0});
     /* A site that is begun by a wrapper is in no one function. */
-    TcRoutines routines = {.samples = nodes && site->place->function
-                                          ? copy_below(sorted, nodes, site->place->function, inside)
-                                          : 0};
+    TcSiteRoutines routines = {.samples =
+                                   nodes && site->place->function
+                                       ? copy_below(sorted, nodes, site->place->function, inside)
+                                       : 0};
     if (nodes && !routines.samples)
         routines.samples = copy_below(sorted, nodes, NULL, inside);
     tc_samples_add_up(inside);

@@ -7,7 +7,7 @@
 typedef struct {
     GArray *times; /* TcCodeTime of functions, as shares of the site's samples */
     guint64 samples;
-} TcRoutines;
+} TcSiteRoutines;
 
 /* The samples, sorted by the sites that they were taken in. Both arguments must outlive it. */
 typedef struct TcSiteSamples TcSiteSamples;
@@ -15,4 +15,4 @@ TcSiteSamples *tc_site_samples_new(const TcSamples *samples, const TcRecording *
 void tc_site_samples_free(TcSiteSamples *sorted);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSiteSamples, tc_site_samples_free)
 
-TcRoutines tc_routines_of(TcSiteSamples *sorted, const TcSite *site);
+TcSiteRoutines tc_site_routines(TcSiteSamples *sorted, const TcSite *site);

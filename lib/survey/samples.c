@@ -31,7 +31,7 @@ void tc_samples_free(TcSamples *samples)
     g_free(samples);
 }
 
-guint tc_samples_child(TcSamples *samples, guint parent, const TcCode *code)
+guint tc_samples_child(TcSamples *samples, guint parent, const TcSampledCode *code)
 {
     gpointer key = GSIZE_TO_POINTER(((gsize)code->number << 32) +
                                     (guint32)(parent * 2654435761u + code->number));
@@ -77,7 +77,8 @@ static void add_activity(TcSamples *samples, enum trace_kind kind,
     g_array_index(samples->concurrency, double, counter->argument) += activity.seconds;
 }
 
-void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodebook *book)
+void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodeLookup lookup,
+                    gpointer data)
 {
     g_autoptr(TcTraceCatalog) catalog = tc_trace_catalog_new(image);
     guint count = image->lengths[TRACE_COUNTERS] / TRACE_COUNTER_RECORDS;
@@ -108,8 +109,8 @@ void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodebook *b
             /* One whose caller was lost to damage still counts for itself. */
             guint node = parent ? parent - 1 : tc_samples_root(samples, (TcCallRoot){0});
             const TcCodeAt *frame =
-                tc_codebook_at(book, g_hash_table_lookup(catalog->modules, GUINT_TO_POINTER(value)),
-                               values->stack.address);
+                lookup(data, g_hash_table_lookup(catalog->modules, GUINT_TO_POINTER(value)),
+                       values->stack.address);
             for (guint k = 0; k < frame->chain->len; k++)
                 node = tc_samples_child(samples, node, frame->chain->pdata[k]);
             callers[i] = tc_wait_descend(callers[i], frame);

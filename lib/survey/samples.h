@@ -4,8 +4,8 @@
 #include "lib/survey/waits.h"
 
 typedef struct {
-    const TcCode *code; /* NULL for a root */
-    guint parent;       /* its index, which is lower; a root is its own parent */
+    const TcSampledCode *code; /* NULL for a root */
+    guint parent;              /* its index, which is lower; a root is its own parent */
     guint root;
     double self, total; /* CPU seconds */
     double waited;
@@ -36,15 +36,16 @@ TcSamples *tc_samples_new(void);
 void tc_samples_free(TcSamples *samples);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSamples, tc_samples_free)
 
-/* `book` must outlive the samples, and learns the addresses that it did not know. */
-void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodebook *book);
+/* Adds the stacks of one trace. `data` is passed to `lookup`. */
+void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodeLookup lookup,
+                    gpointer data);
 
-/* Adds another rank's samples, which have the same code book. `roots` has the node of `samples` for
- * each of its roots. The timeline and the threads running at once stay those of the first. */
+/* Adds another rank's samples, which have the same code index. `roots` has the node of `samples`
+ * for each of its roots. The timeline and the threads running at once stay those of the first. */
 void tc_samples_absorb(TcSamples *samples, const TcSamples *other, const guint *roots);
 
 /* The index of `parent`'s child for `code`, which is added if need be. */
-guint tc_samples_child(TcSamples *samples, guint parent, const TcCode *code);
+guint tc_samples_child(TcSamples *samples, guint parent, const TcSampledCode *code);
 guint tc_samples_root(TcSamples *samples, TcCallRoot root);
 
 /* Works out each node's `total`. */

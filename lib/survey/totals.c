@@ -44,7 +44,7 @@ static Tally new_tally(void)
     return (Tally){g_array_new(FALSE, FALSE, sizeof(TcCodeTime)), g_hash_table_new(NULL, NULL)};
 }
 
-static TcCodeTime *time_of(Tally tally, const TcCode *code)
+static TcCodeTime *time_of(Tally tally, const TcSampledCode *code)
 {
     guint index = GPOINTER_TO_UINT(g_hash_table_lookup(tally.indexes, code));
     if (!index) {
@@ -86,7 +86,7 @@ GArray *tc_totals_by_code(const TcSamples *samples)
         const TcCallNode *node = tc_call_node(samples, i);
         if (!node->code)
             continue;
-        const TcCode *function = tc_call_node(samples, tc_function_node(samples, i))->code;
+        const TcSampledCode *function = tc_call_node(samples, tc_function_node(samples, i))->code;
         time_of(tally, node->code)->total += is_outermost(samples, node) ? node->total : 0;
         time_of(tally, node->code)->self += node->self;
         if (function && node->code->is_loop)
@@ -95,12 +95,12 @@ GArray *tc_totals_by_code(const TcSamples *samples)
     return ranked(tally);
 }
 
-GArray *tc_totals_by_caller(const TcSamples *samples, const TcCode *function)
+GArray *tc_totals_by_caller(const TcSamples *samples, const TcSampledCode *function)
 {
     Tally tally = new_tally();
     for (guint i = 0; i < samples->nodes->len; i++) {
         const TcCallNode *node = tc_call_node(samples, i);
-        const TcCode *caller =
+        const TcSampledCode *caller =
             node->code == function
                 ? tc_call_node(samples, tc_function_node(samples, node->parent))->code
                 : NULL;

@@ -4,12 +4,12 @@
 #include "lib/survey/samples.h"
 
 typedef struct {
-    const TcCode *code;
+    const TcSampledCode *code;
     /* A function's own time includes its loops'. A loop's leaves out the loops and calls in it. */
     double self, total;
 } TcCodeTime;
 
-typedef gboolean (*TcCodeTest)(const TcCode *code, gconstpointer data);
+typedef gboolean (*TcCodeTest)(const TcSampledCode *code, gconstpointer data);
 
 /* One tree for all threads, of the stacks that hold some code that passes `test`, which may be
  * NULL. The caller owns it. */
@@ -20,7 +20,7 @@ GArray *tc_totals_by_code(const TcSamples *samples);
 
 /* The same for the functions that call `function`, with the time that they spend in it as `total`.
  */
-GArray *tc_totals_by_caller(const TcSamples *samples, const TcCode *function);
+GArray *tc_totals_by_caller(const TcSamples *samples, const TcSampledCode *function);
 
 /* The index of the nearest node at or above this one that is a function or a root. */
 guint tc_function_node(const TcSamples *samples, guint index);

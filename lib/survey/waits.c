@@ -18,7 +18,7 @@ static gboolean is_system_header(const char *file)
 TcWait tc_wait_descend(TcWait wait, const TcCodeAt *frame)
 {
     for (guint i = 0; i < frame->chain->len; i++) {
-        const TcCode *code = frame->chain->pdata[i];
+        const TcSampledCode *code = frame->chain->pdata[i];
         if (code->is_loop)
             continue;
         if (!tc_code_module_is_system(code->module) && !is_system_header(code->file)) {

@@ -1,14 +1,15 @@
 /* Time spent waiting, by the user's call that waited and by kind. */
 #pragma once
 
-#include "lib/survey/codebook.h"
+#include "lib/survey/code.h"
 
 typedef struct {
-    const TcCode *caller; /* the innermost function that is not the system's, if there is one */
-    const char *file;     /* of its call */
+    const TcSampledCode
+        *caller;      /* the innermost function that is not the system's, if there is one */
+    const char *file; /* of its call */
     guint line;
-    const TcCode *called; /* the system's routine that it called; may be NULL */
-    enum trace_wait kind; /* TRACE_WAITS while it is not known */
+    const TcSampledCode *called; /* the system's routine that it called; may be NULL */
+    enum trace_wait kind;        /* TRACE_WAITS while it is not known */
     double seconds;
 } TcWait;
 

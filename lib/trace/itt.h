@@ -2,7 +2,7 @@
 #pragma once
 
 #include "annotate/itt-format.h"
-#include "lib/result/manifest.h"
+#include "lib/store/manifest.h"
 #include "lib/trace/thread.h"
 
 /* One that ran only while paused has a count of 0. */

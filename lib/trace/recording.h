@@ -1,8 +1,8 @@
 /* All the threads and processes of one run, added up. */
 #pragma once
 
-#include "lib/result/names.h"
 #include "lib/trace/itt.h"
+#include "lib/trace/names.h"
 #include "lib/trace/thread.h"
 
 /* A site's seconds on the ranks of an MPI launch that ran it. */

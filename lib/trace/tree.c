@@ -52,7 +52,7 @@ static void add_item(Builder *builder, const struct tcr_item *stored)
     /* Damage may leave children that do not fit their item. */
     double free_from = 0;
     for (guint i = first_child; i < builder->children->len; i++) {
-        TcNode *child = &g_array_index(builder->children, TcNode, i);
+        TcTraceNode *child = &g_array_index(builder->children, TcTraceNode, i);
         child->offset = fmax(free_from, fmin(child->offset, item.seconds - child->seconds));
         free_from = child->offset + child->seconds;
     }
@@ -78,10 +78,10 @@ static void close_node(Builder *builder, double offset, guint64 ticks)
         add_item(builder,
                  &(struct tcr_item){.kind = TRACE_OWN_CODE,
                                     .ticks = builder->items->len == open.first_item ? ticks : 0});
-    TcNode node = {.first_item = builder->tree->items->len,
-                   .item_count = builder->items->len - open.first_item,
-                   .offset = offset,
-                   .waits = open.waits};
+    TcTraceNode node = {.first_item = builder->tree->items->len,
+                        .item_count = builder->items->len - open.first_item,
+                        .offset = offset,
+                        .waits = open.waits};
     for (guint i = open.first_item; i < builder->items->len; i++) {
         const TcItem *item = &g_array_index(builder->items, TcItem, i);
         node.seconds += item->seconds + item->gaps;
@@ -100,12 +100,12 @@ static void open_node(Builder *builder, gboolean waits)
 TcTaskTree *tc_task_tree_read(const struct trace_record *records, gsize count, double tick_seconds)
 {
     TcTaskTree *tree = g_new0(TcTaskTree, 1);
-    tree->nodes = g_array_new(FALSE, FALSE, sizeof(TcNode));
+    tree->nodes = g_array_new(FALSE, FALSE, sizeof(TcTraceNode));
     tree->items = g_array_new(FALSE, FALSE, sizeof(TcItem));
     tree->locks = g_array_new(FALSE, FALSE, sizeof(TcLockUse));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OpenNode));
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(TcItem));
-    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(TcNode));
+    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(TcTraceNode));
     Builder builder = {tree, open, items, children, tick_seconds};
 
     struct tcr_item item;

@@ -36,7 +36,7 @@ typedef struct {
     double offset; /* into the item that it is nested in */
     double seconds;
     gboolean waits; /* for its tasks, at its end; only a site does */
-} TcNode;
+} TcTraceNode;
 
 /* A node comes after all that is nested in it, so the root is last. */
 typedef struct {
@@ -50,7 +50,7 @@ TcTaskTree *tc_task_tree_read(const struct trace_record *records, gsize count, d
 void tc_task_tree_free(TcTaskTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcTaskTree, tc_task_tree_free)
 
-#define tc_tree_node(tree, index) (&g_array_index((tree)->nodes, TcNode, (index)))
+#define tc_tree_node(tree, index) (&g_array_index((tree)->nodes, TcTraceNode, (index)))
 #define tc_tree_item(tree, index) (&g_array_index((tree)->items, TcItem, (index)))
 #define tc_tree_lock(tree, index) (&g_array_index((tree)->locks, TcLockUse, (index)))
 #define tc_tree_root(tree) tc_tree_node(tree, (tree)->nodes->len - 1)

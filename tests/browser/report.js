@@ -63,8 +63,8 @@ const textOf = async (page, selector) => (await page.locator(selector).textConte
 /** @type {(page: Page) => Promise<string[]>} */
 const lanesOf = (page) => page.locator(".lane title").allTextContents();
 
-/** @type {(lane: string, doing: string) => number} */
-const percentOf = (lane, doing) => Number(lane.match(`${doing} (\\d+)%`)?.[1] ?? 0);
+/** @type {(lane: string, state: string) => number} */
+const percentOf = (lane, state) => Number(lane.match(`${state} (\\d+)%`)?.[1] ?? 0);
 
 /**
  * @param {Page} page
@@ -95,6 +95,14 @@ await check("it opens with the answer", "report", async (page) => {
   assertShows(await textOf(page, "h1 em"), gain?.speedup ?? 0);
   assert.match(await textOf(page, ".to-thread"), /ramp/);
   assert.match(await textOf(page, ".blockers"), /queuelocks/);
+});
+
+await check("its headline is the text report's, to the digit", "report", async (page) => {
+  const text = readFileSync("best.txt", "utf8").replace(/\s+/g, " ");
+  const [, sentence, range, assurance] = text.match(/^(.*?) \((.*?)\)\. (.*?\.) /) ?? [];
+  assert.equal((await textOf(page, "h1")).replace("×", "x"), `${sentence}.`);
+  const lead = (await textOf(page, ".lead")).replaceAll("×", "x");
+  assert.ok(lead.includes(range) && lead.endsWith(assurance), lead);
 });
 
 for (const schedule of ["best", "static", "static,1", "dynamic", "dynamic,16", "guided", "tasks"])
@@ -146,7 +154,7 @@ await check("measured points stand beside the prediction", "report", async (page
 });
 
 await check(
-  "the source is the one that ran, and the directive is copied",
+  "the source is the one that ran, and an unchecked site is offered no directive",
   "report",
   async (page) => {
     await chooseSite(page, "ramp");
@@ -155,13 +163,9 @@ await check(
     assert.deepEqual([marked.length, marked[0]], [3, `${line}    ANNOTATE_SITE_BEGIN(ramp);`]);
     assert.match(await textOf(page, ".routines"), /work/);
     assert.ok(await page.locator("#source-notice").isVisible());
-    await page.selectOption("#schedule", "dynamic,16");
-    await page.locator(".directive").getByRole("button", { name: "Copy" }).click();
-    await page.getByText("Copied").waitFor();
-    const copied = await page.evaluate(() => navigator.clipboard.readText());
-    assert.match(copied, /^#pragma omp parallel for .*schedule\(dynamic,16\)/);
+    assert.doesNotMatch(await textOf(page, ".directive"), /omp/);
+    assert.match(await textOf(page, ".directive"), /threadcast dependencies/);
   },
-  { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
 await check("names and source stay text", "report", async (page) => {
@@ -301,12 +305,21 @@ if (existsSync("checked.html")) {
     "checked",
     async (page) => {
       await chooseSite(page, "ramp");
-      await page.selectOption("#schedule", "guided");
+      for (const schedule of ["static", "static,1", "dynamic", "dynamic,16", "guided"]) {
+        await page.selectOption("#schedule", schedule);
+        assert.equal(
+          await textOf(page, ".directive pre"),
+          `#pragma omp parallel for reduction(+:total) schedule(${schedule})`,
+        );
+      }
+      await page.locator(".directive").getByRole("button", { name: "Copy" }).click();
+      await page.getByText("Copied").waitFor();
       assert.equal(
-        await textOf(page, ".directive pre"),
-        "#pragma omp parallel for reduction(+:total) schedule(guided)",
+        await page.evaluate(() => navigator.clipboard.readText()),
+        `${await textOf(page, ".directive pre")}\n`,
       );
     },
+    { permissions: ["clipboard-read", "clipboard-write"] },
   );
 
   await check("a check with no prediction is shown by itself", "check-alone", async (page) => {

@@ -15,9 +15,9 @@ static void report(const TcTraceImage *image)
     result->recording = tc_recording_new();
     result->problems = g_ptr_array_new();
     result->seconds = 1;
-    result->code = tc_codebook_new(tc_names_search(result->names));
+    result->code = tc_code_index_new(tc_names_search(result->names));
     result->samples = tc_samples_new();
-    tc_samples_add(result->samples, image, result->code);
+    tc_code_index_resolve(result->code, image, result->samples);
     tc_recording_add(result->recording, image, result->names);
 
     g_autoptr(TcMachine) machine = tc_machine_built_in();
@@ -26,7 +26,7 @@ static void report(const TcTraceImage *image)
     const TcQuestion question = {.machine = machine,
                                  .runtime = image->lengths[TRACE_ARCHIVE] % TC_RUNTIMES,
                                  .threads = threads};
-    g_autoptr(json_t) document = tc_suitability_report(result, &question, NULL);
+    g_autoptr(TcReport) document = tc_suitability_report(result, &question, NULL);
     g_free(tc_render(document, (TcRendering){.format = TC_FORMAT_TEXT}));
 }
 

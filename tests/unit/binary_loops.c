@@ -27,10 +27,10 @@ static char *depths(guint machine, const char *bytes, gsize size, gsize code_siz
         TcInstruction *call = &g_array_index(instructions, TcInstruction, i);
         call->never_returns = call->step == TC_STEP_CALL && !calls_return;
     }
-    g_autoptr(TcLoops) loops = tc_loops_find(instructions, 0, read_bytes, image);
+    g_autoptr(TcBinaryLoops) loops = tc_binary_loops_find(instructions, 0, read_bytes, image);
     char *digits = g_strnfill(instructions->len, '0');
     for (guint i = 0; i < instructions->len; i++)
-        for (const TcLoop *loop = loops->innermost[i]; loop; loop = loop->parent)
+        for (const TcBinaryLoop *loop = loops->innermost[i]; loop; loop = loop->parent)
             digits[i]++;
     return digits;
 }

@@ -1,7 +1,7 @@
 /* Cases whose answer can be worked out by hand. */
 #include "tests/unit/synthetic.h"
 
-#include "lib/model/dealer.h"
+#include "lib/model/chunk_dispatch.h"
 #include "lib/model/groups.h"
 
 #include <criterion/criterion.h>
@@ -183,12 +183,13 @@ static char *chunks_dealt(const char *schedule, TcRuntime runtime, guint tasks, 
                           gboolean in_turn)
 {
     g_autoptr(TcTaskTree) tree = equal_tasks(tasks, 1);
-    g_autoptr(TcLoop) loop = tc_loop_new(tree);
+    g_autoptr(TcLoopCosts) loop = tc_loop_costs_new(tree);
     TcReplay replay = synthetic_replay(schedule, runtime, threads);
-    g_autoptr(TcDealer) dealer = tc_dealer_new(loop, &replay);
+    g_autoptr(TcChunkDispatch) dispatch = tc_chunk_dispatch_new(loop, &replay);
     GString *text = g_string_new(NULL);
-    TcDeal deal;
-    for (guint turn = 0; tc_dealer_next(dealer, in_turn ? turn % threads : 0, &deal); turn++)
+    TcDispatchedChunk deal;
+    for (guint turn = 0; tc_chunk_dispatch_next(dispatch, in_turn ? turn % threads : 0, &deal);
+         turn++)
         g_string_append_printf(text, "%u+%u ", (guint)deal.first, (guint)(deal.end - deal.first));
     return g_string_free(text, FALSE);
 }
@@ -196,17 +197,17 @@ static char *chunks_dealt(const char *schedule, TcRuntime runtime, guint tasks, 
 Test(closed_forms, libomp_steals_for_clang_and_counts_for_gcc_each_at_its_own_cost)
 {
     g_autoptr(TcTaskTree) tree = equal_tasks(16, 1);
-    g_autoptr(TcLoop) loop = tc_loop_new(tree);
+    g_autoptr(TcLoopCosts) loop = tc_loop_costs_new(tree);
     TcReplay replay = synthetic_replay("dynamic", TC_LIBOMP, 2);
     replay.costs = (TcCosts){.threads = 2, .chunk = 1, .shared_chunk = 2, .own_chunk = 4};
-    TcDeal deal;
-    g_autoptr(TcDealer) stealing = tc_dealer_new(loop, &replay);
-    cr_assert(tc_dealer_next(stealing, 1, &deal));
+    TcDispatchedChunk deal;
+    g_autoptr(TcChunkDispatch) stealing = tc_chunk_dispatch_new(loop, &replay);
+    cr_assert(tc_chunk_dispatch_next(stealing, 1, &deal));
     cr_expect(deal.first == 8 && deal.cost == 4 && deal.shared == 0);
 
     replay.built_by_gcc = TRUE;
-    g_autoptr(TcDealer) counting = tc_dealer_new(loop, &replay);
-    cr_assert(tc_dealer_next(counting, 1, &deal));
+    g_autoptr(TcChunkDispatch) counting = tc_chunk_dispatch_new(loop, &replay);
+    cr_assert(tc_chunk_dispatch_next(counting, 1, &deal));
     cr_expect(deal.first == 0 && deal.cost == 1 && deal.shared == 2);
 }
 

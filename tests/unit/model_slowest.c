@@ -3,22 +3,23 @@
 #include <criterion/criterion.h>
 
 /* Adds a rank that runs for 10 s, of which `saved` would go with threads. */
-static void add(TcSlowest *slowest, guint rank, double mpi_seconds, double saved)
+static void add(TcSlowestRank *slowest, guint rank, double mpi_seconds, double saved)
 {
     double speedup = 10 / (10 - saved);
-    tc_slowest_add(slowest, &(TcRankForecast){rank, 10, mpi_seconds, {speedup, speedup, speedup}});
+    tc_slowest_rank_add(slowest,
+                        &(TcRankForecast){rank, 10, mpi_seconds, {speedup, speedup, speedup}});
 }
 
-static double gain(const TcSlowest *slowest)
+static double gain(const TcSlowestRank *slowest)
 {
     double speedup[TC_ESTIMATES];
-    tc_slowest_speedup(slowest, speedup);
+    tc_slowest_rank_speedup(slowest, speedup);
     return speedup[TC_LIKELY];
 }
 
 Test(slowest, waiting_for_the_busiest_rank_shrinks_but_its_own_time_in_mpi_does_not)
 {
-    TcSlowest slowest = {0};
+    TcSlowestRank slowest = {0};
     add(&slowest, 0, 10, 0);
     add(&slowest, 1, 2, 6);
     add(&slowest, 2, 6, 3);
@@ -28,7 +29,7 @@ Test(slowest, waiting_for_the_busiest_rank_shrinks_but_its_own_time_in_mpi_does_
 
 Test(slowest, a_rank_that_cannot_be_threaded_becomes_the_slowest)
 {
-    TcSlowest slowest = {0};
+    TcSlowestRank slowest = {0};
     add(&slowest, 0, 2, 6);
     add(&slowest, 1, 4, 0);
     cr_expect_float_eq(gain(&slowest), 10.0 / (2 + 6), 1e-9);

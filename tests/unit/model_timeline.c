@@ -30,12 +30,12 @@ static TcSketch sketch_of(const TcTaskTree *tree, TcReplay replay, guint most_st
 }
 
 /* In lanes. */
-static double drawn(const TcSketch *sketch, TcDoing doing)
+static double drawn(const TcSketch *sketch, TcThreadState state)
 {
     double length = 0;
     for (guint i = 0; i < sketch->strokes->len; i++) {
         const TcStroke *stroke = &g_array_index(sketch->strokes, TcStroke, i);
-        length += stroke->doing == doing ? stroke->length : 0;
+        length += stroke->state == state ? stroke->length : 0;
     }
     return length / TC_LANE_LENGTH;
 }
@@ -53,10 +53,11 @@ Test(timeline, adds_up_to_the_outcome_however_coarse)
         TcSketch sketch = sketch_of(i / 2 % 2 ? uneven : locked, replay, most, &outcome);
         cr_expect(sketch.strokes->len <= most);
         cr_expect_float_eq(sketch.seconds, outcome.seconds, TICK);
-        cr_expect_float_eq(drawn(&sketch, TC_DOING_TASKS), outcome.work / outcome.seconds, 0.004);
-        cr_expect_float_eq(drawn(&sketch, TC_DOING_LOCKS),
+        cr_expect_float_eq(drawn(&sketch, TC_THREAD_IN_TASKS), outcome.work / outcome.seconds,
+                           0.004);
+        cr_expect_float_eq(drawn(&sketch, TC_THREAD_IN_LOCKS),
                            outcome.losses[TC_LOSS_LOCKS] / outcome.seconds, 0.004);
-        cr_expect_float_eq(drawn(&sketch, TC_DOING_OVERHEAD),
+        cr_expect_float_eq(drawn(&sketch, TC_THREAD_IN_OVERHEAD),
                            outcome.losses[TC_LOSS_OVERHEAD] / outcome.seconds, 0.004);
         tc_sketch_clear(&sketch);
     }
@@ -67,10 +68,10 @@ Test(timeline, shows_who_idles_and_when)
     g_autoptr(TcTaskTree) tree = ramp(2);
     TcOutcome outcome;
     TcSketch sketch = sketch_of(tree, synthetic_replay("static", TC_LIBGOMP, 3), 1000, &outcome);
-    const TcStroke expected[] = {{0, TC_DOING_TASKS, 500},
-                                 {0, TC_DOING_NOTHING, 500},
-                                 {1, TC_DOING_TASKS, 1000},
-                                 {2, TC_DOING_NOTHING, 1000}};
+    const TcStroke expected[] = {{0, TC_THREAD_IN_TASKS, 500},
+                                 {0, TC_THREAD_IDLE, 500},
+                                 {1, TC_THREAD_IN_TASKS, 1000},
+                                 {2, TC_THREAD_IDLE, 1000}};
     cr_assert_eq(sketch.strokes->len, G_N_ELEMENTS(expected));
     cr_expect_arr_eq(sketch.strokes->data, expected, sizeof expected);
     tc_sketch_clear(&sketch);
@@ -96,7 +97,7 @@ Test(timeline, keeps_the_one_straggler_of_a_large_team)
 Test(task_times, are_exact_when_each_task_has_a_bar)
 {
     g_autoptr(TcTaskTree) tree = ramp(10);
-    g_autoptr(TcLoop) loop = tc_loop_new(tree);
+    g_autoptr(TcLoopCosts) loop = tc_loop_costs_new(tree);
     TcTaskTimes times = tc_task_times_of(loop, 128);
     cr_assert_eq(times.bars->len, 10);
     for (guint i = 0; i < 10; i++) {
@@ -114,7 +115,7 @@ Test(task_times, keep_a_rare_long_task_in_its_place)
     synthetic_tasks(records, 1, 1001000);
     synthetic_tasks(records, 2749, 1000);
     g_autoptr(TcTaskTree) tree = synthetic_tree(records);
-    g_autoptr(TcLoop) loop = tc_loop_new(tree);
+    g_autoptr(TcLoopCosts) loop = tc_loop_costs_new(tree);
     TcTaskTimes times = tc_task_times_of(loop, 10);
     for (guint i = 0; i < 10; i++) {
         const TcBar *bar = &g_array_index(times.bars, TcBar, i);

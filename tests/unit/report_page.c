@@ -1,5 +1,5 @@
+#include "lib/base/words.h"
 #include "lib/report/table.h"
-#include "lib/report/words.h"
 
 #include <criterion/criterion.h>
 

@@ -1,3 +1,4 @@
+#include "lib/report/document.h"
 #include "lib/report/redact.h"
 
 #include <criterion/criterion.h>

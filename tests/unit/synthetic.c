@@ -66,7 +66,7 @@ TcReplay synthetic_replay(const char *schedule, TcRuntime runtime, guint threads
 {
     TcReplay replay = {
         .runtime = runtime, .costs.threads = threads, .slowdown = 1, .exact_steps = 1 << 20};
-    gboolean valid = tc_schedule_parse(schedule, &replay.schedule, NULL);
+    gboolean valid = tc_schedule_parse(schedule, &replay.schedule);
     g_assert(valid);
     return replay;
 }
@@ -78,7 +78,7 @@ TcOutcome synthetic_run(const TcTaskTree *tree, TcReplay replay)
             tc_task_graph_new(tree, MAX(replay.exact_steps, 64 * replay.costs.threads));
         return tc_task_replay(graph, &replay);
     }
-    g_autoptr(TcLoop) loop = tc_loop_new(tree);
+    g_autoptr(TcLoopCosts) loop = tc_loop_costs_new(tree);
     return tc_loop_replay(loop, &replay);
 }
 

@@ -72,7 +72,7 @@ function footer() {
     allReports().map(
       ({ report, run }) =>
         run &&
-        note(tag("strong", report), " ", tag("code", commandOf(run)), [
+        note(tag("strong", report), " ", tag("code", run.command_line), [
           " ",
           endingOf(run),
           run.host && ` on ${run.host}`,

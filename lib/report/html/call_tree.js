@@ -52,8 +52,8 @@ function treeBranch({ code, children }) {
     tag(`span.name.${codeKind(code)}-text`, codeName(code)),
     code.name !== undefined &&
       tag("span.minor", code.file ? placeTag(code) : tag("span.place", baseName(code.module))),
-    tag("span.number.self", percent(code.self_share, 1)),
-    meter(code.total_share, percent(code.total_share, 1)),
+    tag("span.number.self", finePercent(code.self_share)),
+    meter(code.total_share, finePercent(code.total_share)),
   ];
   if (!children.length) return tag("div.row.leaf", row);
   return html(
@@ -98,7 +98,7 @@ function flameCard(roots) {
   /** @type {(node: CallNode, above: Content) => HTMLElement} */
   const pile = (node, above) => {
     const { code } = node;
-    const title = `${codeName(code)}: ${percent(code.total_share, 1)}, ${duration(code.total_seconds)}`;
+    const title = `${codeName(code)}: ${finePercent(code.total_share)}, ${duration(code.total_seconds)}`;
     const frame = button(`button.${codeKind(code)}`, { title }, () => zoom(node), codeName(code));
     frames.set(node, frame);
     return tag("div.pile", frame, tag("div.level", above));

@@ -86,7 +86,7 @@ function speedupChart(curve, measurements) {
   const measuredPoint = (point) =>
     placed(
       html("span.point.measured", {
-        title: `measured on ${counted(point.threads, "thread")}: ${point.measured.toFixed(2)}×`,
+        title: `measured on ${counted(point.threads, "thread")}: ${measuredTimes(point.measured)}`,
       }),
       { left: x(point.threads), bottom: y(point.measured) },
     );
@@ -141,13 +141,19 @@ function roundTicks(most, label, least = 0) {
   ]);
 }
 
-/** @type {(seconds: number) => string} */
-const roundDuration = (seconds) => duration(seconds).replace(/\.0+(?=\s)|(?<=\.\d)0(?=\s)/, "");
+const ENGINEERING = new Intl.NumberFormat("en-US", { notation: "engineering" });
+
+/** The label of a tick. @param {number} seconds */
+function roundDuration(seconds) {
+  const [digits, power] = ENGINEERING.format(seconds).split("E");
+  const prefix = { "-3": "m", "-6": "µ", "-9": "n", "-12": "p" }[power];
+  return prefix ? `${digits}\u00a0${prefix}s` : `${counted(seconds)}\u00a0s`;
+}
 
 const COMPACT_NUMBERS = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /** @param {TaskTimes} iterations */
-function taskTimeChart({ tasks, unit_seconds, mean, longest }) {
+function taskTimeChart({ tasks, longest_seconds, unit_seconds, mean, longest }) {
   const most = 1.05 * Math.max(...longest);
   /** @type {(heights: number[]) => string} */
   const bars = (heights) =>
@@ -162,7 +168,7 @@ function taskTimeChart({ tasks, unit_seconds, mean, longest }) {
   const grouped = mean.length < tasks;
   return [
     chart({
-      label: `Task time by iteration, at most ${duration(Math.max(...longest) * unit_seconds)}`,
+      label: `Task time by iteration, at most ${duration(longest_seconds)}`,
       x: roundTicks(tasks, tasks < 10000 ? counted : COMPACT_NUMBERS.format, 1),
       y: roundTicks(most * unit_seconds, roundDuration),
       xTitle: "iteration",
@@ -182,7 +188,7 @@ function taskTimeChart({ tasks, unit_seconds, mean, longest }) {
 const LANE_LENGTH = 1000;
 
 /** By their letters in a timeline's lanes. @type {Record<string, string[]>} */
-const DOINGS = {
+const THREAD_STATES = {
   t: ["work", "tasks"],
   s: ["serial", "serial code"],
   o: ["overhead", "overhead"],
@@ -198,31 +204,35 @@ function timelineChart(timeline, threads) {
   const lanes = timeline.lanes.split(" ").map((lane) => lane.split(":"));
   const height = 1000 / lanes.length;
   const shapes = lanes.map(([thread, text], row) => {
-    const strokes = [...text.matchAll(/([a-z])(\d+)/g)].map(([, doing, length]) => ({
-      doing,
+    const strokes = [...text.matchAll(/([a-z])(\d+)/g)].map(([, state, length]) => ({
+      state,
       length: Number(length),
     }));
     const drawn = strokes.reduce((sum, stroke) => sum + stroke.length, 0);
     const whole = Math.max(drawn, LANE_LENGTH);
-    if (drawn < whole) strokes.push({ doing: "i", length: whole - drawn });
+    if (drawn < whole) strokes.push({ state: "i", length: whole - drawn });
     /** @type {Map<string, {outline: string, share: number}>} */
     const kinds = new Map();
     let at = 0;
-    for (const { doing, length } of strokes) {
-      const { outline, share } = kinds.get(doing) ?? { outline: "", share: 0 };
+    for (const { state, length } of strokes) {
+      const { outline, share } = kinds.get(state) ?? { outline: "", share: 0 };
       const width = (1000 * length) / whole;
-      kinds.set(doing, {
+      kinds.set(state, {
         outline: `${outline}M${at},${(row + 0.1) * height}h${width}v${0.8 * height}h${-width}z`,
         share: share + length / whole,
       });
       at += width;
     }
-    const shares = [...kinds].map(([doing, kind]) => `${DOINGS[doing][1]} ${percent(kind.share)}`);
+    const shares = [...kinds].map(
+      ([state, kind]) => `${THREAD_STATES[state][1]} ${percent(kind.share)}`,
+    );
     return svg(
       "g",
       { class: "lane" },
       svg("title", {}, `thread ${thread}: ${shares.join(", ")}`),
-      [...kinds].map(([doing, kind]) => svg("path", { class: DOINGS[doing][0], d: kind.outline })),
+      [...kinds].map(([state, kind]) =>
+        svg("path", { class: THREAD_STATES[state][0], d: kind.outline }),
+      ),
     );
   });
   const picture = chart({
@@ -237,8 +247,8 @@ function timelineChart(timeline, threads) {
   });
   picture.classList.add("timeline");
   picture.style.setProperty("--lanes", `${lanes.length}`);
-  const seen = Object.keys(DOINGS).filter((letter) => `${timeline.lanes}i`.includes(letter));
-  return [picture, legend(seen.map((letter) => DOINGS[letter]))];
+  const seen = Object.keys(THREAD_STATES).filter((letter) => `${timeline.lanes}i`.includes(letter));
+  return [picture, legend(seen.map((letter) => THREAD_STATES[letter]))];
 }
 
 /** @param {Prediction[]} curve */

@@ -1,37 +1,15 @@
 // The lines to paste into a site.
 
-/** Of fixed-form Fortran, and so safe in any source. */
-const DIRECTIVE_COLUMNS = 72;
-
-/**
- * @param {string} directive of a loop, as the check wrote it: with any schedule last
- * @param {string} schedule
- * @param {Place} place
- */
-function withSchedule(directive, schedule, place) {
-  const bare = directive.replace(/( [\\&])?(\n(!\$omp&)?)? +schedule\([^)]*\)$/, "");
-  const clause = ` schedule(${schedule})`;
-  if (
-    !bare.startsWith("!") ||
-    bare.length - bare.lastIndexOf("\n") - 1 + clause.length <= DIRECTIVE_COLUMNS
-  )
-    return bare + clause;
-  return `${bare}${/\.(f|for|ftn|fpp|f77)$/i.test(place.file ?? "") ? "" : " &"}\n!$omp&${clause}`;
-}
-
 /**
  * @param {CheckedSite} check
- * @param {string} [schedule] to put in its loop directive
+ * @param {Site} [site] whose schedule on show the directive is to have
  */
-function checkedDirective(check, schedule) {
+function checkedDirective(check, site) {
   const { directive, task_directive: task, edits = [] } = check;
+  const schedule = site && predictionOf(site).schedule;
+  const scheduled = site?.directives?.find((each) => each.schedule === schedule)?.directive;
   /** @type {(text: string) => HTMLElement} */
-  const paste = (text) =>
-    copyable(
-      text === directive && !task && schedule && schedule !== "tasks"
-        ? withSchedule(text, schedule, check)
-        : text,
-    );
+  const paste = (text) => copyable(text === directive && scheduled ? scheduled : text);
   /** @type {(edit: Edit) => string} */
   const placeOf = (edit) =>
     `${edit.before_line ? "Before" : "After"} ${where({ file: edit.file, line: edit.before_line ?? edit.after_line })}`;
@@ -51,29 +29,12 @@ function checkedDirective(check, schedule) {
   ];
 }
 
-/** @param {Site} site */
-function uncheckedDirective(site) {
-  const { schedule } = predictionOf(site);
-  const isFortran = /\.(f|for|ftn|fpp|f\d\d)$/i.test(site.file ?? "");
-  const [opening, loop] = isFortran ? ["!$omp", "do"] : ["#pragma omp", "for"];
-  const reason = site.dependences?.reason;
-  return [
-    schedule === "tasks"
-      ? [
-          copyable(`${opening} parallel\n${opening} single`),
-          note(
-            "That goes around the outermost call. Make each task an OpenMP task, and end the site with a taskwait.",
-          ),
-        ]
-      : copyable(`${opening} parallel ${loop} schedule(${schedule})`),
-    note(
-      "Its dependences are not checked, so it may need private or reduction clauses, or be wrong to thread.",
-      !reason && [" Run ", tag("code", "threadcast dependencies"), " first."],
-    ),
-    site.lock_share > 0 &&
-      note("Each annotated lock has to become a critical section or an OpenMP lock."),
-  ];
-}
+/** @type {(site: Site) => Content} */
+const uncheckedNote = (site) =>
+  note(
+    "There is none until its dependences have been checked.",
+    !site.dependences?.reason && [" Run ", tag("code", "threadcast dependencies"), "."],
+  );
 
 /** @param {Site} site */
 function directiveCard(site) {
@@ -89,9 +50,7 @@ function directiveCard(site) {
   return card(
     "directive.wide",
     "Directive",
-    check && verdict !== "not-checked"
-      ? checkedDirective(check, predictionOf(site).schedule)
-      : uncheckedDirective(site),
+    check && verdict !== "not-checked" ? checkedDirective(check, site) : uncheckedNote(site),
     !isThreaded(site) && note(adviceSentence(site)),
   );
 }

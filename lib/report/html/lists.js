@@ -7,11 +7,7 @@ function verifySection() {
   if (!rows.length) return null;
   /** @typedef {(typeof rows)[number]} Row */
   /** @type {(speedup: number | undefined) => string} */
-  const exact = (speedup) => (speedup ? `${speedup.toFixed(2)}×` : "");
-  // No range goes above the number of threads.
-  /** @type {(row: Row) => boolean} */
-  const isInRange = ({ low = 0, high = 0, measured, threads }) =>
-    low <= measured && Math.min(measured, threads) <= high;
+  const exact = (speedup) => (speedup ? measuredTimes(speedup) : "");
   /** @type {Column<Row>[]} */
   const columns = [
     nameColumn("Site", (row) => row.name),
@@ -31,10 +27,7 @@ function verifySection() {
       value: (row) => Math.abs(row.error ?? 0),
       show: (row) =>
         typeof row.error === "number" &&
-        badge(
-          isInRange(row) ? "good" : "warn",
-          `${row.error < 0 ? "−" : "+"}${Math.round(100 * Math.abs(row.error))}%`,
-        ),
+        badge(row.in_range ? "good" : "warn", figure("error", row.error).replace("-", "−")),
     },
   ];
   const compared = rows.filter((row) => row.predicted);
@@ -43,7 +36,7 @@ function verifySection() {
     "Measured",
     note(
       compared.length > 0 &&
-        `${compared.filter(isInRange).length} of ${compared.length} measured speedups lie in the predicted range. `,
+        `${compared.filter((row) => row.in_range).length} of ${compared.length} measured speedups lie in the predicted range. `,
       "They are relative to the threaded program on one thread, so a site that was left serial measures 1.",
     ),
     tag("div.card.flush", table("Measured speedups", columns, rows)),
@@ -91,7 +84,7 @@ function tasksSection() {
     nameColumn("Domain", (row) => row.domain || "(unnamed)"),
     numberColumn("Count", (row) => row.count, counted),
     numberColumn("Wall time", (row) => row.seconds, duration),
-    numberColumn("Mean", (row) => row.seconds / row.count, duration),
+    numberColumn("Mean", (row) => row.mean_seconds, duration),
   ];
   /** @type {Column<IttTask>[]} */
   const taskColumns = [

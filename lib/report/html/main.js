@@ -103,7 +103,7 @@ function drawPage() {
     tag(
       "header.masthead",
       tag("span.brand", tag("span.logo", tag("i"), tag("i"), tag("i")), "threadcast"),
-      tag("code", run && commandOf(run)),
+      tag("code", run?.command_line),
       themeControl(),
     ),
     tag(

@@ -2,6 +2,8 @@
 
 type Loss = "imbalance" | "overhead" | "locks" | "memory" | "serial" | "task-count";
 type Verdict = "independent" | "needs-clauses" | "dependent" | "not-checked";
+type FigureKind =
+  "speedup" | "measured" | "percent" | "fine_percent" | "error" | "duration" | "traffic";
 
 interface Place {
   file?: string | null;
@@ -19,6 +21,7 @@ interface Diagnosis extends Place {
 
 interface Run {
   command: string[];
+  command_line: string;
   date: string | null;
   host: string | null;
   ending: string;
@@ -50,7 +53,17 @@ interface Gain {
   low: number;
   high: number;
   extrapolated: boolean;
-  unchecked_share?: number;
+}
+
+type Blocker =
+  { kind: "dependent" | "loss"; site: number } | { kind: "serial"; share: number; ceiling: number };
+
+interface Answer {
+  opening: string;
+  threads: string;
+  assurance: string | null;
+  blockers: Blocker[];
+  omitted_blockers: number;
 }
 
 interface Prediction extends Gain {
@@ -76,6 +89,7 @@ interface Routine {
 interface TaskTimes {
   tasks: number;
   seconds: number;
+  longest_seconds: number;
   unit_seconds: number;
   mean: number[];
   longest: number[];
@@ -107,6 +121,7 @@ interface Site extends Place, Predicted<Prediction> {
   samples: number;
   sampling_refused?: string;
   dependences?: CheckedSite;
+  directives?: { schedule: string; directive: string }[];
   excerpt?: { line: number; source?: string; cut?: boolean };
   iterations?: TaskTimes | null;
   ranks?: { count: number; least_seconds: number; most_seconds: number };
@@ -120,7 +135,7 @@ interface Suitability extends AnyReport {
     focus_threads: number;
     machine: { name: string; date: string | null; cores: number; caveat: string | null };
   };
-  program: Predicted<Gain> & { seconds: number };
+  program: Predicted<Gain & { answer: Answer }> & { seconds: number };
   sites: Site[];
 }
 
@@ -132,6 +147,7 @@ interface Measurement {
   low?: number;
   high?: number;
   error?: number;
+  in_range: boolean;
   schedule?: string;
 }
 
@@ -227,6 +243,7 @@ interface IttTask {
   domain: string;
   count: number;
   seconds: number;
+  mean_seconds: number;
   cpu_seconds: number;
 }
 
@@ -234,6 +251,7 @@ interface IttFrames {
   domain: string;
   count: number;
   seconds: number;
+  mean_seconds: number;
   percentiles: Record<string, number>;
 }
 
@@ -245,6 +263,8 @@ interface Annotation extends Place {
 interface Project extends AnyReport {
   contains_source: boolean;
   redacted: boolean;
+  figures: Record<FigureKind, { from: number[]; texts: string[] }>;
+  summary?: string[];
   suitability?: Suitability;
   survey?: Survey;
   verify?: AnyReport & { sites: MeasuredSite[] };

@@ -20,10 +20,7 @@ function readProject() {
     const names = shapes[value[0] - 1];
     return names ? Object.fromEntries(parts.map((part, i) => [names[i], part])) : parts;
   };
-  const root = /** @type {Project} */ (unpack(data.root));
-  return root.report === "project"
-    ? root
-    : { ...root, report: "project", run: undefined, [root.report]: root };
+  return /** @type {Project} */ (unpack(data.root));
 }
 
 const project = readProject();

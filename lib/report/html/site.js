@@ -38,7 +38,7 @@ function siteFacts(site) {
     ["Serial time", duration(site.serial_seconds), `${percent(site.share)} of the run`],
     ["Tasks", counted(site.tasks), `in ${counted(site.instances, "instance")}`],
     ["Mean task", duration(task.mean), `at most ${duration(task.longest)}`],
-    ...(traffic ? [["Memory", `${(traffic / 1e9).toFixed(1)} GB/s`, "on one thread"]] : []),
+    ...(traffic ? [["Memory", figure("traffic", traffic), "on one thread"]] : []),
   ];
   return tag(
     "dl.facts",

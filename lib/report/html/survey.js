@@ -6,16 +6,8 @@ function codeCard(title, rows, omitted) {
   const columns = [
     nameColumn("Function", (code) => code.name ?? code.function ?? ""),
     { ...WHERE_COLUMN, minor: title !== "Loops" },
-    numberColumn(
-      "Self",
-      (code) => code.self_share,
-      (share) => percent(share, 1),
-    ),
-    numberColumn(
-      "Total",
-      (code) => code.total_share,
-      (share) => percent(share, 1),
-    ),
+    numberColumn("Self", (code) => code.self_share, finePercent),
+    numberColumn("Total", (code) => code.total_share, finePercent),
   ];
   return (
     rows.length > 0 &&

@@ -1,4 +1,4 @@
-// Numbers and names as people read them, rounded as the text report rounds them.
+// Numbers and names as people read them.
 
 /** @type {Record<Loss, {label: string, meaning: string, remedy: string}>} */
 const LOSSES = {
@@ -43,33 +43,40 @@ const VERDICTS = {
   "not-checked": { label: "not checked", tone: "plain" },
 };
 
-/** @param {number} speedup */
-function figure(speedup) {
-  if (!Number.isFinite(speedup)) return "–";
-  if (speedup >= 99.95) return speedup.toFixed(0);
-  return speedup.toFixed(speedup < 0.095 || (speedup > 0.95 && speedup < 1.25) ? 2 : 1);
+/**
+ * The text that html_figures.c gave to a number of the document.
+ * @param {FigureKind} kind
+ * @param {number} number
+ */
+function figure(kind, number) {
+  if (!Number.isFinite(number)) return "–";
+  const { from, texts } = project.figures[kind];
+  let [first, end] = [0, from.length];
+  while (end - first > 1) {
+    const middle = (first + end) >> 1;
+    if (from[middle] <= number) first = middle;
+    else end = middle;
+  }
+  return texts[first];
 }
 
 /** @type {(speedup: number) => string} */
-const times = (speedup) => `${figure(speedup)}×`;
+const times = (speedup) => `${figure("speedup", speedup)}×`;
+
+/** @type {(speedup: number) => string} */
+const measuredTimes = (speedup) => `${figure("measured", speedup)}×`;
 
 /** @type {(gain: {low: number, high: number}) => string} */
 const range = (gain) => `${times(gain.low)} to ${times(gain.high)}`;
 
-/** @type {(share: number, decimals?: number) => string} */
-const percent = (share, decimals = 0) =>
-  !decimals && share > 0 && share < 0.005 ? "<1%" : `${(100 * share).toFixed(decimals)}%`;
+/** @type {(share: number) => string} */
+const percent = (share) => figure("percent", share);
 
-/** @param {number} seconds */
-function duration(seconds) {
-  const units = ["s", "ms", "µs", "ns"];
-  let value = seconds;
-  while (value > 0 && value < 0.9995 && units.length > 1) {
-    value *= 1000;
-    units.shift();
-  }
-  return `${value.toFixed(value >= 99.95 || !value ? 0 : value >= 9.995 ? 1 : 2)}\u00a0${units[0]}`;
-}
+/** @type {(share: number) => string} */
+const finePercent = (share) => figure("fine_percent", share);
+
+/** @type {(seconds: number) => string} */
+const duration = (seconds) => figure("duration", seconds).replace(" ", "\u00a0").replace("u", "µ");
 
 const NUMBERS = new Intl.NumberFormat("en-US");
 
@@ -86,9 +93,3 @@ const where = (place) =>
 
 /** @type {(prediction: Prediction) => string} */
 const limitOf = (prediction) => (prediction.limit === "none" ? "" : LOSSES[prediction.limit].label);
-
-/** @type {(run: Run) => string} */
-const commandOf = (run) =>
-  run.command
-    .map((word) => (/^[\w+=.,/:@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");

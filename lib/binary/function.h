@@ -1,0 +1,48 @@
+/* What is known of each function in a binary, worked out once. Private to lib/binary. */
+#pragma once
+
+#include "lib/binary/instances.h"
+#include "lib/binary/internal.h"
+#include "lib/binary/loops.h"
+
+/* Where a machine loop came from. */
+typedef struct {
+    TcInstance *owner; /* NULL without debug information */
+    TcPosition position;
+} TcLoopPlace;
+
+typedef struct {
+    char *name;         /* NULL without symbols */
+    const char *symbol; /* or NULL */
+    GArray *pieces;     /* sealed ranges */
+    guint64 entry, low, high;
+    gboolean is_stub;
+    TcDwarfUnit *unit; /* NULL without debug information */
+    Dwarf_Die *die;    /* also NULL if the unit's .dwo file is lost */
+
+    /* The rest is made on first use. */
+    enum { TC_RETURN_UNKNOWN, TC_RETURNS, TC_NEVER_RETURNS } returning;
+    GPtrArray *instances; /* as from tc_binary_instances */
+    GArray *instructions; /* those that could be decoded */
+    GArray *calls;        /* for tc_binary_callees */
+    TcBinaryLoops *loops; /* stays NULL unless all could */
+    TcLoopPlace *places;  /* for each of `loops`; NULL without debug information */
+} TcMachineFunction;
+
+struct TcMachineFunctions {
+    GHashTable *by_entry;
+    GArray *slots, *stubs, *unwind_ranges;
+    GHashTable *source_loops; /* by path: as from tc_source_loop_lines */
+};
+
+/* The function that holds `address`, or NULL if nothing tells its bounds. Owned by `binary`. */
+TcMachineFunction *tc_machine_function_at(TcBinary *binary, guint64 address);
+
+/* Fills in `instances`, `instructions` and `loops`. */
+void tc_machine_function_analyze(TcBinary *binary, TcMachineFunction *routine);
+
+/* The symbol that a call or jump reaches through the GOT or PLT, or NULL. */
+const char *tc_machine_function_import(TcBinary *binary, const TcInstruction *call);
+
+/* Fills in `places`, for an analyzed routine. */
+void tc_machine_function_place_loops(TcBinary *binary, TcMachineFunction *routine);

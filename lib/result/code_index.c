@@ -1,0 +1,306 @@
+#include "lib/result/code_index.h"
+
+#include "lib/binary/code.h"
+#include "lib/source/loop_advice.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define FILE_NAME "code.xml"
+
+typedef struct {
+    TcCodeModule module;
+    gboolean opened;
+    TcBinary *binary;
+    time_t built;
+    GHashTable *codes, *chains; /* by identity, and by address */
+} Entry;
+
+struct TcCodeIndex {
+    const TcSearch *search;
+    GHashTable *entries;
+    GPtrArray *codes;
+    GHashTable *sources; /* TcLoopSource, by path */
+    gboolean changed;
+};
+
+static const TcField module_fields[] = {
+    TC_FIELD(TcCodeModule, path, TEXT),           TC_FIELD(TcCodeModule, build_id, TEXT),
+    TC_FIELD(TcCodeModule, has_symbols, BOOLEAN), TC_FIELD(TcCodeModule, has_debug_info, BOOLEAN),
+    TC_FIELD(TcCodeModule, debug_fault, UINT),    {0}};
+
+static const TcField code_fields[] = {
+    TC_FIELD(TcSampledCode, number, UINT),       TC_FIELD(TcSampledCode, is_loop, BOOLEAN),
+    TC_FIELD(TcSampledCode, inlined, BOOLEAN),   TC_FIELD(TcSampledCode, function, TEXT),
+    TC_FIELD(TcSampledCode, file, TEXT),         TC_FIELD(TcSampledCode, line, UINT),
+    TC_FIELD(TcSampledCode, low, UINT64),        TC_FIELD(TcSampledCode, high, UINT64),
+    TC_FIELD(TcSampledCode, site_begin, TEXT),   TC_FIELD(TcSampledCode, task, TEXT),
+    TC_FIELD(TcSampledCode, site_end, TEXT),     TC_FIELD(TcSampledCode, changes, TEXT),
+    TC_FIELD(TcSampledCode, begin_before, UINT), TC_FIELD(TcSampledCode, task_after, UINT),
+    TC_FIELD(TcSampledCode, end_after, UINT),    {0}};
+
+typedef struct {
+    guint64 address;
+    char *codes; /* their numbers */
+    char *file;
+    guint line;
+} StoredChain;
+
+static const TcField chain_fields[] = {TC_FIELD(StoredChain, address, UINT64),
+                                       TC_FIELD(StoredChain, codes, TEXT),
+                                       TC_FIELD(StoredChain, file, TEXT),
+                                       TC_FIELD(StoredChain, line, UINT),
+                                       {0}};
+
+static void free_code(gpointer code)
+{
+    tc_fields_clear(code_fields, code);
+    g_free(code);
+}
+
+static void free_place(gpointer data)
+{
+    TcCodeAt *place = data;
+    g_ptr_array_unref(place->chain);
+    g_free(place->file);
+    g_free(place);
+}
+
+static void free_entry(gpointer data)
+{
+    Entry *entry = data;
+    tc_fields_clear(module_fields, &entry->module);
+    g_clear_pointer(&entry->binary, tc_binary_free);
+    g_hash_table_unref(entry->codes);
+    g_hash_table_unref(entry->chains);
+    g_free(entry);
+}
+
+TcCodeIndex *tc_code_index_new(const TcSearch *search)
+{
+    TcCodeIndex *index = g_new(TcCodeIndex, 1);
+    *index = (TcCodeIndex){
+        search, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry),
+        g_ptr_array_new_with_free_func(free_code),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tc_loop_source_free),
+        FALSE};
+    return index;
+}
+
+void tc_code_index_free(TcCodeIndex *index)
+{
+    g_hash_table_unref(index->entries);
+    g_ptr_array_unref(index->codes);
+    g_hash_table_unref(index->sources);
+    g_free(index);
+}
+
+static Entry *entry_for(TcCodeIndex *index, const char *path, const char *build_id)
+{
+    g_autofree char *key = g_strconcat(build_id, " ", path, NULL);
+    Entry *entry = g_hash_table_lookup(index->entries, key);
+    if (!entry) {
+        entry = g_new(Entry, 1);
+        *entry = (Entry){.module = {.path = g_strdup(path), .build_id = g_strdup(build_id)},
+                         .codes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .chains = g_hash_table_new_full(NULL, NULL, NULL, free_place)};
+        g_hash_table_insert(index->entries, g_steal_pointer(&key), entry);
+    }
+    return entry;
+}
+
+static void open_binary(const TcCodeIndex *index, Entry *entry)
+{
+    struct stat status;
+    if (entry->opened++ ||
+        !(entry->binary = tc_search_open_binary(index->search, entry->module.path,
+                                                entry->module.build_id, &status)))
+        return;
+    entry->built = status.st_mtime;
+    entry->module.examined = TRUE;
+    entry->module.has_symbols = tc_binary_has_symbols(entry->binary);
+    entry->module.has_debug_info = tc_binary_has_debug_info(entry->binary);
+    entry->module.debug_fault = tc_binary_debug_fault(entry->binary);
+}
+
+/* Takes `code`. All copies of one source function or loop are one. */
+static TcSampledCode *intern(TcCodeIndex *index, Entry *entry, TcSampledCode *code)
+{
+    gboolean by_address = code->is_loop ? !code->file : !code->function;
+    g_autofree char *identity =
+        g_strdup_printf("%d %u %" G_GUINT64_FORMAT " %s %s", code->is_loop,
+                        code->is_loop ? code->line : 0, by_address ? code->low : 0,
+                        code->function ? code->function : "", code->file ? code->file : "");
+    TcSampledCode *known = g_hash_table_lookup(entry->codes, identity);
+    if (known) {
+        free_code(code);
+        return known;
+    }
+    code->module = &entry->module;
+    code->number = index->codes->len;
+    g_ptr_array_add(index->codes, code);
+    g_hash_table_insert(entry->codes, g_steal_pointer(&identity), code);
+    return code;
+}
+
+static void advise(const TcCodeIndex *index, const Entry *entry, TcSampledCode *loop,
+                   TcLanguage language)
+{
+    g_autofree char *path = tc_search_source(index->search, loop->file);
+    TcLoopSource *source = g_hash_table_lookup(index->sources, path);
+    if (!source) {
+        if (!(source = tc_loop_source_new(path, language)))
+            return;
+        g_hash_table_insert(index->sources, g_strdup(path), source);
+    }
+    const char *function = loop->function ? loop->function : "loop",
+               *colon = strrchr(function, ':');
+    g_autofree char *name = g_strdup_printf("%s_%u", colon ? colon + 1 : function, loop->line);
+    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(source, loop->line, name);
+    loop->site_begin = g_steal_pointer(&advice->site_begin);
+    loop->task = g_steal_pointer(&advice->task);
+    loop->site_end = g_steal_pointer(&advice->site_end);
+    GStatBuf status;
+    if (g_stat(path, &status) == 0 && status.st_mtime > entry->built) {
+        loop->changes = g_strdup(
+            "The file was edited after the build, so the loop may be on another line now.");
+        return;
+    }
+    loop->changes =
+        advice->changes && advice->changes[0] ? g_strjoinv("\n", advice->changes) : NULL;
+    loop->begin_before = advice->begin_before;
+    loop->task_after = advice->task_after;
+    loop->end_after = advice->end_after;
+}
+
+static const TcCodeAt *code_at(gpointer data, const TcTraceModule *module, guint64 address)
+{
+    TcCodeIndex *index = data;
+    Entry *entry =
+        entry_for(index, module ? module->path : "[unknown]", module ? module->build_id : "");
+    TcCodeAt *place = g_hash_table_lookup(entry->chains, GSIZE_TO_POINTER(address));
+    if (place)
+        return place;
+    open_binary(index, entry);
+    GPtrArray *chain = g_ptr_array_new();
+    g_auto(TcLocation) location = entry->binary && !tc_code_module_is_system(&entry->module)
+                                      ? tc_binary_locate(entry->binary, address)
+                                      : (TcLocation){0};
+    place = g_new(TcCodeAt, 1);
+    *place = (TcCodeAt){chain, g_steal_pointer(&location.file), location.line};
+    g_hash_table_insert(entry->chains, GSIZE_TO_POINTER(address), place);
+    g_autoptr(GArray) scopes = entry->binary ? tc_binary_scopes(entry->binary, address) : NULL;
+    for (guint i = 0; scopes && i < scopes->len; i++) {
+        const TcScope *scope = &g_array_index(scopes, TcScope, i);
+        if (scope->is_loop && tc_code_module_is_system(&entry->module))
+            continue;
+        guint known = index->codes->len;
+        TcSampledCode *code = g_new(TcSampledCode, 1);
+        *code = (TcSampledCode){.is_loop = scope->is_loop,
+                                .inlined = scope->inlined,
+                                .function = g_strdup(scope->function),
+                                .file = g_strdup(scope->file),
+                                .line = scope->line,
+                                .low = scope->low,
+                                .high = scope->high};
+        g_ptr_array_add(chain, code = intern(index, entry, code));
+        if (code->number == known && code->is_loop && code->file)
+            advise(index, entry, code, scope->language);
+    }
+    if (!chain->len)
+        g_ptr_array_add(chain, intern(index, entry, g_new0(TcSampledCode, 1)));
+    index->changed |= entry->binary != NULL;
+    return place;
+}
+
+void tc_code_index_resolve(TcCodeIndex *index, const TcTraceImage *image, TcSamples *samples)
+{
+    tc_samples_add(samples, image, code_at, index);
+}
+
+static void describe_entry(xmlNode *root, const Entry *entry)
+{
+    xmlNode *node = tc_document_add(root, "module", module_fields, &entry->module);
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, entry->codes);
+    for (gpointer code; g_hash_table_iter_next(&all, NULL, &code);)
+        tc_document_add(node, "code", code_fields, code);
+    g_hash_table_iter_init(&all, entry->chains);
+    for (gpointer address, value; g_hash_table_iter_next(&all, &address, &value);) {
+        const TcCodeAt *place = value;
+        g_autoptr(GString) numbers = g_string_new(NULL);
+        for (guint i = 0; i < place->chain->len; i++)
+            g_string_append_printf(numbers, "%s%u", i ? " " : "",
+                                   ((TcSampledCode *)place->chain->pdata[i])->number);
+        tc_document_add(
+            node, "at", chain_fields,
+            &(StoredChain){GPOINTER_TO_SIZE(address), numbers->str, place->file, place->line});
+    }
+}
+
+gboolean tc_code_index_save(TcCodeIndex *index, const char *result, GError **error)
+{
+    if (!index->changed)
+        return TRUE;
+    g_autoptr(xmlDoc) document = tc_document_new("code", NULL, NULL);
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, index->entries);
+    for (gpointer entry; g_hash_table_iter_next(&all, NULL, &entry);)
+        if (((Entry *)entry)->module.examined)
+            describe_entry(xmlDocGetRootElement(document), entry);
+    g_autofree char *path = g_build_filename(result, FILE_NAME, NULL);
+    index->changed = !tc_document_save(document, path, error);
+    return !index->changed;
+}
+
+static void read_entry(TcCodeIndex *index, Entry *entry, const xmlNode *module)
+{
+    g_autoptr(GHashTable) by_number = g_hash_table_new(NULL, NULL);
+    TC_DOCUMENT_EACH (node, module, "code") {
+        TcSampledCode *code = g_new0(TcSampledCode, 1);
+        tc_document_read(node, code_fields, code);
+        gpointer stored_number = GUINT_TO_POINTER(code->number);
+        g_hash_table_insert(by_number, stored_number, intern(index, entry, code));
+    }
+    TC_DOCUMENT_EACH (node, module, "at") {
+        StoredChain stored = {0};
+        g_autoptr(GPtrArray) chain = g_ptr_array_new();
+        tc_document_read(node, chain_fields, &stored);
+        for (char *rest = stored.codes; rest && g_ascii_isdigit(*rest); rest += *rest == ' ') {
+            TcSampledCode *code =
+                g_hash_table_lookup(by_number, GUINT_TO_POINTER(g_ascii_strtoull(rest, &rest, 10)));
+            if (code)
+                g_ptr_array_add(chain, code);
+        }
+        if (chain->len && !g_hash_table_contains(entry->chains, GSIZE_TO_POINTER(stored.address))) {
+            TcCodeAt place = {g_steal_pointer(&chain), g_steal_pointer(&stored.file), stored.line};
+            g_hash_table_insert(entry->chains, GSIZE_TO_POINTER(stored.address),
+                                g_memdup2(&place, sizeof place));
+        }
+        tc_fields_clear(chain_fields, &stored);
+    }
+}
+
+gboolean tc_code_index_load(TcCodeIndex *index, const char *result, GError **error)
+{
+    g_autofree char *path = g_build_filename(result, FILE_NAME, NULL);
+    g_autoptr(xmlDoc) document = tc_document_load(path, "code", TRUE, error);
+    if (!document)
+        return FALSE;
+    TC_DOCUMENT_EACH (node, xmlDocGetRootElement(document), "module") {
+        TcCodeModule stored = {0};
+        tc_document_read(node, module_fields, &stored);
+        Entry *entry =
+            stored.path && stored.build_id ? entry_for(index, stored.path, stored.build_id) : NULL;
+        if (entry && index->search->search_dirs && !stored.has_debug_info) /* it may be found now */
+            open_binary(index, entry);
+        if (entry && !entry->binary) {
+            entry->module =
+                (TcCodeModule){entry->module.path, entry->module.build_id, TRUE,
+                               stored.has_symbols, stored.has_debug_info,  stored.debug_fault};
+            read_entry(index, entry, node);
+        }
+        tc_fields_clear(module_fields, &stored);
+    }
+    return TRUE;
+}

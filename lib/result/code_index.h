@@ -1,0 +1,21 @@
+/* The functions and loops at the addresses that were sampled, as stored with a result. What it does
+ * not hold yet, it looks up in the build that ran. */
+#pragma once
+
+#include "lib/survey/samples.h"
+#include "lib/trace/symbolizer.h"
+
+typedef struct TcCodeIndex TcCodeIndex;
+
+/* `search` must outlive it. */
+TcCodeIndex *tc_code_index_new(const TcSearch *search);
+void tc_code_index_free(TcCodeIndex *index);
+
+gboolean tc_code_index_load(TcCodeIndex *index, const char *result, GError **error);
+
+/* Writes nothing if nothing was learnt since it last did. */
+gboolean tc_code_index_save(TcCodeIndex *index, const char *result, GError **error);
+
+/* Adds the stacks of a trace to `samples`, and learns the addresses that it did not know. The index
+ * must outlive the samples. */
+void tc_code_index_resolve(TcCodeIndex *index, const TcTraceImage *image, TcSamples *samples);

@@ -1,0 +1,36 @@
+/* The functions and loops that samples fall in. */
+#pragma once
+
+#include "lib/trace/catalog.h"
+
+typedef struct {
+    char *path, *build_id;
+    gboolean examined, has_symbols, has_debug_info;
+    guint debug_fault; /* a TcDebugFault */
+} TcCodeModule;
+
+/* A function or a loop. Equal ones are the same pointer. */
+typedef struct {
+    const TcCodeModule *module;
+    guint number; /* from 0, in one code index */
+    gboolean is_loop, inlined;
+    char *function, *file; /* either may be NULL */
+    guint line;
+    guint64 low, high;
+    /* For a loop with a file: see TcLoopAdvice. `changes` has a line for each. */
+    char *site_begin, *task, *site_end, *changes;
+    guint begin_before, task_after, end_after;
+} TcSampledCode;
+
+typedef struct {
+    GPtrArray *chain; /* the TcSampledCode around an address, outermost first; never empty */
+    char *file;
+    guint line;
+} TcCodeAt;
+
+/* Gives the code at an address, which must outlive the samples. `module` may be NULL. */
+typedef const TcCodeAt *(*TcCodeLookup)(gpointer data, const TcTraceModule *module,
+                                        guint64 address);
+
+/* Part of the system, so that the user neither built it nor can annotate it. */
+gboolean tc_code_module_is_system(const TcCodeModule *module);

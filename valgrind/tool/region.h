@@ -1,0 +1,17 @@
+/* Says what an address belongs to, in terms that hold from one instance to the next. */
+#pragma once
+
+#include "valgrind/tool/instance.h"
+
+typedef struct {
+    UInt id;
+    enum check_region kind;
+    Span extent; /* addresses known to give the same answer */
+    Addr origin; /* of offsets */
+} Region;
+
+/* System calls on a descriptor touch a byte below all that Valgrind maps. */
+enum { FILE_ADDRESSES = 1 << 20 };
+
+/* The log has the region that this returns. */
+Region region_of(const Instance *instance, Addr address);

@@ -1,0 +1,16 @@
+/* Small sets of numbers, each known by a number, so that a shadow cell can hold one. 0 is empty. */
+#pragma once
+
+#include "valgrind/tool/base.h"
+
+/* A set that would have more members stays as it is. */
+enum { SET_MOST_MEMBERS = 500 };
+
+UInt set_with(UInt set, UInt member);
+UInt set_union(UInt first, UInt second);
+UInt set_intersection(UInt first, UInt second);
+UInt set_size(UInt set);
+
+/* Of a set that is not empty: its greatest member, and the set of the others. */
+UInt set_greatest(UInt set);
+UInt set_rest(UInt set);

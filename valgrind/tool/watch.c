@@ -1,0 +1,112 @@
+#include "valgrind/tool/watch.h"
+
+#include "valgrind/tool/log.h"
+
+enum { WIDEST_ACCESS = 32 };
+
+typedef struct {
+    Span span;
+    UInt site, region;
+    Addr origin;
+    UWord bytes_left;
+    UChar overwritten[]; /* a bit for each byte */
+} Watch;
+
+UShort watch_filter[WATCH_SLOTS];
+UInt watch_count;
+
+/* For each slot of the filter, the watches that set it. */
+static LIST(Watch *) watches[WATCH_SLOTS];
+
+static UWord slot_count(Span span)
+{
+    UWord count = ((span.high - 1) >> WATCH_SLOT_SHIFT) - (span.low >> WATCH_SLOT_SHIFT) + 1;
+    return LESSER(count, WATCH_SLOTS);
+}
+
+static UWord slot_at(Span span, UWord index)
+{
+    return (watch_slot(span.low) + index) % WATCH_SLOTS;
+}
+
+/* Where an access can start and still touch it. */
+static Span reach_of(const Watch *watch)
+{
+    return (Span){watch->span.low - WIDEST_ACCESS, watch->span.high};
+}
+
+static void drop(Watch *watch)
+{
+    for (UWord i = slot_count(reach_of(watch)); i-- > 0;) {
+        UWord slot = slot_at(reach_of(watch), i), index = 0;
+        while (watches[slot].at[index] != watch)
+            index++;
+        watches[slot].at[index] = watches[slot].at[--watches[slot].length];
+        watch_filter[slot] = watches[slot].length > 0;
+    }
+    watch_count--;
+    VG_(free)(watch);
+}
+
+void watch_add(UInt site, UInt region, Addr origin, Span span)
+{
+    for (UWord i = slot_count(span); i-- > 0;) {
+        UWord slot = slot_at(span, i);
+        for (UInt k = watches[slot].length; k-- > 0;) {
+            Watch *old = watches[slot].at[k];
+            if (old->site == site && old->span.low >= span.low && old->span.high <= span.high)
+                drop(old);
+        }
+    }
+    UWord size = span.high - span.low;
+    Watch *watch = VG_(calloc)("threadcast", sizeof *watch + size / 8 + 1, 1);
+    *watch = (Watch){span, site, region, origin, size};
+    for (UWord i = slot_count(reach_of(watch)); i-- > 0;) {
+        UWord slot = slot_at(reach_of(watch), i);
+        APPEND(watches[slot], watch);
+        watch_filter[slot] = 1;
+    }
+    watch_count++;
+}
+
+/* Returns whether nothing more is to be learnt from it. */
+static Bool settles(Watch *watch, Span bytes, Bool writes)
+{
+    for (Addr at = bytes.low - watch->span.low; at < bytes.high - watch->span.low; at++) {
+        if (watch->overwritten[at / 8] >> at % 8 & 1)
+            continue;
+        if (!writes) {
+            if (LOG_ONCE(CHECK_READ_AFTER, watch->site, watch->region,
+                         watch->span.low - watch->origin, watch->span.high - watch->span.low))
+                log_flush();
+            return True;
+        }
+        watch->overwritten[at / 8] |= 1 << at % 8;
+        watch->bytes_left--;
+    }
+    return !watch->bytes_left;
+}
+
+/* A watch is taken up in the slot where its overlap with the access starts, and so only once. */
+void watch_touch(Addr address, UWord size, UWord writes)
+{
+    Span touched = {address, address + size};
+    for (UWord i = size && watch_count ? slot_count(touched) : 0; i-- > 0;) {
+        UWord slot = slot_at(touched, i);
+        for (UInt k = watches[slot].length; k-- > 0;) {
+            Watch *watch = watches[slot].at[k];
+            Span common = {GREATER(touched.low, watch->span.low),
+                           LESSER(touched.high, watch->span.high)};
+            if (common.low < common.high && watch_slot(common.low) == slot &&
+                settles(watch, common, writes))
+                drop(watch);
+        }
+    }
+}
+
+void watch_forget_all(void)
+{
+    for (UWord slot = 0; watch_count; slot++)
+        while (watches[slot].length)
+            drop(LAST(watches[slot]));
+}

@@ -1,0 +1,19 @@
+/* Finds out whether what a site left in static storage or the heap is read afterwards. */
+#pragma once
+
+#include "valgrind/tool/base.h"
+
+enum { WATCH_SLOT_SHIFT = 6, WATCH_SLOTS = 1 << 16 };
+
+/* Not 0 where an access that starts at such an address may reach watched bytes. */
+extern UShort watch_filter[WATCH_SLOTS];
+extern UInt watch_count;
+
+static inline UWord watch_slot(Addr address)
+{
+    return (address >> WATCH_SLOT_SHIFT) % WATCH_SLOTS;
+}
+
+void watch_add(UInt site, UInt region, Addr origin, Span span);
+void watch_touch(Addr address, UWord size, UWord writes);
+void watch_forget_all(void);
