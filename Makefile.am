@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes $(WERROR)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(ENGINE_CFLAGS) $(SANITIZERS)
-LDADD = $(layers) $(layers) $(layers) $(ENGINE_LIBS) -lstdc++ -lm -lpthread
+LDADD = $(layers) $(ENGINE_LIBS) -lstdc++ -lm -lpthread
 AM_LDFLAGS = $(SANITIZERS)
 ARFLAGS = cr
 
@@ -51,6 +51,8 @@ libthreadcast_recorder_a_SOURCES = \
 	annotate/pairing.h \
 	annotate/preemption.c \
 	annotate/preemption.h \
+	annotate/probe_pause.c \
+	annotate/probe_pause.h \
 	annotate/process.c \
 	annotate/process.h \
 	annotate/recorder.c \
@@ -59,8 +61,6 @@ libthreadcast_recorder_a_SOURCES = \
 	annotate/repair.h \
 	annotate/sites_only.c \
 	annotate/sites_only.h \
-	annotate/standstill.c \
-	annotate/standstill.h \
 	annotate/store.c \
 	annotate/store.h \
 	annotate/system.c \
@@ -131,6 +131,7 @@ layers = \
 	libreport.a \
 	libdiagnose.a \
 	librun.a \
+	libplan.a \
 	libresult.a \
 	libsurvey.a \
 	libmodel.a \
@@ -148,6 +149,7 @@ libreport_a_SOURCES = \
 	lib/report/aliases.h \
 	lib/report/annotations.c \
 	lib/report/annotations.h \
+	lib/report/changes.c \
 	lib/report/csv.c \
 	lib/report/csv.h \
 	lib/report/csv_tables.c \
@@ -156,22 +158,38 @@ libreport_a_SOURCES = \
 	lib/report/dependencies.h \
 	lib/report/document.c \
 	lib/report/document.h \
+	lib/report/figures.c \
+	lib/report/figures.h \
+	lib/report/headline.c \
+	lib/report/headline.h \
 	lib/report/html.c \
 	lib/report/html.h \
+	lib/report/html_answer.c \
+	lib/report/html_answer.h \
+	lib/report/html_document.c \
+	lib/report/html_document.h \
+	lib/report/html_figures.c \
+	lib/report/html_figures.h \
 	lib/report/html_pictures.c \
 	lib/report/html_pictures.h \
 	lib/report/html_project.c \
 	lib/report/html_project.h \
 	lib/report/page.c \
 	lib/report/page.h \
+	lib/report/plan.c \
+	lib/report/plan.h \
 	lib/report/ranks.c \
 	lib/report/ranks.h \
 	lib/report/redact.c \
 	lib/report/redact.h \
 	lib/report/render.c \
 	lib/report/render.h \
+	lib/report/report.c \
+	lib/report/report.h \
 	lib/report/routines.c \
 	lib/report/routines.h \
+	lib/report/run.c \
+	lib/report/run.h \
 	lib/report/scalar.c \
 	lib/report/scalar.h \
 	lib/report/suitability.c \
@@ -179,6 +197,7 @@ libreport_a_SOURCES = \
 	lib/report/survey.c \
 	lib/report/survey.h \
 	lib/report/survey_views.c \
+	lib/report/survey_views.h \
 	lib/report/table.c \
 	lib/report/table.h \
 	lib/report/tasks.c \
@@ -187,11 +206,14 @@ libreport_a_SOURCES = \
 	lib/report/text.h \
 	lib/report/text_basis.c \
 	lib/report/text_dependencies.c \
+	lib/report/text_plan.c \
 	lib/report/text_ranks.c \
 	lib/report/text_suitability.c \
 	lib/report/text_survey.c \
 	lib/report/text_tasks.c \
 	lib/report/text_verify.c \
+	lib/report/verdict.c \
+	lib/report/verdict.h \
 	lib/report/verify.c \
 	lib/report/verify.h \
 	lib/report/vocabulary.c \
@@ -211,6 +233,8 @@ libdiagnose_a_SOURCES = \
 	lib/diagnose/diagnosis.h \
 	lib/diagnose/module.c \
 	lib/diagnose/ranks.c \
+	lib/diagnose/reasons.c \
+	lib/diagnose/reasons.h \
 	lib/diagnose/run.c \
 	lib/diagnose/survey.c
 
@@ -223,12 +247,12 @@ librun_a_SOURCES = \
 	lib/run/control.h \
 	lib/run/exit_timer.c \
 	lib/run/exit_timer.h \
-	lib/run/keeper.c \
-	lib/run/keeper.h \
 	lib/run/launch.c \
 	lib/run/launch.h \
 	lib/run/memory_probe.c \
 	lib/run/memory_probe.h \
+	lib/run/result_updater.c \
+	lib/run/result_updater.h \
 	lib/run/sample/census.c \
 	lib/run/sample/census.h \
 	lib/run/sample/descriptor.c \
@@ -259,19 +283,44 @@ librun_a_SOURCES = \
 	lib/run/supervisor.c \
 	lib/run/supervisor.h
 
+libplan_a_SOURCES = \
+	lib/plan/directive.c \
+	lib/plan/directive.h \
+	lib/plan/edits.c \
+	lib/plan/edits.h \
+	lib/plan/gain.c \
+	lib/plan/gain.h \
+	lib/plan/heap_copies.c \
+	lib/plan/heap_copies.h \
+	lib/plan/patch.c \
+	lib/plan/plan.c \
+	lib/plan/plan.h
+
 libresult_a_SOURCES = \
+	lib/result/check_limits.c \
+	lib/result/check_limits.h \
+	lib/result/check_log.c \
+	lib/result/check_log.h \
+	lib/result/checks.c \
+	lib/result/checks.h \
+	lib/result/code_index.c \
+	lib/result/code_index.h \
 	lib/result/combine.c \
 	lib/result/combine.h \
+	lib/result/format_1_verdict.c \
+	lib/result/format_1_verdict.h \
 	lib/result/parts.c \
 	lib/result/parts.h \
 	lib/result/result.c \
 	lib/result/result.h \
 	lib/result/spool.c \
-	lib/result/spool.h
+	lib/result/spool.h \
+	lib/result/verdicts.c \
+	lib/result/verdicts.h
 
 libsurvey_a_SOURCES = \
-	lib/survey/codebook.c \
-	lib/survey/codebook.h \
+	lib/survey/code.c \
+	lib/survey/code.h \
 	lib/survey/mpi.c \
 	lib/survey/mpi.h \
 	lib/survey/routines.c \
@@ -284,13 +333,12 @@ libsurvey_a_SOURCES = \
 	lib/survey/waits.h
 
 libmodel_a_SOURCES = \
-	lib/model/agenda.h \
 	lib/model/choice.c \
 	lib/model/choice.h \
+	lib/model/chunk_dispatch.c \
+	lib/model/chunk_dispatch.h \
 	lib/model/cyclic.c \
 	lib/model/cyclic.h \
-	lib/model/dealer.c \
-	lib/model/dealer.h \
 	lib/model/facts.c \
 	lib/model/facts.h \
 	lib/model/forecast.c \
@@ -299,8 +347,8 @@ libmodel_a_SOURCES = \
 	lib/model/groups.h \
 	lib/model/locks.c \
 	lib/model/locks.h \
-	lib/model/loop.c \
-	lib/model/loop.h \
+	lib/model/loop_costs.c \
+	lib/model/loop_costs.h \
 	lib/model/loop_replay.c \
 	lib/model/loop_replay.h \
 	lib/model/memory.c \
@@ -311,6 +359,7 @@ libmodel_a_SOURCES = \
 	lib/model/period.h \
 	lib/model/program.c \
 	lib/model/program.h \
+	lib/model/ready_queue.h \
 	lib/model/replay.h \
 	lib/model/schedule.c \
 	lib/model/schedule.h \
@@ -333,48 +382,61 @@ libmodel_a_SOURCES = \
 
 libdepend_a_SOURCES = \
 	valgrind/log-format.h \
-	lib/depend/advice.c \
-	lib/depend/advice.h \
+	lib/depend/analysis.c \
+	lib/depend/analysis.h \
+	lib/depend/bars.c \
+	lib/depend/bars.h \
 	lib/depend/classify.c \
 	lib/depend/classify.h \
-	lib/depend/directive.c \
-	lib/depend/directive.h \
+	lib/depend/context.c \
+	lib/depend/context.h \
+	lib/depend/control.c \
+	lib/depend/control.h \
+	lib/depend/coverage.c \
+	lib/depend/coverage.h \
 	lib/depend/evidence.c \
 	lib/depend/evidence.h \
+	lib/depend/exposure.c \
+	lib/depend/exposure.h \
 	lib/depend/findings.c \
 	lib/depend/findings.h \
-	lib/depend/host.c \
-	lib/depend/host.h \
-	lib/depend/limits.c \
-	lib/depend/limits.h \
+	lib/depend/gaps.c \
+	lib/depend/gaps.h \
+	lib/depend/guards.c \
+	lib/depend/guards.h \
+	lib/depend/judge.c \
+	lib/depend/judge.h \
+	lib/depend/large_arrays.c \
+	lib/depend/large_arrays.h \
 	lib/depend/liveness.c \
 	lib/depend/liveness.h \
-	lib/depend/loop.c \
-	lib/depend/loop.h \
 	lib/depend/merge.c \
-	lib/depend/merge.h \
-	lib/depend/occupants.c \
-	lib/depend/occupants.h \
-	lib/depend/outline.c \
-	lib/depend/outline.h \
-	lib/depend/path.c \
-	lib/depend/path.h \
-	lib/depend/project.c \
-	lib/depend/project.h \
-	lib/depend/reach.c \
-	lib/depend/reach.h \
-	lib/depend/roles.c \
-	lib/depend/roles.h \
-	lib/depend/storage.c \
-	lib/depend/storage.h \
+	lib/depend/observed.c \
+	lib/depend/observed.h \
+	lib/depend/parse_check.c \
+	lib/depend/parse_check.h \
+	lib/depend/paths.c \
+	lib/depend/paths.h \
+	lib/depend/places.c \
+	lib/depend/places.h \
+	lib/depend/scratch.c \
+	lib/depend/scratch.h \
+	lib/depend/site_shape.c \
+	lib/depend/site_shape.h \
+	lib/depend/subscripts.c \
+	lib/depend/subscripts.h \
+	lib/depend/targets.c \
+	lib/depend/targets.h \
+	lib/depend/unexplained.c \
+	lib/depend/unexplained.h \
 	lib/depend/update.c \
 	lib/depend/update.h \
-	lib/depend/value.c \
-	lib/depend/value.h \
+	lib/depend/uses.c \
+	lib/depend/uses.h \
+	lib/depend/variable_lookup.c \
+	lib/depend/variable_lookup.h \
 	lib/depend/verdict.c \
-	lib/depend/verdict.h \
-	lib/depend/verdicts.c \
-	lib/depend/verdicts.h
+	lib/depend/verdict.h
 
 libtrace_a_SOURCES = \
 	lib/trace/catalog.c \
@@ -424,6 +486,8 @@ libbinary_a_SOURCES = \
 	lib/binary/build.h \
 	lib/binary/callees.c \
 	lib/binary/code.h \
+	lib/binary/compilations.c \
+	lib/binary/compilations.h \
 	lib/binary/constants.c \
 	lib/binary/debug_file.c \
 	lib/binary/debug_file.h \
@@ -432,6 +496,8 @@ libbinary_a_SOURCES = \
 	lib/binary/flow.c \
 	lib/binary/flow.h \
 	lib/binary/fortran_calls.c \
+	lib/binary/frames.c \
+	lib/binary/frames.h \
 	lib/binary/function.c \
 	lib/binary/function.h \
 	lib/binary/imports.c \
@@ -464,13 +530,15 @@ libbinary_a_SOURCES = \
 	lib/binary/variables.c \
 	lib/binary/variables.h \
 	lib/binary/x86_arguments.c \
-	lib/binary/x86_arguments.h \
-	lib/binary/x86_function.c \
-	lib/binary/x86_function.h
+	lib/binary/x86_arguments.h
 
 libsource_a_SOURCES = \
 	lib/source/annotation.c \
 	lib/source/annotation.h \
+	lib/source/c/parse.c \
+	lib/source/c/parse.h \
+	lib/source/c/transfer.c \
+	lib/source/c/transfer.h \
 	lib/source/c_code.c \
 	lib/source/c_loops.c \
 	lib/source/c_statements.c \
@@ -479,24 +547,66 @@ libsource_a_SOURCES = \
 	lib/source/code.h \
 	lib/source/compilation.c \
 	lib/source/compilation.h \
+	lib/source/compile_flags.c \
+	lib/source/compile_flags.h \
 	lib/source/conditionals.c \
 	lib/source/conditionals.h \
 	lib/source/declarations.c \
 	lib/source/declarations.h \
+	lib/source/diff.c \
+	lib/source/diff.h \
+	lib/source/edit.c \
+	lib/source/edit.h \
 	lib/source/expression.c \
 	lib/source/expression.h \
 	lib/source/file.c \
 	lib/source/file.h \
 	lib/source/flow.c \
 	lib/source/flow.h \
+	lib/source/fortran/actions.c \
+	lib/source/fortran/allocation.c \
+	lib/source/fortran/body.c \
+	lib/source/fortran/body.h \
+	lib/source/fortran/calls.c \
+	lib/source/fortran/condition.c \
+	lib/source/fortran/constants.c \
+	lib/source/fortran/constructs.c \
+	lib/source/fortran/cursor.c \
+	lib/source/fortran/declarations.c \
+	lib/source/fortran/designators.c \
+	lib/source/fortran/expressions.c \
+	lib/source/fortran/flags.c \
+	lib/source/fortran/input.c \
+	lib/source/fortran/input.h \
+	lib/source/fortran/intrinsics.c \
+	lib/source/fortran/io.c \
+	lib/source/fortran/macros.c \
+	lib/source/fortran/macros.h \
+	lib/source/fortran/modules.c \
+	lib/source/fortran/outline.c \
+	lib/source/fortran/parse.c \
+	lib/source/fortran/parse.h \
+	lib/source/fortran/parser.h \
+	lib/source/fortran/preprocessor.c \
+	lib/source/fortran/reader.c \
+	lib/source/fortran/reader.h \
+	lib/source/fortran/scope.c \
+	lib/source/fortran/specification.c \
+	lib/source/fortran/storage.c \
+	lib/source/fortran/symbols.c \
+	lib/source/fortran/types.c \
 	lib/source/fortran_code.c \
 	lib/source/fortran_loops.c \
 	lib/source/fortran_statements.c \
 	lib/source/fortran_statements.h \
+	lib/source/includes.c \
+	lib/source/includes.h \
 	lib/source/kind.c \
 	lib/source/kind.h \
 	lib/source/language.c \
 	lib/source/language.h \
+	lib/source/lines.c \
+	lib/source/lines.h \
 	lib/source/literal.c \
 	lib/source/literal.h \
 	lib/source/loop_advice.c \
@@ -504,15 +614,18 @@ libsource_a_SOURCES = \
 	lib/source/loop_changes.c \
 	lib/source/loop_form.c \
 	lib/source/loop_form.h \
+	lib/source/loop_heads.c \
+	lib/source/loop_heads.h \
 	lib/source/loop_lines.c \
 	lib/source/loop_lines.h \
 	lib/source/loop_syntax.h \
-	lib/source/loop_text.c \
-	lib/source/loop_text.h \
 	lib/source/path.c \
 	lib/source/path.h \
 	lib/source/pattern.c \
 	lib/source/pattern.h \
+	lib/source/placement.c \
+	lib/source/placement.h \
+	lib/source/program.c \
 	lib/source/program.h \
 	lib/source/routine.c \
 	lib/source/routine.h \
@@ -530,6 +643,8 @@ libstore_a_SOURCES = \
 	annotate/item.c \
 	annotate/store.c \
 	annotate/system.c \
+	lib/store/format_1.c \
+	lib/store/format_1.h \
 	lib/store/manifest.c \
 	lib/store/manifest.h \
 	lib/store/place.c \
@@ -540,9 +655,12 @@ libstore_a_SOURCES = \
 	lib/store/rank.h
 
 libbase_a_SOURCES = \
+	lib/base/each.h \
 	lib/base/error.h \
 	lib/base/processes.c \
 	lib/base/processes.h \
+	lib/base/record.c \
+	lib/base/record.h \
 	lib/base/words.c \
 	lib/base/words.h \
 	lib/base/xml_document.c \
@@ -582,6 +700,28 @@ threadcast_probe_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS)
 threadcast_probe_LDFLAGS = -pthread
 threadcast_probe_LDADD = -ldl -lm
 
+if HAVE_LIBCLANG
+pkglibexec_PROGRAMS += threadcast-parse-c
+endif
+threadcast_parse_c_SOURCES = \
+	lib/source/c/helper/calls.c \
+	lib/source/c/helper/containers.c \
+	lib/source/c/helper/declarations.c \
+	lib/source/c/helper/expressions.c \
+	lib/source/c/helper/files.c \
+	lib/source/c/helper/library.c \
+	lib/source/c/helper/lowering.h \
+	lib/source/c/helper/main.c \
+	lib/source/c/helper/nodes.c \
+	lib/source/c/helper/routines.c \
+	lib/source/c/helper/statements.c \
+	lib/source/c/helper/symbols.c \
+	lib/source/c/helper/syntax.c \
+	lib/source/c/helper/translation.c \
+	lib/source/c/helper/types.c
+threadcast_parse_c_CPPFLAGS = $(AM_CPPFLAGS) $(CLANG_CFLAGS)
+threadcast_parse_c_LDADD = libsource.a libbase.a $(GLIB_LIBS) $(CLANG_LIBS) -lm
+
 # The Valgrind tool has no C library, so it takes none of the flags that might need one.
 if HAVE_VALGRIND
 pkglibexec_PROGRAMS += threadcast-amd64-linux vgpreload_threadcast-amd64-linux.so
@@ -614,9 +754,15 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/instrument.h \
 	valgrind/tool/kernel.c \
 	valgrind/tool/kernel.h \
+	valgrind/tool/kernel_state.c \
+	valgrind/tool/kernel_state.h \
 	valgrind/tool/log.c \
 	valgrind/tool/log.h \
 	valgrind/tool/main.c \
+	valgrind/tool/mappings.c \
+	valgrind/tool/mappings.h \
+	valgrind/tool/paths.c \
+	valgrind/tool/paths.h \
 	valgrind/tool/pointers.c \
 	valgrind/tool/pointers.h \
 	valgrind/tool/region.c \
@@ -627,6 +773,8 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/shadow.h \
 	valgrind/tool/site.c \
 	valgrind/tool/site.h \
+	valgrind/tool/startup.c \
+	valgrind/tool/startup.h \
 	valgrind/tool/summary.c \
 	valgrind/tool/summary.h \
 	valgrind/tool/table.c \
@@ -637,6 +785,7 @@ threadcast_amd64_linux_CFLAGS = $(TOOL_CFLAGS) -fno-pie
 threadcast_amd64_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-amd64-linux
 threadcast_amd64_linux_LINK = $(CC) -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 	-Wl,-Ttext-segment=$(TOOL_ADDRESS),--wrap=vgModuleLocal_read_debuginfo_dwarf3 \
+	-Wl,--wrap=vgPlain_open \
 	-Wl,--wrap=vgPlain_getenv,--wrap=vgPlain_fcntl,--wrap=vgPlain_am_mmap_anon_fixed_client -o $@
 
 vgpreload_threadcast_amd64_linux_so_SOURCES = valgrind/preload/strings.c
@@ -675,6 +824,8 @@ threadcast_SOURCES = \
 	advisor/options.h \
 	advisor/output.c \
 	advisor/output.h \
+	advisor/patch.c \
+	advisor/patch.h \
 	advisor/progress.c \
 	advisor/progress.h \
 	advisor/question.c \
@@ -708,7 +859,7 @@ dist_picture_DATA = docs/report.png
 dist_doc_DATA = \
 	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
 	docs/collecting.md docs/dependencies.md docs/diagnoses.md docs/formats.md docs/html.md \
-	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/reports.md docs/survey.md \
+	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/patch.md docs/reports.md docs/survey.md \
 	docs/tutorial.md
 
 endif !RECORDER_ONLY
@@ -734,6 +885,7 @@ end_to_end_tests = \
 	tests/e2e/interruption.test \
 	tests/e2e/itt.test \
 	tests/e2e/launchers.test \
+	tests/e2e/layers.test \
 	tests/e2e/linking.test \
 	tests/e2e/mpi.test \
 	tests/e2e/no_data.test \
@@ -781,11 +933,11 @@ tests_unit_unit_SOURCES = \
 	annotate/module.c \
 	annotate/pairing.c \
 	annotate/preemption.c \
+	annotate/probe_pause.c \
 	annotate/process.c \
 	annotate/recorder.c \
 	annotate/repair.c \
 	annotate/sites_only.c \
-	annotate/standstill.c \
 	annotate/task.c \
 	tests/unit/binary_code.c \
 	tests/unit/binary_file.c \
@@ -795,6 +947,11 @@ tests_unit_unit_SOURCES = \
 	tests/unit/binary_producer.c \
 	tests/unit/binary_ranges.c \
 	tests/unit/binary_x86_arguments.c \
+	tests/unit/c_dump.c \
+	tests/unit/c_dump.h \
+	tests/unit/diagnose.c \
+	tests/unit/fortran_dump.c \
+	tests/unit/fortran_dump.h \
 	tests/unit/machine_cgroup.c \
 	tests/unit/model_closed_forms.c \
 	tests/unit/model_memory.c \
@@ -805,9 +962,14 @@ tests_unit_unit_SOURCES = \
 	tests/unit/report_page.c \
 	tests/unit/report_redact.c \
 	tests/unit/source_annotation.c \
+	tests/unit/source_c.c \
+	tests/unit/source_cxx.c \
 	tests/unit/source_file.c \
+	tests/unit/source_fortran.c \
 	tests/unit/source_loop_advice.c \
+	tests/unit/source_program.c \
 	tests/unit/source_scanner.c \
+	tests/unit/survey_samples.c \
 	tests/unit/synthetic.c \
 	tests/unit/synthetic.h \
 	tests/unit/trace_recorder.c
@@ -820,7 +982,7 @@ EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh qu
 EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
 	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
-EXTRA_DIST += valgrind/preload/exports.map cmake environment.yml tests/installations
+EXTRA_DIST += valgrind/preload/exports.map cmake environment.yml tests/installations tests/layers
 CLEANFILES = vgpreload_core-amd64-linux.so advisor_annotate.mod $(nodist_pkgconfig_DATA) $(nodist_cmake_DATA)
 
 clean-local:

@@ -38,7 +38,6 @@ AS_IF([test "$enable_recorder_only" != yes], [
   TC_REQUIRE([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
   TC_REQUIRE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
   TC_REQUIRE([XML], [libxml-2.0], [libxml2-dev], [libxml2-devel])
-  TC_REQUIRE([PCRE], [libpcre2-8], [libpcre2-dev], [pcre2-devel])
   TC_REQUIRE([ELF], [libelf], [libelf-dev], [elfutils-libelf-devel])
   TC_REQUIRE([DWARF], [libdw], [libdw-dev], [elfutils-devel])
   TC_REQUIRE([CAPSTONE], [capstone], [libcapstone-dev], [capstone-devel])
@@ -79,6 +78,40 @@ AS_IF([test $have_valgrind = yes], [
   AC_DEFINE_UNQUOTED([VALGRIND_LAUNCHER], ["$valgrind_prefix/bin/valgrind"])
 ])
 AM_CONDITIONAL([HAVE_VALGRIND], [test $have_valgrind = yes])
+
+AC_ARG_WITH([libclang],
+  [AS_HELP_STRING([--with-libclang=PREFIX], [parse C and C++ with the libclang there, not the newest installed])])
+have_libclang=no
+AS_IF([test "$with_libclang" != no && test "$enable_recorder_only" != yes], [
+  AC_MSG_CHECKING([for libclang 14 or later])
+  AS_CASE([$with_libclang], [''|yes],
+    [clang_prefixes="$CONDA_PREFIX `ls -d /usr/lib/llvm-* /usr/lib/llvm/* /usr/lib64/llvm* 2>/dev/null | sort -Vr` /usr/local /usr"],
+    [clang_prefixes=$with_libclang])
+  saved_cppflags=$CPPFLAGS saved_libs=$LIBS
+  for clang_prefix in $clang_prefixes; do
+    test -f "$clang_prefix/include/clang-c/Index.h" || continue
+    # Naming /usr's directories would change the order in which they are searched.
+    CLANG_CFLAGS= CLANG_LIBS=-lclang
+    AS_IF([test "$clang_prefix" != /usr], [
+      clang_libdir=$clang_prefix/lib
+      test -f "$clang_libdir/libclang.so" || clang_libdir=$clang_prefix/lib64
+      CLANG_CFLAGS="-isystem $clang_prefix/include"
+      CLANG_LIBS="-L$clang_libdir -Wl,-rpath,$clang_libdir -lclang"])
+    CPPFLAGS="$saved_cppflags $CLANG_CFLAGS" LIBS="$CLANG_LIBS $saved_libs"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <clang-c/Index.h>]],
+                                    [[return !clang_createIndex(CXType_Ibm128, 0);]])],
+                   [have_libclang=$clang_prefix; break])
+  done
+  CPPFLAGS=$saved_cppflags LIBS=$saved_libs
+  AC_MSG_RESULT([$have_libclang])
+  AS_IF([test "$have_libclang" = no],
+        [AC_MSG_WARN([libclang is missing, so C and C++ will get no dependence verdicts or patches; install the package libclang-dev (Debian, Ubuntu) or clang-devel (Fedora, RHEL)])])
+  # libclang lacks some of gcc's headers, such as quadmath.h.
+  AC_DEFINE_UNQUOTED([COMPILER_INCLUDE_DIRECTORY], ["`$CC -print-file-name=include`"])
+])
+AC_SUBST([CLANG_CFLAGS])
+AC_SUBST([CLANG_LIBS])
+AM_CONDITIONAL([HAVE_LIBCLANG], [test "$have_libclang" != no])
 
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test $have_criterion = yes])

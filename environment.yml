@@ -10,13 +10,13 @@ dependencies:
   - automake
   - make
   - pkg-config
+  - clangdev
   - elfutils
   - glib
   - jansson
   - libcapstone
   - libhwloc
   - libxml2-devel
-  - pcre2
   - valgrind
   # Named by the pkg-config files of those.
   - liblzma-devel

@@ -6,9 +6,9 @@
 #include "advisor/output.h"
 #include "advisor/question.h"
 #include "lib/base/error.h"
-#include "lib/depend/project.h"
 #include "lib/report/dependencies.h"
-#include "lib/store/project.h"
+#include "lib/result/checks.h"
+#include "lib/source/compile_flags.h"
 
 #include <unistd.h>
 
@@ -17,12 +17,16 @@
 #endif
 
 static gboolean all_instances, samples_instances;
+static char *compile_flags;
 
 static const GOptionEntry options[] = {
     TC_FLAG_OPTION("all-instances", &all_instances, "check every instance of each site (default)"),
     TC_FLAG_OPTION("sample-instances", &samples_instances,
                    "check only a few, spread over the run: that can find a dependence sooner, but "
                    "gives no directive"),
+    TC_TEXT_OPTION("compile-flags", &compile_flags, "FLAGS",
+                   "parse the source with these too, such as '-DDENSE -Iinclude' (default: those "
+                   "of a compile_commands.json)"),
     {0}};
 
 char *tc_dependencies_tool(GError **error)
@@ -45,12 +49,11 @@ char *tc_dependencies_tool(GError **error)
 
 static TcReport *answer(TcResult *result)
 {
-    g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
-    g_autoptr(TcResult) timed =
-        path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
-    g_autoptr(TcReport) suitability = timed ? tc_question_answer(timed, NULL) : NULL;
-    g_autoptr(json_t) of_project = tc_project_verdicts(tc_option_project(), result);
-    return tc_dependencies_report(result, of_project, suitability);
+    g_autoptr(TcCheck) check = tc_project_check(tc_option_project(), result);
+    g_autoptr(TcPlan) plan = tc_plan_new(check);
+    tc_question_predict(plan, FALSE);
+    tc_plan_settle(plan, FALSE);
+    return tc_dependencies_report(result, plan);
 }
 
 TcReport *tc_dependencies_answer(const char *path, GError **error)
@@ -69,13 +72,17 @@ static TcExit run(char **operands, GError **error)
         tc_usage_error(error, "give --all-instances or --sample-instances, not both");
         return TC_EXIT_USAGE;
     }
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(GError) unparsed = NULL;
+    if (compile_flags && !tc_compilations_apply_flags(none, compile_flags, NULL, &unparsed))
+        return tc_usage_error(error, "--compile-flags: %s", unparsed->message);
     g_autofree char *tool = tc_dependencies_tool(error),
                     *recorder = tool ? tc_installed_file(TC_RECORDER_FILE, error) : NULL;
     if (!recorder)
         return TC_EXIT_FAILED;
     collection.recorder = recorder;
     collection.no_sampling = TRUE;
-    collection.checking = &(TcChecking){VALGRIND_LAUNCHER, tool, samples_instances};
+    collection.checking = &(TcChecking){VALGRIND_LAUNCHER, tool, samples_instances, compile_flags};
     collection.tells_progress = isatty(STDERR_FILENO);
 
     TcExit status;

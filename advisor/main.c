@@ -1,10 +1,12 @@
 #include "advisor/complete.h"
 #include "advisor/help.h"
+#include "advisor/installation.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/suggest.h"
 #include "advisor/translate.h"
 #include "lib/base/error.h"
+#include "lib/source/c/parse.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -13,17 +15,9 @@
 #include <unistd.h>
 
 const TcCommand *const tc_commands[] = {
-    &tc_survey_command,
-    &tc_suitability_command,
-    &tc_dependencies_command,
-    &tc_report_command,
-    &tc_verify_command,
-    &tc_annotations_command,
-    &tc_control_command,
-    &tc_calibrate_command,
-    &tc_explain_command,
-    &tc_doctor_command,
-    NULL,
+    &tc_survey_command,    &tc_suitability_command, &tc_dependencies_command, &tc_report_command,
+    &tc_patch_command,     &tc_verify_command,      &tc_annotations_command,  &tc_control_command,
+    &tc_calibrate_command, &tc_explain_command,     &tc_doctor_command,       NULL,
 };
 
 const TcCommand *tc_command_find(const char *name, GError **error)
@@ -111,6 +105,8 @@ int main(int count, char **arguments)
     gboolean wants_messages = fcntl(STDERR_FILENO, F_GETFD) >= 0;
     occupy_standard_streams();
     survive(SIGXFSZ);
+    g_autofree char *parser = tc_installed_file(TC_C_PARSER_FILE, NULL);
+    tc_c_parser_set_path(parser);
     g_autoptr(GError) error = NULL;
     const TcCommand *command = NULL;
     TcExit status = dispatch(arguments + (count > 0), &command, &error);

@@ -3,6 +3,7 @@
 #include "advisor/options.h"
 #include "advisor/progress.h"
 #include "lib/base/error.h"
+#include "lib/base/words.h"
 #include "lib/report/page.h"
 #include "lib/report/redact.h"
 
@@ -113,4 +114,17 @@ void tc_output_notice(const char *message)
     tc_progress(NULL);
     g_autofree char *printable = tc_text_printable(message);
     fprintf(stderr, "threadcast: %s\n", printable);
+}
+
+TcReport *tc_output_not_collected(const char *report, const char *command)
+{
+    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
+    g_autofree char *project = tc_words_shell(tc_option_project());
+    TcDiagnosis *diagnosis = tc_diagnose(
+        diagnoses, "not-collected", NULL, "%s has no %s result%s%s", tc_option_project(), command,
+        tc_option_result() ? " " : "", tc_option_result() ? tc_option_result() : "");
+    diagnosis->help = g_strdup_printf("collect one with: threadcast %s --project-dir %s -- PROGRAM",
+                                      command, project);
+    tc_diagnoses_rank(diagnoses, FALSE);
+    return tc_report_without_result(report, diagnoses);
 }

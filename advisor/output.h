@@ -23,6 +23,9 @@ gboolean tc_output_close(FILE *stream, const char *name, GError **error);
 /* Writes what a collecting command prints, on stderr. */
 void tc_output_summary(const TcReport *report);
 
+/* A report of that kind, which says that the project lacks a result of `command`. */
+TcReport *tc_output_not_collected(const char *report, const char *command);
+
 /* One line on stderr, after "threadcast: ". */
 void tc_output_notice(const char *message);
 

@@ -1,9 +1,11 @@
 #include "advisor/question.h"
 
 #include "advisor/options.h"
-#include "lib/depend/project.h"
 #include "lib/machine/bandwidth.h"
+#include "lib/plan/gain.h"
 #include "lib/report/html_project.h"
+#include "lib/result/checks.h"
+#include "lib/store/project.h"
 
 enum { DEFAULT_FOCUS = 8, MOST_THREAD_COUNTS = 256 };
 
@@ -76,24 +78,42 @@ gboolean tc_question_check(GError **error)
     return TRUE;
 }
 
-static TcReport *answer(const TcResult *result, TcQuestion asked, const json_t *verdicts)
+/* `built_in` stands in for a machine profile that the result lacks. */
+static TcQuestion question_about(const TcResult *result, TcQuestion asked,
+                                 const TcMachine *built_in)
 {
-    g_autoptr(TcMachine) built_in = tc_machine_built_in();
-
     const TcMachine *ran_on = result->machine ? result->machine : built_in;
     asked.machine = question.machine ? question.machine : ran_on;
     asked.memory = result->manifest->memory;
     asked.neighbours = MAX(result->manifest->node_ranks, 1) - 1;
     asked.load_scale = tc_bandwidth_of_one(ran_on) / tc_bandwidth_of_one(asked.machine);
+    return asked;
+}
 
+static TcReport *answer(const TcResult *result, TcQuestion asked, const TcCheck *verdicts)
+{
+    g_autoptr(TcMachine) built_in = tc_machine_built_in();
+    asked = question_about(result, asked, built_in);
     return tc_suitability_report(result, &asked, verdicts);
+}
+
+void tc_question_predict(TcPlan *plan, gboolean chooses)
+{
+    g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
+    g_autoptr(TcResult) timed =
+        path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    if (!timed)
+        return;
+    g_autoptr(TcMachine) built_in = tc_machine_built_in();
+    TcQuestion asked = question_about(timed, question, built_in);
+    tc_plan_predict(plan, timed, &asked, chooses);
 }
 
 TcReport *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)
 {
     TcQuestion asked = question;
     asked.what_ifs = what_ifs;
-    g_autoptr(json_t) verdicts = tc_project_verdicts(tc_option_project(), result);
+    g_autoptr(TcCheck) verdicts = tc_project_check(tc_option_project(), result);
     return answer(result, asked, verdicts);
 }
 
@@ -116,14 +136,14 @@ TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *wh
     TcQuestion asked = question;
     asked.what_ifs = what_ifs;
     asked.illustrated = TRUE;
-    g_autoptr(json_t) verdicts = tc_project_verdicts(tc_option_project(), result);
-    json_t *report = answer(result, asked, verdicts);
+    g_autoptr(TcCheck) verdicts = tc_project_check(tc_option_project(), result);
+    TcReport *report = answer(result, asked, verdicts);
     gsize count = G_N_ELEMENTS(offered) - !tc_report_suits_tasks(report);
     for (gsize i = 0; i < count; i++) {
         asked.schedule = offered[i];
         if (is_same_schedule(asked.schedule, question.schedule))
             continue;
-        g_autoptr(json_t) other = answer(result, asked, verdicts);
+        g_autoptr(TcReport) other = answer(result, asked, verdicts);
         tc_report_add_alternative(report, other);
     }
     return report;

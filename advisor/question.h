@@ -1,6 +1,7 @@
 /* The options that say what to predict. */
 #pragma once
 
+#include "lib/plan/plan.h"
 #include "lib/report/suitability.h"
 
 extern const GOptionEntry tc_question_options[];
@@ -18,6 +19,9 @@ TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *wh
  * it. */
 TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads,
                                  const char *fallback);
+
+/* As tc_plan_predict, from the project's newest prediction if it has one. */
+void tc_question_predict(TcPlan *plan, gboolean chooses);
 
 /* NULL for an option that was not given. The schedule is NULL for "tasks" too. */
 const GArray *tc_question_threads_given(void);

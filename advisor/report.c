@@ -1,6 +1,7 @@
 #include "advisor/dependencies.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "advisor/patch.h"
 #include "advisor/progress.h"
 #include "advisor/question.h"
 #include "advisor/ranks.h"
@@ -53,6 +54,7 @@ static const Kind kinds[] = {
     {"suitability", "suitability", suitability_answer, NULL},
     {"survey", "survey", tc_survey_answer, NULL},
     {"dependencies", "dependencies", tc_dependencies_answer, NULL},
+    {"plan", "dependencies", tc_plan_answer, NULL},
     {"verify", "verify", tc_verify_answer, NULL},
     {"tasks", "survey", tasks_answer, "suitability"},
     {"annotations", "suitability", annotations_answer, "survey"},
@@ -80,26 +82,14 @@ static const Kind *kind_of_newest(void)
     return kinds;
 }
 
-static TcReport *not_collected(const Kind *kind)
-{
-    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
-    g_autofree char *project = tc_words_shell(tc_option_project());
-    TcDiagnosis *diagnosis = tc_diagnose(
-        diagnoses, "not-collected", NULL, "%s has no %s result%s%s", tc_option_project(),
-        kind->result, tc_option_result() ? " " : "", tc_option_result() ? tc_option_result() : "");
-    diagnosis->help = g_strdup_printf("collect one with: threadcast %s --project-dir %s -- PROGRAM",
-                                      kind->result, project);
-    tc_diagnoses_rank(diagnoses, FALSE);
-    return tc_report_without_result(kind->name, diagnoses);
-}
-
 /* Adds the report on the newest `result`, if there is one. A kind that only reads another's result
  * is added only if it has something to show. */
 static gboolean add_newest(TcReport *project, const Kind *kind, const char *result, GError **error)
 {
     g_autofree char *path =
         result ? tc_project_find_result(tc_option_project(), result, NULL) : NULL;
-    if (!path || tc_project_report_has(project, kind->name) || kind->answer == annotations_answer)
+    if (!path || tc_project_report_has(project, kind->name) || kind->answer == annotations_answer ||
+        kind->answer == tc_plan_answer)
         return TRUE;
     g_autoptr(GError) lacks_rank = NULL;
     if (!tc_ranks_choose(&path, &lacks_rank))
@@ -140,7 +130,8 @@ static TcExit run(char **operands, GError **error)
         return TC_EXIT_USAGE;
     tc_progress("computing the report");
     gboolean answerable = path || (kind->answer == annotations_answer && tc_option_search_dirs());
-    g_autoptr(TcReport) report = answerable ? kind->answer(path, error) : not_collected(kind);
+    g_autoptr(TcReport) report =
+        answerable ? kind->answer(path, error) : tc_output_not_collected(kind->name, kind->result);
     if (!report)
         return TC_EXIT_FAILED;
     TcExit status = tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
@@ -151,7 +142,7 @@ static TcExit run(char **operands, GError **error)
 
 const TcCommand tc_report_command = {
     .name = "report",
-    .operands = "[survey|suitability|dependencies|verify|tasks|annotations]",
+    .operands = "[survey|suitability|dependencies|plan|verify|tasks|annotations]",
     .summary = "print the report of a stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
     .options =

@@ -6,4 +6,5 @@ enum check_request {
      * The tool then ignores all accesses until the annotation returns. */
     CHECK_EVENT = 'T' << 24 | 'C' << 16,
     CHECK_ERRNO, /* the address of this thread's errno */
+    CHECK_ATTACHED,
 };

@@ -3,6 +3,7 @@
 #include "annotate/check-request.h"
 
 #include <errno.h>
+#include <stddef.h>
 
 /* Valgrind knows a request by four rotations that add up to none. */
 static unsigned long request(enum check_request code, const void *first, unsigned long second)
@@ -19,6 +20,11 @@ static unsigned long request(enum check_request code, const void *first, unsigne
     (void)code, (void)first, (void)second;
 #endif
     return answer;
+}
+
+void tcr_checking_start(void)
+{
+    request(CHECK_ATTACHED, NULL, 0);
 }
 
 bool tcr_checking_tell(const tcr_event *event, bool paused)

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+void tcr_checking_start(void);
+
 /* Returns whether the tool wants every task and lock. Outside Valgrind it does nothing. */
 bool tcr_checking_tell(const tcr_event *event, bool paused);
 

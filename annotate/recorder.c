@@ -252,7 +252,9 @@ threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)
     struct tcr_lane *lane = enter_slowly();
     if (lane)
         leave(lane);
-    if (tcr_process.control->detail == CONTROL_DEPENDENCES)
+    if (tcr_process.control->detail == CONTROL_DEPENDENCES) {
+        tcr_checking_start();
         return handle_checked;
+    }
     return tcr_process.control->detail == CONTROL_ALL_TASKS ? handle : handle_sites_only;
 }

@@ -8,8 +8,13 @@
 #define CHECK_MESSAGES_SUFFIX ".valgrind"
 #define CHECK_NO_ROOM_FOR_STATICS "threadcast: no room for the static data"
 #define CHECK_NO_ROOM_FOR_BLOCK "threadcast: no room for an allocation"
+#define CHECK_INSTRUMENTED "threadcast: the program has a sanitizer or a profiler"
+#define CHECK_NO_RECORDER "threadcast: the recorder did not attach"
+#define CHECK_NO_LOG "threadcast: the log cannot be written"
+#define CHECK_MAPPED_TWICE "threadcast: a site uses a file that is mapped twice"
+#define CHECK_REMAPS_TOO_MUCH "threadcast: a task changes too large a mapping"
 
-enum { CHECK_VERSION = 1, CHECK_VALUES = 7 };
+enum { CHECK_VERSION = 2, CHECK_VALUES = 7 };
 
 /* A place in code is a module's id << CHECK_MODULE_SHIFT | an address in its ELF file. */
 enum { CHECK_MODULE_SHIFT = 48 };
@@ -30,6 +35,9 @@ enum check_kind {
     CHECK_READ_AFTER, /* site, region, offset, size */
     CHECK_TALLY,      /* site, finished instances, unfinished, tasks, most in one, check_doubt */
     CHECK_END,        /* the last record: whether a signal ended the process */
+    CHECK_REACHED, /* site, code, whether it stored outside its frame, an indirect call's target */
+    CHECK_CODE,    /* code, size: it ran at some time after the first site began */
+    CHECK_KINDS,
 };
 
 enum check_order { CHECK_READ_AFTER_WRITE, CHECK_WRITE_AFTER_READ, CHECK_WRITE_AFTER_WRITE };

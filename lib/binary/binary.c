@@ -90,7 +90,9 @@ void tc_binary_free(TcBinary *binary)
 {
     if (!binary)
         return;
+    g_clear_pointer(&binary->lines_with_code, g_hash_table_unref);
     g_clear_pointer(&binary->decoded, g_hash_table_unref);
+    g_clear_pointer(&binary->definitions, g_hash_table_unref);
     g_clear_pointer(&binary->statics, g_ptr_array_unref);
     g_clear_pointer(&binary->static_ranges, g_array_unref);
     g_clear_pointer(&binary->data_symbols, g_array_unref);

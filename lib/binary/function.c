@@ -23,21 +23,13 @@ static void free_routine(gpointer data)
     g_free(routine);
 }
 
-static void free_source_loops(gpointer loops)
-{
-    if (loops)
-        g_array_unref(loops);
-}
-
-static TcMachineFunctions *routines_of(TcBinary *binary)
+TcMachineFunctions *tc_machine_functions(TcBinary *binary)
 {
     if (!binary->routines) {
         TcMachineFunctions *routines = binary->routines = g_new0(TcMachineFunctions, 1);
         routines->by_entry = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_routine);
         routines->slots = tc_import_slots(binary->file);
         routines->stubs = tc_import_stubs(binary->file, routines->slots);
-        routines->source_loops =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_source_loops);
     }
     return binary->routines;
 }
@@ -47,7 +39,7 @@ void tc_routines_free(TcMachineFunctions *routines)
     if (!routines)
         return;
     g_hash_table_unref(routines->by_entry);
-    g_hash_table_unref(routines->source_loops);
+    g_clear_pointer(&routines->loop_sources, tc_loop_sources_free);
     g_array_unref(routines->slots);
     g_array_unref(routines->stubs);
     g_clear_pointer(&routines->unwind_ranges, g_array_unref);
@@ -75,7 +67,7 @@ static char *routine_name(const TcMachineFunction *routine)
 
 TcMachineFunction *tc_machine_function_at(TcBinary *binary, guint64 address)
 {
-    TcMachineFunctions *routines = routines_of(binary);
+    TcMachineFunctions *routines = tc_machine_functions(binary);
     TcDwarfUnit *unit = tc_units_find(binary->units, address);
     /* The C library's own debug information would split its routines into macros and helpers. */
     Dwarf_Die *die = unit && !tc_unit_is_toolchains(unit)
@@ -116,7 +108,7 @@ TcMachineFunction *tc_machine_function_at(TcBinary *binary, guint64 address)
 
 const char *tc_machine_function_import(TcBinary *binary, const TcInstruction *call)
 {
-    const TcMachineFunctions *routines = routines_of(binary);
+    const TcMachineFunctions *routines = tc_machine_functions(binary);
     const TcRange *import = call->slot ? tc_ranges_find(routines->slots, call->slot)
                                        : tc_ranges_find(routines->stubs, call->target);
     return import ? import->value : NULL;

@@ -4,6 +4,7 @@
 #include "lib/binary/instances.h"
 #include "lib/binary/internal.h"
 #include "lib/binary/loops.h"
+#include "lib/source/loop_lines.h"
 
 /* Where a machine loop came from. */
 typedef struct {
@@ -29,11 +30,15 @@ typedef struct {
     TcLoopPlace *places;  /* for each of `loops`; NULL without debug information */
 } TcMachineFunction;
 
+typedef struct TcLoopSources TcLoopSources;
+
 struct TcMachineFunctions {
     GHashTable *by_entry;
     GArray *slots, *stubs, *unwind_ranges;
-    GHashTable *source_loops; /* by path: as from tc_source_loop_lines */
+    TcLoopSources *loop_sources; /* NULL until tc_binary_use_loop_sources */
 };
+
+TcMachineFunctions *tc_machine_functions(TcBinary *binary);
 
 /* The function that holds `address`, or NULL if nothing tells its bounds. Owned by `binary`. */
 TcMachineFunction *tc_machine_function_at(TcBinary *binary, guint64 address);
@@ -46,3 +51,10 @@ const char *tc_machine_function_import(TcBinary *binary, const TcInstruction *ca
 
 /* Fills in `places`, for an analyzed routine. */
 void tc_machine_function_place_loops(TcBinary *binary, TcMachineFunction *routine);
+
+/* As tc_binary_loop_lines. A file is parsed once, as part of the first `unit` that asks for it. */
+const TcLoopLines *tc_loop_sources_read(TcBinary *binary, TcDwarfUnit *unit, const char *path);
+void tc_loop_sources_free(TcLoopSources *sources);
+
+/* The path of the unit's TcCompilation, interned; NULL unless it is the user's. */
+const char *tc_unit_compiled_file(TcDwarfUnit *unit);

@@ -102,12 +102,28 @@ static gboolean has_destination(TcStep step)
     return step == TC_STEP_CALL || step == TC_STEP_BRANCH || step == TC_STEP_JUMP;
 }
 
+static void follow_x86_stack(const cs_insn *decoded, TcInstruction *instruction)
+{
+    const cs_x86_op *to = &decoded->detail->x86.operands[0], *from = to + 1;
+    if (decoded->id == X86_INS_PUSH)
+        instruction->stack_bytes = sizeof(guint64);
+    if (decoded->detail->x86.op_count != 2 || to->type != X86_OP_REG)
+        return;
+    if (to->reg == X86_REG_RSP && from->type == X86_OP_IMM)
+        instruction->stack_bytes = decoded->id == X86_INS_SUB   ? (guint)MAX(from->imm, 0)
+                                   : decoded->id == X86_INS_ADD ? (guint)MAX(-from->imm, 0)
+                                                                : 0;
+    instruction->sets_frame_pointer = decoded->id == X86_INS_MOV && to->reg == X86_REG_RBP &&
+                                      from->type == X86_OP_REG && from->reg == X86_REG_RSP;
+}
+
 static void read_x86(csh decoder, const cs_insn *decoded, Trail *trail, TcInstruction *instruction)
 {
     const cs_x86_op *operand = &decoded->detail->x86.operands[0];
     instruction->step = x86_step(decoder, decoded);
     if (!has_destination(instruction->step)) {
         follow_x86_table(decoded, trail);
+        follow_x86_stack(decoded, instruction);
         return;
     }
     if (operand->type == X86_OP_IMM) {
@@ -124,14 +140,12 @@ static void read_x86(csh decoder, const cs_insn *decoded, Trail *trail, TcInstru
     trail->table = 0;
 }
 
-gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
-                                guint64 address)
+gsize tc_instructions_visit_x86(const guint8 *code, gsize size, guint64 address,
+                                TcX86Visitor *visit, gpointer data)
 {
-    if (machine == EM_AARCH64)
-        return tc_aarch64_decode(instructions, code, size, address);
     csh decoder;
-    if (machine != EM_X86_64 || cs_open(CS_ARCH_X86, CS_MODE_64, &decoder))
-        return FALSE;
+    if (cs_open(CS_ARCH_X86, CS_MODE_64, &decoder))
+        return 0;
     cs_option(decoder, CS_OPT_DETAIL, CS_OPT_ON);
     cs_insn *decoded = cs_malloc(decoder);
     Trail trail = {0};
@@ -142,18 +156,36 @@ gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint
         size_t left = size - at;
         uint64_t next = address + at;
         TcInstruction instruction = {.address = next, .size = vector_size(bytes, left)};
-        if (!instruction.size && cs_disasm_iter(decoder, &bytes, &left, &next, decoded)) {
+        const gboolean is_known = cs_disasm_iter(decoder, &bytes, &left, &next, decoded) &&
+                                  (!instruction.size || instruction.size == decoded->size);
+        if (is_known) {
             instruction.size = decoded->size;
             read_x86(decoder, decoded, &trail, &instruction);
         }
         if (!instruction.size)
             break;
-        g_array_append_val(instructions, instruction);
+        visit(&instruction, decoder, is_known ? decoded : NULL, data);
         at += instruction.size;
     }
     cs_free(decoded, 1);
     cs_close(&decoder);
-    return at == size;
+    return at;
+}
+
+static void append(const TcInstruction *instruction, csh decoder, const cs_insn *decoded,
+                   gpointer instructions)
+{
+    (void)decoder, (void)decoded;
+    g_array_append_vals(instructions, instruction, 1);
+}
+
+gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
+                                guint64 address)
+{
+    if (machine == EM_AARCH64)
+        return tc_aarch64_decode(instructions, code, size, address);
+    return machine == EM_X86_64 &&
+           tc_instructions_visit_x86(code, size, address, append, instructions) == size;
 }
 
 int tc_instructions_find(const GArray *instructions, guint64 address)

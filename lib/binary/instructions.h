@@ -1,6 +1,7 @@
 /* Machine code, reduced to where each instruction sends control. Private to lib/binary. */
 #pragma once
 
+#include <capstone.h>
 #include <glib.h>
 
 typedef enum {
@@ -19,6 +20,8 @@ typedef struct {
     guint64 slot;   /* where an indirect one reads its target, if that is one fixed place */
     guint64 table;  /* or the jump table that it seems to use */
     TcStep step;
+    guint stack_bytes; /* that a push, or a step by a constant, takes */
+    gboolean sets_frame_pointer;
     guint8 size;
     guint8 entry_size;      /* of `table`: 8 for addresses, 4 for offsets from its start */
     gboolean never_returns; /* of a call; left for the caller to fill in */
@@ -28,6 +31,14 @@ typedef struct {
  * they cannot all be decoded. */
 gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
                                 guint64 address);
+
+/* `decoded` is NULL for a vector instruction that Capstone lacks. */
+typedef void TcX86Visitor(const TcInstruction *instruction, csh decoder, const cs_insn *decoded,
+                          gpointer data);
+
+/* Visits x86-64 instructions up to the first that cannot be decoded, and returns their size. */
+gsize tc_instructions_visit_x86(const guint8 *code, gsize size, guint64 address,
+                                TcX86Visitor *visit, gpointer data);
 
 /* The index of the one that holds `address`, or -1. They must be in order of address. */
 int tc_instructions_find(const GArray *instructions, guint64 address);

@@ -20,7 +20,9 @@ struct TcBinary {
     GHashTable *instances, *builds; /* by a function's Dwarf_Die, as they are asked for */
     TcMachineFunctions *routines;   /* this and the rest are made on first use */
     GHashTable *decoded;            /* TcFunction, by entry */
-    GPtrArray *statics;             /* TcVariable */
+    GHashTable *lines_with_code;
+    GHashTable *definitions; /* addresses, by the name of a function */
+    GPtrArray *statics;      /* TcVariable */
     GArray *static_ranges, *data_symbols;
 };
 

@@ -3,16 +3,11 @@
  * A loop's test and its jump back carry the statement's line, and its `break`s later ones, so the
  * lowest line among its controlling branches is the statement's. That fails for `do ... while`, for
  * `for (;;)`, and where the optimiser wrote a new test, which takes a line of the body. The source,
- * when it is at hand, settles those. */
+ * when it is the user's and at hand, settles those. */
 #include "lib/binary/function.h"
-
-#include "lib/source/loop_lines.h"
-
-#include <sys/stat.h>
 
 typedef struct {
     TcInstance *of_controls, *of_all; /* the innermost that holds those instructions */
-    guint size, size_with_controls;   /* instructions: all, and those within `of_controls` */
 } Spread;
 
 static guint64 address_of(const TcMachineFunction *routine, guint index)
@@ -38,9 +33,6 @@ static Spread *measure_spreads(const TcMachineFunction *routine)
         for (const TcBinaryLoop *loop = loops->innermost[i]; loop; loop = loop->parent) {
             Spread *spread = &spreads[loop->index];
             spread->of_all = tc_instance_common(spread->of_all, instance);
-            spread->size++;
-            spread->size_with_controls +=
-                tc_instance_common(spread->of_controls, instance) == spread->of_controls;
         }
     }
     return spreads;
@@ -79,24 +71,18 @@ static TcPosition lowest_position(const TcMachineFunction *routine, const TcBina
     return other;
 }
 
-static gboolean is_edited_since_build(const TcBinary *binary, const char *path)
+/* NULL unless the loops of that place's file are known. */
+static const TcLoopLines *source_loops(TcBinary *binary, const TcMachineFunction *routine,
+                                       TcLoopPlace place)
 {
-    struct stat source, built;
-    return stat(path, &source) != 0 || fstat(binary->file->descriptor, &built) != 0 ||
-           source.st_mtime > built.st_mtime;
-}
-
-static const GArray *source_loops(TcBinary *binary, TcDwarfUnit *unit, const char *file)
-{
-    g_autofree char *path = tc_unit_path(unit, file);
-    gpointer loops;
-    if (!g_hash_table_lookup_extended(binary->routines->source_loops, path, NULL, &loops)) {
-        loops = is_edited_since_build(binary, path)
-                    ? NULL
-                    : tc_source_loop_lines_in(path, tc_unit_language(unit, path));
-        g_hash_table_insert(binary->routines->source_loops, g_steal_pointer(&path), loops);
-    }
-    return loops;
+    if (!place.position.file)
+        return NULL;
+    g_autofree char *path = tc_unit_path(routine->unit, place.position.file);
+    TcDwarfUnit *unit = tc_unit_is_link_step(routine->unit)
+                            ? tc_units_origin(binary->units, &place.owner->die)
+                            : routine->unit;
+    const TcLoopLines *lines = unit ? tc_loop_sources_read(binary, unit, path) : NULL;
+    return lines && tc_loop_lines_are_parsed(lines) ? lines : NULL;
 }
 
 static gboolean is_taken(const TcMachineFunction *routine, const TcBinaryLoop *loop,
@@ -127,11 +113,27 @@ static gboolean is_tested_only_on(const TcMachineFunction *routine, const TcBina
 /* The line of the loop statement around `place`, or 0. */
 static guint statement_line(TcBinary *binary, const TcMachineFunction *routine, TcLoopPlace place)
 {
-    const char *file = place.position.file;
-    const GArray *source = file ? source_loops(binary, routine->unit, file) : NULL;
-    const guint start = source ? tc_source_loop_start(source, place.position.line) : 0;
+    const TcLoopLines *source = source_loops(binary, routine, place);
+    const TcSourceLoop *loop = source ? tc_loop_lines_around(source, place.position.line) : NULL;
+    const guint start = loop ? loop->first_line : 0;
     /* One before the declaration is a loop around this lambda. */
     return start >= tc_instance_declaration(place.owner).line ? start : 0;
+}
+
+static gboolean holds_most_of(const TcMachineFunction *routine, const TcBinaryLoop *loop,
+                              TcInstance *owner)
+{
+    int balance = 0;
+    for (guint i = tc_instructions_find(routine->instructions, loop->low);
+         i < routine->instructions->len && address_of(routine, i) < loop->high; i++) {
+        const TcBinaryLoop *around = routine->loops->innermost[i];
+        while (around && around != loop)
+            around = around->parent;
+        TcInstance *instance = tc_instance_at(routine->instances->pdata[0], address_of(routine, i));
+        if (around)
+            balance += tc_instance_common(owner, instance) == owner ? 1 : -1;
+    }
+    return balance > 0;
 }
 
 /* Scheduling moves a few of a caller's instructions into an inlined loop, and a caller's test may
@@ -150,10 +152,9 @@ static TcLoopPlace place_loop(TcBinary *binary, const TcMachineFunction *routine
                 place.position.line = start;
             return place;
         }
-        const char *file = place.position.file;
-        const gboolean lacks_source = file && !source_loops(binary, routine->unit, file);
+        const gboolean lacks_source = place.position.file && !source_loops(binary, routine, place);
         if (owner == spread->of_all || !owner->parent ||
-            (lacks_source && 2 * spread->size_with_controls > spread->size))
+            (lacks_source && holds_most_of(routine, loop, owner)))
             return place;
     }
 }

@@ -37,7 +37,7 @@ static gboolean is_placeholder(const char *path)
     return g_str_has_suffix(path, ">") || g_str_equal(path, "???");
 }
 
-static gboolean defines_function(Dwarf_Die *unit, const char *prefix)
+static gboolean defines_function(Dwarf_Die *unit, const char *function)
 {
     Dwarf_Die child;
     if (dwarf_child(unit, &child) != 0)
@@ -45,26 +45,38 @@ static gboolean defines_function(Dwarf_Die *unit, const char *prefix)
     do {
         if (dwarf_tag(&child) != DW_TAG_subprogram || dwarf_hasattr(&child, DW_AT_declaration))
             continue;
-        const char *name = dwarf_diename(&child);
-        if (name && g_str_has_prefix(name, prefix))
+        if (g_strcmp0(dwarf_diename(&child), function) == 0)
             return TRUE;
     } while (dwarf_siblingof(&child, &child) == 0);
     return FALSE;
 }
 
-/* The header defines threadcast_ functions in the user's units too, so that prefix proves nothing.
- */
-static gboolean is_threadcasts(Dwarf_Die *unit, const char *path)
+/* Whether `path` lies beside the source of the recorder's entry point. */
+static gboolean is_recorders(const TcDwarfUnits *units, const char *path)
 {
-    if (!g_str_has_suffix(path, ".c"))
-        return tc_path_is_annotation_interface(path);
-    if (defines_function(unit, "annotate_site_begin_"))
-        return TRUE;
     g_autofree char *directory = g_path_get_dirname(path);
-    g_autofree char *directory_name = g_path_get_basename(directory);
-    return g_str_equal(directory_name, "annotate") &&
-           (defines_function(unit, "tcr_") || defines_function(unit, "threadcast_attach_") ||
-            defines_function(unit, "__itt_"));
+    if (!g_str_has_suffix(directory, "annotate"))
+        return FALSE;
+    g_autofree char *entry_path = g_build_filename(directory, "recorder.c", NULL);
+    for (guint i = 0; i < units->all->len; i++) {
+        Dwarf_Die contents = tc_unit_contents(units->all->pdata[i]);
+        const char *name = dwarf_diename(&contents);
+        if (!name || !g_str_has_suffix(name, "recorder.c"))
+            continue;
+        g_autofree char *other = tc_unit_compiled_path(units->all->pdata[i], name);
+        if (g_str_equal(other, entry_path) && defines_function(&contents, "threadcast_attach_v1"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A user's function may have any name that ours do not, and the header defines some of ours in the
+ * user's units. */
+static gboolean is_threadcasts(TcDwarfUnit *unit, Dwarf_Die *contents, const char *path)
+{
+    if (g_str_has_suffix(path, "fortran/stub.c"))
+        return defines_function(contents, "annotate_site_begin_");
+    return tc_path_is_annotation_interface(path) || is_recorders(unit->owner, path);
 }
 
 /* Distributions shorten glibc's paths, but its switches still give it away. */
@@ -98,7 +110,7 @@ gboolean tc_unit_is_users(TcDwarfUnit *unit)
     if (tc_unit_is_link_step(unit))
         return FALSE;
     g_autofree char *path = tc_unit_compiled_path(unit, name);
-    return !is_toolchains(&contents, path) && !is_threadcasts(&contents, path);
+    return !is_toolchains(&contents, path) && !is_threadcasts(unit, &contents, path);
 }
 
 static void add_source_files(TcDwarfUnit *unit, GHashTable *seen, GPtrArray *paths)

@@ -53,7 +53,7 @@ static gboolean final_location(Dwarf_Die *die, unsigned name, Dwarf_Op **operati
 static gboolean read_base(Walk *walk, Dwarf_Die *die, Dwarf_Op *first, TcVariable *variable)
 {
     Dwarf_Attribute location, indexed;
-    Dwarf_Op *frame;
+    Dwarf_Op *frame, call_frame = {.atom = DW_OP_call_frame_cfa};
     size_t count;
     variable->offset = (gint64)first->number;
     switch (first->atom) {
@@ -71,13 +71,14 @@ static gboolean read_base(Walk *walk, Dwarf_Die *die, Dwarf_Op *first, TcVariabl
     case DW_OP_fbreg:
         if (!walk->owner || !final_location(&walk->function, DW_AT_frame_base, &frame, &count))
             return FALSE;
+        /* Before DWARF 3, GCC spells the frame's address out in a list, with an offset. */
+        if (frame->atom == DW_OP_breg6 || frame->atom == DW_OP_breg7)
+            frame = &call_frame;
         variable->base = frame->atom == DW_OP_reg7 ? TC_FROM_STACK_POINTER : TC_FROM_FRAME_POINTER;
         variable->offset += frame->atom == DW_OP_call_frame_cfa ? SAVED_WORDS_BYTES : 0;
         return TRUE;
     default:
-        variable->base = TC_IN_REGISTER;
-        variable->offset = first->atom - DW_OP_reg0;
-        return first->atom >= DW_OP_reg0 && first->atom <= DW_OP_reg31;
+        return FALSE;
     }
 }
 
@@ -88,7 +89,6 @@ static gboolean read_location(Walk *walk, Dwarf_Die *die, TcVariable *variable)
     if (!final_location(die, DW_AT_location, &operations, &count) ||
         !read_base(walk, die, operations, variable))
         return FALSE;
-    variable->group_offset = variable->offset;
     for (size_t i = 1; i < count; i++) {
         if (variable->is_indirect)
             return FALSE;
@@ -100,33 +100,15 @@ static gboolean read_location(Walk *walk, Dwarf_Die *die, TcVariable *variable)
     return TRUE;
 }
 
-static TcElementType element_type(Dwarf_Die *type, TcVariable *variable)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word encoding;
-    if (dwarf_tag(type) == DW_TAG_pointer_type)
-        return TC_TYPE_POINTER;
-    if (dwarf_tag(type) != DW_TAG_base_type ||
-        dwarf_formudata(dwarf_attr(type, DW_AT_encoding, &attribute), &encoding) != 0)
-        return TC_TYPE_OTHER;
-    variable->is_complex = encoding == DW_ATE_complex_float;
-    variable->is_signed_integer = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
-    return encoding == DW_ATE_boolean ? TC_TYPE_LOGICAL : TC_TYPE_NUMBER;
-}
-
 /* Returns its rank. */
 static guint read_array(Dwarf_Die *array, TcVariable *variable)
 {
     variable->is_array = TRUE;
     variable->has_descriptor |= dwarf_hasattr(array, DW_AT_data_location);
-    variable->is_allocatable |= dwarf_hasattr(array, DW_AT_allocated);
     guint rank = 0;
     Dwarf_Die bounds;
-    for (int end = dwarf_child(array, &bounds); !end; end = dwarf_siblingof(&bounds, &bounds)) {
-        variable->is_assumed_size |=
-            !dwarf_hasattr(&bounds, DW_AT_upper_bound) && !dwarf_hasattr(&bounds, DW_AT_count);
+    for (int end = dwarf_child(array, &bounds); !end; end = dwarf_siblingof(&bounds, &bounds))
         rank++;
-    }
     return rank;
 }
 
@@ -142,13 +124,12 @@ static gboolean read_type(Dwarf_Die *die, TcVariable *variable)
             return FALSE;
     }
     Dwarf_Word size;
-    gboolean is_pointer = dwarf_hasattr(&type, DW_AT_associated);
     variable->size = dwarf_aggregate_size(&type, &size) == 0 ? size : 0;
     guint rank = 0;
     for (gboolean known = TRUE; known && dwarf_tag(&type) == DW_TAG_array_type;
          known = type_of(&type, &type))
         rank += read_array(&type, variable);
-    variable->element = is_pointer ? TC_TYPE_POINTER : element_type(&type, variable);
+    variable->may_point = dwarf_tag(&type) != DW_TAG_base_type;
     if (variable->has_descriptor)
         variable->size = 0;
     variable->slot_size = variable->is_indirect      ? sizeof(guint64)
@@ -161,8 +142,7 @@ static gboolean read_type(Dwarf_Die *die, TcVariable *variable)
 static void add_variable(Walk *walk, Dwarf_Die *scope, Dwarf_Die *die)
 {
     static const char result[] = "__result_"; /* gfortran's name for a function's value */
-    TcVariable variable = {.is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter,
-                           .is_fortran = walk->is_fortran,
+    TcVariable variable = {.is_fortran = walk->is_fortran,
                            .is_external = dwarf_hasattr_integrate(die, DW_AT_external),
                            .common = walk->common,
                            .owner = walk->owner,
@@ -311,26 +291,4 @@ gboolean tc_variable_is_in_scope(const TcVariable *variable, guint64 address)
     return tag == DW_TAG_module || tag == DW_TAG_namespace ||
            (tag == DW_TAG_compile_unit && variable->is_external) ||
            dwarf_haspc(&scope, address) > 0;
-}
-
-static gboolean holds_function(Dwarf_Die scope, guint64 entry, guint depth)
-{
-    Dwarf_Die child;
-    Dwarf_Addr start;
-    for (int end = depth > DEEPEST_SCOPE || dwarf_child(&scope, &child); !end;
-         end = dwarf_siblingof(&child, &child)) {
-        int tag = dwarf_tag(&child);
-        if (tag == DW_TAG_subprogram && dwarf_lowpc(&child, &start) == 0 && start == entry)
-            return TRUE;
-        if ((tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block) &&
-            holds_function(child, entry, depth + 1))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-gboolean tc_variable_is_of_host(const TcVariable *variable, guint64 entry)
-{
-    return variable->base != TC_IN_MODULE && variable->owner != entry &&
-           holds_function(variable->scope, entry, 0);
 }

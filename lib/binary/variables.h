@@ -5,22 +5,18 @@
 
 #include <elfutils/libdw.h>
 
-typedef enum { TC_TYPE_OTHER, TC_TYPE_NUMBER, TC_TYPE_LOGICAL, TC_TYPE_POINTER } TcElementType;
-
 typedef struct {
     char *name, *file;
     guint line;
-    enum { TC_IN_MODULE, TC_FROM_FRAME_POINTER, TC_FROM_STACK_POINTER, TC_IN_REGISTER } base;
+    enum { TC_IN_MODULE, TC_FROM_FRAME_POINTER, TC_FROM_STACK_POINTER } base;
     gint64 offset;
-    gint64 group_offset; /* of the record that the compiler has made it a member of, or its own */
-    guint64 slot_size;   /* of what lies at `offset` */
-    guint64 size;        /* of its value; 0 if that is known only at run time */
+    guint64 slot_size; /* of what lies at `offset` */
+    guint64 size;      /* of its value; 0 if that is known only at run time */
     /* `offset` holds its address. It is a dummy argument, a reference or an automatic array. */
     gboolean is_indirect;
     gboolean has_descriptor; /* whose first word is the address of its data */
-    gboolean is_array, is_allocatable, is_assumed_size, is_parameter, is_fortran, is_external;
-    gboolean is_complex, is_signed_integer;
-    TcElementType element;
+    gboolean is_array, is_fortran, is_external;
+    gboolean may_point; /* its elements are not numbers */
     const char *common; /* the COMMON block that holds it, "" for the blank one; or NULL */
     guint64 owner;      /* the entry of the function that declares it, or 0 */
     Dwarf_Die scope;
@@ -41,6 +37,3 @@ const char *tc_binary_data_symbol(TcBinary *binary, guint64 address, gint64 *low
 GPtrArray *tc_frame_variables(TcBinary *binary, Dwarf_Die *function);
 
 gboolean tc_variable_is_in_scope(const TcVariable *variable, guint64 address);
-
-/* Whether the function at `entry` is an internal procedure of the one that declares it. */
-gboolean tc_variable_is_of_host(const TcVariable *variable, guint64 entry);

@@ -2,7 +2,7 @@
  * hoist a name's address out of its loop, and merge the calls of two branches into one. */
 #include "lib/binary/x86_arguments.h"
 
-#include <capstone.h>
+#include "lib/binary/instructions.h"
 
 enum { RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R12, R13, R14, R15, REGISTER_COUNT };
 enum { NO_REGISTER = -1, MOST_PASSES = 32 };
@@ -94,49 +94,41 @@ static void describe_move(const cs_insn *instruction, Step *step)
     step->narrow = to->size == sizeof(guint32);
 }
 
-static void describe(csh capstone, const cs_insn *instruction, Step *step)
+static void add_step(const TcInstruction *instruction, csh decoder, const cs_insn *decoded,
+                     gpointer steps)
 {
-    const cs_x86_op *operand = &instruction->detail->x86.operands[0];
-    const gboolean calls = cs_insn_group(capstone, instruction, CS_GRP_CALL);
-    const gboolean jumps = cs_insn_group(capstone, instruction, CS_GRP_JUMP);
-
-    step->clobbers = written_registers(capstone, instruction) | (calls ? CALLER_SAVED : 0);
-    step->transfers = calls || jumps;
-    step->target = jumps && operand->type == X86_OP_IMM ? (guint64)operand->imm : 0;
-    step->falls_through = instruction->id != X86_INS_JMP && instruction->id != X86_INS_RET;
-    step->is_padding = instruction->id == X86_INS_NOP || instruction->id == X86_INS_INT3;
-    describe_move(instruction, step);
+    const TcStep kind = instruction->step;
+    const gboolean calls = kind == TC_STEP_CALL,
+                   jumps = kind == TC_STEP_JUMP || kind == TC_STEP_BRANCH;
+    Step step = {.address = instruction->address,
+                 .next = instruction->address + instruction->size,
+                 .target = jumps ? instruction->target : 0,
+                 .clobbers = ALL_REGISTERS,
+                 .destination = NO_REGISTER,
+                 .source = NO_REGISTER,
+                 .transfers = calls || jumps,
+                 .falls_through = kind != TC_STEP_JUMP && kind != TC_STEP_RETURN,
+                 .is_padding = kind == TC_STEP_PADDING || kind == TC_STEP_TRAP};
+    if (decoded) {
+        step.clobbers = written_registers(decoder, decoded) | (calls ? CALLER_SAVED : 0);
+        describe_move(decoded, &step);
+    }
+    g_array_append_val(steps, step);
 }
 
 /* Capstone lacks some recent instructions. From the first of those, at `sure_until`, the steps may
  * be out of phase with the real instructions for a while. */
-static GArray *decode(const guint8 *code, size_t size, uint64_t address, guint64 *sure_until)
+static GArray *decode(const guint8 *code, gsize size, guint64 address, guint64 *sure_until)
 {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
-    csh capstone;
-    *sure_until = 0;
-    if (cs_open(CS_ARCH_X86, CS_MODE_64, &capstone) != CS_ERR_OK)
-        return steps;
-    cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
-    cs_insn *instruction = cs_malloc(capstone);
-
     *sure_until = G_MAXUINT64;
-    while (size > 0) {
-        Step step = {.address = address, .destination = NO_REGISTER, .source = NO_REGISTER};
-        if (cs_disasm_iter(capstone, &code, &size, &address, instruction)) {
-            step.next = address;
-            describe(capstone, instruction, &step);
-        } else {
-            *sure_until = MIN(*sure_until, address);
-            code++, size--;
-            step.next = ++address;
-            step.clobbers = ALL_REGISTERS;
-            step.falls_through = TRUE;
-        }
-        g_array_append_val(steps, step);
+    for (gsize at = 0; at < size; at++) {
+        at += tc_instructions_visit_x86(code + at, size - at, address + at, add_step, steps);
+        if (at == size)
+            break;
+        *sure_until = MIN(*sure_until, address + at);
+        add_step(&(TcInstruction){.address = address + at, .size = 1}, 0, NULL, steps);
     }
-    cs_free(instruction, 1);
-    cs_close(&capstone);
     return steps;
 }
 

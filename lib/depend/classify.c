@@ -1,380 +1,371 @@
 #include "lib/depend/classify.h"
 
-#include "lib/depend/reach.h"
-#include "lib/depend/roles.h"
+#include "lib/depend/bars.h"
+#include "lib/depend/gaps.h"
+#include "lib/depend/liveness.h"
+#include "lib/depend/paths.h"
+#include "lib/depend/scratch.h"
+#include "lib/depend/update.h"
 #include "lib/source/declarations.h"
 
 #define THREADCAST_TYPES_ONLY
 #include "annotate/advisor-annotate.h"
 
-#include <string.h>
-
-/* No release of gfortran makes a smaller array static unasked. */
-enum { LARGEST_STACK_ARRAY = 32768 };
-
-typedef struct {
-    const TcOutline *outline;
-    gboolean as_tasks;
-} Case;
-
-G_GNUC_PRINTF(2, 3) static TcClass carry(TcStorage *storage, const char *format, ...)
+static TcClass carry(TcSubject *subject, TcCarry how, TcBar bar)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_free(storage->reason);
-    storage->reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return storage->class = TC_CLASS_CARRIED;
+    subject->verdict->carry = how;
+    subject->verdict->bar = bar;
+    return TC_CLASS_CARRIED;
 }
 
-static TcClass carry_flow(TcStorage *storage)
+TcCarry tc_carry_seen(const TcObserved *observed)
 {
-    for (guint i = 0; i < storage->conflicts->len; i++)
-        if (((const TcConflict *)storage->conflicts->pdata[i])->order == CHECK_READ_AFTER_WRITE)
-            return carry(storage, storage->use & CHECK_OWN_READ
-                                      ? "the site's own code reads what a task wrote"
-                                      : "a task reads what an earlier one wrote");
-    return carry(storage, "a task overwrites what an earlier one reads");
+    static const TcCarry hidden[] = {[TC_OBSERVED_LIBRARY] = TC_CARRY_LIBRARY,
+                                     [TC_OBSERVED_OUTPUT] = TC_CARRY_OUTPUT,
+                                     [TC_OBSERVED_INPUT] = TC_CARRY_INPUT,
+                                     [TC_OBSERVED_FILE] = TC_CARRY_FILE,
+                                     [TC_OBSERVED_UNNAMED] = TC_CARRY_NONE};
+    if (hidden[observed->kind])
+        return hidden[observed->kind];
+    if (observed->conflict_use & (CHECK_OWN_READ | CHECK_OWN_WROTE))
+        return observed->conflict_use & CHECK_OWN_READ ? TC_CARRY_OWN_READ : TC_CARRY_OWN_WRITE;
+    TC_EACH (const TcConflict, conflict, observed->conflicts)
+        if (conflict->order == CHECK_READ_AFTER_WRITE)
+            return TC_CARRY_FLOW;
+    return observed->conflict_use & CHECK_UPDATED ? TC_CARRY_OVERWRITE : TC_CARRY_SCRATCH;
 }
 
-/* Why a clause on the directive would not do, or NULL. */
-static char *why_out_of_reach(Case site, const TcStorage *storage)
+static TcClass carry_as_seen(TcSubject *subject)
 {
-    char *why = tc_why_no_clause(site.outline, storage);
-    const TcFunction *callee = why ? NULL : tc_named_by_callee(site.outline, storage);
-    if (callee) {
-        g_auto(TcLocation) where = tc_binary_locate(callee->binary, callee->entry);
-        return g_strdup_printf("a clause would not reach %s, which uses it by name",
-                               where.function ? where.function : "a routine");
-    }
-    return why || tc_is_named_by_site(site.outline, storage)
-               ? why
-               : g_strdup("the site does not use it by name, so a clause would not reach it");
+    TC_EACH (const TcObserved, observed, subject->observed)
+        if (observed->conflict_use & (CHECK_UPDATED | CHECK_OWN_READ | CHECK_OWN_WROTE))
+            return carry(subject, tc_carry_seen(observed), TC_BAR_NONE);
+    return carry(subject, TC_CARRY_FLOW, TC_BAR_NONE);
 }
 
-static gboolean is_local_to_task(Case site, const TcStorage *storage)
+static gboolean has_use(const TcSiteContext *context, const TcSubject *subject, gboolean writes,
+                        gboolean in_body)
 {
-    const TcVariable *variable = storage->occupant.variable;
-    const TcOutline *outline = site.outline;
-    if (!variable || variable->base == TC_IN_MODULE || variable != storage->occupant.underlying ||
-        storage->region->kind == CHECK_OUTER_FRAME || storage->use & CHECK_OWN_READ)
-        return FALSE;
-    if (storage->region->kind == CHECK_HOME_FRAME && !site.as_tasks)
-        return tc_outline_body_declares(outline, variable) ||
-               tc_is_range_variable(outline, storage);
-    for (guint i = 0; i < outline->site->marks->len; i++) {
-        const TcMark *mark = &g_array_index(outline->site->marks, TcMark, i);
-        if (tc_mark_is_task(mark) && (tc_variable_is_in_scope(variable, mark->code.address) ||
-                                      tc_variable_is_in_scope(variable, mark->anchor.address)))
-            return FALSE;
-    }
-    return !(storage->use & CHECK_OWN_WROTE);
-}
-
-static gboolean is_static_by_size(const TcStorage *storage)
-{
-    const TcVariable *variable = storage->occupant.underlying;
-    return variable && variable->is_fortran && variable->base == TC_IN_MODULE && variable->owner &&
-           !variable->common && variable->size > LARGEST_STACK_ARRAY &&
-           !storage->occupant.is_ambiguous &&
-           !tc_source_may_save(variable->file, variable->line, variable->name);
-}
-
-/* Whether its routine runs inside the tasks, and not around them. */
-static gboolean belongs_to_callee(Case site, const TcStorage *storage)
-{
-    for (guint i = 0; i < storage->chains->len; i++) {
-        const TcCallChain *link = storage->chains->pdata[i];
-        for (; link && tc_code_function(link->code) != site.outline->home; link = link->caller) {
-            const TcFunction *function = tc_code_function(link->code);
-            if (function && function->entry == storage->occupant.underlying->owner)
-                return TRUE;
-        }
-    }
+    TC_EACH (const TcUse, use, subject->uses)
+        if (use->writes == writes && !use->is_inquiry &&
+            !tc_context_body_of(context, use->at) == !in_body)
+            return TRUE;
     return FALSE;
 }
 
-static TcClass as_declared(Case site, TcStorage *storage)
+static gboolean is_read_by_head(const TcSiteContext *context, const TcSubject *subject)
 {
-    g_autofree char *why = why_out_of_reach(site, storage);
-    storage->how = why ? TC_TANGLED : tc_any_update_of(storage, &storage->step);
-    if (storage->hint == threadcast_reduction_uses)
-        return TC_CLASS_REDUCTION;
-    storage->step = storage->how == TC_SUM && !(storage->use & CHECK_SKIPPED) && !site.as_tasks
-                        ? storage->step
-                        : 0;
-    return TC_CLASS_PRIVATE;
-}
-
-static TcClass as_index(Case site, TcStorage *storage, const TcSiteLoop *loop)
-{
-    if (!tc_outline_holds(site.outline, loop->step))
-        return TC_CLASS_SHARED; /* of a loop around the one that is threaded */
-    g_autofree char *why = why_out_of_reach(site, storage);
-    if (why)
-        return carry(storage, "it is the loop's index, but %s", why);
-    storage->needs_copy = site.as_tasks;
-    if (site.as_tasks)
-        return TC_CLASS_INDEX;
-    TcClass class =
-        tc_liveness_after(site.outline, storage) == TC_LIVE ? TC_CLASS_LASTPRIVATE : TC_CLASS_INDEX;
-    /* One directive serves all the site's loops. */
-    for (guint i = 0; site.outline->innermost->len > 1 && i < site.outline->innermost->len; i++) {
-        const TcSiteLoop *other = tc_outline_loop(site.outline, i);
-        TcLoopRole role = tc_role_in_loop(site.outline, storage, other);
-        if (role == TC_LOOP_INPUT || (role != TC_LOOP_INDEX && class == TC_CLASS_LASTPRIVATE))
-            return carry(storage, "it is the index of only some of the site's loops, and its value "
-                                  "is used beyond them; give each loop a site");
-        class = role == TC_LOOP_SCRATCH ? TC_CLASS_PRIVATE : class;
-    }
-    return class;
-}
-
-static TcClass as_reduction(Case site, TcStorage *storage)
-{
-    const guint own = CHECK_OWN_READ | CHECK_OWN_WROTE | CHECK_OWN_SAW;
-    storage->how = storage->use & own ? TC_TANGLED : tc_reduction_of(storage);
-    if (storage->how == TC_TANGLED)
-        return carry_flow(storage);
-    g_autofree char *why = why_out_of_reach(site, storage);
-    const TcVariable *variable = storage->occupant.variable;
-    if (!why && variable && variable->element != TC_TYPE_NUMBER &&
-        variable->element != TC_TYPE_LOGICAL)
-        why = g_strdup("OpenMP reduces only numbers and arrays of them");
-    if (!why && site.outline->has_tasks_in_callees && site.as_tasks)
-        why = g_strdup("the tasks begin in another routine");
-    if (why)
-        return carry(storage,
-                     "it is only updated as a reduction is, but %s; use a local variable or array, "
-                     "or make each update atomic",
-                     why);
-    return TC_CLASS_REDUCTION;
-}
-
-static gboolean can_be_copied_in(Case site, const TcStorage *storage)
-{
-    return tc_variable_is_in_scope(storage->occupant.variable, site.outline->task->address);
-}
-
-static TcClass as_threadprivate(Case site, TcStorage *storage, const char *why_not_private)
-{
-    const TcVariable *variable = storage->occupant.variable;
-    g_autofree char *why = tc_why_no_clause(site.outline, storage);
-    if (why || !variable || variable->base != TC_IN_MODULE || !site.outline->task)
-        return carry(storage, "each task uses it as scratch, but %s", why_not_private);
-    if (variable->common && !variable->common[0])
-        return carry(storage,
-                     "each task uses it as scratch, but blank COMMON cannot be threadprivate");
-    storage->needs_copy = storage->use & CHECK_EXPOSED || variable->has_descriptor;
-    TcLiveness liveness = tc_liveness_after(site.outline, storage);
-    if (liveness == TC_LIVE)
-        return carry(storage, "its last value is read after the site, and %s", why_not_private);
-    if (storage->needs_copy && !can_be_copied_in(site, storage))
-        return carry(storage,
-                     "tasks also read what it held before the site, which cannot name it to "
-                     "copy that in");
-    if (!site.as_tasks && tc_is_inner_do_index(site.outline, storage))
-        return carry(storage, "it is the index of a DO, and %s", why_not_private);
-    return liveness == TC_DEAD ? TC_CLASS_THREADPRIVATE : TC_CLASS_UNDECIDED;
-}
-
-static TcClass as_scratch(Case site, TcStorage *storage)
-{
-    if (storage->use & CHECK_LOCKED)
-        return carry(storage, "only some of its uses are under a lock");
-    if (storage->moves_to_stack && !(storage->use & CHECK_UPDATED) &&
-        belongs_to_callee(site, storage))
-        return TC_CLASS_SHARED;
-    g_autofree char *why = why_out_of_reach(site, storage);
-    if (why || !storage->occupant.variable)
-        return as_threadprivate(site, storage, why);
-    TcLiveness liveness = tc_liveness_after(site.outline, storage);
-    storage->needs_copy = (storage->use & CHECK_EXPOSED) != 0;
-    /* Results that this run happens not to use are not scratch. */
-    if (storage->use & CHECK_SKIPPED && storage->occupant.variable->is_array &&
-        !storage->occupant.is_handle && tc_is_only_written(storage))
-        return carry(storage, "several tasks store results in the same element");
-    if (liveness == TC_DEAD)
-        return !site.as_tasks && tc_is_inner_do_index(site.outline, storage) ? TC_CLASS_INDEX
-                                                                             : TC_CLASS_PRIVATE;
-    if (!(storage->use & CHECK_SKIPPED) && !site.as_tasks &&
-        (site.outline->loops->len == 1 || site.outline->is_collapsed)) {
-        storage->needs_copy = TRUE; /* GCC copies the value out even of a loop that never runs */
-        return TC_CLASS_LASTPRIVATE;
-    }
-    if (liveness == TC_MAYBE_LIVE)
-        return TC_CLASS_UNDECIDED;
-    return carry(storage, "tasks write the same place, and which does so last decides a value that "
-                          "may be read afterwards");
-}
-
-/* A task takes its own copy of what the site's code goes on to change. */
-static TcClass as_captured(Case site, TcStorage *storage)
-{
-    g_autofree char *why = why_out_of_reach(site, storage);
-    const TcVariable *variable = storage->occupant.variable;
-    if (storage->use & CHECK_WRITTEN || why || !variable || variable->is_array ||
-        storage->region->kind != CHECK_HOME_FRAME)
-        return carry(storage, "the site's own code overwrites it while a task may be using it");
-    storage->needs_copy = TRUE;
-    return TC_CLASS_PRIVATE;
-}
-
-/* MATMUL atomically keeps its choice of code for the processor, and -fopenmp takes away the flag
- * that -fcheck=recursion gives each routine. */
-static gboolean is_harmless(const TcStorage *storage)
-{
-    if (storage->region->kind != CHECK_STATIC)
-        return FALSE;
-    return storage->kind == TC_STORAGE_LIBRARY
-               ? g_str_has_prefix(storage->name, "the state of matmul")
-               : storage->kind == TC_STORAGE_UNNAMED && g_str_equal(storage->name, "is_recursive");
-}
-
-static TcClass carry_hidden(TcStorage *storage)
-{
-    if (storage->kind == TC_STORAGE_LIBRARY)
-        return carry(storage, "the library keeps it from one call to the next");
-    return carry(storage, "tasks %s in turn, and threads would change the order",
-                 g_str_equal(storage->name, "output")  ? "write output"
-                 : g_str_equal(storage->name, "input") ? "read input"
-                                                       : "use a file");
-}
-
-static TcClass class_of(Case site, TcStorage *storage)
-{
-    if (storage->kind == TC_STORAGE_TEMPORARY && tc_temporaries_carry(site.outline, storage))
-        return carry_flow(storage);
-    if (storage->use & CHECK_EXPOSED && storage->occupant.variable && !site.as_tasks &&
-        tc_is_inner_do_index(site.outline, storage) && !tc_loop_indexed_by(site.outline, storage))
-        return carry(storage, "a task reads the value that it had before, but as the index of an "
-                              "inner DO it cannot be shared");
-    if (!(storage->use & CHECK_CONFLICT) || storage->kind == TC_STORAGE_TEMPORARY ||
-        is_local_to_task(site, storage) || is_harmless(storage))
-        return TC_CLASS_SHARED;
-    if (storage->kind == TC_STORAGE_FILE || storage->kind == TC_STORAGE_LIBRARY)
-        return carry_hidden(storage);
-    const TcSiteLoop *loop =
-        storage->occupant.variable ? tc_loop_indexed_by(site.outline, storage) : NULL;
-    if (loop)
-        return as_index(site, storage, loop);
-    if (storage->hint)
-        return as_declared(site, storage);
-    if (!site.as_tasks && tc_controls_loop(site.outline, storage))
-        return carry(storage, "tasks change it, and it decides how the loop goes on");
-    storage->is_allocated_by_each_task = tc_is_allocated_by_each_task(site.outline, storage);
-    g_autofree char *why =
-        storage->is_allocated_by_each_task ? why_out_of_reach(site, storage) : NULL;
-    if (storage->is_allocated_by_each_task && !why)
-        return TC_CLASS_PRIVATE;
-    if (storage->conflict_use & (CHECK_OWN_READ | CHECK_UPDATED))
-        return as_reduction(site, storage);
-    return storage->use & CHECK_OWN_WROTE ? as_captured(site, storage) : as_scratch(site, storage);
-}
-
-static gboolean in_same_block(const TcStorage *first, const TcStorage *second)
-{
-    const TcVariable *a = first->occupant.underlying, *b = second->occupant.underlying;
-    return a && b && a->common && b->common && g_str_equal(a->common, b->common);
-}
-
-/* threadprivate takes a COMMON block whole. Returns a member that cannot bear that, or NULL. */
-static const TcStorage *settle_block(Case site, TcStorage *scratch, const GPtrArray *storages)
-{
-    for (guint i = 0; i < storages->len; i++) {
-        const TcStorage *member = storages->pdata[i];
-        if (member == scratch || !in_same_block(member, scratch))
-            continue;
-        gboolean is_scratch = member->class == TC_CLASS_THREADPRIVATE ||
-                              member->class == TC_CLASS_PRIVATE ||
-                              (member->class == TC_CLASS_SHARED && !(member->use & CHECK_LOCKED));
-        scratch->needs_copy |= (member->use & CHECK_EXPOSED) != 0;
-        if (!is_scratch || member->occupant.variable != member->occupant.underlying ||
-            member->use & CHECK_OWN_WROTE || member->hint ||
-            (member->use & CHECK_WRITTEN && tc_liveness_after(site.outline, member) != TC_DEAD) ||
-            (scratch->needs_copy && !can_be_copied_in(site, scratch)))
-            return member;
-    }
-    return NULL;
-}
-
-static void settle_blocks(Case site, GPtrArray *storages)
-{
-    for (guint i = 0; i < storages->len; i++) {
-        TcStorage *scratch = storages->pdata[i];
-        if (scratch->class != TC_CLASS_THREADPRIVATE)
-            continue;
-        const TcStorage *obstacle = settle_block(site, scratch, storages);
-        if (obstacle)
-            carry(scratch,
-                  "each task uses it as scratch, but threadprivate would take all of /%s/, and the "
-                  "threads must share %s; move it to a block of its own",
-                  scratch->occupant.variable->common, obstacle->name);
-        for (guint k = 0; !obstacle && k < storages->len; k++) {
-            TcStorage *member = storages->pdata[k];
-            if (member->class == TC_CLASS_PRIVATE && in_same_block(member, scratch))
-                member->class = TC_CLASS_THREADPRIVATE;
-        }
-    }
-}
-
-/* Explicit tasks can be a loop's iterations if the loop does nothing else that matters. */
-static gboolean needs_tasks(const TcOutline *outline, const GPtrArray *storages)
-{
-    if (!outline->innermost->len)
-        return TRUE;
-    if (!outline->has_explicit_tasks)
-        return FALSE;
-    const TcSiteLoop *loop = tc_outline_loop(outline, 0);
-    guint tasks = 0;
-    for (guint i = 0; i < outline->site->marks->len; i++)
-        tasks += g_array_index(outline->site->marks, TcMark, i).kind <= threadcast_iteration_task;
-    if (tasks > 1 || outline->has_tasks_in_callees || !loop->test || loop->early_exit)
-        return TRUE;
-    for (guint i = 0; i < storages->len; i++) {
-        const TcStorage *storage = storages->pdata[i];
-        gboolean matters = storage->use & CHECK_OWN_WROTE ||
-                           (storage->use & CHECK_OWN_SAW && storage->use & CHECK_WRITTEN);
-        /* The annotation that ends the site has temporaries too, which no task touches. */
-        gboolean is_frames =
-            storage->kind == TC_STORAGE_TEMPORARY ||
-            (storage->kind == TC_STORAGE_UNNAMED && storage->region->kind == CHECK_HOME_FRAME &&
-             !(storage->use & (CHECK_WRITTEN | CHECK_EXPOSED)));
-        if (matters && !is_frames && !is_local_to_task((Case){outline, FALSE}, storage) &&
-            !tc_loop_indexed_by(outline, storage))
+    TC_EACH (const TcUse, use, subject->uses) {
+        const TcNode *statement = tc_node_statement(tc_term_origin(use->at));
+        if (!use->writes && !use->is_inquiry && !tc_context_body_of(context, use->at) &&
+            (statement->position != 2 || !has_use(context, subject, TRUE, FALSE)))
             return TRUE;
     }
     return FALSE;
 }
 
-gboolean tc_classify(const TcOutline *outline, GPtrArray *storages)
+static TcClass as_index(const TcSiteContext *context, TcSubject *subject, const TcLoopForm *form)
 {
-    Case site = {outline, needs_tasks(outline, storages)};
-    for (guint i = 0; i < storages->len; i++) {
-        TcStorage *storage = storages->pdata[i];
-        storage->moves_to_stack = is_static_by_size(storage);
-        storage->class = class_of(site, storage);
-    }
-    settle_blocks(site, storages);
-    return site.as_tasks;
+    TC_EACH (const TcUse, use, subject->uses)
+        if (use->writes && tc_context_body_of(context, use->at) &&
+            !(form->advance && !use->at.frame->caller &&
+              tc_node_holds(form->advance, use->at.node)))
+            return carry(subject, TC_CARRY_CONTROL, TC_BAR_NONE);
+    TcBar bar = tc_clause_bar(context, subject);
+    if (bar && bar != TC_BAR_CONSTRUCTORS)
+        return carry(subject, TC_CARRY_INDEX, bar);
+    subject->verdict->is_do_index = TRUE;
+    gboolean is_declared = form->start && form->start->kind == TC_DECLARE;
+    return !is_declared && tc_liveness_after(context, subject, FALSE).state != TC_DEAD
+               ? TC_CLASS_LASTPRIVATE
+               : TC_CLASS_INDEX;
 }
 
-/* An optimiser keeps indexes and sums in memory at times, and mingles their code with the rest. */
-void tc_classify_optimized(GPtrArray *storages)
+static TcClass as_declared(const TcSiteContext *context, TcSubject *subject)
 {
-    for (guint i = 0; i < storages->len; i++) {
-        TcStorage *storage = storages->pdata[i];
-        const TcVariable *variable = storage->occupant.variable;
-        gboolean in_frame =
-            storage->region->kind >= CHECK_HOME_FRAME && storage->region->kind <= CHECK_INNER_FRAME;
-        if (!(storage->conflict_use & (CHECK_UPDATED | CHECK_OWN_READ)) || storage->hint ||
-            storage->kind == TC_STORAGE_TEMPORARY || is_harmless(storage) ||
-            (in_frame && !(variable && variable->is_array)))
-            continue;
-        if (storage->kind == TC_STORAGE_FILE || storage->kind == TC_STORAGE_LIBRARY)
-            carry_hidden(storage);
-        else if (tc_any_update_of(storage, &(gint64){0}) == TC_TANGLED &&
-                 (!variable || variable->is_array))
-            carry_flow(storage);
+    gboolean is_barred = tc_clause_bar(context, subject) != TC_BAR_NONE;
+    if (subject->hint == threadcast_reduction_uses) {
+        subject->verdict->operation =
+            is_barred ? TC_OP_NONE : tc_reduction_operator(context, subject, TRUE);
+        return TC_CLASS_REDUCTION;
     }
+    subject->verdict->step =
+        is_barred || tc_context_has_tasks(context) ? 0 : (guint64)tc_linear_step(context, subject);
+    return TC_CLASS_LINEAR;
+}
+
+static gboolean is_number(const TcSymbol *symbol, TcDialect dialect)
+{
+    TcTypeKind kind = symbol->type.kind;
+    return kind >= TC_KIND_INTEGER && kind <= TC_KIND_LOGICAL && (kind != TC_KIND_COMPLEX || dialect != TC_DIALECT_CXX);
+}
+
+/* A template's clause is compiled for each of its instances. */
+static gboolean is_always_number(const TcRoutine *routine, const TcSymbol *symbol)
+{
+    for (guint i = 0; routine->flags & TC_ROUTINE_INSTANCE && i < routine->unit->routines->len; i++) {
+        const TcRoutine *other = routine->unit->routines->pdata[i];
+        TC_EACH (const TcSymbol, own, other->symbols)
+            if (other->flags & TC_ROUTINE_INSTANCE && own->name_at.text == symbol->name_at.text && own->name_at.start == symbol->name_at.start && !is_number(own, routine->dialect))
+                return FALSE;
+    }
+    return is_number(symbol, routine->dialect);
+}
+
+static gboolean may_be_unallocated(const TcSubject *subject)
+{
+    TC_EACH (const TcUse, use, subject->uses)
+        if (use->is_inquiry && g_strcmp0(use->at.node->parent->text, "allocated") == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static TcClass as_reduction(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
+{
+    TcBar bar = tc_clause_bar(context, subject);
+    if (!bar)
+        bar = !is_always_number(context->routine, subject->symbol) ? TC_BAR_NOT_A_NUMBER : may_be_unallocated(subject) ? TC_BAR_OPTIONAL : TC_BAR_NONE;
+    subject->verdict->operation = operation;
+    return bar ? carry(subject, TC_CARRY_SUM, bar) : TC_CLASS_REDUCTION;
+}
+
+static TcClass as_threadprivate(const TcSiteContext *context, TcSubject *subject,
+                                TcBar why_no_clause, TcLiveness liveness)
+{
+    TcVariableVerdict *verdict = subject->verdict;
+    if (subject->path[0] || !subject->symbol->key || why_no_clause == TC_BAR_POINTER ||
+        tc_context_has_tasks(context))
+        return carry(subject, TC_CARRY_SCRATCH, why_no_clause);
+    TcBar bar = tc_threadprivate_bar(context, subject);
+    verdict->copies_in |= (subject->symbol->flags & TC_SYMBOL_ALLOCATABLE) != 0;
+    if (!bar && liveness.state == TC_LIVE)
+        bar = TC_BAR_READ_AFTER;
+    if (!bar && verdict->copies_in && !verdict->spelling)
+        bar = TC_BAR_NOT_VISIBLE;
+    return bar ? carry(subject, TC_CARRY_SCRATCH, bar) : TC_CLASS_THREADPRIVATE;
+}
+
+static TcClass class_of_scratch(const TcSiteContext *context, TcSubject *subject, TcScratch scratch,
+                                TcLiveness liveness)
+{
+    TcBar bar = tc_clause_bar(context, subject);
+    if (bar)
+        return as_threadprivate(context, subject, bar, liveness);
+    const TcSymbol *symbol = subject->symbol;
+    subject->verdict->copies_in |= (symbol->flags & TC_SYMBOL_NONTRIVIAL) != 0;
+    if (liveness.state != TC_DEAD && scratch.is_always_written && !tc_context_has_tasks(context)) {
+        subject->verdict->copies_in =
+            TRUE; /* GCC copies the value out even of a loop that never runs */
+        return TC_CLASS_LASTPRIVATE;
+    }
+    if (liveness.state == TC_LIVE)
+        return carry(subject, TC_CARRY_LAST_VALUE, TC_BAR_NONE);
+    return subject->verdict->is_do_index && !subject->verdict->copies_in ? TC_CLASS_INDEX
+                                                                         : TC_CLASS_PRIVATE;
+}
+
+static TcClass as_scratch(const TcSiteContext *context, TcSubject *subject)
+{
+    if (subject->path[0])
+        return carry(subject, TC_CARRY_SCRATCH, TC_BAR_POINTER);
+    TcScratch scratch = tc_scratch_of(context, subject);
+    if (!scratch.holds)
+        return carry_as_seen(subject);
+    if (subject->seen & CHECK_LOCKED)
+        return carry(subject, TC_CARRY_PARTLY_LOCKED, TC_BAR_NONE);
+    /* Results that this program happens not to use are not scratch. */
+    if (subject->symbol->type.rank && !scratch.is_always_written &&
+        !has_use(context, subject, FALSE, TRUE))
+        return carry(subject, TC_CARRY_SAME_ELEMENT, TC_BAR_NONE);
+    TcLiveness liveness = tc_liveness_after(
+        context, subject, subject->verdict->copies_in && subject->seen & CHECK_EXPOSED);
+    TcClass class = class_of_scratch(context, subject, scratch, liveness);
+    if (class == TC_CLASS_CARRIED)
+        return class;
+    if (scratch.doubtful_read)
+        tc_gap_add(context,
+                   tc_coverage_has(context->coverage, scratch.doubtful_read->at) ? TC_GAP_STALE_READ
+                                                                                 : TC_GAP_NEVER_RAN,
+                   subject->verdict->name, scratch.doubtful_read->at);
+    if (liveness.state == TC_MAY_BE_READ && class != TC_CLASS_LASTPRIVATE &&
+        !tc_coverage_has_anywhere(context->coverage, liveness.read))
+        tc_gap_add(context, TC_GAP_LATER_READ, subject->verdict->name,
+                   (TcTerm){liveness.read, NULL});
+    return class;
+}
+
+/* A task takes its own copy of what the site's code goes on to change. */
+static TcClass as_captured(const TcSiteContext *context, TcSubject *subject)
+{
+    if (has_use(context, subject, TRUE, TRUE) || !tc_subject_is_scalar(subject) ||
+        subject->symbol->key || tc_clause_bar(context, subject))
+        return carry_as_seen(subject);
+    subject->verdict->copies_in = TRUE;
+    TC_EACH (const TcUse, use, subject->uses) {
+        const TcNode *loop = tc_node_statement(use->at.node)->parent;
+        if (use->writes && loop->kind == TC_LOOP && tc_loop_form(loop).index == subject->symbol)
+            return TC_CLASS_INDEX;
+    }
+    return TC_CLASS_PRIVATE;
+}
+
+static TcClass with_own_copy(const TcSiteContext *context, TcSubject *subject)
+{
+    if (has_use(context, subject, TRUE, FALSE))
+        return tc_context_has_tasks(context) ? as_captured(context, subject)
+                                             : carry_as_seen(subject);
+    TcOperator operation = tc_reduction_operator(context, subject, FALSE);
+    if (operation)
+        return as_reduction(context, subject, operation);
+    return has_use(context, subject, FALSE, FALSE) ? carry_as_seen(subject)
+                                                   : as_scratch(context, subject);
+}
+
+static gboolean is_always_locked(const TcSubject *subject)
+{
+    TC_EACH (const TcUse, use, subject->uses)
+        if (!use->is_locked && !use->is_inquiry)
+            return FALSE;
+    return TRUE;
+}
+
+/* The run cannot see a variable that lives in a register. */
+static gboolean was_hidden(const TcSiteContext *context, const TcSubject *subject)
+{
+    return !subject->observed->len && tc_subject_is_scalar(subject) &&
+           !tc_context_has_tasks(context) && !tc_exposure_of(context, subject->uses, FALSE).may_skip &&
+           tc_exposure_of(context, subject->uses, FALSE).read &&
+           tc_coverage_has(context->coverage,
+                           tc_exposure_of(context, subject->uses, FALSE).read->at) &&
+           context->site->most_tasks > 1 && subject->symbol->duration == TC_AUTOMATIC;
+}
+
+/* Each thread starts with its own, and not with what the first thread put there. */
+static TcClass as_thread_local(const TcSiteContext *context, TcSubject *subject)
+{
+    const GArray *mentions = tc_analysis_all_mentions(context->analysis, subject->symbol);
+    gboolean is_ever_set = FALSE;
+    for (guint i = 0; i < mentions->len; i++)
+        is_ever_set |= tc_place_may_change(g_array_index(mentions, TcOccurrence, i).node);
+    subject->verdict->is_thread_local = subject->verdict->copies_in = is_ever_set;
+    if (!is_ever_set)
+        return TC_CLASS_SHARED;
+    return subject->verdict->spelling ? TC_CLASS_THREADPRIVATE
+                                      : carry(subject, TC_CARRY_THREAD_LOCAL, TC_BAR_NOT_VISIBLE);
+}
+
+static TcClass class_of(const TcSiteContext *context, TcSubject *subject)
+{
+    const TcLoopForm *form = subject->path[0] ? NULL : tc_context_loop_of(context, subject->symbol);
+    gboolean conflicts = subject->seen_in_conflict != 0;
+    if (form)
+        return as_index(context, subject, form);
+    if (!subject->is_written)
+        return !subject->path[0] && subject->symbol->duration == TC_THREAD_DURATION
+                   ? as_thread_local(context, subject)
+                   : TC_CLASS_SHARED;
+    if (!conflicts && is_always_locked(subject))
+        return TC_CLASS_SHARED;
+    if (subject->hint)
+        return as_declared(context, subject);
+    if (!tc_context_has_tasks(context) && tc_subject_is_scalar(subject) &&
+        is_read_by_head(context, subject))
+        return conflicts || has_use(context, subject, TRUE, TRUE)
+                   ? carry(subject, TC_CARRY_CONTROL, TC_BAR_NONE)
+                   : carry_as_seen(subject);
+    subject->verdict->is_do_index = !subject->path[0] && tc_is_do_index(context, subject);
+    if (!conflicts && !subject->verdict->is_do_index && tc_can_stay_shared(context, subject) &&
+        !was_hidden(context, subject))
+        return TC_CLASS_SHARED;
+    TcClass class = with_own_copy(context, subject);
+    if (class != TC_CLASS_CARRIED || conflicts || was_hidden(context, subject))
+        return class;
+    if (subject->verdict->is_do_index)
+        return carry(subject, TC_CARRY_INNER_INDEX, TC_BAR_NONE);
+    subject->verdict->operation = subject->verdict->carry = subject->verdict->bar = 0;
+    return TC_CLASS_SHARED;
+}
+
+static char *name_of(const TcSubject *subject)
+{
+    if (!subject->symbol)
+        return g_strdup(tc_place_root(((const TcUse *)subject->uses->pdata[0])->at.node)
+                            ? tc_place_root(((const TcUse *)subject->uses->pdata[0])->at.node)->name
+                            : "a pointer");
+    GString *name = g_string_new(subject->symbol->name);
+    g_string_append(name, subject->path);
+    g_string_replace(name, "*.", "->", 0);
+    g_string_replace(name, "*", "", 0);
+    g_string_replace(name, "this->", "", 1);
+    return g_string_free(name, FALSE);
+}
+
+static void judge(const TcSiteContext *context, TcSubject *subject)
+{
+    const TcSymbol *symbol = subject->path[0] ? NULL : subject->symbol;
+    TcVariableVerdict *verdict = subject->verdict = tc_record_new(&tc_variable_verdict_type);
+    verdict->name = name_of(subject);
+    verdict->loop = context->loop;
+    if (symbol) {
+        verdict->spelling = g_strdup(tc_name_at_site(context, symbol));
+        verdict->key = g_strdup(symbol->key);
+        verdict->common = g_strdup(symbol->common);
+        verdict->type = g_strdup(symbol->spelling);
+        verdict->rank = symbol->type.rank;
+        verdict->on_heap = tc_needs_heap(symbol);
+    }
+    verdict->is_written = (subject->seen & CHECK_WRITTEN) != 0;
+    verdict->class = class_of(context, subject);
+    g_ptr_array_add(context->verdict->variables, verdict);
+    if (verdict->class != TC_CLASS_SHARED)
+        return;
+    if (subject->is_written)
+        tc_review_shared(context, subject);
+    verdict->copies_in = subject->seen & CHECK_EXPOSED || !subject->is_written || !subject->seen;
+    verdict->needs_sharing =
+        verdict->is_written && symbol &&
+        (subject->seen & CHECK_LOCKED ||
+         tc_liveness_after(context, subject, verdict->copies_in).state != TC_DEAD);
+}
+
+/* threadprivate takes a COMMON block whole. */
+static void settle_block(const TcSiteContext *context, TcSubject *scratch)
+{
+    const GPtrArray *members =
+        g_hash_table_lookup(context->subjects_by_symbol, scratch->symbol->key);
+    gboolean copies_in = FALSE;
+    TC_EACH (const TcSubject, member, members) {
+        if (member->path[0])
+            continue;
+        copies_in |= member->verdict->copies_in;
+        if (!tc_variable_can_be_threadprivate(member->verdict) &&
+            member->verdict->bar != TC_BAR_BLOCK_MEMBER) {
+            scratch->verdict->class = carry(scratch, TC_CARRY_SCRATCH, TC_BAR_BLOCK_MEMBER);
+            tc_mention_set(&scratch->verdict->culprit, member->verdict->name, NULL, 0);
+            return;
+        }
+    }
+    if (copies_in && !scratch->verdict->spelling)
+        scratch->verdict->class = carry(scratch, TC_CARRY_SCRATCH, TC_BAR_NOT_VISIBLE);
+    TC_EACH (const TcSubject, member, members)
+        if (!member->path[0] && member->verdict->class == TC_CLASS_PRIVATE &&
+            scratch->verdict->class != TC_CLASS_CARRIED)
+            member->verdict->class = TC_CLASS_THREADPRIVATE;
+}
+
+void tc_classify(TcSiteContext *context)
+{
+    TC_EACH (TcSubject, subject, context->subjects)
+        if (subject->is_written || (!subject->path[0] && subject->symbol->key))
+            judge(context, subject);
+    TC_EACH (TcSubject, subject, context->subjects)
+        if (subject->verdict && subject->verdict->class == TC_CLASS_THREADPRIVATE &&
+            subject->symbol->common)
+            settle_block(context, subject);
+    TC_EACH (TcSubject, subject, context->subjects)
+        if (subject->verdict && subject->verdict->class == TC_CLASS_THREADPRIVATE &&
+            subject->symbol->duration != TC_THREAD_DURATION)
+            tc_declare_threadprivate(
+                subject->verdict->declarations,
+                tc_analysis_declarations(context->analysis, subject->symbol->key));
 }

@@ -1,10 +1,10 @@
-/* Decides what each storage of a site needs. Where it is unsure, it says carried. */
+/* Decides what each variable of a construct needs. */
 #pragma once
 
-#include "lib/depend/storage.h"
+#include "lib/depend/context.h"
 
-/* Returns whether the tasks must be OpenMP tasks, and cannot be the iterations of a loop. */
-gboolean tc_classify(const TcOutline *outline, GPtrArray *storages);
+/* Gives each subject that matters a verdict, which joins the site's. */
+void tc_classify(TcSiteContext *context);
 
-/* For optimised code: marks as carried only what plainly is. */
-void tc_classify_optimized(GPtrArray *storages);
+/* For what the run saw conflict, and the source does not explain. */
+TcCarry tc_carry_seen(const TcObserved *observed);

@@ -1,14 +1,18 @@
-/* What the Valgrind tool saw, from all the logs of a result. Equal things are the same pointer. */
+/* What the Valgrind tool saw of a site. Equal things are the same pointer. */
 #pragma once
 
-#include "lib/binary/x86_function.h"
-#include "lib/trace/names.h"
+#include "lib/binary/frames.h"
 #include "valgrind/log-format.h"
 
 typedef struct {
-    TcTraceModule file;
-    TcBinary *binary; /* NULL if the build that ran cannot be found */
+    TcBinary *binary;      /* NULL if the build that ran cannot be found */
+    GArray *code;          /* TcCodeRange that ran once the first site had begun */
+    gboolean may_be_users; /* it is not one of the system's libraries */
 } TcCheckedModule;
+
+typedef struct {
+    guint64 low, high;
+} TcCodeRange;
 
 typedef struct {
     const TcCheckedModule *module; /* may be NULL */
@@ -61,32 +65,33 @@ typedef struct {
     TcCodePlace code, anchor;
 } TcMark;
 
+/* An instruction that ran inside a site. */
 typedef struct {
-    const TcPlace *place;
+    TcCodePlace code, target; /* of an indirect call */
+    gboolean stores_outside_frame;
+} TcReached;
+
+typedef struct {
+    char *name;
+    const char *file;
+    guint line;
     TcCodePlace begin;
     guint64 finished, unfinished, tasks, most_tasks;
     guint doubts; /* enum check_doubt */
-    gboolean has_broken_log;
-    gboolean has_ended, was_followed_to_end; /* the second, by a run that succeeded */
-    GArray *runs, *hints, *read_after;       /* TcRun */
-    GArray *pointers, *marks;
+    gboolean has_broken_log, has_ended;
+    GArray *runs, *hints, *read_after; /* TcRun */
+    GArray *pointers, *marks, *reached;
 } TcCheckedSite;
 
-typedef struct {
-    GPtrArray *sites;
-    GPtrArray *problems; /* a GError for each log that could not be read to its end */
-    GHashTable *modules, *interned;
-    GPtrArray *owned;
-} TcEvidence;
-
-/* The paths of a result's files that end in `suffix`. The caller owns the array. */
-GPtrArray *tc_evidence_files(const char *result, const char *suffix);
-
-/* `names` must outlive it. */
-TcEvidence *tc_evidence_read(const char *result, TcNames *names);
-void tc_evidence_free(TcEvidence *evidence);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcEvidence, tc_evidence_free)
-
-/* Each may give NULL. */
+/* NULL if it is not known. */
 const TcFunction *tc_code_function(TcCodePlace code);
-const TcOperation *tc_code_operation(TcCodePlace code);
+
+/* Its file, which is interned, or NULL. */
+const char *tc_code_line(TcCodePlace code, guint *line);
+
+/* The first link of `chain` that is in the user's code, or NULL. */
+const TcCallChain *tc_chain_in_user_code(const TcCallChain *chain);
+
+/* The library routine that the user's code called, if an access was made inside one: its symbol,
+ * or "" if that is not known. Otherwise NULL. */
+const char *tc_chain_library_routine(const TcCallChain *chain);

@@ -1,87 +1,71 @@
 #include "lib/depend/findings.h"
 
 #include "lib/binary/names.h"
-#include "lib/source/file.h"
+
+#include <string.h>
 
 enum { MOST_FINDINGS_OF_A_VARIABLE = 12, DEEPEST_STACK = 16 };
 
-static void free_source(gpointer file)
+static gboolean is_system_header(const char *file)
 {
-    if (file)
-        tc_source_file_free(file);
+    return file && strstr(file, "/include/c++/");
 }
 
-GHashTable *tc_source_cache_new(void)
+const TcMention *tc_access_place(const TcAccess *access)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_source);
+    TC_EACH (const TcMention, frame, access->stack)
+        if (frame->file && !is_system_header(frame->file))
+            return frame;
+    return NULL;
 }
 
-char *tc_source_cache_line(GHashTable *sources, const char *path, guint line)
+static char *line_of(TcSourceTexts *texts, const TcMention *place)
 {
-    if (path && !g_hash_table_contains(sources, path))
-        g_hash_table_insert(sources, g_strdup(path), tc_source_file_open(path, NULL));
-    const TcSourceFile *file = path ? g_hash_table_lookup(sources, path) : NULL;
-    return file ? tc_source_file_line(file, line) : NULL;
-}
-
-static json_t *describe_frame(TcCodePlace code)
-{
-    g_auto(TcLocation) where = tc_binary_locate(code.module->binary, code.address);
-    json_t *frame = json_pack("{so}", "function", tc_json_text(where.function));
-    tc_json_set_location(frame, where.file, where.line);
-    return frame;
-}
-
-static gboolean is_system_header(const json_t *frame)
-{
-    const char *file = tc_json_string(frame, "file");
-    return file && g_strrstr(file, "/include/c++/");
+    const TcSourceText *text = texts && place ? tc_source_texts_get(texts, place->file) : NULL;
+    if (!text)
+        return NULL;
+    const char *start = text->bytes + tc_source_text_line_start(text, place->line);
+    return g_utf8_make_valid(start, (gssize)strcspn(start, "\r\n"));
 }
 
 /* gfortran makes a `main` that calls the user's program. */
 static gboolean is_fortran_start(TcCodePlace code)
 {
-    const TcOperation *call = tc_code_operation(code);
-    return call && g_strcmp0(call->callee, "MAIN__") == 0;
+    const TcFunction *function = tc_code_function(code);
+    return g_strcmp0(function->symbol, "main") == 0 &&
+           g_strcmp0(tc_binary_called_at(function->binary, code.address), "MAIN__") == 0;
 }
 
 /* A library's frames are left out, but for the routine that was called. */
-static json_t *describe_access(const TcCallChain *chain, guint64 task, GHashTable *sources)
+static TcAccess *access_of(const TcCallChain *chain, guint64 task, TcSourceTexts *texts)
 {
-    json_t *stack = json_array(), *access = NULL;
-    const TcCallChain *user = tc_chain_in_user_code(chain);
-    const TcOperation *call = user && user != chain ? tc_code_operation(user->code) : NULL;
-    if (call && call->callee) {
-        g_autofree char *name = tc_name_from_symbol(call->callee);
-        json_array_append_new(stack, json_pack("{ss sn sn}", "function", name, "file", "line"));
-    }
-    for (; user && json_array_size(stack) < DEEPEST_STACK;
+    TcAccess *access = tc_record_new(&tc_access_type);
+    const char *called = tc_chain_library_routine(chain);
+    g_autofree char *name = called && called[0] ? tc_name_from_symbol(called) : NULL;
+    if (name)
+        g_ptr_array_add(access->stack, tc_mention_new(name, NULL, 0));
+    for (const TcCallChain *user = tc_chain_in_user_code(chain);
+         user && access->stack->len < DEEPEST_STACK && !is_fortran_start(user->code);
          user = tc_chain_in_user_code(user->caller)) {
-        if (access && is_fortran_start(user->code))
-            break;
-        json_t *frame = describe_frame(user->code);
-        if (!access && !is_system_header(frame))
-            access = json_copy(frame);
-        if (access || !json_array_size(stack))
-            json_array_append(stack, frame);
-        json_decref(frame);
+        g_auto(TcLocation) where = tc_binary_locate(user->code.module->binary, user->code.address);
+        if (!access->stack->len || !is_system_header(where.file) || tc_access_place(access))
+            g_ptr_array_add(access->stack, tc_mention_new(where.function, where.file, where.line));
     }
-    access = access ? access : json_pack("{sn sn sn}", "function", "file", "line");
-    g_autofree char *source = tc_source_cache_line(sources, tc_json_string(access, "file"),
-                                                   (guint)tc_json_count(access, "line"));
-    if (task)
-        json_object_set_new(access, "iteration", json_integer((json_int_t)task));
-    if (source)
-        json_object_set_new(access, "source", json_string(source));
-    json_object_set_new(access, "stack", stack);
+    access->task = task;
+    access->source = line_of(texts, tc_access_place(access));
     return access;
 }
 
-static gboolean same_line(const json_t *first, const json_t *second, const char *end)
+static gboolean is_on_line_of(const TcCallChain *chain, const TcAccess *access)
 {
-    const json_t *a = json_object_get(first, end), *b = json_object_get(second, end);
-    return json_equal(json_object_get(a, "file"), json_object_get(b, "file")) &&
-           tc_json_count(a, "line") == tc_json_count(b, "line");
+    const TcMention *place = tc_access_place(access);
+    for (; (chain = tc_chain_in_user_code(chain)); chain = chain->caller) {
+        guint line;
+        const char *file = tc_code_line(chain->code, &line);
+        if (file && !is_system_header(file))
+            return place && place->line == line && g_str_equal(place->file, file);
+    }
+    return !place;
 }
 
 static int flow_first(gconstpointer first, gconstpointer second)
@@ -92,48 +76,24 @@ static int flow_first(gconstpointer first, gconstpointer second)
                                 : (a->tasks[1] > b->tasks[1]) - (a->tasks[1] < b->tasks[1]);
 }
 
-static json_t *describe(const TcConflict *conflict, const char *name, GHashTable *sources)
+void tc_findings_add(GPtrArray *findings, const TcObserved *observed, TcSourceTexts *texts)
 {
-    static const char *const kinds[] = {"read-after-write", "write-after-read",
-                                        "write-after-write"};
-    json_t *finding =
-        json_pack("{ss ss sI so so}", "kind", kinds[conflict->order], "variable", name, "count",
-                  (json_int_t)conflict->count, "first",
-                  describe_access(conflict->chains[0], conflict->tasks[0], sources), "second",
-                  describe_access(conflict->chains[1], conflict->tasks[1], sources));
-    if (conflict->tasks[0] && conflict->tasks[1])
-        json_object_set_new(
-            finding, "distance",
-            json_integer(ABS((json_int_t)(conflict->tasks[1] - conflict->tasks[0]))));
-    return finding;
-}
-
-void tc_findings_add(json_t *findings, const TcStorage *storage, GHashTable *sources)
-{
-    gsize start = json_array_size(findings);
-    g_ptr_array_sort(storage->conflicts, flow_first);
-    for (guint i = 0; i < storage->conflicts->len; i++) {
-        g_autoptr(json_t) finding = describe(storage->conflicts->pdata[i], storage->name, sources);
-        json_t *same = NULL;
-        for (gsize k = start; !same && k < json_array_size(findings); k++) {
-            json_t *other = json_array_get(findings, k);
-            if (json_equal(json_object_get(other, "kind"), json_object_get(finding, "kind")) &&
-                same_line(other, finding, "first") && same_line(other, finding, "second"))
-                same = other;
+    g_ptr_array_sort(observed->conflicts, flow_first);
+    TC_EACH (const TcConflict, conflict, observed->conflicts) {
+        TcFinding *same = NULL;
+        TC_EACH (TcFinding, known, findings)
+            if (known->order == conflict->order &&
+                is_on_line_of(conflict->chains[0], known->accesses->pdata[0]) &&
+                is_on_line_of(conflict->chains[1], known->accesses->pdata[1]))
+                same = known;
+        if (!same && findings->len < MOST_FINDINGS_OF_A_VARIABLE) {
+            g_ptr_array_add(findings, same = tc_record_new(&tc_finding_type));
+            same->order = conflict->order;
+            for (int i = 0; i < 2; i++)
+                g_ptr_array_add(same->accesses,
+                                access_of(conflict->chains[i], conflict->tasks[i], texts));
         }
         if (same)
-            json_integer_set(json_object_get(same, "count"),
-                             (json_int_t)tc_json_count(same, "count") +
-                                 (json_int_t)tc_json_count(finding, "count"));
-        else if (json_array_size(findings) - start < MOST_FINDINGS_OF_A_VARIABLE)
-            json_array_append(findings, finding);
-    }
-}
-
-void tc_findings_drop_source(json_t *findings)
-{
-    for (gsize i = 0; i < json_array_size(findings); i++) {
-        json_object_del(json_object_get(json_array_get(findings, i), "first"), "source");
-        json_object_del(json_object_get(json_array_get(findings, i), "second"), "source");
+            same->count += conflict->count;
     }
 }

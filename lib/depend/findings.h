@@ -1,16 +1,12 @@
-/* A site's conflicts, as a report shows them. */
+/* The conflicts on one thing, as pairs of lines with their stacks. */
 #pragma once
 
-#include "lib/depend/storage.h"
-#include "lib/report/document.h"
+#include "lib/depend/observed.h"
+#include "lib/depend/verdict.h"
+#include "lib/source/compilation.h"
 
-/* Source files that have been read, by path. */
-GHashTable *tc_source_cache_new(void);
+/* Adds a TcFinding for each kind and pair of lines. `texts` is NULL if no source may be quoted. */
+void tc_findings_add(GPtrArray *findings, const TcObserved *observed, TcSourceTexts *texts);
 
-/* The line's text, or NULL. The caller frees it. */
-char *tc_source_cache_line(GHashTable *sources, const char *path, guint line);
-
-/* Appends those of one storage, with repeats of a pair of lines merged. */
-void tc_findings_add(json_t *findings, const TcStorage *storage, GHashTable *sources);
-
-void tc_findings_drop_source(json_t *findings);
+/* The frame of its stack that the user wrote; or NULL. */
+const TcMention *tc_access_place(const TcAccess *access);

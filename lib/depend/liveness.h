@@ -1,23 +1,20 @@
-/* Whether machine code may go on to read a value. */
+/* What becomes of a variable outside a construct. */
 #pragma once
 
-#include "lib/binary/x86_function.h"
+#include "lib/depend/context.h"
 
-/* Bytes that an operand names directly. */
 typedef struct {
-    int base; /* TC_RBP, TC_RSP, or TC_NO_REGISTER for static storage */
-    gint64 low, high;
-    gboolean is_indexed; /* an array or a record in the frame */
-} TcSlot;
+    enum {
+        TC_DEAD,
+        TC_MAY_BE_READ, /* by the source, though the run saw no such read */
+        TC_LIVE,
+    } state;
+    const TcNode *read; /* may be NULL */
+} TcLiveness;
 
-/* Whether an instruction reads, writes or takes the address of any of it. */
-gboolean tc_operation_names(const TcOperation *operation, TcSlot slot);
-gboolean tc_code_names(const TcOperation *first, const TcOperation *last, TcSlot slot);
+/* Of the value that the construct leaves. With `reads_first`, its own next instance reads that. */
+TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subject,
+                             gboolean reads_first);
 
-/* On some path from `start` that does not pass `barrier`, which may be NULL. */
-gboolean tc_slot_is_live(const TcFunction *function, const TcOperation *start, TcSlot slot,
-                         const TcOperation *barrier);
-
-/* Without optimisation, a later statement loads its arguments afresh. So the only call that can
- * take what is left in a register is one around the statement that ended before `start`. */
-gboolean tc_register_is_live(const TcFunction *function, const TcOperation *start, int number);
+/* Where its address is kept, outside the construct; or NULL. */
+const TcNode *tc_escape_of(const TcSiteContext *context, const TcSymbol *symbol);

@@ -1,155 +1,180 @@
-#include "lib/depend/merge.h"
-
+/* Adds up the verdicts of one site. */
 #include "lib/depend/verdict.h"
 
-#include <string.h>
-
-static gboolean holds(const json_t *list, const json_t *item)
+/* Which of two is the better one to add the other to. */
+static guint weight(const TcVerdict *verdict, gboolean same_run)
 {
-    for (gsize i = 0; i < json_array_size(list); i++)
-        if (json_equal(json_array_get(list, i), item))
-            return TRUE;
-    return FALSE;
+    if (tc_verdict_outcome(verdict) == TC_OUTCOME_DEPENDENT)
+        return 8 + verdict->has_analysis;
+    if (same_run && !verdict->has_analysis)
+        return verdict->doubt ? 7 : 1;
+    return 2 * verdict->has_analysis + !verdict->doubt;
 }
 
-static void add_missing(json_t *verdict, const json_t *other, const char *member)
+static void swap(TcVerdict *first, TcVerdict *second)
 {
-    json_t *list = json_object_get(verdict, member), *item;
-    gsize i;
-    json_array_foreach (json_object_get(other, member), i, item)
-        if (!holds(list, item))
-            json_array_append(list, item);
+    TcVerdict held = *first;
+    *first = *second;
+    *second = held;
 }
 
-/* The name of a variable that `verdict` gives a clause and `other` treats differently, or NULL. */
-static const char *disputed(const json_t *verdict, const json_t *other)
+static gboolean is_same_variable(const TcVariableVerdict *first, const TcVariableVerdict *second)
 {
-    const json_t *variable, *rival;
-    gsize i, k;
-    json_array_foreach (json_object_get(verdict, "variables"), i, variable) {
-        const json_t *name = json_object_get(variable, "name");
-        if (holds(json_object_get(other, "shared"), name))
-            return json_string_value(name);
-        json_array_foreach (json_object_get(other, "variables"), k, rival)
-            if (json_equal(json_object_get(rival, "name"), name) && !json_equal(rival, variable))
-                return json_string_value(name);
+    return first->loop == second->loop && g_strcmp0(first->name, second->name) == 0 &&
+           g_strcmp0(first->key, second->key) == 0;
+}
+
+/* Whether the clause that one input calls for keeps the other's result. */
+static gboolean serves(const TcVariableVerdict *strong, const TcVariableVerdict *weak)
+{
+    if (strong->class == weak->class)
+        return strong->operation == weak->operation && strong->step == weak->step;
+    if (weak->class != TC_CLASS_SHARED)
+        return strong->class == TC_CLASS_LASTPRIVATE && weak->class != TC_CLASS_LINEAR;
+    if (strong->class == TC_CLASS_REDUCTION) /* only updates use it, on any input */
+        return TRUE;
+    return !weak->needs_sharing &&
+           (strong->class != TC_CLASS_THREADPRIVATE || !weak->copies_in || strong->spelling);
+}
+
+static void add_variable(TcVerdict *verdict, const TcVariableVerdict *other)
+{
+    for (guint i = 0; i < verdict->variables->len; i++) {
+        TcVariableVerdict *own = verdict->variables->pdata[i];
+        if (!is_same_variable(own, other))
+            continue;
+        TcVariableVerdict *sum = tc_record_copy(own->class >= other->class ? own : other);
+        if (!serves(sum, own->class >= other->class ? other : own)) {
+            verdict->doubt = TC_DOUBT_DISPUTED;
+            tc_mention_set(&verdict->doubted, own->name, NULL, 0);
+        }
+        sum->copies_in = own->copies_in || other->copies_in;
+        sum->needs_sharing = own->needs_sharing || other->needs_sharing;
+        sum->is_written = own->is_written || other->is_written;
+        verdict->variables->pdata[i] = sum;
+        tc_record_free(own);
+        return;
     }
+    g_ptr_array_add(verdict->variables, tc_record_copy(other));
+}
+
+static const TcGap *find_gap(const TcVerdict *verdict, const TcGap *like)
+{
+    TC_EACH (const TcGap, gap, verdict->gaps)
+        if (gap->at.line == like->at.line && gap->loop == like->loop &&
+            g_strcmp0(gap->at.name, like->at.name) == 0 &&
+            g_strcmp0(gap->at.file, like->at.file) == 0)
+            return gap;
     return NULL;
 }
 
-/* "private(a, b)" is "private(a)" and "private(b)". */
-static json_t *split_clauses(const json_t *clauses)
+/* A run that never wrote the variable has no gap of these kinds either, and proves nothing. */
+static gboolean outlasts(const TcGap *gap, const TcVerdict *other)
 {
-    json_t *single = json_array(), *clause;
-    gsize i;
-    json_array_foreach (clauses, i, clause) {
-        g_auto(GStrv) parts = g_regex_split_simple("^([^:]*:(?!-?\\d)|[^(]*\\()|, |\\)$",
-                                                   json_string_value(clause), 0, 0);
-        for (guint k = 2; k < g_strv_length(parts); k++)
-            if (parts[k][0])
-                json_array_append_new(single, json_sprintf("%s%s)", parts[1], parts[k]));
+    if (find_gap(other, gap))
+        return TRUE;
+    TC_EACH (const TcVariableVerdict, variable, other->variables)
+        if (g_strcmp0(variable->name, gap->at.name) == 0 && variable->is_written)
+            return FALSE;
+    return gap->kind == TC_GAP_STALE_READ || gap->kind == TC_GAP_LATER_READ;
+}
+
+static void merge_gaps(TcVerdict *verdict, const TcVerdict *other)
+{
+    g_autoptr(GPtrArray) kept = tc_records_new();
+    TC_EACH (const TcGap, gap, verdict->gaps)
+        if (outlasts(gap, other))
+            g_ptr_array_add(kept, tc_record_copy(gap));
+    TC_EACH (const TcGap, gap, other->gaps)
+        if (!find_gap(verdict, gap) && outlasts(gap, verdict))
+            g_ptr_array_add(kept, tc_record_copy(gap));
+    g_ptr_array_set_size(verdict->gaps, 0);
+    tc_records_add_copies(verdict->gaps, kept);
+}
+
+static void add_missing(GPtrArray *records, const GPtrArray *others)
+{
+    TC_EACH (const void, other, others)
+        if (!g_ptr_array_find_with_equal_func(records, other, tc_records_equal, NULL))
+            g_ptr_array_add(records, tc_record_copy(other));
+}
+
+static void add_analysis(TcVerdict *verdict, const TcVerdict *other, gboolean same_run)
+{
+    if (other->doubt >= TC_DOUBT_LATE_ANNOTATION || (same_run && !verdict->doubt)) {
+        verdict->doubt = other->doubt;
+        tc_mention_set(&verdict->doubted, other->doubted.name, other->doubted.file,
+                       other->doubted.line);
     }
-    return single;
+    merge_gaps(verdict, other);
+    TC_EACH (const TcVariableVerdict, variable, other->variables)
+        add_variable(verdict, variable);
+    add_missing(verdict->assumptions, other->assumptions);
+    add_missing(verdict->own_arrays, other->own_arrays);
+    add_missing(verdict->locks, other->locks);
+    verdict->has_locks |= other->has_locks;
+    verdict->obstacle = verdict->obstacle ? verdict->obstacle : other->obstacle;
 }
 
-static void add_clauses(json_t *plan, const json_t *other, const char *member)
+void tc_verdict_merge(TcVerdict *verdict, const TcVerdict *other, gboolean same_run)
 {
-    g_autoptr(json_t) known = split_clauses(json_object_get(plan, member)),
-                      added = split_clauses(json_object_get(other, member));
-    json_t *clauses = json_object_get(plan, member), *clause;
-    gsize i;
-    json_array_foreach (added, i, clause) {
-        if (holds(known, clause))
-            continue;
-        json_array_append(clauses, clause);
+    g_autoptr(TcVerdict) lesser = tc_record_copy(other);
+    guint64 instances = verdict->instances + other->instances,
+            tasks = verdict->tasks + other->tasks;
+    if (weight(lesser, same_run) > weight(verdict, same_run))
+        swap(verdict, lesser);
+    if (same_run) {
+        verdict->instances = instances;
+        verdict->tasks = tasks;
+    }
+    add_missing(verdict->inside, lesser->inside);
+    if (verdict->has_analysis && lesser->has_analysis &&
+        tc_verdict_outcome(verdict) != TC_OUTCOME_DEPENDENT)
+        add_analysis(verdict, lesser, same_run);
+}
+
+static guint hash_site(gconstpointer data)
+{
+    const TcVerdict *verdict = data;
+    return g_str_hash(verdict->name ? verdict->name : "") + verdict->line;
+}
+
+static gboolean is_same_site(gconstpointer first, gconstpointer second)
+{
+    const TcVerdict *a = first, *b = second;
+    return a->line == b->line && g_strcmp0(a->name, b->name) == 0 &&
+           g_strcmp0(a->file, b->file) == 0;
+}
+
+TcVerdictIndex *tc_verdict_index_new(const TcCheck *check)
+{
+    TcVerdictIndex *index = g_hash_table_new(hash_site, is_same_site);
+    for (guint i = 0; check && i < check->verdicts->len; i++)
+        g_hash_table_add(index, check->verdicts->pdata[i]);
+    return index;
+}
+
+TcVerdict *tc_verdict_index_find(TcVerdictIndex *index, const char *name, const char *file,
+                                 guint line)
+{
+    return g_hash_table_lookup(
+        index, &(TcVerdict){.name = (char *)name, .file = (char *)file, .line = line});
+}
+
+void tc_check_add(TcCheck *check, TcVerdictIndex *index, const TcVerdict *verdict,
+                  gboolean same_run)
+{
+    TcVerdict *known = g_hash_table_lookup(index, verdict);
+    if (known) {
+        tc_verdict_merge(known, verdict, same_run);
+    } else {
+        g_ptr_array_add(check->verdicts, known = tc_record_copy(verdict));
+        g_hash_table_add(index, known);
     }
 }
 
-static gboolean have_same_shape(const json_t *plan, const json_t *other)
+void tc_check_add_sources(TcCheck *check, const TcCheck *other)
 {
-    return json_equal(json_object_get(plan, "loops"), json_object_get(other, "loops")) &&
-           !json_object_get(plan, "task_clauses") == !json_object_get(other, "task_clauses");
-}
-
-/* A variable that only one of them copies in would be in two clauses. */
-static gboolean differ_in_copying(const json_t *plan, const json_t *other)
-{
-    g_autoptr(json_t) first = split_clauses(json_object_get(plan, "clauses")),
-                      second = split_clauses(json_object_get(other, "clauses"));
-    const json_t *clause;
-    gsize i;
-    json_array_foreach (first, i, clause) {
-        g_autoptr(json_t) copying = json_sprintf("first%s", json_string_value(clause));
-        if (holds(second, copying))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static void add_findings(json_t *verdict, const json_t *other)
-{
-    json_t *plan = json_object_get(verdict, "plan");
-    const json_t *other_plan = json_object_get(other, "plan");
-    const char *name =
-        disputed(verdict, other) ? disputed(verdict, other) : disputed(other, verdict);
-    if (name || (plan && other_plan &&
-                 (!have_same_shape(plan, other_plan) || differ_in_copying(plan, other_plan) ||
-                  differ_in_copying(other_plan, plan)))) {
-        g_autofree char *reason = g_strdup_printf("its checks call for different clauses%s%s",
-                                                  name ? " for " : "", name ? name : "");
-        tc_verdict_withhold(verdict, "site-not-checked", reason);
-        json_object_set_new(verdict, "is_disputed", json_true());
-        return;
-    }
-    if (plan && other_plan) {
-        add_clauses(plan, other_plan, "clauses");
-        add_clauses(plan, other_plan, "task_clauses");
-    } else if (json_array_size(json_object_get(other, "variables"))) {
-        json_object_del(verdict, "plan");
-    }
-    static const char *const lists[] = {"variables", "shared", "changes", "edits"};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
-        add_missing(verdict, other, lists[i]);
-    if (tc_verdict_is(verdict, "independent") &&
-        (tc_verdict_is(other, "needs-clauses") ||
-         json_array_size(json_object_get(other, "variables"))))
-        json_object_set_new(verdict, "verdict", json_string("needs-clauses"));
-}
-
-static guint weight(const json_t *verdict, gboolean trusts_one)
-{
-    return tc_verdict_is(verdict, "dependent") ? 3
-           : json_object_get(verdict, "is_disputed")
-               ? 2
-               : tc_verdict_is(verdict, "not-checked") != trusts_one;
-}
-
-static void add(json_t *verdict, json_t *other, gboolean trusts_one)
-{
-    g_autoptr(json_t) lesser = json_deep_copy(other);
-    if (weight(other, trusts_one) > weight(verdict, trusts_one)) {
-        g_autoptr(json_t) greater = g_steal_pointer(&lesser);
-        lesser = json_copy(verdict);
-        json_object_clear(verdict);
-        json_object_update(verdict, greater);
-    }
-    if (weight(verdict, trusts_one) < 2)
-        add_findings(verdict, lesser);
-}
-
-void tc_verdict_add_copy(json_t *verdict, json_t *other)
-{
-    static const char *const counts[] = {"checked_instances", "checked_tasks"};
-    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
-        json_int_t sum = (json_int_t)tc_json_count(verdict, counts[i]) +
-                         (json_int_t)tc_json_count(other, counts[i]);
-        json_object_set_new(verdict, counts[i], json_integer(sum));
-        json_object_set_new(other, counts[i], json_integer(sum));
-    }
-    add(verdict, other, FALSE);
-}
-
-void tc_verdict_add_check(json_t *verdict, json_t *other)
-{
-    add(verdict, other, TRUE);
+    add_missing(check->files, other->files);
+    add_missing(check->large_arrays, other->large_arrays);
 }

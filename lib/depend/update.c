@@ -1,209 +1,189 @@
 #include "lib/depend/update.h"
 
-#include "lib/depend/liveness.h"
-#include "lib/depend/path.h"
+typedef struct {
+    const TcSiteContext *context;
+    const TcFrame *frame;
+    const TcNode *target;
+    GHashTable *own_reads; /* the nodes by which updates read the old value */
+} Update;
 
-enum { MOST_PATHS = 24, MOST_STEPS_AFTER_LOAD = 2000 };
-
-static TcPath *path_at(const GArray *paths, guint index)
+static gboolean is_target(const Update *update, const TcNode *node)
 {
-    return &g_array_index(paths, TcPath, index);
-}
-
-static gboolean holds_followed_value(const TcTrail *trail, const TcPath *path)
-{
-    for (int i = 0; i < TC_FLAGS; i++)
-        if (path->registers[i]->shape && tc_register_is_live(trail->function, path->next, i))
-            return TRUE;
-    if ((path->compared[0]->shape || path->compared[1]->shape) &&
-        tc_register_is_live(trail->function, path->next, TC_FLAGS))
-        return TRUE;
-    for (guint i = 0; i < path->store_count; i++) {
-        gint64 offset;
-        if (path->stores[i].value->shape &&
-            tc_trail_is_temporary(trail, path->stores[i].address, &offset) &&
-            tc_slot_is_live(trail->function, path->next,
-                            (TcSlot){TC_RBP, offset, offset + 1, FALSE}, NULL))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* The statement is over once its paths have met, and one of them has stored. */
-static gboolean have_met(const GArray *paths)
-{
-    gboolean stored = FALSE;
-    for (guint i = 0; i < paths->len; i++) {
-        if (path_at(paths, i)->next != path_at(paths, 0)->next)
-            return FALSE;
-        stored |= path_at(paths, i)->result != NULL;
-    }
-    return stored;
-}
-
-/* Unoptimised code jumps forward within a statement, so the path that is furthest back goes next.
- */
-static gboolean run(TcTrail *trail, GArray *paths)
-{
-    for (guint steps = 0; !have_met(paths); steps += trail->address != NULL) {
-        if (trail->escapes || steps > MOST_STEPS_AFTER_LOAD || paths->len > MOST_PATHS)
-            return FALSE;
-        guint behind = 0;
-        for (guint i = 1; i < paths->len; i++)
-            behind = path_at(paths, i)->next < path_at(paths, behind)->next ? i : behind;
-        TcPath other;
-        if (tc_path_step(trail, path_at(paths, behind), &other) && other.orders)
-            g_array_append_val(paths, other);
-        if (!path_at(paths, behind)->orders)
-            g_array_remove_index_fast(paths, behind);
-    }
-    return !trail->escapes;
-}
-
-static gboolean keeps(const TcPath *path)
-{
-    return !path->result || path->result->shape == TC_SAME;
-}
-
-/* GCC writes the integer test `x - 3 < m` as `m >= x - 2`. */
-static gboolean is_off_by_one(const TcTrail *trail, const TcPath *path, guint beyond)
-{
-    for (int step = -1; step <= 1; step += 2) {
-        guint side = beyond ^ (TC_LESS | TC_GREATER);
-        if (trail->rival == tc_value_combine(trail->values, TC_SUM, path->result,
-                                             tc_value_constant(trail->values, step)))
-            return path->orders == (side | ((step > 0) == (side == TC_GREATER) ? TC_EQUAL : 0));
-    }
-    return FALSE;
-}
-
-/* The rival replaces the value only if that is not `beyond` it, and whenever it is short of it,
- * unless an unrelated condition decides. */
-static gboolean selects(const TcTrail *trail, const GArray *paths, guint beyond)
-{
-    for (guint i = 0; i < paths->len; i++) {
-        const TcPath *path = path_at(paths, i);
-        if (!keeps(path) && (path->result != trail->rival || path->orders & beyond) &&
-            !is_off_by_one(trail, path, beyond))
-            return FALSE;
-    }
+    if (!tc_expressions_equal(node, update->target))
+        return FALSE;
+    g_hash_table_add(update->own_reads, (gpointer)node);
     return TRUE;
 }
 
-/* An && stays 0 once it is, and an || stays 1. */
-static gboolean is_sticky(const TcTrail *trail, const GArray *paths, gboolean sticks_at)
+static gboolean has_effects(const Update *update, const TcNode *expression)
 {
-    for (guint i = 0; i < paths->len; i++) {
-        const TcPath *path = path_at(paths, i);
-        const TcValue *result = path->result;
-        if (keeps(path) || tc_value_is(result, sticks_at))
-            continue;
-        if (path->orders & (sticks_at ? TC_LESS | TC_GREATER : TC_EQUAL) || result->shape ||
-            !(result->kind == TC_VALUE_TRUTH || tc_value_is(result, !sticks_at)))
-            return FALSE;
-    }
-    return tc_value_is(trail->rival, 0);
-}
-
-static TcShape judge(const TcTrail *trail, const GArray *paths)
-{
-    if (trail->rival) {
-        gboolean assigns = TRUE;
-        for (guint i = 0; i < paths->len; i++)
-            assigns &= path_at(paths, i)->result != NULL;
-        return assigns && is_sticky(trail, paths, FALSE)  ? TC_LOGICAL_AND
-               : assigns && is_sticky(trail, paths, TRUE) ? TC_LOGICAL_OR
-               : selects(trail, paths, TC_GREATER)        ? TC_MAXIMUM
-               : selects(trail, paths, TC_LESS)           ? TC_MINIMUM
-                                                          : TC_TANGLED;
-    }
-    TcShape how = TC_SAME;
-    for (guint i = 0; i < paths->len; i++) {
-        const TcPath *path = path_at(paths, i);
-        if (!keeps(path))
-            how = how == TC_SAME || how == path->result->shape ? path->result->shape : TC_TANGLED;
-    }
-    return how >= TC_SUM ? how : TC_TANGLED;
-}
-
-static void add_loads(const TcValue *value, GArray *loads, guint depth)
-{
-    enum { DEEPEST = 8 };
-    if (!value || depth > DEEPEST)
-        return;
-    if (value->kind == TC_VALUE_LOAD)
-        g_array_append_val(loads, value->loaded_at);
-    add_loads(value->first, loads, depth + 1);
-    add_loads(value->second, loads, depth + 1);
-}
-
-static TcUpdate follow(const TcFunction *function, const TcOperation *load, gboolean second_choice)
-{
-    g_autoptr(GHashTable) values = tc_values_new();
-    g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(TcPath));
-    TcUpdate update = {.how = TC_TANGLED,
-                       .covered = g_array_new(FALSE, FALSE, sizeof(guint64)),
-                       .step_loads = g_array_new(FALSE, FALSE, sizeof(guint64))};
-    TcTrail trail = {.function = function,
-                     .values = values,
-                     .load = load,
-                     .second_choice = second_choice,
-                     .covered = update.covered};
-    TcPath start = tc_path_start(&trail);
-    if (!load->loads || !run(&trail, g_array_append_val(paths, start)))
-        return update;
-    update.how = judge(&trail, paths);
-    update.is_unsigned = trail.is_unsigned;
-    for (guint i = 0; i < paths->len; i++)
-        update.is_used |= holds_followed_value(&trail, path_at(paths, i));
-    const TcValue *result = path_at(paths, 0)->result;
-    if (update.how == TC_SUM && paths->len == 1) {
-        add_loads(result, update.step_loads, 0);
-        if (result->first->shape == TC_SAME && result->second->kind == TC_VALUE_CONSTANT)
-            update.step = result->second->number;
-    }
-    return update;
-}
-
-TcUpdate tc_update_from(const TcFunction *function, const TcOperation *load)
-{
-    TcUpdate update = follow(function, load, FALSE);
-    if (update.how != TC_TANGLED)
-        return update;
-    tc_update_clear(&update);
-    return follow(function, load, TRUE);
-}
-
-void tc_update_clear(TcUpdate *update)
-{
-    g_clear_pointer(&update->covered, g_array_unref);
-    g_clear_pointer(&update->step_loads, g_array_unref);
-}
-
-gboolean tc_update_covers(const TcUpdate *update, guint64 address)
-{
-    for (guint i = 0; i < update->covered->len; i++)
-        if (g_array_index(update->covered, guint64, i) == address)
+    gboolean has_call = FALSE;
+    TC_NODE_EACH (node, expression) {
+        if (node->kind == TC_ASSIGN)
             return TRUE;
+        has_call |= node->kind == TC_CALL && !(node->flags & TC_NODE_STATELESS);
+    }
+    for (guint i = 0; has_call && i < update->context->uses->calls->len; i++) {
+        const TcCall *call = update->context->uses->calls->pdata[i];
+        if (call->at.frame == update->frame && tc_node_holds(expression, call->at.node) &&
+            (call->callee ? call->callee->has_effects
+                          : !(call->at.node->flags & TC_NODE_STATELESS)))
+            return TRUE;
+    }
     return FALSE;
 }
 
-gboolean tc_load_is_tested(const TcFunction *function, const TcOperation *load,
-                           const TcOperation *branch)
+/* Whether storing the value in the target keeps sums, or keeps order. */
+static gboolean fits(TcType target, const TcNode *value, TcOperator operation)
 {
-    g_autoptr(GHashTable) values = tc_values_new();
-    g_autoptr(GArray) covered = g_array_new(FALSE, FALSE, sizeof(guint64));
-    TcTrail trail = {.function = function, .values = values, .load = load, .covered = covered};
-    TcPath path = tc_path_start(&trail), other;
-    while (path.next < branch && !trail.escapes) /* any one way through the bound will do */
-        if (tc_path_step(&trail, &path, &other) && path.next > branch)
-            return FALSE;
-    const TcValue *first = path.compared[0], *second = path.compared[1];
-    if (first->kind == TC_VALUE_TRUTH) {
-        second = first->second;
-        first = first->first;
+    TcType given = value->type;
+    gboolean orders = operation == TC_OP_MAXIMUM || operation == TC_OP_MINIMUM;
+    if (target.kind == TC_KIND_LOGICAL)
+        return operation >= TC_OP_AND ? !orders
+                                      : given.kind == TC_KIND_LOGICAL && operation >= TC_OP_BIT_AND;
+    if (target.kind != TC_KIND_INTEGER)
+        return target.kind == TC_KIND_REAL || (target.kind == TC_KIND_COMPLEX && !orders);
+    if (operation == TC_OP_AND || operation == TC_OP_OR)
+        return TRUE;
+    if (given.kind != TC_KIND_INTEGER && given.kind != TC_KIND_LOGICAL)
+        return FALSE;
+    return !orders || given.kind == TC_KIND_LOGICAL ||
+           (value->flags & TC_NODE_EVALUATED && value->value >= 0 && value->value <= G_MAXINT8) ||
+           (given.is_unsigned == target.is_unsigned
+                ? given.bytes <= target.bytes
+                : given.is_unsigned && given.bytes < target.bytes);
+}
+
+static TcOperator family_of(TcOperator operation, TcType type)
+{
+    if (operation == TC_OP_SUBTRACT)
+        return TC_OP_ADD;
+    if (operation == TC_OP_DIVIDE)
+        return type.kind == TC_KIND_INTEGER ? TC_OP_NONE : TC_OP_MULTIPLY;
+    return operation <= TC_OP_MINIMUM && operation != TC_OP_REMAINDER ? operation : TC_OP_NONE;
+}
+
+/* Whether the target is an operand of this chain of one operator, and is not subtracted. */
+static gboolean is_operand(const Update *update, const TcNode *node, TcOperator family)
+{
+    if (node->kind != TC_BINARY)
+        return is_target(update, node);
+    if (family_of(node->operation, update->target->type) != family)
+        return FALSE;
+    for (guint side = 0; side < (node->operation == family ? 2 : 1); side++) {
+        const TcNode *other = node->children[!side];
+        if (is_operand(update, node->children[side], family))
+            return fits(update->target->type, other, family) &&
+                   (side || (family != TC_OP_AND && family != TC_OP_OR) ||
+                    !has_effects(update, other));
     }
-    TcShape own = first->shape ? first->shape : second->shape;
-    return !trail.escapes && !trail.rival && !(first->shape && second->shape) &&
-           (own == TC_SAME || own == TC_SUM);
+    return FALSE;
+}
+
+/* For a condition that makes `value` the target's new one: whether it keeps the greater or the
+ * less. */
+static TcOperator extremum(const Update *update, const TcNode *condition, const TcNode *value,
+                           gboolean holds)
+{
+    if (condition->kind != TC_BINARY || condition->operation < TC_OP_LESS ||
+        condition->operation > TC_OP_GREATER_EQUAL)
+        return TC_OP_NONE;
+    gboolean is_right = tc_expressions_equal(condition->children[1], value);
+    if (!tc_expressions_equal(condition->children[is_right], value) || has_effects(update, value) ||
+        !fits(update->target->type, value, TC_OP_MAXIMUM) ||
+        !is_target(update, condition->children[!is_right]))
+        return TC_OP_NONE;
+    gboolean left_is_greater = (condition->operation >= TC_OP_GREATER) == holds;
+    return left_is_greater != is_right ? TC_OP_MAXIMUM : TC_OP_MINIMUM;
+}
+
+static TcOperator extremum_among(const Update *update, const TcNode *condition, const TcNode *value)
+{
+    if (condition->kind != TC_BINARY || condition->operation != TC_OP_AND)
+        return extremum(update, condition, value, TRUE);
+    TcOperator found = extremum_among(update, condition->children[1], value);
+    return found || has_effects(update, condition->children[1])
+               ? found
+               : extremum_among(update, condition->children[0], value);
+}
+
+static TcOperator guarded_extremum(const Update *update, const TcNode *assignment)
+{
+    const TcNode *branch = assignment;
+    while (branch->parent->kind == TC_BLOCK && branch->parent->parent)
+        branch = branch->parent;
+    const TcNode *choice = branch->parent;
+    if (choice->kind != TC_IF || choice->count > 2 || tc_node_unwrap(branch) != assignment)
+        return TC_OP_NONE;
+    return extremum_among(update, choice->children[0], assignment->children[1]);
+}
+
+static TcOperator operator_of(const Update *update, const TcNode *assignment)
+{
+    const TcNode *value = assignment->children[1];
+    TcType type = update->target->type;
+    if (assignment->operation) {
+        TcOperator family = family_of(assignment->operation, type);
+        return is_target(update, update->target) && fits(type, value, family) ? family : TC_OP_NONE;
+    }
+    TcOperator family = value->kind == TC_BINARY ? family_of(value->operation, type) : TC_OP_NONE;
+    if (family && is_operand(update, value, family))
+        return family;
+    for (guint kept = 1; value->kind == TC_CHOICE && kept <= 2; kept++)
+        if (is_target(update, value->children[kept]))
+            return extremum(update, value->children[0], value->children[3 - kept], kept == 2);
+    return guarded_extremum(update, assignment);
+}
+
+TcOperator tc_reduction_operator(const TcSiteContext *context, const TcSubject *subject,
+                                 gboolean ignores_reads)
+{
+    g_autoptr(GHashTable) own_reads = g_hash_table_new(NULL, NULL);
+    TcOperator found = TC_OP_NONE;
+    TC_EACH (const TcUse, use, subject->uses) {
+        const TcNode *assignment = use->at.node->parent;
+        if (!use->writes)
+            continue;
+        if (assignment->kind != TC_ASSIGN || !tc_node_is_statement(assignment) ||
+            !tc_context_body_of(context, use->at))
+            return TC_OP_NONE;
+        TcOperator operation =
+            operator_of(&(Update){context, use->at.frame, use->at.node, own_reads}, assignment);
+        if (!operation || (found && found != operation))
+            return TC_OP_NONE;
+        found = operation;
+    }
+    TC_EACH (const TcUse, use, subject->uses)
+        if (!ignores_reads && !use->writes && (!use->is_inquiry || use->escapes) &&
+            !g_hash_table_contains(own_reads, use->at.node))
+            return TC_OP_NONE;
+    return subject->is_recast ? TC_OP_NONE : found;
+}
+
+gint64 tc_linear_step(const TcSiteContext *context, const TcSubject *subject)
+{
+    const TcNode *body = g_array_index(context->construct->bodies, TcStatements, 0).first;
+    gint64 sum = 0, value;
+    guint last = 0;
+    TC_EACH (const TcUse, use, subject->uses) {
+        const TcNode *node = use->at.node->parent, *amount;
+        int sign;
+        if (!use->writes)
+            continue;
+        if (use->at.frame->caller || !tc_statement_steps(node, &amount, &sign) ||
+            !tc_expression_value(amount, &value))
+            return 0;
+        sum += sign * value;
+        last = node->number;
+        for (; node != body; node = node->parent)
+            if (!node->parent || node->parent->kind == TC_IF || node->parent->kind == TC_LOOP ||
+                node->parent->kind == TC_SWITCH || node->parent->kind == TC_CHOICE ||
+                node->parent->operation == TC_OP_AND || node->parent->operation == TC_OP_OR)
+                return 0;
+    }
+    TC_NODE_EACH (node, body)
+        if ((node->kind == TC_GOTO && (node->number < last || node->target->number < last)) ||
+            (node->kind == TC_CONTINUE && node->target == body->parent && node->number < last))
+            return 0;
+    return context->construct->forms->len == 1 ? sum : 0;
 }

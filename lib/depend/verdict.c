@@ -1,256 +1,175 @@
 #include "lib/depend/verdict.h"
 
-#include "lib/depend/advice.h"
-#include "lib/depend/classify.h"
-#include "lib/depend/findings.h"
-#include "lib/depend/reach.h"
-#include "lib/depend/roles.h"
+#define MENTION(type, member)                                                                      \
+    TC_FIELD(type, member.name, TEXT), TC_FIELD(type, member.file, TEXT),                          \
+        TC_FIELD(type, member.line, UINT)
 
-#include <string.h>
+const TcRecordType tc_mention_type = {sizeof(TcMention),
+                                      (const TcField[]){TC_FIELD(TcMention, name, TEXT),
+                                                        TC_FIELD(TcMention, file, TEXT),
+                                                        TC_FIELD(TcMention, line, UINT),
+                                                        {0}},
+                                      NULL};
 
-static void set_verdict(json_t *verdict, const char *name)
+const TcRecordType tc_access_type = {
+    sizeof(TcAccess),
+    (const TcField[]){TC_FIELD(TcAccess, task, UINT64), TC_FIELD(TcAccess, source, TEXT), {0}},
+    (const TcRecordList[]){TC_LIST(TcAccess, stack, tc_mention_type), {0}}};
+
+const TcRecordType tc_finding_type = {
+    sizeof(TcFinding),
+    (const TcField[]){TC_FIELD(TcFinding, order, UINT), TC_FIELD(TcFinding, count, UINT64), {0}},
+    (const TcRecordList[]){TC_LIST(TcFinding, accesses, tc_access_type), {0}}};
+
+#define FIELD(member, kind) TC_FIELD(TcVariableVerdict, member, kind)
+const TcRecordType tc_variable_verdict_type = {
+    sizeof(TcVariableVerdict),
+    (const TcField[]){FIELD(name, TEXT),
+                      FIELD(spelling, TEXT),
+                      FIELD(key, TEXT),
+                      FIELD(common, TEXT),
+                      FIELD(loop, UINT),
+                      FIELD(class, UINT),
+                      FIELD(copies_in, BOOLEAN),
+                      FIELD(needs_sharing, BOOLEAN),
+                      FIELD(is_written, BOOLEAN),
+                      FIELD(is_do_index, BOOLEAN),
+                      FIELD(is_thread_local, BOOLEAN),
+                      FIELD(operation, UINT),
+                      FIELD(step, UINT64),
+                      FIELD(on_heap, BOOLEAN),
+                      FIELD(type, TEXT),
+                      FIELD(rank, UINT),
+                      FIELD(carry, UINT),
+                      FIELD(bar, UINT),
+                      MENTION(TcVariableVerdict, culprit),
+                      FIELD(stored_reason, TEXT),
+                      FIELD(stored_operator, TEXT),
+                      {0}},
+    (const TcRecordList[]){TC_LIST(TcVariableVerdict, declarations, tc_edit_type),
+                           TC_LIST(TcVariableVerdict, findings, tc_finding_type),
+                           {0}}};
+#undef FIELD
+
+const TcRecordType tc_gap_type = {sizeof(TcGap),
+                                  (const TcField[]){MENTION(TcGap, at),
+                                                    TC_FIELD(TcGap, kind, UINT),
+                                                    TC_FIELD(TcGap, loop, UINT),
+                                                    TC_FIELD(TcGap, guard, TEXT),
+                                                    {0}},
+                                  NULL};
+
+const TcRecordType tc_assumption_type = {
+    sizeof(TcAssumption),
+    (const TcField[]){MENTION(TcAssumption, at),
+                      TC_FIELD(TcAssumption, before.offset, UINT),
+                      TC_FIELD(TcAssumption, before.line, UINT),
+                      TC_FIELD(TcAssumption, indent, TEXT),
+                      TC_FIELD(TcAssumption, dialect, UINT),
+                      {0}},
+    NULL};
+
+#define FIELD(member, kind) TC_FIELD(TcVerdict, member, kind)
+#define LIST(member, type) TC_LIST(TcVerdict, member, tc_##type##_type)
+const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
+                                      (const TcField[]){FIELD(name, TEXT),
+                                                        FIELD(file, TEXT),
+                                                        FIELD(line, UINT),
+                                                        FIELD(has_analysis, BOOLEAN),
+                                                        FIELD(doubt, UINT),
+                                                        MENTION(TcVerdict, doubted),
+                                                        FIELD(instances, UINT64),
+                                                        FIELD(tasks, UINT64),
+                                                        FIELD(has_locks, BOOLEAN),
+                                                        FIELD(obstacle, UINT),
+                                                        MENTION(TcVerdict, obstructed),
+                                                        FIELD(command, TEXT),
+                                                        FIELD(is_format_1, BOOLEAN),
+                                                        FIELD(stored_cause, TEXT),
+                                                        FIELD(stored_clauses, TEXT),
+                                                        FIELD(stored_task_clauses, TEXT),
+                                                        FIELD(stored_dialect, UINT),
+                                                        {0}},
+                                      (const TcRecordList[]){LIST(variables, variable_verdict),
+                                                             LIST(gaps, gap),
+                                                             LIST(assumptions, assumption),
+                                                             LIST(inside, mention),
+                                                             LIST(loops, placement),
+                                                             LIST(task_blocks, placement),
+                                                             LIST(locks, placement),
+                                                             LIST(team, edit),
+                                                             LIST(own_arrays, mention),
+                                                             LIST(stored_loops, mention), LIST(stored_changes, mention),
+                                                             {0}}};
+
+const TcRecordType tc_large_array_type = {
+    sizeof(TcLargeArray), (const TcField[]){MENTION(TcLargeArray, declared), {0}},
+    (const TcRecordList[]){TC_LIST(TcLargeArray, to_keep_static, tc_edit_type),
+                           TC_LIST(TcLargeArray, to_heap, tc_edit_type),
+                           {0}}};
+
+const TcRecordType tc_check_type = {
+    sizeof(TcCheck), (const TcField[]){{0}},
+    (const TcRecordList[]){TC_LIST(TcCheck, verdicts, tc_verdict_type),
+                           TC_LIST(TcCheck, large_arrays, tc_large_array_type),
+                           TC_LIST(TcCheck, files, tc_mention_type),
+                           {0}}};
+
+void tc_mention_set(TcMention *mention, const char *name, const char *file, guint line)
 {
-    json_object_set_new(verdict, "verdict", json_string(name));
+    TcMention old = *mention;
+    *mention = (TcMention){g_strdup(name), g_strdup(file), line};
+    g_free(old.name);
+    g_free(old.file);
 }
 
-void tc_verdict_withhold(json_t *verdict, const char *cause, const char *reason)
+void tc_mention_set_at(TcMention *mention, const char *name, TcExtent extent)
 {
-    set_verdict(verdict, "not-checked");
-    json_object_set_new(verdict, "cause", json_string(cause));
-    json_object_set_new(verdict, "reason", tc_json_text(reason));
+    tc_mention_set(mention, name, extent.text ? extent.text->path : NULL,
+                   tc_extent_first_line(extent));
 }
 
-static json_t *new_verdict(const TcPlace *place, guint64 instances, guint64 tasks)
+TcMention *tc_mention_new(const char *name, const char *file, guint line)
 {
-    g_autofree char *label = tc_place_label(place);
-    json_t *verdict = json_pack("{so}", "name", tc_json_text(label));
-    tc_json_set_location(verdict, place->file, place->line);
-    json_object_update_new(verdict,
-                           json_pack("{ss si sI sI s[] s[] s[] s[] s[]}", "verdict", "",
-                                     "instances", 0, "checked_instances", (json_int_t)instances,
-                                     "checked_tasks", (json_int_t)tasks, "variables", "findings",
-                                     "changes", "edits", "shared"));
+    TcMention *mention = tc_record_new(&tc_mention_type);
+    tc_mention_set(mention, name, file, line);
+    return mention;
+}
+
+TcVerdict *tc_verdict_new(const char *name, const char *file, guint line)
+{
+    TcVerdict *verdict = tc_record_new(&tc_verdict_type);
+    verdict->name = g_strdup(name);
+    verdict->file = g_strdup(file);
+    verdict->line = line;
     return verdict;
 }
 
-json_t *tc_verdict_unchecked(const TcPlace *place, const char *cause, const char *reason)
+gboolean tc_variable_can_be_threadprivate(const TcVariableVerdict *variable)
 {
-    json_t *verdict = new_verdict(place, 0, 0);
-    tc_verdict_withhold(verdict, cause, reason);
-    return verdict;
+    return variable->class == TC_CLASS_SHARED
+               ? !variable->needs_sharing
+               : (variable->class == TC_CLASS_PRIVATE && !variable->is_do_index) ||
+                     variable->class == TC_CLASS_THREADPRIVATE;
 }
 
-static int gravest_first(gconstpointer first, gconstpointer second)
+const TcGap *tc_verdict_open_gap(const TcVerdict *verdict)
 {
-    const TcStorage *a = *(const TcStorage *const *)first, *b = *(const TcStorage *const *)second;
-    return a->class != b->class ? (int)b->class - (int)a->class : strcmp(a->name, b->name);
-}
-
-/* Whether a clause that another input calls for would change this input's result. */
-static gboolean needs_sharing(const TcOutline *outline, const TcStorage *storage)
-{
-    return storage->class == TC_CLASS_SHARED && storage->occupant.variable &&
-           outline->home->is_unoptimized && tc_reduction_of(storage) == TC_TANGLED &&
-           (storage->use & CHECK_EXPOSED || tc_liveness_after(outline, storage) == TC_LIVE);
-}
-
-static void add_variable(json_t *verdict, const TcOutline *outline, const TcStorage *storage,
-                         GHashTable *sources)
-{
-    static const char *const classes[] = {[TC_CLASS_PRIVATE] = "private",
-                                          [TC_CLASS_LASTPRIVATE] = "lastprivate",
-                                          [TC_CLASS_THREADPRIVATE] = "threadprivate",
-                                          [TC_CLASS_REDUCTION] = "reduction",
-                                          [TC_CLASS_CARRIED] = "carried"};
-    if (needs_sharing(outline, storage))
-        json_array_append_new(json_object_get(verdict, "shared"), tc_json_text(storage->name));
-    if (!classes[storage->class])
-        return;
-    json_array_append_new(
-        json_object_get(verdict, "variables"),
-        json_pack("{ss ss ss* ss*}", "name", storage->name, "class", classes[storage->class],
-                  "operator",
-                  storage->class == TC_CLASS_REDUCTION ? tc_operator_of(outline, storage) : NULL,
-                  "reason", storage->reason));
-    tc_findings_add(json_object_get(verdict, "findings"), storage, sources);
-}
-
-/* Whether an iteration runs at all may depend on the earlier ones, with no memory between them. */
-static gboolean add_loop_ending(json_t *verdict, const TcOutline *outline, gboolean is_dependent)
-{
-    for (guint i = 0; i < outline->innermost->len; i++) {
-        const TcSiteLoop *loop = tc_outline_loop(outline, i);
-        if (loop->test ? !loop->early_exit : is_dependent)
-            continue;
-        guint line =
-            tc_function_line(outline->home, loop->early_exit ? loop->early_exit : loop->last);
-        g_autofree char *reason = g_strdup_printf(
-            loop->test
-                ? "line %u can leave the loop early, so whether a task runs depends on those "
-                  "before it"
-                : "the test on line %u is not that of an index with a fixed step and bound",
-            line);
-        json_array_append_new(json_object_get(verdict, "variables"),
-                              json_pack("{ss ss ss}", "name", "the loop's end", "class", "carried",
-                                        "reason", reason));
-        return TRUE;
-    }
-    return FALSE;
-}
-
-/* Why finding nothing proves nothing, or NULL. The caller frees it. */
-static char *why_unproven(const TcOutline *outline, TcClass gravest)
-{
-    const TcCheckedSite *site = outline->site;
-    if (site->has_broken_log)
-        return g_strdup("part of its log is lost");
-    if (site->doubts & CHECK_OTHER_THREADS)
-        return g_strdup("other threads ran during it, and only one is followed");
-    if (site->most_tasks < (outline->has_explicit_tasks ? 1 : 2))
-        return g_strdup(site->most_tasks ? "no checked instance had a second task"
-                                         : "no checked instance had a task");
-    if (gravest == TC_CLASS_UNDECIDED)
-        return g_strdup(
-            "the run ended before it showed whether the tasks' scratch values are read later");
-    if (!outline->has_explicit_tasks && !outline->innermost->len)
-        return g_strdup("the loop around its iteration task is not in the function that opens it");
-    if (outline->prelude && !outline->has_explicit_tasks)
-        return g_strdup_printf(
-            "line %u comes before the task's annotation, so it counts as part of the "
-            "iteration before; move the annotation to the top of the loop's body",
-            tc_function_line(outline->home, outline->prelude));
+    TC_EACH (const TcGap, gap, verdict->gaps)
+        if (!gap->guard)
+            return gap;
     return NULL;
 }
 
-static const char *why_partly_checked(const TcCheckedSite *site)
+TcOutcome tc_verdict_outcome(const TcVerdict *verdict)
 {
-    return site->doubts & CHECK_SAMPLED  ? TC_REASON_SAMPLED
-           : site->doubts & CHECK_PAUSED ? "some of its instances ran while collection was paused"
-           : site->unfinished || !site->has_ended ? TC_REASON_CUT_SHORT
-                                                  : NULL;
-}
-
-static const char *limit_reached(const TcCheckedSite *site)
-{
-    return site->doubts & CHECK_TOO_DEEP         ? "it ran inside 64 other site instances"
-           : site->doubts & CHECK_TOO_MANY_TASKS ? "an instance has more than 4,294,967,295 tasks"
-                                                 : NULL;
-}
-
-static json_t *conclude(const TcOutline *outline, gboolean only_exact, GHashTable *sources)
-{
-    const TcCheckedSite *site = outline->site;
-    json_t *verdict = new_verdict(site->place, site->finished + site->unfinished, site->tasks);
-    g_autoptr(GPtrArray) storages = tc_storages_of(outline, only_exact);
-    gboolean is_optimized = !outline->home->is_unoptimized, as_tasks = FALSE;
-    if (is_optimized)
-        tc_classify_optimized(storages);
-    else
-        as_tasks = tc_classify(outline, storages);
-    g_ptr_array_sort(storages, gravest_first);
-    TcClass gravest = storages->len ? ((TcStorage *)storages->pdata[0])->class : TC_CLASS_SHARED;
-    for (guint i = 0; i < storages->len; i++)
-        add_variable(verdict, outline, storages->pdata[i], sources);
-    gboolean is_dependent = gravest == TC_CLASS_CARRIED;
-    const TcVariable *hidden = is_optimized ? NULL : tc_register_variable(outline);
-    if (!is_optimized && !as_tasks && !hidden)
-        is_dependent |= add_loop_ending(verdict, outline, is_dependent);
-    g_autofree char *unproven = why_unproven(outline, gravest);
-    if (is_dependent) {
-        set_verdict(verdict, "dependent");
-        if (outline->prelude && !outline->has_explicit_tasks && !is_optimized)
-            json_array_append_new(
-                json_object_get(verdict, "changes"),
-                json_string("Move the task's annotation to the top of the loop's body: "
-                            "what comes before it counts as part of the iteration before."));
-    } else if (is_optimized) {
-        tc_verdict_withhold(verdict, "optimized-build",
-                            "it was built with optimisation, which hides variables in registers");
-    } else if (hidden) {
-        g_autofree char *reason = g_strdup_printf(
-            "%s is declared `register`, which hides it; build with -Dregister= for the check",
-            hidden->name);
-        tc_verdict_withhold(verdict, "site-not-checked", reason);
-    } else if (limit_reached(site)) {
-        tc_verdict_withhold(verdict, "check-limit", limit_reached(site));
-    } else if (unproven) {
-        tc_verdict_withhold(verdict, "site-not-checked", unproven);
-    } else {
-        set_verdict(verdict, gravest >= TC_CLASS_PRIVATE || outline->has_locks ? "needs-clauses"
-                                                                               : "independent");
-        tc_advise(verdict, outline, storages, as_tasks);
+    gboolean needs_clauses = verdict->has_locks || verdict->gaps->len;
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
+        if (variable->class == TC_CLASS_CARRIED)
+            return TC_OUTCOME_DEPENDENT;
+        needs_clauses |= variable->class >= TC_CLASS_PRIVATE;
     }
-    if (!is_dependent && !is_optimized && !site->has_broken_log && why_partly_checked(site))
-        tc_verdict_withhold(verdict, "partly-checked", why_partly_checked(site));
-    return verdict;
-}
-
-/* A dependence counts only if it shows in what the tool recorded exactly. */
-static json_t *conclude_within_limits(const TcOutline *outline, GHashTable *sources)
-{
-    guint inexact = 0;
-    for (guint i = 0; i < outline->site->runs->len; i++)
-        inexact |=
-            g_array_index(outline->site->runs, TcRun, i).use & (CHECK_INCOMPLETE | CHECK_BLURRED);
-    json_t *verdict = conclude(outline, FALSE, sources);
-    if (!inexact || !tc_verdict_is(verdict, "dependent"))
-        return verdict;
-    json_decref(verdict);
-    verdict = conclude(outline, TRUE, sources);
-    if (!tc_verdict_is(verdict, "dependent")) {
-        json_object_del(verdict, "plan");
-        tc_verdict_withhold(verdict, "check-limit",
-                            inexact & CHECK_INCOMPLETE
-                                ? "more than 500 statements use one of its variables"
-                                : "its tasks touch too many separate pieces of memory");
-    }
-    return verdict;
-}
-
-/* Why neither the analysis of -O0 code nor that of optimised code applies, or NULL. */
-static const char *why_unsupported(TcBuild build)
-{
-    switch (build) {
-    case TC_BUILD_NO_FRAME_POINTER:
-        return "it was built with -fomit-frame-pointer, so its variables cannot be found";
-    case TC_BUILD_UNRECORDED:
-        return "its debug information does not show whether it was optimised";
-    case TC_BUILD_FORTRAN_LTO:
-        return "it was built with -flto, under which gfortran does not describe every variable";
-    case TC_BUILD_ZSTD:
-        return "its debug information is compressed with zstd, which the check does not support";
-    case TC_BUILD_OTHER_COMPILER:
-        return "the check does not support the compiler that built it";
-    default:
-        return NULL;
-    }
-}
-
-json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources)
-{
-    g_auto(TcOutline) outline = tc_outline(site);
-    json_t *verdict = new_verdict(site->place, site->finished + site->unfinished, site->tasks);
-    if (!outline.module || !outline.module->binary) {
-        tc_verdict_withhold(verdict, "binary-changed", "the build that ran cannot be found");
-    } else if (outline.home && outline.home->build == TC_BUILD_UNREADABLE) {
-        tc_verdict_withhold(verdict, "debug-info-unreadable",
-                            "its debug information cannot be read");
-    } else if (outline.home && why_unsupported(outline.home->build)) {
-        tc_verdict_withhold(verdict, "unsupported-build", why_unsupported(outline.home->build));
-    } else if (!outline.home || !outline.home->has_debug_info) {
-        tc_verdict_withhold(verdict, "no-debug-info",
-                            "it was built without -g, so its variables are not known");
-    } else if (!outline.home->count && outline.home->is_unoptimized) {
-        tc_verdict_withhold(verdict, "site-not-checked",
-                            "its function's machine code cannot be decoded");
-    } else {
-        json_decref(verdict);
-        verdict = conclude_within_limits(&outline, sources);
-    }
-    return verdict;
-}
-
-gboolean tc_verdict_is(const json_t *verdict, const char *name)
-{
-    return g_strcmp0(tc_json_string(verdict, "verdict"), name) == 0;
+    return verdict->doubt || tc_verdict_open_gap(verdict) ? TC_OUTCOME_NOT_CHECKED
+           : needs_clauses                                ? TC_OUTCOME_NEEDS_CLAUSES
+                                                          : TC_OUTCOME_INDEPENDENT;
 }

@@ -1,21 +1,271 @@
-/* From what was seen of one site to its verdict, in the form that docs/dependencies.md describes.
- */
+/* What is known of a site's dependences. Every struct here is a record, and the numbers of every
+ * enum are stored. */
 #pragma once
 
-#include "lib/depend/evidence.h"
-#include "lib/report/document.h"
+#include "lib/base/each.h"
+#include "lib/source/placement.h"
 
-/* A site that is not checked has a "cause" (a diagnosis id) and a "reason". `sources` is from
- * tc_source_cache_new. The caller owns it. */
-json_t *tc_verdict_of(const TcCheckedSite *site, GHashTable *sources);
+typedef enum {
+    TC_OUTCOME_INDEPENDENT,
+    TC_OUTCOME_NEEDS_CLAUSES,
+    TC_OUTCOME_NOT_CHECKED,
+    TC_OUTCOME_DEPENDENT,
+} TcOutcome;
 
-/* With no evidence. */
-json_t *tc_verdict_unchecked(const TcPlace *place, const char *cause, const char *reason);
+/* Why finding no dependence proves nothing. */
+typedef enum {
+    TC_DOUBT_NONE,
 
-/* Makes it not-checked. What it found stays, to be added to other checks. */
-void tc_verdict_withhold(json_t *verdict, const char *cause, const char *reason);
+    /* What was seen counts all the same, once another check has been whole. */
+    TC_DOUBT_SAMPLED,
+    TC_DOUBT_PAUSED,
+    TC_DOUBT_CUT_SHORT,
+    TC_DOUBT_BLIND_SPOT,
+    TC_DOUBT_TOO_DEEP,
+    TC_DOUBT_TOO_MANY_TASKS,
+    TC_DOUBT_OTHER_THREADS,
+    TC_DOUBT_ONE_TASK,
+    TC_DOUBT_NO_TASK,
+    TC_DOUBT_BROKEN_LOG,
 
-gboolean tc_verdict_is(const json_t *verdict, const char *name);
+    /* The source was not analysed. */
+    TC_DOUBT_NOT_STORED,
+    TC_DOUBT_BINARY_CHANGED,
+    TC_DOUBT_NO_DEBUG_INFO,
+    TC_DOUBT_UNREADABLE_DEBUG_INFO,
+    TC_DOUBT_OPTIMIZED,
+    TC_DOUBT_NO_FRAME_POINTER,
+    TC_DOUBT_UNRECORDED_LEVEL,
+    TC_DOUBT_FORTRAN_LTO,
+    TC_DOUBT_ZSTD,
+    TC_DOUBT_OTHER_COMPILER,
+    TC_DOUBT_PARSE_ERROR,
+    TC_DOUBT_SKIPPED_LINE,
+    TC_DOUBT_NOT_IN_SOURCE,
+    TC_DOUBT_TASKS_ELSEWHERE,
+    TC_DOUBT_NO_LOOP,
+    TC_DOUBT_FORMAT_1, /* in the words that were stored */
 
-#define TC_REASON_SAMPLED "only a sample of its instances was checked"
-#define TC_REASON_CUT_SHORT "the run was cut short"
+    /* No other check makes up for these. */
+    TC_DOUBT_LATE_ANNOTATION,
+    TC_DOUBT_TOO_MANY_PIECES,
+    TC_DOUBT_DISPUTED,
+    TC_DOUBTS,
+} TcDoubt;
+
+typedef enum {
+    TC_CLASS_SHARED,
+    TC_CLASS_INDEX, /* OpenMP makes it private unasked */
+    TC_CLASS_PRIVATE,
+    TC_CLASS_LINEAR,
+    TC_CLASS_LASTPRIVATE,
+    TC_CLASS_THREADPRIVATE,
+    TC_CLASS_REDUCTION,
+    TC_CLASS_CARRIED,
+    TC_CLASSES,
+} TcClass;
+
+/* How something is carried from one task to another. */
+typedef enum {
+    TC_CARRY_NONE,
+    TC_CARRY_FLOW,
+    TC_CARRY_OVERWRITE,
+    TC_CARRY_OWN_READ,
+    TC_CARRY_OWN_WRITE,
+    TC_CARRY_OUTPUT,
+    TC_CARRY_INPUT,
+    TC_CARRY_FILE,
+    TC_CARRY_LIBRARY,
+    TC_CARRY_CONTROL,
+    TC_CARRY_SAME_ELEMENT,
+    TC_CARRY_LAST_VALUE,
+    TC_CARRY_PARTLY_LOCKED,
+    TC_CARRY_INNER_INDEX,
+    TC_CARRY_EARLY_EXIT,
+    TC_CARRY_THROW,
+    TC_CARRY_IRREGULAR_TEST,
+    TC_CARRY_FLOATING_POINT_MODE,
+    TC_CARRY_ERRNO,
+    TC_CARRY_INSERTION,
+    /* These would have a clause, but for a TcBar. */
+    TC_CARRY_INDEX,
+    TC_CARRY_SUM,
+    TC_CARRY_SCRATCH,
+    TC_CARRY_THREAD_LOCAL,
+    TC_CARRIES,
+} TcCarry;
+
+/* Why a clause or a declaration would not do. */
+typedef enum {
+    TC_BAR_NONE,
+    TC_BAR_UNNAMED,
+    TC_BAR_POINTER,
+    TC_BAR_CALLEE,
+    TC_BAR_TWO_NAMES,
+    TC_BAR_QUALIFIED,
+    TC_BAR_NAMELIST,
+    TC_BAR_NO_SIZE,
+    TC_BAR_OPTIONAL,
+    TC_BAR_CONSTRUCTORS,
+    TC_BAR_NOT_A_NUMBER,
+    TC_BAR_TOO_LARGE,
+    TC_BAR_READ_AFTER,
+    TC_BAR_NOT_VISIBLE,
+    TC_BAR_BLANK_COMMON,
+    TC_BAR_BLOCK_MEMBER,
+    TC_BAR_EQUIVALENCE,
+    TC_BAR_INITIALIZER,
+    TC_BAR_DO_INDEX,
+    TC_BARS,
+} TcBar;
+
+/* A line of source, with a name that is there. */
+typedef struct {
+    char *name, *file;
+    guint line;
+} TcMention;
+
+typedef struct {
+    guint64 task;     /* from 1; 0 is the site's own code */
+    char *source;     /* may be NULL */
+    GPtrArray *stack; /* TcMention of each routine, innermost first */
+} TcAccess;
+
+typedef struct {
+    guint order; /* enum check_order */
+    guint64 count;
+    GPtrArray *accesses; /* two TcAccess */
+} TcFinding;
+
+typedef struct {
+    char *name;
+    char *spelling; /* by which the site can name it, or NULL */
+    char *key;      /* of static storage, as in TcSymbol; or NULL */
+    char *common;
+    guint loop;             /* which of the verdict's it is about */
+    guint class;            /* TcClass */
+    gboolean copies_in;     /* tasks read what it held before */
+    gboolean needs_sharing; /* it is shared, and a copy would lose what tasks store in it */
+    gboolean is_written, is_do_index, is_thread_local;
+    guint operation; /* TcOperator, of a reduction */
+    guint64 step;    /* a gint64, of a linear one */
+
+    /* For a copy that must be on the heap. */
+    gboolean on_heap;
+    char *type;
+    guint rank;
+
+    GPtrArray *declarations; /* TcEdit: those that make it threadprivate */
+
+    guint carry, bar; /* TcCarry and TcBar */
+    TcMention culprit;
+    char *stored_reason, *stored_operator; /* from format 1 */
+    GPtrArray *findings;
+} TcVariableVerdict;
+
+typedef enum {
+    TC_GAP_NEVER_RAN,
+    TC_GAP_ONE_TASK, /* it would conflict if a second task ran it */
+    TC_GAP_FEW_TASKS,
+    TC_GAP_STALE_READ,
+    TC_GAP_LATER_READ,
+    TC_GAP_NOT_UNDERSTOOD,
+    TC_GAP_UNLOCATED,
+    TC_GAPS,
+} TcGapKind;
+
+/* A line of which neither the source nor the run shows that it is safe. */
+typedef struct {
+    TcMention at;
+    guint kind, loop;
+    char *guard; /* a condition that the loop does not change, and without which it cannot run */
+} TcGap;
+
+/* A subscript that depends on data, and so is known to be safe only on the inputs checked. */
+typedef struct {
+    TcMention at;
+    TcAnchor before; /* the line on which its statement starts */
+    char *indent;
+    guint dialect;
+} TcAssumption;
+
+typedef struct {
+    char *name, *file;
+    guint line;
+    gboolean has_analysis; /* of its source; otherwise there is only what the run saw */
+    guint doubt;           /* TcDoubt */
+    TcMention doubted;
+    guint64 instances, tasks;
+    GPtrArray *variables, *gaps;
+    GPtrArray *assumptions;
+    GPtrArray *inside; /* TcMention: the sites that it ran inside */
+
+    GPtrArray *loops; /* TcPlacement. With explicit tasks, one for all the site's code */
+    GPtrArray *task_blocks, *locks; /* TcPlacement */
+    GPtrArray *team;                /* TcEdit that start one around a recursion's outermost call */
+    GPtrArray *own_arrays;          /* TcMention: TcLargeArray of which each thread needs its own */
+    gboolean has_locks;
+    guint obstacle; /* TcObstacle */
+    TcMention obstructed;
+
+    char *command; /* that was checked, once the checks of a project are added up */
+
+    /* Format 1 kept advice in words, and no patch is made from it. */
+    gboolean is_format_1;
+    char *stored_cause, *stored_clauses, *stored_task_clauses;
+    guint stored_dialect;
+    GPtrArray *stored_loops;   /* TcMention */
+    GPtrArray *stored_changes; /* TcMention, with a sentence for a name */
+} TcVerdict;
+
+/* A Fortran local that is static only for its size, and that -fopenmp would move to the stack. */
+typedef struct {
+    TcMention declared;
+    GPtrArray *to_keep_static, *to_heap; /* TcEdit; the second is empty if it fits on a stack */
+} TcLargeArray;
+
+/* One check, or several of the same source. */
+typedef struct {
+    GPtrArray *verdicts, *large_arrays;
+    GPtrArray *files; /* TcMention, with a digest for a name */
+} TcCheck;
+
+extern const TcRecordType tc_mention_type, tc_access_type, tc_finding_type,
+    tc_variable_verdict_type, tc_gap_type, tc_assumption_type, tc_verdict_type, tc_large_array_type,
+    tc_check_type;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcVerdict, tc_record_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcCheck, tc_record_free)
+
+/* Each copies the strings, and the second frees those that it replaces. */
+TcMention *tc_mention_new(const char *name, const char *file, guint line);
+void tc_mention_set(TcMention *mention, const char *name, const char *file, guint line);
+void tc_mention_set_at(TcMention *mention, const char *name, TcExtent extent);
+
+TcVerdict *tc_verdict_new(const char *name, const char *file, guint line);
+TcOutcome tc_verdict_outcome(const TcVerdict *verdict);
+
+/* Whether a site keeps its result if the variable is made threadprivate, and copied in. */
+gboolean tc_variable_can_be_threadprivate(const TcVariableVerdict *variable);
+
+/* The first that has no guard, or NULL. */
+const TcGap *tc_verdict_open_gap(const TcVerdict *verdict);
+
+/* A check's verdicts by their sites. `check` may be NULL, and otherwise must outlive it. */
+typedef GHashTable TcVerdictIndex;
+TcVerdictIndex *tc_verdict_index_new(const TcCheck *check);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcVerdictIndex, g_hash_table_unref)
+TcVerdict *tc_verdict_index_find(TcVerdictIndex *index, const char *name, const char *file,
+                                 guint line);
+
+/* Merges a verdict with the check's own for that site, or adds a copy. */
+void tc_check_add(TcCheck *check, TcVerdictIndex *index, const TcVerdict *verdict,
+                  gboolean same_run);
+
+/* Adds the files and the large arrays that it lacks. */
+void tc_check_add_sources(TcCheck *check, const TcCheck *other);
+
+/* Adds `other`, of the same site. No dependence or clause of either is lost, and a gap stays only
+ * if both have it. For another copy in the `same_run`, as of a template or on another rank, both
+ * must be whole for the sum to be; for another input, one is enough. */
+void tc_verdict_merge(TcVerdict *verdict, const TcVerdict *other, gboolean same_run);

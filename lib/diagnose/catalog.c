@@ -112,6 +112,13 @@ const TcCatalogEntry tc_catalog[] = {
      "site gets no directive. A dependence that did show is reported as usual.",
      "threadcast dependencies --duration 10 -- ./app large.dat",
      "threadcast dependencies -- ./app small.dat"},
+    {"source-not-parsed", TC_WARNING, "the source of a site could not be parsed as it was compiled",
+     "give its flags with --compile-flags, or have a compile_commands.json",
+     "A verdict rests on the source as well as the run. Debug information gives the compiler's switches "
+     "and the headers that were used, but macros only with -g3. So a -D that chooses code must come from "
+     "--compile-flags, or from a compile_commands.json in or above the directory of the run or the build.",
+     "cc -O0 -g -DDENSE app.c -o app && threadcast dependencies -- ./app",
+     "threadcast dependencies --compile-flags -DDENSE -- ./app"},
     {"check-limit", TC_WARNING, "the check reached one of its own limits",
      "check a smaller input",
      "The limit is threadcast's or Valgrind's, and the message names it. It says nothing about the "

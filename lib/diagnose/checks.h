@@ -37,8 +37,6 @@ GPtrArray *tc_check_suitability(const TcResult *result, const TcQuestion *questi
 
 /* Not yet ranked, since the sites that could not be checked are still to be added. */
 GPtrArray *tc_check_dependencies(const TcResult *result);
-void tc_check_unchecked_site(GPtrArray *diagnoses, const TcPlace *site, const char *cause,
-                             const char *reason);
 
 GPtrArray *tc_check_survey(const TcResult *result);
 gboolean tc_survey_has_data(const TcResult *result);

@@ -1,7 +1,7 @@
 #include "lib/diagnose/checks.h"
 
 #include "lib/base/error.h"
-#include "lib/depend/limits.h"
+#include "lib/result/check_limits.h"
 
 #include <signal.h>
 #include <string.h>
@@ -30,7 +30,30 @@ static const struct {
                               "build threadcast with a newer Valgrind"},
     [TC_LIMIT_INTERNAL_ERROR] = {"Valgrind met an error of its own",
                                  "its message is in the result's .valgrind file; please report it"},
+    [TC_LIMIT_INSTRUMENTED] = {"a program built with a sanitizer or -pg cannot be checked",
+                               "build with just -O0 -g, without -fsanitize and -pg"},
+    [TC_LIMIT_NO_RECORDER] = {"an annotated process ran without the recorder",
+                              "pass THREADCAST_RECORDER and THREADCAST_TRACES through to it; link "
+                              "a static program with $(pkg-config --static --libs threadcast)"},
+    [TC_LIMIT_NO_LOG] = {"a process could not write to the result",
+                         "run the check as the user that the program changes to, and see that the "
+                         "disk has room"},
+    [TC_LIMIT_MAPPED_TWICE] = {"a site uses a file that is mapped at two addresses",
+                               "check a build that maps it once"},
+    [TC_LIMIT_LARGE_REMAPPING] =
+        {"a task protects, discards or replaces over 64 MB of memory at once",
+         "check a smaller input"},
 };
+
+static void say_limit(GPtrArray *diagnoses, TcCheckLimit limit)
+{
+    const char *id = limit == TC_LIMIT_NO_RECORDER || limit == TC_LIMIT_NO_LOG
+                         ? "recorder-not-loaded"
+                         : "check-limit";
+    if (!tc_diagnoses_have(diagnoses, id))
+        tc_diagnose(diagnoses, id, NULL, "%s", limits[limit].message)->help =
+            g_strdup(limits[limit].help);
+}
 
 /* The program's ending is then not its own doing. */
 static void explain_limit(GPtrArray *diagnoses, TcCheckLimit limit)
@@ -38,8 +61,7 @@ static void explain_limit(GPtrArray *diagnoses, TcCheckLimit limit)
     for (guint i = diagnoses->len; i-- > 0;)
         if (g_str_has_prefix(((TcDiagnosis *)diagnoses->pdata[i])->entry->id, "program-"))
             g_ptr_array_remove_index(diagnoses, i);
-    tc_diagnose(diagnoses, "check-limit", NULL, "%s", limits[limit].message)->help =
-        g_strdup(limits[limit].help);
+    say_limit(diagnoses, limit);
 }
 
 GPtrArray *tc_check_dependencies(const TcResult *result)
@@ -48,7 +70,7 @@ GPtrArray *tc_check_dependencies(const TcResult *result)
     const TcManifest *manifest = result->manifest;
     tc_check_run(diagnoses, result);
     TcCheckLimit limit = tc_check_limit_reached(result);
-    if (limit) {
+    if (limit && limit < TC_LIMIT_FIRST_BLIND_SPOT) {
         explain_limit(diagnoses, limit);
         return diagnoses;
     }
@@ -63,6 +85,8 @@ GPtrArray *tc_check_dependencies(const TcResult *result)
     if (tc_result_problem(result, TC_ERROR_TOO_NEW) || manifest->ending == TC_ENDING_NOT_STARTED)
         return diagnoses;
     tc_check_absences(diagnoses, result);
+    if (limit)
+        say_limit(diagnoses, limit);
     tc_check_pauses(diagnoses, result->recording);
     for (guint i = 0; i < result->recording->modules->len; i++) {
         const TcModule *module = result->recording->modules->pdata[i];
@@ -70,30 +94,4 @@ GPtrArray *tc_check_dependencies(const TcResult *result)
             tc_check_module(diagnoses, module);
     }
     return diagnoses;
-}
-
-/* How a binary was built is one cause, however many sites it has. */
-void tc_check_unchecked_site(GPtrArray *diagnoses, const TcPlace *site, const char *cause,
-                             const char *reason)
-{
-    const char *id = tc_catalog_find(cause) ? cause : "site-not-checked";
-    if (g_str_equal(id, "debug-info-unreadable") && tc_diagnoses_have(diagnoses, id))
-        return;
-    gboolean is_own = g_str_equal(id, "site-not-checked") || g_str_equal(id, "check-limit");
-    for (guint i = 0; !is_own && i < diagnoses->len; i++) {
-        TcDiagnosis *said = diagnoses->pdata[i];
-        if (strcmp(said->entry->id, id) == 0 && said->place &&
-            said->place->module == site->module &&
-            g_str_has_suffix(said->message, reason ? reason : "")) {
-            g_free(said->note);
-            said->note = g_strdup_printf("the same holds for %u more", (guint)said->count++);
-            return;
-        }
-    }
-    g_autofree char *label = tc_place_label(site);
-    TcDiagnosis *diagnosis = tc_diagnose(diagnoses, id, site, "site '%s' is not checked: %s", label,
-                                         reason ? reason : "");
-    diagnosis->count = 1;
-    if (strcmp(id, "no-debug-info") == 0)
-        diagnosis->help = g_strdup("rebuild with -O0 -g");
 }

@@ -97,7 +97,7 @@ guint tc_holds_plan(const TcLockUses *uses, double seconds, double tasks, guint 
 }
 
 void tc_hold_take(TcLock *locks, const TcHold *hold, guint thread, const TcReplay *replay,
-                  double *now, TcOutcome *outcome)
+                  double *now, TcReplayOutcome *outcome)
 {
 
     double cost = hold->acquisitions * replay->costs.lock, wait = 0;

@@ -39,7 +39,7 @@ guint tc_holds_plan(const TcLockUses *uses, double seconds, double tasks, guint 
 /* Takes the lock at `*now`, in order of time across all threads. Advances `*now` to when the
  * held work can begin, and adds the delay to the outcome's losses. */
 void tc_hold_take(TcLock *locks, const TcHold *hold, guint thread, const TcReplay *replay,
-                  double *now, TcOutcome *outcome);
+                  double *now, TcReplayOutcome *outcome);
 
 /* Occupies something that threads take turns at, and returns when that is done. */
 static inline double tc_take_turn(double *free_at, double now, double seconds)

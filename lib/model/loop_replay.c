@@ -26,7 +26,7 @@ typedef struct {
     guint64 step_tasks;
     guint most_holds;
     double counter_free_at;
-    TcOutcome outcome;
+    TcReplayOutcome outcome;
 } Simulation;
 
 static void find_lock_uses(const Simulation *simulation, const TcDispatchedChunk *given,
@@ -108,7 +108,7 @@ static gboolean advance(Simulation *simulation, Thread *thread, guint number, do
     return TRUE;
 }
 
-TcOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay)
+TcReplayOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay)
 {
     guint team = replay->costs.threads;
     guint count = (guint)CLAMP(loop->tasks, 1, team); /* no schedule has work for the others */

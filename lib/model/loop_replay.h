@@ -3,4 +3,4 @@
 
 #include "lib/model/loop_costs.h"
 
-TcOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay);
+TcReplayOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay);

@@ -10,7 +10,7 @@ static double idle_for_want_of_tasks(double tasks, double threads, double busy, 
     return (ceil(tasks / threads) * threads - tasks) * busy / tasks;
 }
 
-void tc_outcome_settle(TcOutcome *outcome, const TcReplay *replay, TcReplayTotals totals)
+void tc_outcome_settle(TcReplayOutcome *outcome, const TcReplay *replay, TcReplayTotals totals)
 {
     double *losses = outcome->losses, threads = replay->costs.threads;
     double busy = totals.work * replay->slowdown;

@@ -13,4 +13,4 @@ typedef struct {
 
 /* `outcome` holds the overhead and the lock losses so far. Idle time is put down to serial code,
  * then to the number of tasks, and only then to imbalance. */
-void tc_outcome_settle(TcOutcome *outcome, const TcReplay *replay, TcReplayTotals totals);
+void tc_outcome_settle(TcReplayOutcome *outcome, const TcReplay *replay, TcReplayTotals totals);

@@ -45,4 +45,4 @@ typedef enum {
 typedef struct {
     double seconds, work;
     double losses[TC_LOSSES];
-} TcOutcome;
+} TcReplayOutcome;

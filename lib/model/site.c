@@ -134,7 +134,7 @@ double tc_site_model_growth(const TcSiteModel *model, guint context)
                : 1;
 }
 
-static TcOutcome replay_instance(Instance *instance, const TcReplay *replay)
+static TcReplayOutcome replay_instance(Instance *instance, const TcReplay *replay)
 {
     if (replay->timeline)
         tc_timeline_restart(replay->timeline, replay->entry);
@@ -150,11 +150,11 @@ static TcOutcome replay_instance(Instance *instance, const TcReplay *replay)
 }
 
 /* Threads that are idle or waiting take no bandwidth, so the slowdown is that of those at work. */
-static TcOutcome replay_with_memory(const TcSiteModel *model, Instance *instance, TcReplay replay,
-                                    TcEstimate estimate)
+static TcReplayOutcome replay_with_memory(const TcSiteModel *model, Instance *instance,
+                                          TcReplay replay, TcEstimate estimate)
 {
     const TcMachine *machine = model->setting->machine;
-    TcOutcome outcome = replay_instance(instance, &replay);
+    TcReplayOutcome outcome = replay_instance(instance, &replay);
     double own = replay.schedule.kind == TC_TASKS ? 0 : instance->loop->own_seconds;
     double parallel = outcome.seconds - own - replay.entry,
            load = model->setting->traffic.load[estimate];
@@ -176,11 +176,11 @@ static TcOutcome replay_with_memory(const TcSiteModel *model, Instance *instance
 /* Threads that were early in a lock's queue then idle at the end. That is the lock's doing, as far
  * as it would not happen without the queue. */
 static void blame_locks(const TcSiteModel *model, Instance *instance, TcReplay replay,
-                        TcOutcome *outcome)
+                        TcReplayOutcome *outcome)
 {
     const TcLossKind idle[] = {TC_LOSS_IMBALANCE, TC_LOSS_SERIAL, TC_LOSS_TASK_COUNT};
     replay.locks_never_wait = TRUE;
-    TcOutcome unqueued = replay_with_memory(model, instance, replay, TC_LIKELY);
+    TcReplayOutcome unqueued = replay_with_memory(model, instance, replay, TC_LIKELY);
     for (gsize i = 0; i < G_N_ELEMENTS(idle); i++) {
         double caused = fmax(outcome->losses[idle[i]] - unqueued.losses[idle[i]], 0);
         outcome->losses[idle[i]] -= caused;
@@ -213,15 +213,15 @@ static double entry_seconds(const Instance *instance, const TcCosts *costs)
 }
 
 /* Adds up all instances. `context_ratios`, if given, has a stride of TC_ESTIMATES. */
-static TcOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule schedule,
-                             TcEstimate estimate, double *context_ratios)
+static TcReplayOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule schedule,
+                                   TcEstimate estimate, double *context_ratios)
 {
     TcReplay replay = replay_for(model, threads, schedule, estimate);
-    TcOutcome total = {0};
+    TcReplayOutcome total = {0};
     for (guint i = 0; i < model->instances->len; i++) {
         Instance *instance = &g_array_index(model->instances, Instance, i);
         replay.entry = entry_seconds(instance, &replay.costs);
-        TcOutcome outcome = replay_with_memory(model, instance, replay, estimate);
+        TcReplayOutcome outcome = replay_with_memory(model, instance, replay, estimate);
         if (context_ratios && estimate == TC_LIKELY && instance->loop->locks)
             blame_locks(model, instance, replay, &outcome);
         total.seconds += instance->times * outcome.seconds;
@@ -238,7 +238,7 @@ static TcOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule sched
     return total;
 }
 
-static double speedup_of(TcOutcome outcome)
+static double speedup_of(TcReplayOutcome outcome)
 {
     return outcome.work > 0 && outcome.seconds > 0 ? outcome.work / outcome.seconds : 1;
 }
@@ -248,7 +248,7 @@ double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule sched
     return speedup_of(replay_site(model, threads, schedule, TC_LIKELY, NULL));
 }
 
-static void name_limit(TcPrediction *prediction, TcOutcome outcome)
+static void name_limit(TcPrediction *prediction, TcReplayOutcome outcome)
 {
     double lost = 0;
     TcLossKind largest = 0;
@@ -278,7 +278,7 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
                                .context_ratios =
                                    g_new0(double, (gsize)model->site->contexts->len *TC_ESTIMATES)};
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {
-        TcOutcome outcome =
+        TcReplayOutcome outcome =
             replay_site(model, threads, schedule, estimate, prediction.context_ratios + estimate);
         prediction.speedup[estimate] = speedup_of(outcome);
         if (estimate == TC_LIKELY)

@@ -25,7 +25,7 @@ typedef struct {
     TcLock *locks;
     TcReadyQueue ready;
     double queue_free_at;
-    TcOutcome outcome;
+    TcReplayOutcome outcome;
 } Simulation;
 
 static const TcTaskBody *routine_at(const Simulation *simulation, guint index)
@@ -168,7 +168,7 @@ static gboolean step(Simulation *simulation, guint thread, double *now)
     return TRUE;
 }
 
-TcOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
+TcReplayOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
 {
     guint threads = replay->costs.threads;
     g_autoptr(TcTaskPool) pool = tc_task_pool_new(graph, replay->runtime, threads);

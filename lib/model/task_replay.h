@@ -3,4 +3,4 @@
 
 #include "lib/model/task_graph.h"
 
-TcOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay);
+TcReplayOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay);

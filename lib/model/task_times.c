@@ -18,11 +18,12 @@ static double longest_in(const TcLoopCosts *loop, const TcSegment *segment, guin
 TcTaskTimes tc_task_times_of(const TcLoopCosts *loop, guint most_bars)
 {
     TcTaskTimes times = {loop->tasks, loop->task_seconds + loop->own_seconds,
-                         g_array_new(FALSE, FALSE, sizeof(TcBar))};
+                         g_array_new(FALSE, FALSE, sizeof(TcHistogramBar))};
     guint64 count = MIN(loop->tasks, most_bars), first = 0;
     for (guint i = 1, next = 0; i <= count; i++) {
         guint64 end = i * (loop->tasks / count) + i * (loop->tasks % count) / count;
-        TcBar bar = {.mean = tc_loop_costs_seconds(loop, first, end) / (double)(end - first)};
+        TcHistogramBar bar = {.mean =
+                                  tc_loop_costs_seconds(loop, first, end) / (double)(end - first)};
         bar.longest = bar.mean;
         for (; next < loop->segments->len; next++) {
             const TcSegment *segment = tc_loop_costs_segment(loop, next);

@@ -6,12 +6,12 @@
 /* Seconds of one task, among the consecutive tasks that the bar stands for. */
 typedef struct {
     double mean, longest;
-} TcBar;
+} TcHistogramBar;
 
 typedef struct {
     guint64 tasks;
     double seconds; /* of the whole instance, serial */
-    GArray *bars;   /* TcBar; number i starts at task i * tasks / bars->len */
+    GArray *bars;   /* TcHistogramBar; number i starts at task i * tasks / bars->len */
 } TcTaskTimes;
 
 TcTaskTimes tc_task_times_of(const TcLoopCosts *loop, guint most_bars);

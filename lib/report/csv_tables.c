@@ -43,6 +43,8 @@ static const TcCsvTable tables[] = {
     {"survey", "concurrency", {{"concurrency", "running seconds"}}},
     {"survey", "timeline", {{"timeline", "start seconds running"}}},
 
+    {"plan", "loops", {{"loops", SITE " function share speedup directive evidence"}}},
+    {"plan", "left", {{"left", SITE " function share reason remedy"}}},
     {"dependencies", "sites", {
         {"sites", SITE " verdict instances checked_instances checked_tasks directive "
                   "task_directive changes reason"}}},

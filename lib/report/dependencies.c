@@ -1,29 +1,10 @@
 #include "lib/report/dependencies.h"
 
-#include "lib/depend/directive.h"
-#include "lib/depend/verdict.h"
-#include "lib/depend/verdicts.h"
 #include "lib/diagnose/checks.h"
+#include "lib/diagnose/reasons.h"
 #include "lib/report/run.h"
-
-#include <string.h>
-
-/* The file may have been edited since, so a site that has moved is known by its name. */
-static const char *schedule_for(const json_t *verdict, const json_t *suitability)
-{
-    guint64 focus = tc_json_count(json_object_get(suitability, "model"), "focus_threads");
-    const json_t *site, *match = NULL, *prediction;
-    gsize i;
-    json_array_foreach (json_object_get(suitability, "sites"), i, site)
-        if (json_equal(json_object_get(site, "name"), json_object_get(verdict, "name")) &&
-            json_equal(json_object_get(site, "file"), json_object_get(verdict, "file")) &&
-            (!match || tc_json_count(site, "line") == tc_json_count(verdict, "line")))
-            match = site;
-    json_array_foreach (json_object_get(match, "predictions"), i, prediction)
-        if (tc_json_count(prediction, "threads") == focus)
-            return tc_json_string(prediction, "schedule");
-    return NULL;
-}
+#include "lib/report/verdict.h"
+#include "lib/result/verdicts.h"
 
 static int in_source_order(gconstpointer first, gconstpointer second)
 {
@@ -32,52 +13,63 @@ static int in_source_order(gconstpointer first, gconstpointer second)
     return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
+/* Of this run, and of all the project's. */
+typedef struct {
+    const TcPlan *own, *all;
+    TcVerdictIndex *own_index, *all_index;
+} Plans;
+
 /* Other checks can add to what this one found, but a run that proves nothing is reported so. */
-static json_t *verdict_for(const TcSite *site, const json_t *verdicts, const json_t *of_project)
+static json_t *describe_site(const TcSite *site, const Plans *plans, GPtrArray *diagnoses)
 {
-    json_t *own = tc_verdicts_find(verdicts, site->place),
-           *all = json_array_get(of_project, site->index);
-    if (!own)
-        return tc_verdict_unchecked(site->place, "site-not-checked", "no check of it was stored");
-    if (!json_is_object(all) || tc_verdict_is(own, "dependent") ||
-        (tc_verdict_is(own, "not-checked") && !tc_verdict_is(all, "dependent")))
-        return json_incref(own);
-    if (!tc_verdict_is(all, "dependent"))
-        json_object_del(all, "command");
-    json_object_set(all, "checked_instances", json_object_get(own, "checked_instances"));
-    json_object_set(all, "checked_tasks", json_object_get(own, "checked_tasks"));
-    return json_incref(all);
+    const TcVerdict *own = tc_verdict_at(plans->own_index, site->place),
+                    *all = tc_verdict_at(plans->all_index, site->place);
+    gboolean is_dependent = all && tc_verdict_outcome(all) == TC_OUTCOME_DEPENDENT,
+             shows_own = !all || tc_verdict_outcome(own) == TC_OUTCOME_DEPENDENT ||
+                         (own->doubt && !is_dependent);
+    const TcPlan *plan = shows_own ? plans->own : plans->all;
+    const TcVerdict *verdict = shows_own ? own : all;
+    json_t *object = tc_json_verdict(plan, verdict, tc_plan_site(plan, verdict)->schedule);
+    json_object_update_new(object, json_pack("{sI sI sI}", "instances",
+                                             (json_int_t)MAX(site->instances, own->instances),
+                                             "checked_instances", (json_int_t)own->instances,
+                                             "checked_tasks", (json_int_t)own->tasks));
+    if (!is_dependent)
+        json_object_del(object, "command");
+    if (tc_verdict_outcome(verdict) == TC_OUTCOME_NOT_CHECKED)
+        tc_diagnose_unchecked(diagnoses, site->place, verdict);
+    return object;
 }
 
-static json_t *describe_site(const TcSite *site, json_t *verdict, const json_t *suitability,
-                             GPtrArray *diagnoses)
+static void add_missing_verdicts(TcCheck *check, TcVerdictIndex *index, const GPtrArray *sites)
 {
-    json_object_set_new(verdict, "instances",
-                        json_integer((json_int_t)MAX(site->instances,
-                                                     tc_json_count(verdict, "checked_instances"))));
-    tc_directive_complete(verdict, schedule_for(verdict, suitability));
-    if (tc_json_string(verdict, "cause"))
-        tc_check_unchecked_site(diagnoses, site->place, tc_json_string(verdict, "cause"),
-                                tc_json_string(verdict, "reason"));
-    json_object_del(verdict, "cause");
-    return verdict;
+    TC_EACH (const TcSite, site, sites) {
+        if (tc_verdict_at(index, site->place))
+            continue;
+        g_autofree char *label = tc_place_label(site->place);
+        g_autoptr(TcVerdict) verdict = tc_verdict_new(label, site->place->file, site->place->line);
+        verdict->doubt = TC_DOUBT_NOT_STORED;
+        tc_check_add(check, index, verdict, TRUE);
+    }
 }
 
-json_t *tc_dependencies_report(TcResult *result, const json_t *of_project,
-                               const json_t *suitability)
+TcReport *tc_dependencies_report(TcResult *result, const TcPlan *plan)
 {
-    g_autoptr(json_t) verdicts = tc_verdicts_of(result);
-    g_autoptr(GPtrArray) diagnoses = tc_check_dependencies(result);
-    g_autoptr(GPtrArray) order = g_ptr_array_copy(result->recording->sites, NULL, NULL);
-    g_ptr_array_set_free_func(order, NULL);
+    g_autoptr(TcCheck) check = tc_verdicts_of(result);
+    g_autoptr(TcVerdictIndex) own_index = tc_verdict_index_new(check),
+                              all_index = tc_verdict_index_new(plan->check);
+    g_autoptr(GPtrArray) diagnoses = tc_check_dependencies(result), order = g_ptr_array_new();
+    TC_EACH (TcSite, site, result->recording->sites)
+        if (site->instances)
+            g_ptr_array_add(order, site);
     g_ptr_array_sort(order, in_source_order);
+    add_missing_verdicts(check, own_index, order);
+    g_autoptr(TcPlan) own = tc_plan_new(check);
+    tc_plan_settle(own, FALSE);
     json_t *sites = json_array();
-    for (guint i = 0; i < order->len; i++)
-        if (((TcSite *)order->pdata[i])->instances)
-            json_array_append_new(sites,
-                                  describe_site(order->pdata[i],
-                                                verdict_for(order->pdata[i], verdicts, of_project),
-                                                suitability, diagnoses));
+    TC_EACH (const TcSite, site, order)
+        json_array_append_new(
+            sites, describe_site(site, &(Plans){own, plan, own_index, all_index}, diagnoses));
     tc_diagnoses_rank(diagnoses, json_array_size(sites) > 0);
     json_t *report = tc_report_new("dependencies", diagnoses);
     json_object_set_new(report, "run", tc_report_run(result));
@@ -85,17 +77,4 @@ json_t *tc_dependencies_report(TcResult *result, const json_t *of_project,
                         json_pack("{so}", "seconds", tc_json_number(result->seconds)));
     json_object_set_new(report, "sites", sites);
     return report;
-}
-
-json_t *tc_dependencies_brief(const json_t *verdict, const char *schedule)
-{
-    static const char *const shown[] = {"verdict",        "command", "directive",
-                                        "task_directive", "changes", "variables"};
-    g_autoptr(json_t) whole = json_deep_copy(verdict);
-    tc_directive_complete(whole, schedule);
-    json_t *brief = json_object();
-    for (gsize i = 0; i < G_N_ELEMENTS(shown); i++)
-        if (json_object_get(whole, shown[i]))
-            json_object_set(brief, shown[i], json_object_get(whole, shown[i]));
-    return brief;
 }

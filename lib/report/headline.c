@@ -1,4 +1,5 @@
 #include "lib/report/headline.h"
+#include "lib/model/forecast.h"
 
 #include "lib/base/words.h"
 #include "lib/report/text.h"
@@ -35,15 +36,18 @@ TcHeadline tc_headline(const json_t *sites, const GPtrArray *predictions, const 
                        const char *each)
 {
     const json_t *site;
+    gboolean would_gain = FALSE;
     gsize i, threaded = 0, dependent = 0, checked = 0, count = json_array_size(sites);
     json_array_foreach (sites, i, site) {
         threaded += tc_prediction_advises(predictions->pdata[i], "thread");
         dependent += tc_prediction_advises(predictions->pdata[i], "dependent");
+        would_gain |= tc_prediction_advises(predictions->pdata[i], "dependent") &&
+                      tc_json_real(predictions->pdata[i], "speedup") >= TC_WORTHWHILE_SPEEDUP;
         checked += json_object_get(site, "dependences") != NULL;
     }
     g_autofree char *threads = tc_words_count(tc_json_count(gain, "threads"), "thread");
     TcHeadline headline = {.threads = g_strconcat(threads, each, NULL)};
-    if (!threaded && dependent) {
+    if (!threaded && would_gain) {
         headline.opening = g_strdup_printf(
             "Nothing would gain on %s until dependences are removed.", headline.threads);
     } else if (!threaded) {

@@ -1,7 +1,6 @@
 #include "lib/report/html_pictures.h"
 
-#include "lib/depend/directive.h"
-#include "lib/report/dependencies.h"
+#include "lib/report/verdict.h"
 
 #include <math.h>
 
@@ -36,12 +35,12 @@ static json_t *describe_task_times(const TcTaskTimes *times)
         return json_null();
     double unit = 0;
     for (guint i = 0; i < times->bars->len; i++)
-        unit = fmax(unit, g_array_index(times->bars, TcBar, i).longest / BAR_HEIGHT);
+        unit = fmax(unit, g_array_index(times->bars, TcHistogramBar, i).longest / BAR_HEIGHT);
     if (unit <= 0)
         return json_null();
     json_t *means = json_array(), *longest = json_array();
     for (guint i = 0; i < times->bars->len; i++) {
-        const TcBar *bar = &g_array_index(times->bars, TcBar, i);
+        const TcHistogramBar *bar = &g_array_index(times->bars, TcHistogramBar, i);
         json_array_append_new(means, json_integer(lround(bar->mean / unit)));
         json_array_append_new(longest, json_integer(lround(bar->longest / unit)));
     }
@@ -78,22 +77,20 @@ static gboolean has_directive(const json_t *site, const char *schedule)
     return FALSE;
 }
 
-void tc_report_add_verdict(json_t *site, const json_t *verdict)
+void tc_report_add_verdict(json_t *site, const TcPlan *plan, const TcVerdict *verdict)
 {
-    json_t *whole = json_deep_copy(verdict);
-    tc_directive_complete(whole, NULL);
-    json_object_set_new(site, "dependences", whole);
+    json_object_set_new(site, "dependences", tc_json_verdict(plan, verdict, NULL));
     json_object_set_new(site, "directives", json_array());
     gsize i;
     const json_t *prediction;
     json_array_foreach (json_object_get(site, "predictions"), i, prediction) {
         const char *schedule = tc_json_string(prediction, "schedule");
-        g_autoptr(json_t) brief =
-            has_directive(site, schedule) ? NULL : tc_dependencies_brief(verdict, schedule);
-        if (tc_json_string(brief, "directive"))
-            json_array_append_new(json_object_get(site, "directives"),
-                                  json_pack("{ss ss}", "schedule", schedule, "directive",
-                                            tc_json_string(brief, "directive")));
+        g_autoptr(json_t) directive =
+            has_directive(site, schedule) ? NULL : tc_json_directive(plan, verdict, schedule);
+        if (json_is_string(directive))
+            json_array_append_new(
+                json_object_get(site, "directives"),
+                json_pack("{ss sO}", "schedule", schedule, "directive", directive));
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/model/forecast.h"
+#include "lib/plan/plan.h"
 #include "lib/report/document.h"
 
 /* `site` is one of a suitability report's sites. docs/html.md lists the members that it gains. */
@@ -9,7 +10,7 @@ void tc_report_add_pictures(json_t *site, const TcSiteForecast *forecast);
 
 /* Sets its "dependences" to the whole verdict, and its "directives" to one for each schedule in
  * its predictions. */
-void tc_report_add_verdict(json_t *site, const json_t *verdict);
+void tc_report_add_verdict(json_t *site, const TcPlan *plan, const TcVerdict *verdict);
 
 /* Adds the directives that only `other` has, which is the same site under another schedule. */
 void tc_report_merge_directives(json_t *site, const json_t *other);

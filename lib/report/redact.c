@@ -36,6 +36,8 @@ static const Rule rules[] = {
     {"sites", "command", ALIAS, "command"},
     {"machine", "name", ALIAS, "machine"},
     {"sites", "name", ALIAS, "site"},
+    {"loops", "name", ALIAS, "site"},
+    {"left", "name", ALIAS, "site"},
     {"dependences", "name", ALIAS, "site"},
     {"sites", "inside", ALIAS, "site"},
     {"functions", "name", ALIAS, "function"},
@@ -61,6 +63,7 @@ static const Rule rules[] = {
     {"diagnoses", "note", PROSE, "(redacted)"},
     {"diagnoses", "help", PROSE, "(redacted)"},
     {NULL, "changes", PROSE, "(redacted)"},
+    {NULL, "remedy", PROSE, "(redacted)"},
     {NULL, "reason", PROSE, "(redacted)"},
 };
 

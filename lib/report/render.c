@@ -52,6 +52,8 @@ static void write_text(TcPage *page, const json_t *report, gboolean brief)
         tc_text_tasks(page, report);
     else if (strcmp(kind, "dependencies") == 0)
         tc_text_dependencies(page, report, brief);
+    else if (strcmp(kind, "plan") == 0)
+        tc_text_plan(page, report, brief);
     else if (strcmp(kind, "verify") == 0)
         tc_text_verify(page, report);
     else if (strcmp(kind, "survey") == 0)

@@ -20,7 +20,9 @@ TcReport *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
     if (strcmp(kind, "suitability") == 0)
         json_object_set_new(report, "program",
                             json_pack("{sf s[]}", "seconds", 0.0, "predictions"));
-    if (strcmp(kind, "survey") == 0)
+    if (strcmp(kind, "plan") == 0)
+        json_object_update_new(report, json_pack("{s[] s[]}", "loops", "left"));
+    else if (strcmp(kind, "survey") == 0)
         json_object_update_new(report, json_pack("{s[] s[]}", "functions", "loops"));
     else
         json_object_set_new(report, strcmp(kind, "annotations") == 0 ? kind : "sites",
@@ -31,6 +33,8 @@ TcReport *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
 gboolean tc_report_has_data(const TcReport *report)
 {
     return json_array_size(json_object_get(report, "sites")) > 0 ||
+           json_array_size(json_object_get(report, "left")) > 0 ||
+           (json_object_get(report, "left") && json_array_size(json_object_get(report, "loops"))) ||
            json_array_size(json_object_get(report, "tasks")) > 0 ||
            json_array_size(json_object_get(report, "frames")) > 0 ||
            json_array_size(json_object_get(report, "annotations")) > 0 ||

@@ -1,7 +1,8 @@
 #include "lib/report/suitability.h"
 
-#include "lib/report/dependencies.h"
 #include "lib/report/document.h"
+#include "lib/report/verdict.h"
+#include "lib/result/verdicts.h"
 
 #include "lib/diagnose/checks.h"
 #include "lib/machine/bandwidth.h"
@@ -179,7 +180,8 @@ static int longest_first(gconstpointer first, gconstpointer second)
 }
 
 static json_t *describe_sites(const TcResult *result, const TcQuestion *question,
-                              const TcForecast *forecast, const json_t *verdicts)
+                              const TcForecast *forecast, const TcPlan *plan,
+                              const TcVerdict *const *verdicts)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (guint i = 0; i < forecast->sites->len; i++)
@@ -190,34 +192,41 @@ static json_t *describe_sites(const TcResult *result, const TcQuestion *question
     json_t *sites = json_array();
     for (guint i = 0; i < order->len; i++) {
         json_t *site = describe_site(result, samples, question, forecast, order->pdata[i]);
-        const json_t *verdict =
-                         json_array_get(verdicts, ((TcSiteForecast *)order->pdata[i])->site->index),
-                     *focus = json_array_get(json_object_get(site, "predictions"), question->focus);
-        if (json_is_object(verdict) && question->illustrated)
-            tc_report_add_verdict(site, verdict);
-        else if (json_is_object(verdict))
-            json_object_set_new(site, "dependences",
-                                tc_dependencies_brief(verdict, tc_json_string(focus, "schedule")));
+        const TcVerdict *verdict = verdicts[((TcSiteForecast *)order->pdata[i])->site->index];
+        const json_t *focus = json_array_get(json_object_get(site, "predictions"), question->focus);
+        if (verdict && question->illustrated)
+            tc_report_add_verdict(site, plan, verdict);
+        else if (verdict)
+            json_object_set_new(
+                site, "dependences",
+                tc_json_verdict_brief(plan, verdict, tc_json_string(focus, "schedule")));
         json_array_append_new(sites, site);
     }
     return sites;
 }
 
-static TcIndependence *independence_of(const json_t *verdicts)
+static TcIndependence independence_of(const TcVerdict *verdict)
 {
-    TcIndependence *all = g_new0(TcIndependence, json_array_size(verdicts) + 1);
-    for (gsize i = 0; i < json_array_size(verdicts); i++) {
-        const char *verdict = tc_json_string(json_array_get(verdicts, i), "verdict");
-        if (verdict && !g_str_equal(verdict, "not-checked"))
-            all[i] = g_str_equal(verdict, "dependent") ? TC_DEPENDENT : TC_INDEPENDENT;
-    }
-    return all;
+    TcOutcome outcome = verdict ? tc_verdict_outcome(verdict) : TC_OUTCOME_NOT_CHECKED;
+    return outcome == TC_OUTCOME_NOT_CHECKED ? TC_UNCHECKED
+           : outcome == TC_OUTCOME_DEPENDENT ? TC_DEPENDENT
+                                             : TC_INDEPENDENT;
 }
 
 TcReport *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
-                                const json_t *verdicts)
+                                const TcCheck *check)
 {
-    g_autofree TcIndependence *independence = verdicts ? independence_of(verdicts) : NULL;
+    const GPtrArray *sites = result->recording->sites;
+    g_autoptr(TcVerdictIndex) index = tc_verdict_index_new(check);
+    g_autoptr(TcPlan) plan = check ? tc_plan_new(check) : NULL;
+    g_autofree const TcVerdict **verdicts = g_new(const TcVerdict *, sites->len);
+    g_autofree TcIndependence *independence = g_new0(TcIndependence, sites->len + 1);
+    for (guint i = 0; i < sites->len; i++) {
+        verdicts[i] = tc_verdict_at(index, ((const TcSite *)sites->pdata[i])->place);
+        independence[i] = independence_of(verdicts[i]);
+    }
+    if (plan)
+        tc_plan_settle(plan, FALSE);
     TcQuestion informed = *asked, *question = &informed;
     informed.independence = independence;
     g_autoptr(TcForecast) forecast = tc_forecast_new(result->recording, result->seconds, question);
@@ -244,7 +253,8 @@ TcReport *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
     json_object_set_new(report, "program",
                         json_pack("{so so}", "seconds", tc_json_number(result->seconds),
                                   "predictions", predictions));
-    json_object_set_new(report, "sites", describe_sites(result, question, forecast, verdicts));
+    json_object_set_new(report, "sites",
+                        describe_sites(result, question, forecast, plan, verdicts));
     return report;
 }
 

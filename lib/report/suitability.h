@@ -1,13 +1,14 @@
 /* The suitability report's document. docs/reports.md lists its fields. */
 #pragma once
 
+#include "lib/depend/verdict.h"
 #include "lib/model/forecast.h"
 #include "lib/report/report.h"
 #include "lib/result/result.h"
 
-/* The caller owns it. `verdicts` is from tc_project_verdicts, or NULL. */
+/* The caller owns it. `check` is from tc_project_check, or NULL. */
 TcReport *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
-                                const struct json_t *verdicts);
+                                const TcCheck *check);
 
 /* Of the report's longest site; 0 if it has none. The speedup is for the fewest threads asked. */
 guint64 tc_suitability_report_tasks(const TcReport *report);

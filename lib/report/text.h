@@ -8,6 +8,7 @@
 void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_survey(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief);
+void tc_text_plan(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_verify(TcPage *page, const json_t *report);
 void tc_text_tasks(TcPage *page, const json_t *report);
 void tc_text_annotations(TcPage *page, const json_t *report);
@@ -17,6 +18,9 @@ void tc_text_basis(TcPage *page, const json_t *report, gboolean brief);
 
 /* The verdict and directive of a suitability report's site, if it has been checked. */
 void tc_text_site_check(TcPage *page, const json_t *site);
+
+/* The directives and the changes of a site or a loop. */
+void tc_text_advice(TcPage *page, const json_t *check);
 
 /* Parts of any report. */
 void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief);

@@ -171,7 +171,7 @@ static void write_code(TcPage *page, const char *code)
     }
 }
 
-static void write_advice(TcPage *page, const json_t *check)
+void tc_text_advice(TcPage *page, const json_t *check)
 {
     write_code(page, tc_json_string(check, "directive"));
     write_code(page, tc_json_string(check, "task_directive"));
@@ -206,14 +206,29 @@ static void write_site(TcPage *page, const json_t *site)
     json_array_foreach (json_object_get(site, "variables"), i, item)
         write_variable(page, site, item);
     json_array_foreach (json_object_get(site, "edits"), i, item) {
-        if (!json_object_get(item, "before_line"))
+        if (!json_object_get(item, "before_line") ||
+            !strstr(tc_json_string(item, "text"), "omp parallel"))
             continue;
         tc_page_write(page, TC_PLAIN,
                       "  Before line %u:", (guint)tc_json_count(item, "before_line"));
         tc_page_end_line(page);
     }
-    write_advice(page, site);
+    tc_text_advice(page, site);
     tc_page_skip(page);
+}
+
+static void point_to_patch(TcPage *page, const json_t *sites)
+{
+    for (gsize i = 0; i < json_array_size(sites); i++) {
+        if (!json_object_get(json_array_get(sites, i), "directive"))
+            continue;
+        page->indent = 0;
+        tc_page_write(
+            page, TC_PLAIN,
+            "'threadcast patch' writes the directives, with all the changes that they need.");
+        tc_page_skip(page);
+        return;
+    }
 }
 
 void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief)
@@ -227,6 +242,7 @@ void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief)
             if (!brief && (!is(site, "verdict", "not-checked") ||
                            json_array_size(json_object_get(site, "variables"))))
                 write_site(page, site);
+        point_to_patch(page, sites);
         tc_text_run(page, report, tc_json_real(json_object_get(report, "program"), "seconds"));
     } else {
         tc_page_write(page, TC_STRONG, "There is no result.");
@@ -248,5 +264,5 @@ void tc_text_site_check(TcPage *page, const json_t *site)
     tc_page_write(page, style_of(check), "%s", verdict_words(check));
     tc_page_write(page, TC_PLAIN, names[0] ? " (%s)." : "%s.", names);
     tc_page_end_line(page);
-    write_advice(page, check);
+    tc_text_advice(page, check);
 }

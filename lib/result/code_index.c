@@ -1,6 +1,7 @@
 #include "lib/result/code_index.h"
 
 #include "lib/binary/code.h"
+#include "lib/binary/loop_sources.h"
 #include "lib/source/loop_advice.h"
 
 #include <glib/gstdio.h>
@@ -20,24 +21,36 @@ struct TcCodeIndex {
     const TcSearch *search;
     GHashTable *entries;
     GPtrArray *codes;
-    GHashTable *sources; /* TcLoopSource, by path */
-    gboolean changed;
+    gboolean changed, defers_sources;
 };
 
-static const TcField module_fields[] = {
-    TC_FIELD(TcCodeModule, path, TEXT),           TC_FIELD(TcCodeModule, build_id, TEXT),
-    TC_FIELD(TcCodeModule, has_symbols, BOOLEAN), TC_FIELD(TcCodeModule, has_debug_info, BOOLEAN),
-    TC_FIELD(TcCodeModule, debug_fault, UINT),    {0}};
+static const TcField module_fields[] = {TC_FIELD(TcCodeModule, path, TEXT),
+                                        TC_FIELD(TcCodeModule, build_id, TEXT),
+                                        TC_FIELD(TcCodeModule, has_symbols, BOOLEAN),
+                                        TC_FIELD(TcCodeModule, has_debug_info, BOOLEAN),
+                                        TC_FIELD(TcCodeModule, debug_fault, UINT),
+                                        TC_FIELD(TcCodeModule, awaits_sources, BOOLEAN),
+                                        {0}};
 
-static const TcField code_fields[] = {
-    TC_FIELD(TcSampledCode, number, UINT),       TC_FIELD(TcSampledCode, is_loop, BOOLEAN),
-    TC_FIELD(TcSampledCode, inlined, BOOLEAN),   TC_FIELD(TcSampledCode, function, TEXT),
-    TC_FIELD(TcSampledCode, file, TEXT),         TC_FIELD(TcSampledCode, line, UINT),
-    TC_FIELD(TcSampledCode, low, UINT64),        TC_FIELD(TcSampledCode, high, UINT64),
-    TC_FIELD(TcSampledCode, site_begin, TEXT),   TC_FIELD(TcSampledCode, task, TEXT),
-    TC_FIELD(TcSampledCode, site_end, TEXT),     TC_FIELD(TcSampledCode, changes, TEXT),
-    TC_FIELD(TcSampledCode, begin_before, UINT), TC_FIELD(TcSampledCode, task_after, UINT),
-    TC_FIELD(TcSampledCode, end_after, UINT),    {0}};
+static const TcField code_fields[] = {TC_FIELD(TcSampledCode, number, UINT),
+                                      TC_FIELD(TcSampledCode, is_loop, BOOLEAN),
+                                      TC_FIELD(TcSampledCode, inlined, BOOLEAN),
+                                      TC_FIELD(TcSampledCode, function, TEXT),
+                                      TC_FIELD(TcSampledCode, file, TEXT),
+                                      TC_FIELD(TcSampledCode, line, UINT),
+                                      TC_FIELD(TcSampledCode, low, UINT64),
+                                      TC_FIELD(TcSampledCode, high, UINT64),
+                                      TC_FIELD(TcSampledCode, site_begin, TEXT),
+                                      TC_FIELD(TcSampledCode, task, TEXT),
+                                      TC_FIELD(TcSampledCode, site_end, TEXT),
+                                      TC_FIELD(TcSampledCode, changes, TEXT),
+                                      TC_FIELD(TcSampledCode, begin_before, UINT),
+                                      TC_FIELD(TcSampledCode, task_after, UINT),
+                                      TC_FIELD(TcSampledCode, end_after, UINT),
+                                      TC_FIELD(TcSampledCode, id.file, TEXT),
+                                      TC_FIELD(TcSampledCode, id.routine, TEXT),
+                                      TC_FIELD(TcSampledCode, id.ordinal, UINT),
+                                      {0}};
 
 typedef struct {
     guint64 address;
@@ -79,11 +92,10 @@ static void free_entry(gpointer data)
 TcCodeIndex *tc_code_index_new(const TcSearch *search)
 {
     TcCodeIndex *index = g_new(TcCodeIndex, 1);
-    *index = (TcCodeIndex){
-        search, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry),
-        g_ptr_array_new_with_free_func(free_code),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tc_loop_source_free),
-        FALSE};
+    *index =
+        (TcCodeIndex){.search = search,
+                      .entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry),
+                      .codes = g_ptr_array_new_with_free_func(free_code)};
     return index;
 }
 
@@ -91,7 +103,6 @@ void tc_code_index_free(TcCodeIndex *index)
 {
     g_hash_table_unref(index->entries);
     g_ptr_array_unref(index->codes);
-    g_hash_table_unref(index->sources);
     g_free(index);
 }
 
@@ -109,6 +120,28 @@ static Entry *entry_for(TcCodeIndex *index, const char *path, const char *build_
     return entry;
 }
 
+static void settle_sources(const TcCodeIndex *index, Entry *entry)
+{
+    entry->module.awaits_sources = index->defers_sources && entry->module.has_debug_info;
+    if (!index->defers_sources)
+        tc_binary_use_loop_sources(entry->binary);
+}
+
+void tc_code_index_defer_sources(TcCodeIndex *index, gboolean defers)
+{
+    index->defers_sources = defers;
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, index->entries);
+    for (gpointer data; !defers && g_hash_table_iter_next(&all, NULL, &data);) {
+        Entry *entry = data;
+        if (!entry->binary || !entry->module.awaits_sources)
+            continue;
+        g_hash_table_remove_all(entry->chains);
+        g_hash_table_remove_all(entry->codes);
+        settle_sources(index, entry);
+    }
+}
+
 static void open_binary(const TcCodeIndex *index, Entry *entry)
 {
     struct stat status;
@@ -121,6 +154,7 @@ static void open_binary(const TcCodeIndex *index, Entry *entry)
     entry->module.has_symbols = tc_binary_has_symbols(entry->binary);
     entry->module.has_debug_info = tc_binary_has_debug_info(entry->binary);
     entry->module.debug_fault = tc_binary_debug_fault(entry->binary);
+    settle_sources(index, entry);
 }
 
 /* Takes `code`. All copies of one source function or loop are one. */
@@ -147,16 +181,16 @@ static void advise(const TcCodeIndex *index, const Entry *entry, TcSampledCode *
                    TcLanguage language)
 {
     g_autofree char *path = tc_search_source(index->search, loop->file);
-    TcLoopSource *source = g_hash_table_lookup(index->sources, path);
-    if (!source) {
-        if (!(source = tc_loop_source_new(path, language)))
-            return;
-        g_hash_table_insert(index->sources, g_strdup(path), source);
-    }
+    const TcLoopLines *lines = tc_binary_loop_lines(entry->binary, loop->file);
+    const TcSourceLoop *found = lines ? tc_loop_lines_at(lines, loop->line) : NULL;
+    if (found)
+        loop->id = tc_loop_id(found->routine, found->node);
     const char *function = loop->function ? loop->function : "loop",
                *colon = strrchr(function, ':');
     g_autofree char *name = g_strdup_printf("%s_%u", colon ? colon + 1 : function, loop->line);
-    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(source, loop->line, name);
+    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(lines, language, loop->line, name);
+    if (!advice)
+        return;
     loop->site_begin = g_steal_pointer(&advice->site_begin);
     loop->task = g_steal_pointer(&advice->task);
     loop->site_end = g_steal_pointer(&advice->site_end);
@@ -292,12 +326,14 @@ gboolean tc_code_index_load(TcCodeIndex *index, const char *result, GError **err
         tc_document_read(node, module_fields, &stored);
         Entry *entry =
             stored.path && stored.build_id ? entry_for(index, stored.path, stored.build_id) : NULL;
-        if (entry && index->search->search_dirs && !stored.has_debug_info) /* it may be found now */
+        const gboolean may_be_found_now = index->search->search_dirs && !stored.has_debug_info;
+        if (entry && (may_be_found_now || (stored.awaits_sources && !index->defers_sources)))
             open_binary(index, entry);
         if (entry && !entry->binary) {
             entry->module =
-                (TcCodeModule){entry->module.path, entry->module.build_id, TRUE,
-                               stored.has_symbols, stored.has_debug_info,  stored.debug_fault};
+                (TcCodeModule){entry->module.path,   entry->module.build_id, TRUE,
+                               stored.has_symbols,   stored.has_debug_info,  stored.debug_fault,
+                               stored.awaits_sources};
             read_entry(index, entry, node);
         }
         tc_fields_clear(module_fields, &stored);

@@ -11,6 +11,11 @@ typedef struct TcCodeIndex TcCodeIndex;
 TcCodeIndex *tc_code_index_new(const TcSearch *search);
 void tc_code_index_free(TcCodeIndex *index);
 
+/* Parsing takes the processor from a program that is being timed. While it is deferred, loops are
+ * known from the machine code alone. Ending that forgets them, so no samples may be left; an index
+ * that loads them looks them up again if it can. */
+void tc_code_index_defer_sources(TcCodeIndex *index, gboolean defers);
+
 gboolean tc_code_index_load(TcCodeIndex *index, const char *result, GError **error);
 
 /* Writes nothing if nothing was learnt since it last did. */

@@ -8,6 +8,7 @@
 typedef struct {
     const char *launcher, *tool; /* paths */
     gboolean samples_instances;
+    const char *compile_flags; /* may be NULL */
 } TcChecking;
 
 /* The command that runs `arguments` under the tool, and has it log into `result`. The caller owns

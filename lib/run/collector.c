@@ -173,6 +173,8 @@ char *tc_collect(const TcCollection *collection, TcManifest **manifest, GError *
     own->no_source = collection->no_source;
     if (collection->rank)
         note_rank(own, collection->rank);
+    own->compile_flags =
+        g_strdup(collection->checking ? collection->checking->compile_flags : NULL);
     own->threads = collection->threads;
     own->schedule = g_strdup(collection->schedule);
     for (char **argument = collection->arguments; *argument; argument++)

@@ -2,9 +2,9 @@
 
 #include "lib/base/processes.h"
 #include "lib/base/words.h"
-#include "lib/depend/verdicts.h"
 #include "lib/result/code_index.h"
 #include "lib/result/spool.h"
+#include "lib/result/verdicts.h"
 #include "lib/run/launch.h"
 #include "lib/trace/names.h"
 
@@ -142,17 +142,17 @@ static void save_verdicts(TcResultUpdater *updater)
     if (!bytes || (updater->seen.ending == TC_ENDING_UNKNOWN &&
                    (bytes == updater->analysed_bytes || start < updater->next_analysis)))
         return;
-    g_autoptr(json_t) verdicts =
-        tc_verdicts_update(updater->result, updater->names, &updater->seen, NULL);
+    g_autoptr(TcCheck) verdicts =
+        tc_verdicts_update(updater->result, updater->names, &updater->seen);
     updater->seen.has_verdicts |= verdicts != NULL;
     updater->seen.disk_full |= !verdicts;
     updater->analysed_bytes = bytes;
     updater->next_analysis = start + TIMES_ITS_COST * (g_get_monotonic_time() - start);
     updater->checked_instances = updater->checked_tasks = 0;
-    for (gsize i = 0; i < json_array_size(verdicts); i++) {
-        updater->checked_instances +=
-            tc_json_count(json_array_get(verdicts, i), "checked_instances");
-        updater->checked_tasks += tc_json_count(json_array_get(verdicts, i), "checked_tasks");
+    for (guint i = 0; verdicts && i < verdicts->verdicts->len; i++) {
+        const TcVerdict *verdict = verdicts->verdicts->pdata[i];
+        updater->checked_instances += verdict->instances;
+        updater->checked_tasks += verdict->tasks;
     }
 }
 

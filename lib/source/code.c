@@ -11,7 +11,6 @@ TcCode *tc_code_new(void)
     code->text = g_string_new(NULL);
     code->mask = g_string_new(NULL);
     code->lines = g_array_new(FALSE, FALSE, sizeof(LineStart));
-    code->labels = g_hash_table_new(NULL, NULL);
     return code;
 }
 
@@ -22,7 +21,6 @@ void tc_code_free(TcCode *code)
     g_string_free(code->text, TRUE);
     g_string_free(code->mask, TRUE);
     g_array_unref(code->lines);
-    g_hash_table_unref(code->labels);
     g_free(code);
 }
 

@@ -1,4 +1,4 @@
-/* Source with its comments, directives and continuations gone, ready to be searched. Private to
+/* C with its comments, directives and continuations gone, ready to be searched. Private to
  * lib/source. */
 #pragma once
 
@@ -8,7 +8,6 @@ typedef struct {
     GString *text;
     GString *mask; /* `text` with every byte of a literal replaced, so that none can match */
     GArray *lines;
-    GHashTable *labels; /* Fortran: from the offset of a statement to its label */
 } TcCode;
 
 TcCode *tc_code_new(void);
@@ -28,6 +27,3 @@ gsize tc_code_closing(const TcCode *code, gsize open, gsize limit);
 
 /* C or C++, with each run of white space as one blank. `source` is from tc_text_normalize. */
 TcCode *tc_code_from_c(const GString *source);
-
-/* Fortran in lower case, with no blanks or labels, and \n after each statement. */
-TcCode *tc_code_from_fortran(const GString *source, gboolean fixed_form);

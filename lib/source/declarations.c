@@ -1,189 +1,202 @@
 #include "lib/source/declarations.h"
 
-#include "lib/source/file.h"
-#include "lib/source/fortran_statements.h"
+#include "lib/base/each.h"
+#include "lib/source/expression.h"
+#include "lib/source/lines.h"
 
 #include <string.h>
 
-GArray *tc_source_statements(const char *path)
+/* No release of gfortran makes a smaller array static unasked. */
+enum { LARGEST_STACK_ARRAY = 32768 };
+
+static void insert_after(GPtrArray *edits, TcExtent statement, TcLines *lines)
 {
-    g_autoptr(TcSourceFile) file = path ? tc_source_file_open(path, NULL) : NULL;
-    if (!file)
-        return NULL;
-    g_autoptr(TcCode) code = tc_code_from_fortran(
-        tc_source_file_text(file), tc_source_file_language(file) == TC_LANGUAGE_FIXED_FORTRAN);
-    return tc_fortran_statements(code);
+    g_autoptr(TcEdit) edit = tc_edit_insert(
+        statement.text->path, tc_anchor_after(statement, tc_dialect_is_fortran(lines->dialect)),
+        tc_lines_finish(lines), lines->dialect == TC_DIALECT_FIXED ? "      " : lines->indent,
+        TC_RANK_DECLARATION);
+    if (!g_ptr_array_find_with_equal_func(edits, edit, tc_records_equal, NULL))
+        g_ptr_array_add(edits, g_steal_pointer(&edit));
 }
 
-static gboolean ends_body(const TcStatement *statement)
+static void declare_after(GPtrArray *edits, TcExtent statement, const TcSymbol *symbol)
 {
-    return tc_fortran_ends_procedure(statement->text) || g_str_equal(statement->text, "contains");
+    const TcRoutine *owner = symbol->owner;
+    g_autofree char *indent = tc_extent_indent(statement);
+    g_auto(TcLines) lines = tc_lines(owner ? owner->dialect : TC_DIALECT_C, indent);
+    if (owner && tc_dialect_is_fortran(owner->dialect) && !symbol->common &&
+        !(symbol->flags & TC_SYMBOL_STATED_SAVE) &&
+        !(owner->flags & (TC_ROUTINE_DATA_ONLY | TC_ROUTINE_SAVES_ALL)))
+        tc_lines_threaded_code(&lines, "save %s", symbol->name);
+    tc_lines_directive(&lines, symbol->common ? "threadprivate(/%s/)" : "threadprivate(%s)",
+                       symbol->common ? symbol->common : symbol->name);
+    insert_after(edits, statement, &lines);
 }
 
-static gboolean saves(const char *statement, const char *name)
+void tc_declare_threadprivate(GPtrArray *edits, const GPtrArray *declared)
 {
-    g_autofree char *quoted = g_regex_escape_string(name, -1);
-    g_autofree char *expression =
-        g_strdup_printf("^save$|^include['\"]|^(save|data)(.*\\W)?%s\\b|,save\\b.*::(.*\\W)?%s\\b|"
-                        "::(.*,)?%s(\\([^=]*\\))?=|%s(\\([^/]*\\))?/[^/]+/",
-                        quoted, quoted, quoted, quoted);
-    return g_regex_match_simple(expression, statement, G_REGEX_RAW, 0) &&
-           (strstr(statement, "::") || !tc_fortran_is_assignment(statement));
-}
-
-gboolean tc_source_may_save(const char *path, guint line, const char *name)
-{
-    g_autoptr(GArray) statements = tc_source_statements(path);
-    gboolean saved = !statements, in_interface = FALSE;
-    for (guint i = 0; statements && i < statements->len; i++) {
-        const TcStatement *statement = tc_statement_at(statements, i);
-        const char *text = statement->text;
-        if (g_regex_match_simple("^(end|abstract)?interface\\w*(\\(.*\\))?$", text, G_REGEX_RAW, 0))
-            in_interface = text[0] != 'e';
-        if (in_interface)
-            continue;
-        gboolean ends = ends_body(statement);
-        if (ends && statement->last_line >= line)
-            break;
-        saved = !ends && (saved || saves(text, name));
+    TC_EACH (const TcSymbol, symbol, declared) {
+        if (symbol->owner && tc_dialect_is_fortran(symbol->owner->dialect) && !symbol->common)
+            declare_after(edits, symbol->owner->last_declaration, symbol);
+        else
+            for (guint i = 0; i < symbol->declarations->len; i++)
+                declare_after(edits, g_array_index(symbol->declarations, TcExtent, i), symbol);
     }
-    return saved;
 }
 
-guint tc_source_declaration_end(const char *path, guint line)
+gboolean tc_moves_to_stack(const TcSymbol *symbol)
 {
-    g_autoptr(TcSourceFile) file = tc_source_file_open(path, NULL);
-    if (file && tc_source_file_language(file) == TC_LANGUAGE_C) {
-        g_autoptr(TcCode) code = tc_code_from_c(tc_source_file_text(file));
-        for (const char *end = code->mask->str; (end = strchr(end, ';')); end++)
-            if (tc_code_line_at(code, end - code->mask->str) >= line)
-                return tc_code_line_at(code, end - code->mask->str);
-        return line;
+    const guint elsewhere =
+        TC_SYMBOL_PARAMETER | TC_SYMBOL_RESULT | TC_SYMBOL_ALLOCATABLE | TC_SYMBOL_REFERENCE;
+    return symbol->owner && tc_dialect_is_fortran(symbol->owner->dialect) &&
+           symbol->duration == TC_AUTOMATIC && !(symbol->flags & elsewhere) && !symbol->scope &&
+           symbol->bytes > LARGEST_STACK_ARRAY && !(symbol->owner->flags & TC_ROUTINE_RECURSIVE);
+}
+
+void tc_declare_saved(GPtrArray *edits, const TcSymbol *symbol)
+{
+    const TcRoutine *owner = symbol->owner;
+    if (owner->flags & TC_ROUTINE_PURE) {
+        tc_declare_allocatable(edits, symbol);
+        return;
     }
-    g_autoptr(GArray) statements = tc_source_statements(path);
-    guint index = statements ? tc_statement_from(statements, line) : 0;
-    return statements && index < statements->len ? tc_statement_at(statements, index)->last_line
-                                                 : line;
+    g_autofree char *indent = tc_extent_indent(owner->last_declaration);
+    g_auto(TcLines) lines = tc_lines(owner->dialect, indent);
+    tc_lines_threaded_code(&lines, "save %s", symbol->name);
+    insert_after(edits, owner->last_declaration, &lines);
 }
 
-GArray *tc_source_common_lines(const char *path, const char *block)
+/* Before its label, if it has one. */
+static TcAnchor before_first_statement(const TcRoutine *routine)
 {
-    GArray *lines = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) statements =
-        tc_language_of(path) == TC_LANGUAGE_C ? NULL : tc_source_statements(path);
-    g_autofree char *named = g_strdup_printf("/%s/", block);
-    guint last = 0;
-    for (guint i = 0; statements && i < statements->len; i++) {
-        const TcStatement *statement = tc_statement_at(statements, i);
-        if (g_str_has_prefix(statement->text, "common") && strstr(statement->text, named) &&
-            !tc_fortran_is_assignment(statement->text))
-            last = statement->last_line;
-        if (last && (ends_body(statement) || i + 1 == statements->len)) {
-            g_array_append_val(lines, last);
-            last = 0;
-        }
+    TcExtent first = routine->body->children[0]->extent;
+    const char *line =
+        first.text->bytes + tc_source_text_line_start(first.text, tc_extent_first_line(first));
+    if (tc_dialect_is_fortran(routine->dialect) &&
+        line + strspn(line, " \t0123456789") >= first.text->bytes + first.start)
+        first.start = (guint)(line - first.text->bytes);
+    return tc_anchor_before(first);
+}
+
+/* The bounds in a DIMENSION attribute, where the name has none of its own. */
+static char *bounds_of(const TcSymbol *symbol)
+{
+    g_autoptr(GRegex) attribute = g_regex_new("dimension\\s*(\\((?:[^()]++|(?1))*\\))",
+                                              G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    if (symbol->bounds_at.end > symbol->bounds_at.start)
+        return tc_expression_text(&(TcNode){.extent = symbol->bounds_at}, symbol->owner->dialect);
+    for (guint i = 0; i < symbol->declarations->len; i++) {
+        g_autofree char *text = tc_expression_text(
+            &(TcNode){.extent = g_array_index(symbol->declarations, TcExtent, i)},
+            symbol->owner->dialect);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(attribute, text, 0, &match))
+            return g_match_info_fetch(match, 1);
     }
-    return lines;
+    return NULL;
 }
 
-static gboolean matches(const TcStatement *statement, const char *before, const char *name,
-                        const char *after)
+void tc_declare_allocatable(GPtrArray *edits, const TcSymbol *symbol)
 {
-    if (!strstr(statement->text, name))
+    const TcRoutine *owner = symbol->owner;
+    g_autofree char *bounds = symbol->type.rank ? bounds_of(symbol) : NULL;
+    if (!bounds || symbol->flags & (TC_SYMBOL_EQUIVALENCED | TC_SYMBOL_NAMELIST) ||
+        owner->flags & TC_ROUTINE_HAS_ENTRY || !owner->body->count ||
+        symbol->name_at.text != owner->extent.text)
+        return;
+    g_autoptr(GString) shape = g_string_new("(:");
+    for (guint i = 1; i < symbol->type.rank; i++)
+        g_string_append(shape, ",:");
+    TcExtent old = symbol->bounds_at.end > symbol->bounds_at.start
+                       ? symbol->bounds_at
+                       : (TcExtent){symbol->name_at.text, symbol->name_at.end, symbol->name_at.end};
+    g_autofree char *deferred = g_strdup_printf("%-*s",
+                                                owner->dialect == TC_DIALECT_FIXED &&
+                                                        tc_extent_first_line(old) ==
+                                                            tc_extent_last_line(old)
+                                                    ? (int)(old.end - old.start)
+                                                    : 0,
+                                                g_string_append_c(shape, ')')->str),
+                    *indent = tc_extent_indent(owner->last_declaration);
+    g_ptr_array_add(edits, tc_edit_replace(old, deferred));
+    g_auto(TcLines) declaration = tc_lines(owner->dialect, indent),
+                    allocation = tc_lines(owner->dialect, indent);
+    tc_lines_code(&declaration, "allocatable :: %s", symbol->name);
+    insert_after(edits, owner->last_declaration, &declaration);
+    tc_lines_code(&allocation, "allocate (%s%s)", symbol->name, bounds);
+    g_ptr_array_add(edits, tc_edit_insert(owner->extent.text->path, before_first_statement(owner),
+                                          tc_lines_finish(&allocation), indent, TC_RANK_END_INNER));
+}
+
+/* NULL if a parameter has no name. The caller frees it. */
+static char *own_call(const TcRoutine *routine)
+{
+    g_autoptr(GString) call = g_string_new(routine->name);
+    g_string_append_c(call, '(');
+    for (guint i = (routine->flags & TC_ROUTINE_METHOD) != 0; i < routine->parameters->len; i++) {
+        const TcSymbol *parameter = routine->parameters->pdata[i];
+        if (!parameter || !parameter->name || !parameter->name[0])
+            return NULL;
+        g_string_append_printf(call, "%s%s", g_str_has_suffix(call->str, "(") ? "" : ", ",
+                               parameter->name);
+    }
+    return g_strconcat(call->str, ")", NULL);
+}
+
+static void write_c_team(TcLines *lines, const TcRoutine *routine, const char *call)
+{
+    gboolean has_value = (routine->flags & TC_ROUTINE_RETURNS_VALUE) != 0;
+    g_string_append(lines->text, "#ifdef _OPENMP\n");
+    tc_lines_code(lines, "if (!omp_get_level()) {");
+    if (has_value)
+        tc_lines_code(lines, "    __typeof__(%s) team_result;", call);
+    tc_lines_directive(lines, "parallel");
+    tc_lines_directive(lines, "single");
+    tc_lines_code(lines, "    %s%s;", has_value ? "team_result = " : "", call);
+    tc_lines_code(lines, "    return%s;", has_value ? " team_result" : "");
+    tc_lines_code(lines, "}");
+    g_string_append(lines->text, "#endif\n");
+}
+
+static void write_fortran_team(TcLines *lines, const TcRoutine *routine, const char *call)
+{
+    const TcSymbol *result = NULL;
+    TC_EACH (const TcSymbol, symbol, routine->symbols)
+        result = symbol->flags & TC_SYMBOL_RESULT ? symbol : result;
+    tc_lines_threaded_code(lines, "if (omp_get_level() == 0) then");
+    tc_lines_directive(lines, "parallel");
+    tc_lines_directive(lines, "single");
+    tc_lines_threaded_code(lines, "%s%s %s", result ? result->name : "call", result ? " =" : "",
+                           call);
+    tc_lines_directive(lines, "end single");
+    tc_lines_directive(lines, "end parallel");
+    tc_lines_threaded_code(lines, "return");
+    tc_lines_threaded_code(lines, "end if");
+}
+
+gboolean tc_start_team_in(GPtrArray *edits, const TcRoutine *routine)
+{
+    g_autofree char *call = own_call(routine),
+                    *indent = tc_extent_indent(routine->body->children[0]->extent);
+    if (!call || (routine->host && !tc_dialect_is_fortran(routine->dialect)) ||
+        routine->flags & (TC_ROUTINE_VARIADIC | TC_ROUTINE_HAS_ENTRY | TC_ROUTINE_VIRTUAL))
         return FALSE;
-    g_autofree char *expression = g_strdup_printf("%s\\Q%s\\E%s", before, name, after);
-    return g_regex_match_simple(expression, statement->text, G_REGEX_RAW, 0);
-}
-
-/* With its blanks gone, a statement may have a keyword right against a name. */
-static gboolean mentions(const TcStatement *statement, const char *name)
-{
-    return g_str_has_prefix(statement->text, "include") ||
-           matches(statement,
-                   "\\b(do\\d*|print|read|(error)?stop|return|goto|rewind|backspace|endfile|flush|"
-                   "call|assign\\d+to)?",
-                   name, "\\b");
-}
-
-static gboolean counts_with(const TcStatement *statement, const char *name)
-{
-    return statement->is_do && matches(statement, "^do\\d*,?", name, "=");
-}
-
-gboolean tc_source_has_inner_do(const GArray *statements, guint line, const char *name)
-{
-    guint outer = tc_statement_from(statements, line);
-    for (guint i = outer + 1; i < statements->len && i < tc_statement_at(statements, outer)->end;
-         i++)
-        if (counts_with(tc_statement_at(statements, i), name))
-            return TRUE;
-    return FALSE;
-}
-
-gboolean tc_source_starts_with(const GArray *statements, guint line, const char *start)
-{
-    guint index = tc_statement_from(statements, line);
-    return index < statements->len &&
-           g_str_has_prefix(tc_statement_at(statements, index)->text, start);
-}
-
-gboolean tc_source_mentions(const GArray *statements, guint first, guint last, const char *name)
-{
-    for (guint i = tc_statement_from(statements, first);
-         i < statements->len && tc_statement_at(statements, i)->first_line <= last; i++)
-        if (mentions(tc_statement_at(statements, i), name))
-            return TRUE;
-    return FALSE;
-}
-
-gboolean tc_source_do_mentions(const GArray *statements, guint line, const char *name)
-{
-    guint index = tc_statement_from(statements, line);
-    const TcStatement *loop = index < statements->len ? tc_statement_at(statements, index) : NULL;
-    return !loop || !loop->end ||
-           tc_source_mentions(statements, line, tc_statement_at(statements, loop->end)->last_line,
-                              name);
-}
-
-static guint start_of_body(const GArray *statements, guint line)
-{
-    guint start = tc_statement_from(statements, line);
-    while (start && !ends_body(tc_statement_at(statements, start - 1)))
-        start--;
-    return start;
-}
-
-gboolean tc_source_only_counts(const GArray *statements, guint line, const char *name)
-{
-    gboolean has_inner = FALSE, in_interface = FALSE, just_ended = FALSE;
-    for (guint i = start_of_body(statements, line); i < statements->len; i++) {
-        const TcStatement *statement = tc_statement_at(statements, i);
-        const char *text = statement->text;
-        gboolean is_keyword = !tc_fortran_is_assignment(text),
-                 ends = !in_interface && tc_fortran_ends_procedure(text);
-        if (ends && (!has_inner || just_ended))
-            break;
-        just_ended = ends;
-        has_inner |= g_str_equal(text, "contains");
-        if (is_keyword && strstr(text, "interface"))
-            in_interface = !g_str_has_prefix(text, "end");
-        if (statement->end && counts_with(statement, name) &&
-            !matches(statement, "=.*\\b", name, "\\b"))
-            i = statement->end;
-        else if (mentions(statement, name) && !(is_keyword && g_str_has_prefix(text, "integer")))
-            return FALSE;
+    const char *path = routine->extent.text->path;
+    g_auto(TcLines) lines = tc_lines(routine->dialect, indent),
+                    declaration = tc_lines(routine->dialect, indent);
+    if (tc_dialect_is_fortran(routine->dialect)) {
+        if (!g_hash_table_contains(routine->names, "omp_get_level"))
+            tc_lines_threaded_code(&declaration, "integer(4), external :: omp_get_level");
+        insert_after(edits, routine->last_declaration, &declaration);
+        write_fortran_team(&lines, routine, call);
+    } else {
+        guint start = g_str_has_prefix(routine->extent.text->bytes, "\xef\xbb\xbf") ? 3 : 0;
+        g_ptr_array_add(edits, tc_edit_insert(path, (TcAnchor){start, 1, FALSE},
+                                              "#ifdef _OPENMP\n#include <omp.h>\n#endif\n", "",
+                                              TC_RANK_DECLARATION));
+        write_c_team(&lines, routine, call);
     }
+    g_ptr_array_add(edits, tc_edit_insert(path, before_first_statement(routine),
+                                          tc_lines_finish(&lines), indent, TC_RANK_PREPARATION));
     return TRUE;
-}
-
-gboolean tc_source_in_namelist(const GArray *statements, guint line, const char *name)
-{
-    for (guint i = tc_statement_from(statements, line); i < statements->len; i++) {
-        const TcStatement *statement = tc_statement_at(statements, i);
-        if (g_str_has_prefix(statement->text, "namelist/") && mentions(statement, name))
-            return TRUE;
-        if (statement->is_do || ends_body(statement))
-            break;
-    }
-    return FALSE;
 }

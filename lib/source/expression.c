@@ -1,5 +1,7 @@
 #include "lib/source/expression.h"
 
+#include <string.h>
+
 static gboolean nodes_alike(const TcNode *a, const TcNode *b)
 {
     if (a->kind != b->kind || a->operation != b->operation || a->count != b->count ||
@@ -17,8 +19,7 @@ static gboolean nodes_alike(const TcNode *a, const TcNode *b)
 gboolean tc_expressions_equal(const TcNode *first, const TcNode *second)
 {
     const TcNode *other = second;
-    TC_NODE_EACH(node, first)
-    {
+    TC_NODE_EACH (node, first) {
         if (!nodes_alike(node, other))
             return FALSE;
         other = tc_node_next(other, second);
@@ -28,9 +29,9 @@ gboolean tc_expressions_equal(const TcNode *first, const TcNode *second)
 
 gboolean tc_expression_mentions(const TcNode *expression, const TcSymbol *symbol)
 {
-    TC_NODE_EACH(node, expression)
-    if (tc_node_names(node, symbol))
-        return TRUE;
+    TC_NODE_EACH (node, expression)
+        if (tc_node_names(node, symbol))
+            return TRUE;
     return FALSE;
 }
 
@@ -51,6 +52,21 @@ gboolean tc_expression_value(const TcNode *expression, gint64 *value)
            (expression->operation == TC_OP_SUBTRACT &&
             !__builtin_sub_overflow(left, right, value)) ||
            (expression->operation == TC_OP_MULTIPLY && !__builtin_mul_overflow(left, right, value));
+}
+
+char *tc_expression_text(const TcNode *expression, TcDialect dialect)
+{
+    static const char *const breaks[] = {
+        [TC_DIALECT_C] = "\\s*(//.*|\\\\)?\\R\\s*",
+        [TC_DIALECT_CXX] = "\\s*(//.*|\\\\)?\\R\\s*",
+        [TC_DIALECT_FIXED] = "(\\s*!.*)?\\R([Cc*!].*\\R|\\s*\\R)*( {5}\\S|\\t\\d)\\s*",
+        [TC_DIALECT_FREE] = "&\\s*(!.*)?\\R(\\s*(!.*)?\\R)*\\s*&?"};
+    g_autofree char *text = tc_extent_copy_text(expression->extent);
+    if (!strchr(text, '\n'))
+        return g_steal_pointer(&text);
+    g_autoptr(GRegex) line_break = g_regex_new(breaks[dialect], G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(line_break, text, -1, 0,
+                                   tc_dialect_is_fortran(dialect) ? "" : " ", 0, NULL);
 }
 
 const TcSymbol *tc_place_root(const TcNode *place)
@@ -131,8 +147,7 @@ gboolean tc_node_is_annotation(const TcNode *node, const char *kind)
 
 const TcNode *tc_statements_exit(TcStatements statements, const TcNode *allowed_loop)
 {
-    TC_STATEMENTS_EACH(node, statements)
-    {
+    TC_STATEMENTS_EACH (node, statements) {
         gboolean jumps = node->kind == TC_GOTO || node->kind == TC_BREAK ||
                          (node->kind == TC_CONTINUE && node->target != allowed_loop);
         if (node->kind == TC_RETURN ||

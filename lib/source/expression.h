@@ -21,6 +21,9 @@ gboolean tc_expression_mentions(const TcNode *expression, const TcSymbol *symbol
 /* Sets `value` if it is a whole number that is known without running the program. */
 gboolean tc_expression_value(const TcNode *expression, gint64 *value);
 
+/* As it is written, on one line. The caller frees it. */
+char *tc_expression_text(const TcNode *expression, TcDialect dialect);
+
 /* The variable from which a place is reached, through pointers too; or NULL. */
 const TcSymbol *tc_place_root(const TcNode *place);
 

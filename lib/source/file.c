@@ -1,13 +1,8 @@
 #include "lib/source/file.h"
 
-#include "lib/source/path.h"
 #include "lib/source/scanner.h"
+#include "lib/source/source_text.h"
 #include "lib/source/text.h"
-
-#include <errno.h>
-#include <unistd.h>
-
-enum { LARGEST_MEGABYTES = 64, LARGEST_BYTES = LARGEST_MEGABYTES << 20, CHUNK_BYTES = 1 << 14 };
 
 struct TcSourceFile {
     GString *text;
@@ -16,42 +11,16 @@ struct TcSourceFile {
     GPtrArray *annotations;
 };
 
-/* It counts what it reads, since a file may grow, or misreport its size. */
-static GString *read_contents(int descriptor, const char *path, GError **error)
-{
-    g_autoptr(GString) contents = g_string_new(NULL);
-    while (contents->len <= LARGEST_BYTES) {
-        char chunk[CHUNK_BYTES];
-        ssize_t count = read(descriptor, chunk, sizeof chunk);
-        if (count == 0)
-            return g_steal_pointer(&contents);
-        if (count > 0) {
-            g_string_append_len(contents, chunk, count);
-        } else if (errno != EINTR) {
-            tc_path_set_read_error(path, error);
-            return NULL;
-        }
-    }
-    g_autofree char *shown = g_filename_display_name(path);
-    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                "%s is too large for a source file: the limit is %d MB", shown, LARGEST_MEGABYTES);
-    return NULL;
-}
-
 TcSourceFile *tc_source_file_open(const char *path, GError **error)
 {
-    int descriptor = tc_path_open_regular(path, error);
-    if (descriptor < 0)
-        return NULL;
-    g_autoptr(GString) contents = read_contents(descriptor, path, error);
-    close(descriptor);
+    g_autoptr(TcSourceText) contents = tc_source_text_read(path, error);
     if (!contents)
         return NULL;
 
     TcSourceFile *file = g_new0(TcSourceFile, 1);
-    file->text = tc_text_normalize(contents->str, contents->len);
+    file->text = tc_text_normalize(contents->bytes, contents->length);
     file->language = tc_language_of_text(path, file->text);
-    file->annotations = tc_scan_text(contents->str, contents->len, file->language, path);
+    file->annotations = tc_scan_text(contents->bytes, contents->length, file->language, path);
     file->line_ends = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint32 at = 0; at < file->text->len; at++)
         if (file->text->str[at] == '\n')

@@ -82,8 +82,7 @@ static void link_loop(TcFlow *flow, const TcNode *loop)
 static void link_cases(TcFlow *flow, const TcNode *choice)
 {
     gboolean has_default = FALSE;
-    TC_NODE_EACH(node, choice->children[1])
-    {
+    TC_NODE_EACH (node, choice->children[1]) {
         const TcNode *owner = node;
         while (node->kind == TC_CASE && owner->kind != TC_SWITCH)
             owner = owner->parent;
@@ -125,9 +124,9 @@ static void link_jump(TcFlow *flow, const TcNode *jump, const TcRoutine *routine
     else if (jump->target)
         lead(flow, jump, jump->target->number);
     else
-        TC_NODE_EACH(node, routine->body)
-    if (node->kind == TC_LABEL)
-        lead(flow, jump, node->number);
+        TC_NODE_EACH (node, routine->body)
+            if (node->kind == TC_LABEL)
+                lead(flow, jump, node->number);
 }
 
 TcFlow *tc_flow_new(const TcRoutine *routine, TcStopTest *stops, gpointer data)
@@ -202,4 +201,17 @@ guint8 *tc_flow_dead_ends(const TcFlow *flow, TcStatements statements)
         }
     }
     return dead;
+}
+
+gboolean tc_flow_may_skip(const TcNode *node)
+{
+    guint step = tc_flow_step(node);
+    for (; node->number != step && node->parent; node = node->parent) {
+        const TcNode *parent = node->parent;
+        if (node->position &&
+            (parent->kind == TC_CHOICE || parent->operation == TC_OP_AND ||
+             parent->operation == TC_OP_OR || (parent->kind == TC_LOOP && node->position == 3)))
+            return TRUE;
+    }
+    return FALSE;
 }

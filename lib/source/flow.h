@@ -24,6 +24,9 @@ const guint *tc_flow_successors(const TcFlow *flow, guint step, guint *count);
 /* The step that evaluates a node. */
 guint tc_flow_step(const TcNode *node);
 
+/* Whether that step can run without it, as in one arm of ?:. */
+gboolean tc_flow_may_skip(const TcNode *node);
+
 /* A statement's first step, and the one that follows its end. */
 guint tc_flow_entry(const TcNode *statement);
 guint tc_flow_after(const TcFlow *flow, const TcNode *statement);

@@ -1,7 +1,6 @@
 #include "lib/source/loop_advice.h"
 
-#include "lib/source/file.h"
-#include "lib/source/loop_syntax.h"
+#include "lib/source/loop_changes.h"
 #include "lib/source/pattern.h"
 
 #include <string.h>
@@ -22,8 +21,6 @@ static const Spelling fixed_spelling = {"CALL ANNOTATE_SITE_BEGIN('",
 static const Spelling free_spelling = {"call annotate_site_begin(\"",
                                        "call annotate_iteration_task(\"", "\")",
                                        "call annotate_site_end()"};
-
-static const char include_expression[] = "(?m)^[ \\t]*+#[ \\t]*+include[^\\n]*advisor-annotate\\.h";
 
 /* These bind to the loop that follows, so nothing may come between. */
 static const char directive_expression[] =
@@ -51,10 +48,16 @@ static char *safe_name(const char *name, TcLanguage language)
     return g_string_free(safe, FALSE);
 }
 
-/* A Fortran label counts as blanks. */
-static char *indent_of(const TcSourceFile *file, guint line, TcLanguage language)
+static char *copy_line(const TcSourceText *file, guint line)
 {
-    g_autofree char *text = file ? tc_source_file_line(file, line) : NULL;
+    return tc_extent_copy_text((TcExtent){file, tc_source_text_line_start(file, line),
+                                          tc_source_text_line_start(file, line + 1)});
+}
+
+/* A Fortran label counts as blanks. */
+static char *indent_of(const TcSourceText *file, guint line, TcLanguage language)
+{
+    g_autofree char *text = file ? copy_line(file, line) : NULL;
     if (!text)
         return g_strdup("");
     if (language == TC_LANGUAGE_C)
@@ -89,70 +92,28 @@ static void write_lines(TcLoopAdvice *advice, TcLanguage language, const char *n
     advice->site_end = indented(outer, spelling->end, language);
 }
 
-static guint above_directives(const TcSourceFile *file, guint line)
+static guint above_directives(const TcSourceText *file, guint line)
 {
     g_autoptr(TcPattern) directive = tc_pattern_new(directive_expression);
     for (; line > 1; line--) {
-        g_autofree char *text = tc_source_file_line(file, line - 1);
+        g_autofree char *text = copy_line(file, line - 1);
         if (!tc_pattern_find(directive, text, strlen(text), 0))
             break;
     }
     return line;
 }
 
-struct TcLoopSource {
-    TcLanguage language;
-    TcSourceFile *file; /* NULL if it cannot be read, as is the rest */
-    TcCode *code;
-    TcCLoops *c_loops;
-    TcFortranLoops *fortran_loops;
-    gboolean lacks_header;
-};
-
-TcLoopSource *tc_loop_source_new(const char *path, TcLanguage language)
+TcLoopAdvice *tc_loop_advice_new(const TcLoopLines *lines, TcLanguage language, guint line,
+                                 const char *name)
 {
     if (language == TC_LANGUAGE_UNKNOWN)
         return NULL;
-    TcLoopSource *source = g_new(TcLoopSource, 1);
-    *source = (TcLoopSource){.language = language, .file = tc_source_file_open(path, NULL)};
-    if (!source->file)
-        return source;
-    const GString *text = tc_source_file_text(source->file);
-    if (language == TC_LANGUAGE_C) {
-        g_autoptr(TcPattern) include = tc_pattern_new(include_expression);
-        source->code = tc_code_from_c(text);
-        source->c_loops = tc_c_loops_new(source->code);
-        source->lacks_header = !tc_pattern_find(include, text->str, text->len, 0);
-    } else {
-        source->code = tc_code_from_fortran(text, language == TC_LANGUAGE_FIXED_FORTRAN);
-        source->fortran_loops = tc_fortran_loops_new(source->code);
-    }
-    return source;
-}
-
-void tc_loop_source_free(TcLoopSource *source)
-{
-    if (!source)
-        return;
-    g_clear_pointer(&source->c_loops, tc_c_loops_free);
-    g_clear_pointer(&source->fortran_loops, tc_fortran_loops_free);
-    tc_code_free(source->code);
-    tc_source_file_free(source->file);
-    g_free(source);
-}
-
-TcLoopAdvice *tc_loop_advice_new(const TcLoopSource *source, guint line, const char *name)
-{
-    const TcLanguage language = source->language;
-    const TcSourceFile *file = source->file;
+    const TcSourceText *file = lines ? tc_loop_lines_text(lines) : NULL;
     GPtrArray *changes = g_ptr_array_new();
-    TcLoopShape shape = {0};
-    if (source->c_loops)
-        shape = tc_c_loop_shape(source->c_loops, line, changes);
-    else if (source->fortran_loops)
-        shape = tc_fortran_loop_shape(source->fortran_loops, line, changes);
-    if (source->lacks_header)
-        tc_changes_add(changes, "Add `#include <advisor-annotate.h>` at the top of the file.");
+    const TcLoopShape shape = lines ? tc_loop_changes(lines, line, changes) : (TcLoopShape){0};
+    if (lines && language == TC_LANGUAGE_C && tc_loop_lines_lack_header(lines))
+        g_ptr_array_add(changes,
+                        g_strdup("Add `#include <advisor-annotate.h>` at the top of the file."));
     g_ptr_array_add(changes, NULL);
 
     TcLoopAdvice *advice = g_new(TcLoopAdvice, 1);

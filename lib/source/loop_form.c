@@ -92,9 +92,9 @@ static void find_bound(TcLoopForm *form, const TcNode *test)
 static const TcNode *last_of_body(const TcNode *loop)
 {
     const TcNode *body = loop->children[3];
-    TC_NODE_EACH(node, body)
-    if (node->kind == TC_CONTINUE && node->target == loop)
-        return loop->children[2];
+    TC_NODE_EACH (node, body)
+        if (node->kind == TC_CONTINUE && node->target == loop)
+            return loop->children[2];
     return body->count ? body->children[body->count - 1] : loop->children[2];
 }
 

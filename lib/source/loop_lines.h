@@ -1,13 +1,40 @@
-/* Which lines the loop statements of a file cover. Private to lib/source and lib/binary. */
+/* The loop statements of one file, by line. */
 #pragma once
 
-#include "lib/source/language.h"
+#include "lib/source/routine.h"
 
-/* NULL if the file cannot be read or is in no known language. The caller owns the array. */
-GArray *tc_source_loop_lines(const char *path);
+typedef struct {
+    const TcRoutine *routine;
+    const TcNode *node;
+    guint first_line;
+} TcSourceLoop;
 
-/* The same for a file whose language is known from the build. */
-GArray *tc_source_loop_lines_in(const char *path, TcLanguage language);
+typedef struct TcLoopLines TcLoopLines;
 
-/* The first line of the innermost loop that covers `line`, or 0. */
-guint tc_source_loop_start(const GArray *loop_lines, guint line);
+/* The loops of `text` as `unit` saw them. Both must outlive it. */
+TcLoopLines *tc_loop_lines_new(const TcUnit *unit, const TcSourceText *text);
+void tc_loop_lines_free(TcLoopLines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcLoopLines, tc_loop_lines_free)
+
+const TcSourceText *tc_loop_lines_text(const TcLoopLines *lines);
+
+/* False if the parser never read the file, so that a line without a loop proves nothing. */
+gboolean tc_loop_lines_are_parsed(const TcLoopLines *lines);
+
+/* The error that may have hidden a loop on that line, or NULL. */
+const TcParseError *tc_loop_lines_error(const TcLoopLines *lines, guint line);
+
+/* The innermost that covers `line`, or NULL. */
+const TcSourceLoop *tc_loop_lines_around(const TcLoopLines *lines, guint line);
+
+/* The outermost whose header is on `line`, or the test of a `do`; or NULL. */
+const TcSourceLoop *tc_loop_lines_at(const TcLoopLines *lines, guint line);
+
+/* The Fortran assignment or FORALL on `line`, of which a compiler may make a loop; or NULL. */
+const TcNode *tc_loop_lines_array_statement(const TcLoopLines *lines, guint line);
+
+/* The first TC_GOTO to a TC_LABEL, or NULL. */
+const TcNode *tc_loop_lines_jump_to(const TcLoopLines *lines, const TcNode *label);
+
+/* Whether the file has no #include of the annotations' header. */
+gboolean tc_loop_lines_lack_header(const TcLoopLines *lines);

@@ -60,6 +60,7 @@ typedef enum {
     TC_SYMBOL_NAMELIST = 1 << 16,
     TC_SYMBOL_EQUIVALENCED = 1 << 17, /* also a Cray pointee */
     TC_SYMBOL_STATED_SAVE = 1 << 18,  /* SAVE, DATA or an initial value says that it is static */
+    TC_SYMBOL_ENUMERATION = 1 << 19,
 } TcSymbolFlags;
 
 /* A variable. Named constants and enumerators are TC_CONSTANT nodes, and have no symbol. */

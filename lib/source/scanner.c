@@ -1,6 +1,8 @@
 #include "lib/source/scanner.h"
 
 #include "lib/source/code.h"
+#include "lib/source/conditionals.h"
+#include "lib/source/fortran/reader.h"
 #include "lib/source/kind.h"
 #include "lib/source/literal.h"
 #include "lib/source/pattern.h"
@@ -10,21 +12,26 @@
 
 enum { GROUP_KIND = 1, GROUP_MEMBER };
 
+/* In columns, of fixed form. */
+enum { CONTINUATION_COLUMN = 5, FIXED_WIDTH = 72 };
+
 /* After `void` the name is being declared, as in a project's own do-nothing fallback. */
 static const char c_expression[] =
     "(?<![\\w$])(?<!\\bvoid )(?:ANNOTATE_([A-Z_]++)|Annotate ?:: ?(\\w++))(?![\\w$])";
 
-/* A call starts a statement, or follows the condition of a logical IF. */
-static const char fortran_expression[] = "(?<![^\\n)])callannotate_([a-z_]++)(?=[(\\n])";
+static void add_lines(GPtrArray *found, const TcKind *kind, const char *name, const char *file,
+                      guint first, guint last)
+{
+    TcAnnotation *annotation = tc_annotation_new(kind->name, kind->named ? name : "", file, first);
+    annotation->last_line = last;
+    g_ptr_array_add(found, annotation);
+}
 
 /* `first` and `last` are offsets in `code`. */
 static void add(GPtrArray *found, const TcKind *kind, const char *name, const char *file,
                 const TcCode *code, gsize first, gsize last)
 {
-    TcAnnotation *annotation =
-        tc_annotation_new(kind->name, kind->named ? name : "", file, tc_code_line_at(code, first));
-    annotation->last_line = tc_code_line_at(code, last);
-    g_ptr_array_add(found, annotation);
+    add_lines(found, kind, name, file, tc_code_line_at(code, first), tc_code_line_at(code, last));
 }
 
 static char *text_between(const TcCode *code, gsize open, gsize close)
@@ -85,36 +92,65 @@ static void scan_c(GPtrArray *found, const GString *source, const char *file)
     }
 }
 
-static char *fortran_name_between(const TcCode *code, gsize open, gsize close)
+/* With no macros known, it leaves out only the branches that no build can take. */
+static GPtrArray *read_fortran(const TcSourceText *text, gboolean is_fixed)
 {
-    g_autofree char *argument = text_between(code, open, close);
+    g_autoptr(TcConditionals) conditionals = tc_conditionals_new();
+    TcFortranReader *reader = tc_fortran_reader_new((TcFortranForm){
+        .is_fixed = is_fixed, .width = is_fixed ? FIXED_WIDTH : 0, .is_guessed = TRUE});
+    gboolean directive_continues = FALSE;
+    for (guint number = 1; number <= text->line_starts->len; number++) {
+        const TcFortranLine line = tc_fortran_line(text, number);
+        guint first = strspn(line.characters, " \t"), end = line.length;
+        while (end > first && g_ascii_isspace(line.characters[end - 1]))
+            end--;
+        if (directive_continues ||
+            (line.characters[first] == '#' && !(is_fixed && first == CONTINUATION_COLUMN))) {
+            if (!directive_continues)
+                tc_conditionals_read(conditionals, line.characters + first, end - first);
+            directive_continues = end > first && line.characters[end - 1] == '\\';
+        } else if (!tc_conditionals_exclude(conditionals)) {
+            tc_fortran_reader_add(reader, &line);
+        }
+    }
+    return tc_fortran_reader_finish(reader);
+}
+
+static char *fortran_name(const TcFortranStatement *statement, guint open)
+{
+    const guint close = statement->after[open] - 1;
+    if (statement->text[open] != '(' || statement->text[close] != ')')
+        return NULL;
+    g_autofree char *argument = g_strndup(statement->text + open + 1, close - open - 1);
     gsize keyword = strspn(argument, "abcdefghijklmnopqrstuvwxyz_");
     return tc_fortran_literal_value(argument[keyword] == '=' ? argument + keyword + 1 : argument);
 }
 
-static void scan_fortran(GPtrArray *found, const GString *source, gboolean fixed_form,
+/* A call starts a statement, or follows the condition of a logical IF. */
+static void add_call(GPtrArray *found, const TcFortranStatement *statement, const char *file)
+{
+    static const char lead[] = "callannotate_";
+    const char *text = statement->text;
+    const guint call = g_str_has_prefix(text, "if(") ? statement->after[strlen("if")] : 0;
+    if (statement->kind != TC_FORTRAN_CODE || !g_str_has_prefix(text + call, lead) ||
+        tc_fortran_statement_assigns(statement, call))
+        return;
+    const guint word = call + strlen(lead), length = strcspn(text + word, "(");
+    const TcKind *kind = tc_kind_by_name(text + word, length);
+    if (!kind || kind->c_only)
+        return;
+    g_autofree char *name = fortran_name(statement, word + length);
+    add_lines(found, kind, name, file, tc_extent_first_line(statement->extent),
+              tc_extent_last_line(statement->extent));
+}
+
+static void scan_fortran(GPtrArray *found, const GString *source, gboolean is_fixed,
                          const char *file)
 {
-    g_autoptr(TcCode) code = tc_code_from_fortran(source, fixed_form);
-    g_autoptr(TcPattern) pattern = tc_pattern_new(fortran_expression);
-    const char *mask = code->mask->str;
-
-    for (gsize end = 0; tc_pattern_find(pattern, mask, code->mask->len, end);) {
-        TcSpan word = tc_pattern_group(pattern, GROUP_KIND);
-        gsize start = word.start, open = word.start + word.length;
-        while (start && mask[start - 1] != '\n')
-            start--;
-        for (end = open; mask[end] != '\n';)
-            end++;
-
-        const TcKind *kind = tc_kind_by_name(mask + word.start, word.length);
-        gsize close = tc_code_closing(code, open, end);
-        gboolean is_assignment = close < end && mask[close + 1] == '=';
-        if (!kind || kind->c_only || is_assignment)
-            continue;
-        g_autofree char *name = close < end ? fortran_name_between(code, open, close) : NULL;
-        add(found, kind, name, file, code, start, end - 1);
-    }
+    g_autoptr(TcSourceText) text = tc_source_text_new(file, source->str, source->len);
+    g_autoptr(GPtrArray) statements = read_fortran(text, is_fixed);
+    for (guint i = 0; i < statements->len; i++)
+        add_call(found, statements->pdata[i], file);
 }
 
 GPtrArray *tc_scan_text(const char *text, gsize length, TcLanguage language, const char *file)

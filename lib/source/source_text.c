@@ -2,8 +2,11 @@
 
 #include "lib/source/path.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { LARGEST_MEGABYTES = 64, LARGEST_BYTES = LARGEST_MEGABYTES << 20, CHUNK_BYTES = 1 << 14 };
 
 TcSourceText *tc_source_text_new(const char *path, const char *bytes, gsize length)
 {
@@ -16,16 +19,36 @@ TcSourceText *tc_source_text_new(const char *path, const char *bytes, gsize leng
     return text;
 }
 
+/* It counts what it reads, since a file may grow, or misreport its size. */
+static GString *read_contents(int descriptor, const char *path, GError **error)
+{
+    g_autoptr(GString) contents = g_string_new(NULL);
+    while (contents->len <= LARGEST_BYTES) {
+        char chunk[CHUNK_BYTES];
+        ssize_t count = read(descriptor, chunk, sizeof chunk);
+        if (count == 0)
+            return g_steal_pointer(&contents);
+        if (count > 0) {
+            g_string_append_len(contents, chunk, count);
+        } else if (errno != EINTR) {
+            tc_path_set_read_error(path, error);
+            return NULL;
+        }
+    }
+    g_autofree char *shown = g_filename_display_name(path);
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                "%s is too large for a source file: the limit is %d MB", shown, LARGEST_MEGABYTES);
+    return NULL;
+}
+
 TcSourceText *tc_source_text_read(const char *path, GError **error)
 {
     int descriptor = tc_path_open_regular(path, error);
     if (descriptor < 0)
         return NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(descriptor, FALSE, error);
+    g_autoptr(GString) contents = read_contents(descriptor, path, error);
     close(descriptor);
-    gsize length = file ? g_mapped_file_get_length(file) : 0;
-    return file ? tc_source_text_new(path, length ? g_mapped_file_get_contents(file) : "", length)
-                : NULL;
+    return contents ? tc_source_text_new(path, contents->str, contents->len) : NULL;
 }
 
 void tc_source_text_free(TcSourceText *text)

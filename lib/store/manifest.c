@@ -38,6 +38,7 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, memory, UINT),
     TC_FIELD(TcManifest, threads, UINT),
     TC_FIELD(TcManifest, schedule, TEXT),
+    TC_FIELD(TcManifest, compile_flags, TEXT),
     TC_FIELD(TcManifest, no_source, BOOLEAN),
     TC_FIELD(TcManifest, has_machine, BOOLEAN),
     TC_FIELD(TcManifest, has_verdicts, BOOLEAN),

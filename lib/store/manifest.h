@@ -61,6 +61,7 @@ typedef struct {
     guint memory;                   /* a TcMemoryState */
     guint threads;                  /* that a threaded program was told to use, or 0 */
     char *schedule;                 /* likewise, or NULL */
+    char *compile_flags;            /* that the user gave for parsing the source, or NULL */
     gboolean no_source;             /* none is stored, and no report of it quotes any */
     gboolean has_machine;           /* a profile was stored with it */
     gboolean has_verdicts;          /* likewise those of a dependence check */

@@ -1,12 +1,14 @@
 /* The functions and loops that samples fall in. */
 #pragma once
 
+#include "lib/source/loop_form.h"
 #include "lib/trace/catalog.h"
 
 typedef struct {
     char *path, *build_id;
     gboolean examined, has_symbols, has_debug_info;
-    guint debug_fault; /* a TcDebugFault */
+    guint debug_fault;       /* a TcDebugFault */
+    gboolean awaits_sources; /* its loops were placed by the machine code alone */
 } TcCodeModule;
 
 /* A function or a loop. Equal ones are the same pointer. */
@@ -17,6 +19,7 @@ typedef struct {
     char *function, *file; /* either may be NULL */
     guint line;
     guint64 low, high;
+    TcLoopId id; /* of a loop that was found in its source; otherwise cleared */
     /* For a loop with a file: see TcLoopAdvice. `changes` has a line for each. */
     char *site_begin, *task, *site_end, *changes;
     guint begin_before, task_after, end_after;

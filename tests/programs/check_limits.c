@@ -1,9 +1,12 @@
 /* Goes to one of the dependence check's limits, which the first argument names. */
 #include <advisor-annotate.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #ifndef STATIC_BYTES
@@ -49,6 +52,34 @@ static void scatter(void)
     ANNOTATE_SITE_END();
 }
 
+static void fill_alias(void)
+{
+    int file = fileno(tmpfile());
+    if (ftruncate(file, 1000) == 0 && mmap(NULL, 1000, PROT_READ, MAP_SHARED, file, 0))
+        fill(mmap(NULL, 1000, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0), 1000);
+}
+
+static void protect(long size)
+{
+    void *pages = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ANNOTATE_SITE_BEGIN(protect);
+    for (int i = 0; i < 2; i++) {
+        ANNOTATE_ITERATION_TASK(change);
+        mprotect(pages, size, PROT_READ);
+    }
+    ANNOTATE_SITE_END();
+}
+
+static void fill_in_child_of(uid_t user)
+{
+    if (setuid(user) == 0 && fork() == 0) {
+        fill(statics, 1000);
+        puts("child ran");
+        exit(0);
+    }
+    wait(NULL);
+}
+
 static void *idle(void *unused)
 {
     pause();
@@ -67,6 +98,14 @@ int main(int count, char **words)
         descend((int)amount);
     if (strcmp(mode, "pieces") == 0)
         scatter();
+    if (strcmp(mode, "alias") == 0)
+        fill_alias();
+    if (strcmp(mode, "protect") == 0)
+        protect(amount);
+    if (strcmp(mode, "user") == 0)
+        fill_in_child_of((uid_t)amount);
+    if (strcmp(mode, "killed") == 0)
+        raise(SIGKILL);
     for (long i = 0; strcmp(mode, "threads") == 0 && i < amount; i++)
         pthread_create(&thread, NULL, idle, NULL);
     printf("%s %s\n", getenv("DEBUGINFOD_URLS") ? "set" : "unset",

@@ -44,14 +44,15 @@ void operator delete(void *, size_t) noexcept
     {                                                                                              \
         chain[i] = chain[i - 1] + 1;                                                               \
     }
-STEP(annotate_gene)
+STEP(annotate_site_begin_x)
 STEP(tcr_align)
 STEP(was_called_before)
 STEP(threadcast_step)
 
 int main()
 {
-    void (*const steps[])(int) = {annotate_gene, tcr_align, was_called_before, threadcast_step};
+    void (*const steps[])(int) = {annotate_site_begin_x, tcr_align, was_called_before,
+                                  threadcast_step};
     const char *const names[] = {"annotate", "tcr", "was_called", "threadcast"};
     for (int k = 0; k < 4; k++) {
         Annotate::SiteBegin(names[k]);

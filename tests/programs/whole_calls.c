@@ -45,6 +45,40 @@ static int produce(long piece, long whole)
     return 0;
 }
 
+/* The last piece of each whole comes with a descriptor. */
+static int produce_descriptors(void)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof file)];
+    *(struct cmsghdr *)control = (struct cmsghdr){CMSG_LEN(sizeof file), SOL_SOCKET, SCM_RIGHTS};
+    memcpy(CMSG_DATA((struct cmsghdr *)control), &file, sizeof file);
+    for (long at = 0;; at = (at + PIECE) % BYTES) {
+        struct msghdr message = {.msg_iov = &(struct iovec){pattern + at, PIECE},
+                                 .msg_iovlen = 1,
+                                 .msg_control = control,
+                                 .msg_controllen = at + PIECE == BYTES ? sizeof control : 0};
+        if (sendmsg(ends[1], &message, 0) != PIECE)
+            return 0;
+    }
+}
+
+/* It may take several calls, but the descriptor must not be lost. */
+static int receives_descriptor(void)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof file)];
+    int passed = -1;
+    for (long at = 0, got; at < BYTES; at += got) {
+        struct msghdr message = {.msg_iov = &(struct iovec){buffer + at, BYTES - at},
+                                 .msg_iovlen = 1,
+                                 .msg_control = control,
+                                 .msg_controllen = sizeof control};
+        if ((got = recvmsg(ends[0], &message, MSG_WAITALL)) <= 0)
+            return 0;
+        if (message.msg_controllen)
+            memcpy(&passed, CMSG_DATA((struct cmsghdr *)control), sizeof passed);
+    }
+    return close(passed) == 0 && memcmp(buffer, pattern, BYTES) == 0;
+}
+
 static int sends_whole(void)
 {
     struct iovec parts[] = {{pattern, 1000}, {pattern, 0}, {pattern + 1000, BYTES - 1000}};
@@ -67,11 +101,18 @@ static int receives_whole(void)
         messages[i] = (struct mmsghdr){.msg_hdr = {.msg_iov = parts + i, .msg_iovlen = 1}};
     }
     struct msghdr all = {.msg_iov = parts, .msg_iovlen = BATCH};
+    char control[64];
+    if (is("recvmsg-control"))
+        all.msg_control = control, all.msg_controllen = sizeof control;
     memset(buffer, 0, BYTES);
-    long got = is("recv")       ? recv(ends[0], buffer, BYTES, MSG_WAITALL)
-               : is("recvmsg")  ? recvmsg(ends[0], &all, MSG_WAITALL)
-               : is("recvmmsg") ? (long)PIECE * recvmmsg(ends[0], messages, BATCH, 0, NULL)
-                                : read(ends[0], buffer, BYTES);
+    if (is("recvmsg-descriptor"))
+        return receives_descriptor();
+    long got = is("recv")                ? recv(ends[0], buffer, BYTES, MSG_WAITALL)
+               : strstr(call, "recvmsg") ? recvmsg(ends[0], &all, MSG_WAITALL)
+               : strstr(call, "recvmmsg")
+                   ? (long)PIECE *
+                         recvmmsg(ends[0], messages, BATCH, is("recvmmsg") ? 0 : MSG_WAITALL, NULL)
+                   : read(ends[0], buffer, BYTES);
     return got == BYTES && memcmp(buffer, pattern, BYTES) == 0;
 }
 
@@ -131,10 +172,12 @@ int main(int count, char **arguments)
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
-        _exit(sends            ? consume()
-              : receives       ? produce(PIECE, BYTES)
-              : is("terminal") ? produce(BATCH / 4, BYTES)
-                               : 0);
+        _exit(sends                      ? consume()
+              : is("recvmsg-descriptor") ? produce_descriptors()
+              : is("recvmmsg-stream")    ? produce(PIECE / 16, BYTES)
+              : receives                 ? produce(PIECE, BYTES)
+              : is("terminal")           ? produce(BATCH / 4, BYTES)
+                                         : 0);
     }
     close(ends[1]);
     int wrong = 0, status = 0;

@@ -49,7 +49,8 @@ Test(closed_forms, own_code_follows_amdahl)
     g_autoptr(TcTaskTree) tree = synthetic_tree(records);
     const char *schedules[] = {"static", "tasks"};
     for (int i = 0; i < 2; i++) {
-        TcOutcome outcome = synthetic_run(tree, synthetic_replay(schedules[i], TC_LIBGOMP, 8));
+        TcReplayOutcome outcome =
+            synthetic_run(tree, synthetic_replay(schedules[i], TC_LIBGOMP, 8));
         expect_near(outcome.seconds, 3000 * TICK);
         expect_near(outcome.losses[TC_LOSS_SERIAL], 7 * 2000 * TICK);
     }
@@ -135,7 +136,7 @@ Test(closed_forms, overheads_are_charged)
     TcReplay replay = synthetic_replay("dynamic,10", TC_LIBGOMP, 4);
     replay.entry = 5000 * TICK;
     replay.costs.chunk = 50 * TICK;
-    TcOutcome outcome = synthetic_run(tree, replay);
+    TcReplayOutcome outcome = synthetic_run(tree, replay);
     expect_near(outcome.seconds / TICK, 5000 + 25 * 1050);
     expect_near(outcome.losses[TC_LOSS_OVERHEAD] / TICK, 4 * 5000 + 100 * 50);
 
@@ -147,7 +148,7 @@ Test(closed_forms, overheads_are_charged)
 Test(closed_forms, too_few_tasks_is_not_imbalance)
 {
     g_autoptr(TcTaskTree) tree = equal_tasks(10, 1000);
-    TcOutcome outcome = synthetic_run(tree, synthetic_replay("static", TC_LIBGOMP, 8));
+    TcReplayOutcome outcome = synthetic_run(tree, synthetic_replay("static", TC_LIBGOMP, 8));
     expect_near(outcome.losses[TC_LOSS_TASK_COUNT], 6000 * TICK);
     expect_near(outcome.losses[TC_LOSS_IMBALANCE], 0);
 }

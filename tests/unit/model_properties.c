@@ -65,7 +65,7 @@ Test(properties, speedup_is_bounded_and_losses_add_up)
             }
             if (seed % 5 == 0)
                 replay.exact_steps = 64;
-            TcOutcome outcome = synthetic_run(tree, replay);
+            TcReplayOutcome outcome = synthetic_run(tree, replay);
             double accounted = outcome.work, all = replay.costs.threads * outcome.seconds;
             for (int loss = 0; loss < TC_LOSSES; loss++) {
                 cr_assert_geq(outcome.losses[loss], -1e-12 * all);
@@ -147,9 +147,9 @@ static void compare_merged(Shape shape, guint tasks, gsize limit, guint most_thr
                 continue;
             TcReplay replay =
                 synthetic_replay(schedules[s], (threads / 4 + s) % TC_RUNTIMES, threads);
-            TcOutcome expected = synthetic_run(fine, replay);
+            TcReplayOutcome expected = synthetic_run(fine, replay);
             replay.exact_steps = 2048;
-            TcOutcome actual = synthetic_run(coarse, replay);
+            TcReplayOutcome actual = synthetic_run(coarse, replay);
             cr_expect_float_eq(actual.work, expected.work, 1e-9 * expected.work);
             cr_expect_float_eq(actual.seconds / expected.seconds, 1, 0.02,
                                "shape %d, %s on %u threads: %.3f", shape, schedules[s], threads,

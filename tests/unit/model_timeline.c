@@ -20,7 +20,7 @@ static TcTaskTree *queue(guint tasks)
 }
 
 static TcSketch sketch_of(const TcTaskTree *tree, TcReplay replay, guint most_strokes,
-                          TcOutcome *outcome)
+                          TcReplayOutcome *outcome)
 {
     g_autoptr(TcTimeline) timeline = tc_timeline_new(replay.costs.threads);
     tc_timeline_restart(timeline, replay.entry);
@@ -49,7 +49,7 @@ Test(timeline, adds_up_to_the_outcome_however_coarse)
         replay.entry = 20000 * TICK;
         replay.costs.chunk = replay.costs.task = 500 * TICK;
         guint most = i % 2 ? 1000 : 40;
-        TcOutcome outcome;
+        TcReplayOutcome outcome;
         TcSketch sketch = sketch_of(i / 2 % 2 ? uneven : locked, replay, most, &outcome);
         cr_expect(sketch.strokes->len <= most);
         cr_expect_float_eq(sketch.seconds, outcome.seconds, TICK);
@@ -66,7 +66,7 @@ Test(timeline, adds_up_to_the_outcome_however_coarse)
 Test(timeline, shows_who_idles_and_when)
 {
     g_autoptr(TcTaskTree) tree = ramp(2);
-    TcOutcome outcome;
+    TcReplayOutcome outcome;
     TcSketch sketch = sketch_of(tree, synthetic_replay("static", TC_LIBGOMP, 3), 1000, &outcome);
     const TcStroke expected[] = {{0, TC_THREAD_IN_TASKS, 500},
                                  {0, TC_THREAD_IDLE, 500},
@@ -84,7 +84,7 @@ Test(timeline, keeps_the_one_straggler_of_a_large_team)
     synthetic_tasks(records, 1, 100000);
     synthetic_tasks(records, 222, 1000);
     g_autoptr(TcTaskTree) tree = synthetic_tree(records);
-    TcOutcome outcome;
+    TcReplayOutcome outcome;
     TcSketch sketch = sketch_of(tree, synthetic_replay("static", TC_LIBGOMP, 1000), 100, &outcome);
     guint straggler = 0;
     for (guint i = 0; i < sketch.strokes->len; i++)
@@ -101,9 +101,10 @@ Test(task_times, are_exact_when_each_task_has_a_bar)
     TcTaskTimes times = tc_task_times_of(loop, 128);
     cr_assert_eq(times.bars->len, 10);
     for (guint i = 0; i < 10; i++) {
-        cr_expect_float_eq(g_array_index(times.bars, TcBar, i).mean, (i + 1) * 1000 * TICK, TICK);
-        cr_expect_float_eq(g_array_index(times.bars, TcBar, i).longest, (i + 1) * 1000 * TICK,
+        cr_expect_float_eq(g_array_index(times.bars, TcHistogramBar, i).mean, (i + 1) * 1000 * TICK,
                            TICK);
+        cr_expect_float_eq(g_array_index(times.bars, TcHistogramBar, i).longest,
+                           (i + 1) * 1000 * TICK, TICK);
     }
     tc_task_times_clear(&times);
 }
@@ -118,7 +119,7 @@ Test(task_times, keep_a_rare_long_task_in_its_place)
     g_autoptr(TcLoopCosts) loop = tc_loop_costs_new(tree);
     TcTaskTimes times = tc_task_times_of(loop, 10);
     for (guint i = 0; i < 10; i++) {
-        const TcBar *bar = &g_array_index(times.bars, TcBar, i);
+        const TcHistogramBar *bar = &g_array_index(times.bars, TcHistogramBar, i);
         cr_expect_float_eq(bar->mean, (i == 7 ? 2000 : 1000) * TICK, TICK);
         cr_expect_float_eq(bar->longest, (i == 7 ? 1001000 : 1000) * TICK, TICK);
     }

@@ -1,49 +1,42 @@
+#include "lib/source/c/parse.h"
 #include "lib/source/loop_advice.h"
-#include "lib/source/loop_lines.h"
+#include "lib/source/program.h"
+#include "tests/unit/c_dump.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define INCLUDE "#include <advisor-annotate.h>\n"
+/* A function whose own lines start on line 3. */
+#define BODY(lines)                                                                                \
+    INCLUDE "int a, b, v[9]; void f(const char * = 0), g(...); void test() {\n" lines "}"
 
-static char *scratch, *path;
+static TcProgram *program;
+static TcLoopLines *lines;
 
-static void make_scratch(void)
+static void forget(void)
 {
-    scratch = g_dir_make_tmp("threadcast-advice-XXXXXX", NULL);
-    cr_assert(scratch);
+    g_clear_pointer(&lines, tc_loop_lines_free);
+    g_clear_pointer(&program, tc_program_free);
 }
 
-static void remove_source(void)
-{
-    if (path)
-        unlink(path);
-    g_clear_pointer(&path, g_free);
-}
-
-static void remove_scratch(void)
-{
-    remove_source();
-    rmdir(scratch);
-    g_free(scratch);
-}
-
-TestSuite(source_loop_advice, .init = make_scratch, .fini = remove_scratch, .timeout = 120);
-
-static TcLoopAdvice *advice_at(const char *file, guint line, const char *name)
-{
-    g_autoptr(TcLoopSource) source = tc_loop_source_new(file, tc_language_of(file));
-    return source ? tc_loop_advice_new(source, line, name) : NULL;
-}
+TestSuite(source_loop_advice, .init = use_built_parser, .fini = forget, .timeout = 120);
 
 static TcLoopAdvice *advise(const char *file, const char *text, guint line)
 {
-    remove_source();
-    path = g_build_filename(scratch, file, NULL);
-    cr_assert(g_file_set_contents(path, text, -1, NULL));
-    return advice_at(path, line, "grid::relax");
+    static const TcDialect dialects[] = {[TC_LANGUAGE_C] = TC_DIALECT_CXX,
+                                         [TC_LANGUAGE_FIXED_FORTRAN] = TC_DIALECT_FIXED,
+                                         [TC_LANGUAGE_FREE_FORTRAN] = TC_DIALECT_FREE};
+    forget();
+    const char *path = write_scratch(file, text);
+    const TcLanguage language = tc_language_of(file);
+    GPtrArray *compilations = g_ptr_array_new_with_free_func((GDestroyNotify)tc_compilation_free);
+    g_ptr_array_add(compilations,
+                    tc_compilation_new(path, scratch_directory(), NULL, dialects[language], NULL));
+    program = tc_program_new(compilations, NULL, NULL);
+    lines = tc_loop_lines_new(tc_program_unit(program, path),
+                              tc_source_texts_get(tc_program_texts(program), path));
+    return tc_loop_advice_new(lines, language, line, "grid::relax");
 }
 
 /* `places` is "begin task end", and `changes` has a part of each sentence, with | between. */
@@ -63,7 +56,7 @@ static void expect_advice(const char *file, const char *text, guint line, const 
 
 Test(source_loop_advice, c_lines)
 {
-    g_autoptr(TcLoopAdvice) advice = advise("a.c", "\tfor (;;) {\n\t\tf();\n\t}\n", 1);
+    g_autoptr(TcLoopAdvice) advice = advise("a.c", "void f() {\n\tfor (;;) {\n\t\tf();\n\t}\n}", 2);
     cr_expect_str_eq(advice->site_begin, "\tANNOTATE_SITE_BEGIN(grid_relax);");
     cr_expect_str_eq(advice->task, "\t\tANNOTATE_ITERATION_TASK(grid_relax_task);");
     cr_expect_str_eq(advice->site_end, "\tANNOTATE_SITE_END();");
@@ -72,24 +65,48 @@ Test(source_loop_advice, c_lines)
 
 Test(source_loop_advice, c_shapes)
 {
-    expect_advice("a.c", INCLUDE "while (a &&\n b)\n{\n f(\"}\"); // return\n}\n", 2, "2 4 6", "");
-    expect_advice("a.c", INCLUDE "do {\n f();\n} while (a);\n", 4, "2 2 4", "");
-    expect_advice("a.c", INCLUDE "#pragma GCC ivdep\nfor (;;) {\n f();\n}\n", 3, "2 3 5", "");
-    expect_advice("a.c", INCLUDE "for (;;)\n if (a) f();\n else g();\nh();\n", 2, "2 2 4",
+    expect_advice("a.c", BODY("while (a &&\n b)\n{\n f(\"}\"); // return\n} // end\n"), 3, "3 5 7",
+                  "");
+    expect_advice("a.c", BODY("do {\n f();\n} while (a);\n"), 5, "3 3 5", "");
+    expect_advice("a.c", BODY("#pragma GCC ivdep\nfor (;;) {\n f();\n}\n"), 4, "3 4 6", "");
+    expect_advice("a.c", BODY("for (;;)\n if (a) f();\n else g();\nf();\n"), 3, "3 3 5",
                   "no braces");
-    expect_advice("a.c", INCLUDE "if (a)\n for (;;) { f(); } g();\n", 3, "3 3 3",
-                  "`if` on line 2|share line 3|follows");
-    expect_advice("a.c", INCLUDE "for (;;) {\n", 2, "2 0 0", "");
+    expect_advice("a.c", BODY("if (a)\n for (;;) { f(); } g();\n"), 4, "4 4 4",
+                  "`if` on line 3|share line 4|follows");
+    expect_advice("a.c", BODY("f(); for (;;) {\n}\n"), 3, "3 3 4", "precedes");
     expect_advice("a.c", "", 7, "7 0 0", "#include");
+}
+
+Test(source_loop_advice, c_macros)
+{
+    expect_advice("a.c", BODY("#define EACH for (;;)\nEACH {\n f();\n}\n"), 4, "4 4 6", "");
+    expect_advice("a.c", BODY("#define SPIN for (;;) { f(); }\nSPIN\n"), 4, "4 0 0",
+                  "inside a macro");
 }
 
 Test(source_loop_advice, c_exits)
 {
     expect_advice("a.cc",
-                  INCLUDE "for (auto x : v) {\n g([&](int i) { return i; });\n if (x) goto next;\n"
-                          " try { throw 1; } catch (...) {}\n if (a[x]) { return; }\n goto out;\n"
-                          " throw 2;\n next:;\n}\nout:;\n",
-                  2, "2 2 10", "return on line 6|goto on line 7|throw on line 8");
+                  BODY("for (auto x : v) {\n g([&](int i) { return i; });\n if (x) goto next;\n"
+                       " try { throw 1; } catch (...) {}\n if (v[x]) { return; }\n goto out;\n"
+                       " throw 2;\n next:;\n}\nout:;\n"),
+                  3, "3 3 11", "return on line 7|goto on line 8|throw on line 9");
+}
+
+Test(source_loop_advice, a_parse_with_errors_gives_its_loops)
+{
+    expect_advice("a.c",
+                  BODY("#include \"absent.h\"\nfor (int i = 0; i < b; i++) {\n absent(i);\n}\n"), 4,
+                  "4 4 6", "");
+    expect_advice("a.f90", "use absent\ndo i = 1, size(a%b)\n  a%b(i) = 0\nend do\nend\n", 2,
+                  "2 2 4", "");
+}
+
+Test(source_loop_advice, without_the_c_parser)
+{
+    tc_c_parser_set_path(NULL);
+    expect_advice("a.c", BODY("for (;;) {\n}\n"), 3, "3 0 0", "libclang");
+    cr_expect_not(tc_loop_lines_are_parsed(lines));
 }
 
 Test(source_loop_advice, fixed_form)
@@ -112,7 +129,7 @@ Test(source_loop_advice, fixed_form)
 
 Test(source_loop_advice, free_form)
 {
-    static const char text[] = "pure real(kind(1d0)) function f(a)\n"
+    static const char text[] = "pure real(kind(1d0)) function f(a); real b(9)\n"
                                "outer: do while (a > 0)\n"
                                "  do concurrent (i = 1:n)\n"
                                "    if (a > 1) cycle outer\n"
@@ -123,7 +140,7 @@ Test(source_loop_advice, free_form)
                                "end do outer\n"
                                "forall (i = 1:n) b(i) = 0\n"
                                "end function\n"
-                               "subroutine g\n"
+                               "subroutine g; real b(9)\n"
                                "do 7 i = 1, n\n"
                                "  b(1:i) = 0\n"
                                "7 end do\n"
@@ -134,16 +151,23 @@ Test(source_loop_advice, free_form)
     expect_advice("a.f90", text, 13, "13 13 15", "");
     expect_advice("a.f90", text, 14, "14 0 0", "array syntax");
 
-    g_autoptr(GArray) lines = tc_source_loop_lines(path);
     static const guint starts[] = {0, 0, 2, 3, 3, 3, 3, 2, 2, 2, 0, 0, 0, 13, 13, 13, 0, 0};
-    for (guint line = 0; line < G_N_ELEMENTS(starts); line++)
-        cr_expect_eq(tc_source_loop_start(lines, line), starts[line], "line %u", line);
+    for (guint line = 0; line < G_N_ELEMENTS(starts); line++) {
+        const TcSourceLoop *loop = tc_loop_lines_around(lines, line);
+        cr_expect_eq(loop ? loop->first_line : 0, starts[line], "line %u", line);
+    }
+}
+
+Test(source_loop_advice, an_impure_procedure_allows_calls)
+{
+    expect_advice("a.f90", "impure elemental subroutine s\ndo\nend do\nend\n", 2, "2 2 3", "");
+    expect_advice("a.f90", "elemental subroutine s\ndo\nend do\nend\n", 2, "2 2 3", "ELEMENTAL");
 }
 
 Test(source_loop_advice, a_long_name_fits_a_card)
 {
-    g_autoptr(TcLoopAdvice) advice =
-        advice_at("absent.f", 3, "a_module_with_a_long_name::and_it's_procedure_120");
+    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(
+        NULL, TC_LANGUAGE_FIXED_FORTRAN, 3, "a_module_with_a_long_name::and_it's_procedure_120");
     cr_expect_str_eq(advice->task,
                      "      CALL ANNOTATE_ITERATION_TASK('a_module_with_a_long_dure_120_task')");
     cr_expect_eq(strlen(advice->task), 72);
@@ -151,10 +175,8 @@ Test(source_loop_advice, a_long_name_fits_a_card)
 
 Test(source_loop_advice, unreadable_files)
 {
-    cr_expect_null(advice_at("a.rs", 1, "a"));
-    path = g_build_filename(scratch, "pipe.c", NULL);
-    cr_assert_eq(mkfifo(path, 0600), 0);
-    g_autoptr(TcLoopAdvice) advice = advice_at(path, 9, "");
+    cr_expect_null(tc_loop_advice_new(NULL, TC_LANGUAGE_UNKNOWN, 1, "a"));
+    g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(NULL, TC_LANGUAGE_C, 9, "");
     cr_expect_str_eq(advice->site_begin, "ANNOTATE_SITE_BEGIN(loop);");
     cr_expect(advice->begin_before == 9 && !advice->task_after && !advice->end_after);
 }

@@ -71,7 +71,7 @@ TcReplay synthetic_replay(const char *schedule, TcRuntime runtime, guint threads
     return replay;
 }
 
-TcOutcome synthetic_run(const TcTaskTree *tree, TcReplay replay)
+TcReplayOutcome synthetic_run(const TcTaskTree *tree, TcReplay replay)
 {
     if (replay.schedule.kind == TC_TASKS) {
         g_autoptr(TcTaskGraph) graph =

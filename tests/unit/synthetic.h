@@ -28,7 +28,7 @@ GArray *synthetic_compacted(const GArray *records, gsize limit);
 /* A machine on which nothing costs anything. */
 TcReplay synthetic_replay(const char *schedule, TcRuntime runtime, guint threads);
 
-TcOutcome synthetic_run(const TcTaskTree *tree, TcReplay replay);
+TcReplayOutcome synthetic_run(const TcTaskTree *tree, TcReplay replay);
 
 /* The simulated time, in ticks. */
 double synthetic_ticks(const TcTaskTree *tree, const char *schedule, TcRuntime runtime,

@@ -1,5 +1,6 @@
 #include "valgrind/tool/access.h"
 
+#include "valgrind/tool/log.h"
 #include "valgrind/tool/set.h"
 #include "valgrind/tool/watch.h"
 
@@ -15,6 +16,7 @@ Addr access_errno, access_stack_floor;
 static Table accesses, lock_ids;
 static LIST(UInt) lock_stack;
 static UInt held;
+static UWord open_sites;
 
 Access *access_of(Addr code, UInt size, UInt ordinal)
 {
@@ -36,6 +38,25 @@ void access_new_epoch(void)
     for (UWord i = 0; i < accesses.room; i++)
         if (accesses.entries[i].value)
             ((Access *)accesses.entries[i].value)->seen = 0;
+}
+
+void access_sites_changed(void)
+{
+    open_sites = 0;
+    for (UInt i = 0; i < checked_count; i++)
+        if (!i || checked[i]->site != checked[i - 1]->site)
+            open_sites = table_mix(open_sites, checked[i]->site->id);
+    access_new_epoch();
+}
+
+void access_log_reached(Addr code, Bool stores_outside_frame, Addr target)
+{
+    for (UInt i = 0; i < checked_count; i++) {
+        UInt site = checked[i]->site->id;
+        if (log_lacks(CHECK_REACHED,
+                      table_mix(table_mix(site, code), target + stores_outside_frame)))
+            LOG(CHECK_REACHED, site, log_code(code), stores_outside_frame, log_code(target));
+    }
 }
 
 /* What a task did before it began the running one came first, also with threads. */
@@ -143,6 +164,11 @@ static inline __attribute__((always_inline)) void observe(Access *access, Addr a
         return;
     access->seen = address + access_salt;
     finding_occasion++;
+    if (access->reached_in != open_sites) {
+        access->reached_in = open_sites;
+        if (access->is_users)
+            access_log_reached(access->code, access->stores_outside_frame, 0);
+    }
     for (UInt i = 0; i < checked_count; i++) {
         Instance *instance = checked[i];
         if (!instance->tasks ||

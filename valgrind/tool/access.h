@@ -10,6 +10,8 @@ typedef struct {
     UInt size;
     UInt stack, context;
     UInt history_before, history_after;
+    UWord reached_in; /* a hash of the open sites, when the log was last told of it */
+    Bool is_users, stores_outside_frame;
 } Access;
 
 extern UWord access_salt;
@@ -24,6 +26,12 @@ extern struct AccessBlinds {
 extern Addr access_errno, access_stack_floor;
 
 Access *access_of(Addr code, UInt size, UInt ordinal);
+
+/* Call it when a checked instance begins or ends. */
+void access_sites_changed(void);
+
+/* Logs for each open site that this instruction ran. `target` is that of an indirect call, or 0. */
+void access_log_reached(Addr code, Bool stores_outside_frame, Addr target);
 
 /* Makes every access count again. */
 void access_new_epoch(void);

@@ -36,6 +36,20 @@ Int move_descriptor(Int descriptor, Int command, Addr argument)
     return result;
 }
 
+/* The core ends a process that cannot make its message file, as after a change of user. The process
+ * before it has said so: see log_check_access. */
+SysRes real_open(const HChar *path, Int flags, Int mode) __asm__("__real_vgPlain_open");
+SysRes open_or_discard(const HChar *path, Int flags, Int mode) __asm__("__wrap_vgPlain_open");
+SysRes open_or_discard(const HChar *path, Int flags, Int mode)
+{
+    SysRes result = real_open(path, flags, mode);
+    const HChar *suffix =
+        sr_isError(result) && flags & VKI_O_CREAT ? VG_(strrchr)(path, '.') : NULL;
+    return suffix && VG_STREQ(suffix, CHECK_MESSAGES_SUFFIX)
+               ? real_open("/dev/null", VKI_O_WRONLY, 0)
+               : result;
+}
+
 static void leave_message(const HChar *message)
 {
     static const HChar option[] = "--result=";

@@ -29,7 +29,7 @@ static void discard_innermost(void)
     VG_(free)(instance->open_tasks.at);
     VG_(free)(instance->frames.at);
     VG_(free)(instance);
-    access_new_epoch();
+    access_sites_changed();
 }
 
 static void close_innermost(void)
@@ -113,7 +113,7 @@ void instance_begin(const Event *event, Bool paused)
     learn_frames(instance, stack);
     site_log(site);
     hint_log_all(instance);
-    access_new_epoch();
+    access_sites_changed();
 }
 
 void instance_end(void)

@@ -1,6 +1,7 @@
 #include "valgrind/tool/instrument.h"
 
 #include "valgrind/tool/access.h"
+#include "valgrind/tool/log.h"
 #include "valgrind/tool/watch.h"
 
 #include <pub_tool_debuginfo.h>
@@ -8,6 +9,7 @@
 #include <pub_tool_transtab.h>
 
 enum {
+    DIRECT_CALL_OPCODE = 0xe8,
     RETURN_OPCODE = 0xc3,
     RETURN_AND_POP_OPCODE = 0xc2,
     REPEAT_PREFIX = 0xf3,
@@ -19,7 +21,7 @@ typedef struct {
     const VexGuestLayout *layout;
     Addr code;
     UInt ordinal; /* of the next access in this instruction */
-    Bool ignored;
+    Bool ignored, is_users;
     IRExpr *salt;
     IRTemp frame_pointer;
     Bool *on_stack; /* for each of the original's temporaries */
@@ -44,6 +46,14 @@ static Bool is_ignored(Addr code)
     const HChar *file = VG_(strrchr)(VG_(DebugInfo_get_filename)(module), '/');
     return VG_STREQ(VG_(DebugInfo_get_soname)(module), "ld-linux-x86-64.so.2") ||
            VG_STREQ(file, "/threadcast-recorder.so");
+}
+
+/* It only spares the log: the system's libraries have no source to be held against. */
+static Bool may_be_users(Addr code)
+{
+    const HChar *file;
+    return VG_(get_objname)(VG_(current_DiEpoch)(), code, &file) && !VG_STREQN(4, file, "/lib") &&
+           !VG_STREQN(8, file, "/usr/lib");
 }
 
 static IRExpr *assign(Block *block, IRType type, IRExpr *value)
@@ -104,6 +114,9 @@ static void add_access(Block *block, IRExpr *address, UInt size, Bool writes, IR
     if (block->ignored)
         return;
     Access *access = access_of(block->code, size, block->ordinal++ * 2 + writes);
+    access->is_users = block->is_users;
+    access->stores_outside_frame =
+        writes && (address->tag == Iex_Const || !block->on_stack[address->Iex.RdTmp.tmp]);
     if (!block->salt)
         block->salt = load(block, &access_salt);
     IRExpr *key = compute(block, Iop_Add64, address, block->salt);
@@ -118,6 +131,12 @@ static void on_call(Addr code, Addr red_zone)
         context_call(code, red_zone + VG_STACK_REDZONE_SZB);
 }
 
+static void on_indirect_call(Addr code, Addr target)
+{
+    if (!access_blinds.other_thread && !access_blinds.annotation_stack)
+        access_log_reached(code, False, target);
+}
+
 static void on_return(Addr red_zone)
 {
     if (checked_count && !access_blinds.other_thread) {
@@ -130,15 +149,19 @@ static void on_return(Addr red_zone)
 }
 
 /* A call and a return each come with a hint about the red zone below the new stack pointer. */
-static void add_transfer(Block *block, IRExpr *red_zone)
+static void add_transfer(Block *block, IRExpr *red_zone, IRExpr *target)
 {
     const UChar *opcode = (const UChar *)block->code;
     opcode += *opcode == REPEAT_PREFIX || *opcode == BOUND_PREFIX;
-    if (*opcode == RETURN_OPCODE || *opcode == RETURN_AND_POP_OPCODE)
+    if (*opcode == RETURN_OPCODE || *opcode == RETURN_AND_POP_OPCODE) {
         addStmtToIRSB(block->out, IRStmt_Dirty(CALL(on_return, mkIRExprVec_1(red_zone))));
-    else if (!block->ignored)
+    } else if (!block->ignored) {
         addStmtToIRSB(block->out,
                       IRStmt_Dirty(CALL(on_call, mkIRExprVec_2(word(block->code), red_zone))));
+        if (block->is_users && *opcode != DIRECT_CALL_OPCODE)
+            addStmtToIRSB(block->out, IRStmt_Dirty(CALL(on_indirect_call,
+                                                        mkIRExprVec_2(word(block->code), target))));
+    }
     block->salt = NULL;
 }
 
@@ -180,10 +203,11 @@ static void add_calls(Block *block, const IRStmt *statement)
         block->code = statement->Ist.IMark.addr;
         block->ordinal = 0;
         block->ignored = checking && is_ignored(block->code);
+        block->is_users = checking && may_be_users(block->code);
         break;
     case Ist_AbiHint:
         if (checking)
-            add_transfer(block, statement->Ist.AbiHint.base);
+            add_transfer(block, statement->Ist.AbiHint.base, statement->Ist.AbiHint.nia);
         break;
     case Ist_WrTmp:
         add_assignment(block, statement->Ist.WrTmp.tmp, statement->Ist.WrTmp.data);
@@ -228,9 +252,12 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                  IRType host_word)
 {
-    (void)closure, (void)extents, (void)host, (void)guest_word, (void)host_word;
+    (void)closure, (void)host, (void)guest_word, (void)host_word;
     if (!checking && !watch_count)
         return original;
+    for (UInt i = 0; i < extents->n_used; i++)
+        if (may_be_users(extents->base[i]))
+            LOG_ONCE(CHECK_CODE, log_code(extents->base[i]), extents->len[i]);
     Block block = {.out = deepCopyIRSBExceptStmts(original),
                    .layout = layout,
                    .frame_pointer = IRTemp_INVALID,

@@ -15,6 +15,25 @@ static UInt pending_count;
 static Bool failed; /* nothing may follow a gap */
 static Table logged, module_ids;
 
+void log_limit(const HChar *message)
+{
+    static Table said;
+    if (table_add(&said, (UWord)message, 0))
+        VG_(umsg)("%s\n", message);
+}
+
+void log_check_access(void)
+{
+    HChar messages[sizeof path];
+    VG_(snprintf)
+    (messages, sizeof messages, "%s/%d" CHECK_MESSAGES_SUFFIX, log_directory, VG_(getpid)());
+    Int descriptor = VG_(fd_open)(messages, VKI_O_WRONLY, 0);
+    if (descriptor < 0)
+        log_limit(CHECK_NO_LOG);
+    else
+        VG_(close)(descriptor);
+}
+
 void log_flush(void)
 {
     Int size = pending_count * sizeof *pending;
@@ -23,6 +42,8 @@ void log_flush(void)
         return;
     Int descriptor = VG_(fd_open)(path, VKI_O_WRONLY | VKI_O_CREAT | VKI_O_APPEND, 0600);
     failed = descriptor < 0 || VG_(write)(descriptor, pending, size) != size;
+    if (failed)
+        log_limit(CHECK_NO_LOG);
     if (descriptor >= 0)
         VG_(close)(descriptor);
 }

@@ -19,6 +19,12 @@ void log_text(const HChar *text, SizeT length);
 void log_flush(void);
 void log_end(Bool by_signal);
 
+/* Leaves one of the format's messages in Valgrind's file, once. */
+void log_limit(const HChar *message);
+
+/* Before a fork or an exec, since what follows could not say that it is shut out of the result. */
+void log_check_access(void);
+
 /* For the child of a fork, which gets a log of its own. */
 void log_restart(void);
 

@@ -8,6 +8,7 @@
 #include "valgrind/tool/kernel.h"
 #include "valgrind/tool/log.h"
 #include "valgrind/tool/site.h"
+#include "valgrind/tool/startup.h"
 #include "valgrind/tool/watch.h"
 
 #include <pub_tool_libcassert.h>
@@ -84,9 +85,12 @@ static void take(const Event *event, Bool paused)
 
 static Bool answer(ThreadId thread, UWord *request, UWord *result)
 {
-    if (request[0] != CHECK_EVENT && request[0] != CHECK_ERRNO)
+    if (request[0] < CHECK_EVENT || request[0] > CHECK_ATTACHED)
         return False;
     *result = 0;
+    startup_has_recorder = True;
+    if (request[0] == CHECK_ATTACHED || startup_is_instrumented)
+        return True;
     const Event *event = (const Event *)request[1];
     if (checked_count && thread != checked_thread) {
         if (request[0] == CHECK_EVENT && event->kind == threadcast_site_begin)
@@ -115,6 +119,21 @@ static void on_running(ThreadId thread, ULong blocks)
         site_doubt(checked[i]->site, CHECK_OTHER_THREADS);
 }
 
+static IRSB *translate(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
+                       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                       IRType host_word)
+{
+    for (UInt i = 0; i < extents->n_used; i++)
+        startup_see_code(extents->base[i]);
+    return instrument(closure, original, layout, extents, host, guest_word, host_word);
+}
+
+static void before_fork(ThreadId thread)
+{
+    (void)thread;
+    log_check_access();
+}
+
 static void in_child(ThreadId thread)
 {
     (void)thread;
@@ -125,6 +144,7 @@ static void in_child(ThreadId thread)
 
 static void conclude(Bool by_signal)
 {
+    startup_conclude();
     site_log_tallies();
     instance_log_open();
     log_end(by_signal);
@@ -132,6 +152,7 @@ static void conclude(Bool by_signal)
 
 static void before_exec(void)
 {
+    log_check_access();
     conclude(False);
 }
 
@@ -155,7 +176,7 @@ static void print_usage(void)
 static void after_options(void)
 {
     core_has_loaded_program = True;
-    VG_(atfork)(NULL, NULL, in_child);
+    VG_(atfork)(before_fork, NULL, in_child);
 }
 
 static void before_options(void)
@@ -167,7 +188,7 @@ static void before_options(void)
     VG_(details_copyright_author)("Under the GNU GPL, as is Valgrind's core.");
     VG_(details_bug_reports_to)("threadcast's developers");
     VG_(details_avg_translation_sizeB)(TRANSLATION_BYTES);
-    VG_(basic_tool_funcs)(after_options, instrument, on_exit);
+    VG_(basic_tool_funcs)(after_options, translate, on_exit);
     VG_(needs_command_line_options)(take_option, print_usage, print_usage);
     VG_(needs_client_requests)(answer);
     VG_(track_start_client_code)(on_running);

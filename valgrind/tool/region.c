@@ -1,6 +1,7 @@
 #include "valgrind/tool/region.h"
 
 #include "valgrind/tool/heap.h"
+#include "valgrind/tool/kernel_state.h"
 #include "valgrind/tool/log.h"
 
 static Region make(enum check_region kind, Span extent, Addr origin, UWord where, UWord stack)
@@ -17,8 +18,8 @@ static Region make(enum check_region kind, Span extent, Addr origin, UWord where
 
 Region region_of(const Instance *instance, Addr address)
 {
-    if (address < FILE_ADDRESSES)
-        return make(CHECK_FILE, (Span){0, FILE_ADDRESSES}, 0, 0, 0);
+    if (span_holds(KERNEL_STATE, address))
+        return make(CHECK_FILE, KERNEL_STATE, KERNEL_STATE.low, 0, 0);
     for (UInt i = instance->frames.length; i-- > 0;) {
         const Frame *frame = &instance->frames.at[i];
         if (span_holds(frame->extent, address))

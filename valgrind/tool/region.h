@@ -10,8 +10,5 @@ typedef struct {
     Addr origin; /* of offsets */
 } Region;
 
-/* System calls on a descriptor touch a byte below all that Valgrind maps. */
-enum { FILE_ADDRESSES = 1 << 20 };
-
 /* The log has the region that this returns. */
 Region region_of(const Instance *instance, Addr address);

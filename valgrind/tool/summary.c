@@ -1,6 +1,7 @@
 #include "valgrind/tool/summary.h"
 
 #include "valgrind/tool/log.h"
+#include "valgrind/tool/mappings.h"
 #include "valgrind/tool/pointers.h"
 #include "valgrind/tool/region.h"
 #include "valgrind/tool/set.h"
@@ -94,6 +95,8 @@ static void add_cell(Cell *cell, Span bytes, void *data)
         finish_run(summary);
         table_put(&summary->counts, run->region.id, 0, summary->count + 1);
         run->region = region_of(summary->instance, bytes.low);
+        if (run->region.kind == CHECK_ELSEWHERE)
+            mappings_check_alias(bytes.low);
         summary->count = GREATER(table_get(&summary->counts, run->region.id, 0), 1) - 1;
     }
     Bool is_new_conflict = use & CHECK_CONFLICT && table_add(&summary->kinds, cell->history, use);

@@ -57,20 +57,30 @@ static TcTransfer transfer_of_message(const Call *call, const struct msghdr *mes
                         .message_flags = (int)flags};
 }
 
+/* On a Unix socket, control data ends a read, and an interrupted one has none. */
+static guint64 finish_receipt(const Call *call, const struct msghdr *message, guint64 flags,
+                              guint64 done)
+{
+    TcTransfer transfer = transfer_of_message(call, message, flags);
+    gboolean has_control = message->msg_controllen || message->msg_flags & MSG_CTRUNC;
+    if ((message->msg_control || has_control) &&
+        tc_descriptor_option(call->tracee, transfer.file, SO_DOMAIN) == AF_UNIX) {
+        if (has_control)
+            return done;
+        transfer.takes_control = TRUE;
+    }
+    return tc_transfer_finish_read(call->tracee, transfer, done);
+}
+
 static guint64 finish_message(const Call *call, guint64 done)
 {
     struct msghdr message;
     if (!tc_tracee_read(call->tracee, call->arguments[1], &message, sizeof message))
         return done;
-    TcTransfer transfer = transfer_of_message(call, &message, call->arguments[2]);
-    if (call->number == SYS_sendmsg)
-        return tc_transfer_finish_write(call->tracee, transfer, done);
-    /* The kernel has overwritten the size of the control buffer, so reading on could drop
-     * descriptors that were passed. */
-    if (message.msg_control &&
-        tc_descriptor_option(call->tracee, transfer.file, SO_DOMAIN) == AF_UNIX)
-        return done;
-    return tc_transfer_finish_read(call->tracee, transfer, done);
+    if (call->number == SYS_recvmsg)
+        return finish_receipt(call, &message, call->arguments[2], done);
+    return tc_transfer_finish_write(call->tracee,
+                                    transfer_of_message(call, &message, call->arguments[2]), done);
 }
 
 /* Calls again for the items that are left. The argument at `count` counts them, and the one at
@@ -130,21 +140,71 @@ static guint64 finish_sendmmsg(Call call, guint64 done)
     return done;
 }
 
+/* An interrupted batch goes on, and each message takes what bytes there are. This moves them up to
+ * fill the earlier messages, and returns how many then hold any. */
+static guint close_gaps(const Call *call, struct mmsghdr *messages, guint count)
+{
+    TcTransfer transfer = transfer_of_message(call, &messages->msg_hdr, 0);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    guint first = count;
+    for (guint i = 0; i < count; i++) {
+        transfer.address = (guint64)messages[i].msg_hdr.msg_iov;
+        transfer.length = messages[i].msg_hdr.msg_iovlen;
+        guint length = messages[i].msg_len, start = bytes->len;
+        if (first == count && length == tc_transfer_size(call->tracee, transfer))
+            continue;
+        first = MIN(first, i);
+        if (messages[i].msg_hdr.msg_control || messages[i].msg_hdr.msg_flags & MSG_CTRUNC ||
+            length > G_MAXUINT - start)
+            return count;
+        g_byte_array_set_size(bytes, start + length);
+        if (tc_transfer_gather(call->tracee, transfer, bytes->data + start, length) != length)
+            return count;
+    }
+    guint used = first;
+    for (guint at = 0; at < bytes->len && used < count; at += messages[used++].msg_len) {
+        transfer.address = (guint64)messages[used].msg_hdr.msg_iov;
+        transfer.length = messages[used].msg_hdr.msg_iovlen;
+        messages[used].msg_len =
+            tc_transfer_scatter(call->tracee, transfer, bytes->data + at, bytes->len - at);
+    }
+    return bytes->len ? used : count;
+}
+
+/* For MSG_WAITALL on a stream. Returns how many messages are then finished. */
+static guint64 fill_messages(const Call *call, guint64 done)
+{
+    g_autofree struct mmsghdr *messages = g_new(struct mmsghdr, done);
+    if (!tc_tracee_read(call->tracee, call->arguments[1], messages, done * sizeof *messages))
+        return done;
+    done = close_gaps(call, messages, done);
+    struct mmsghdr *last = &messages[done - 1];
+    last->msg_len = finish_receipt(call, &last->msg_hdr, call->arguments[3], last->msg_len);
+    tc_tracee_write(call->tracee, call->arguments[1], messages, done * sizeof *messages);
+    return done;
+}
+
 /* Some kernels leave an interruption after the first message on the socket, as its pending error.
  */
 static guint64 finish_recvmmsg(const Call *call, guint64 done)
 {
     TcDescriptor socket = descriptor(call, 0);
-    if (!socket.blocks || call->arguments[3] & (MSG_DONTWAIT | MSG_WAITFORONE))
+    guint64 flags = call->arguments[3], wanted = (guint32)call->arguments[2];
+    if (!socket.blocks || flags & (MSG_DONTWAIT | MSG_WAITFORONE))
         return done;
-    for (long more = 1; more > 0 && done < (guint32)call->arguments[2]; done += MAX(more, 0)) {
-        struct timespec left;
-        if (call->arguments[4] &&
-            tc_tracee_read(call->tracee, call->arguments[4], &left, sizeof left) && !left.tv_sec &&
-            !left.tv_nsec)
-            break;
-        int error = tc_descriptor_option(call->tracee, socket, SO_ERROR);
+    gboolean fills = (flags & (MSG_WAITALL | MSG_PEEK | MSG_TRUNC)) == MSG_WAITALL &&
+                     tc_descriptor_option(call->tracee, socket, SO_TYPE) == SOCK_STREAM;
+    for (long more = 1; more > 0; done += MAX(more, 0)) {
+        int error = done < wanted ? tc_descriptor_option(call->tracee, socket, SO_ERROR) : 0;
         if (error && error != TC_ERESTARTSYS && error != EINTR)
+            break;
+        if (fills)
+            done = fill_messages(call, done);
+        struct timespec left;
+        if (done == wanted ||
+            (call->arguments[4] &&
+             tc_tracee_read(call->tracee, call->arguments[4], &left, sizeof left) && !left.tv_sec &&
+             !left.tv_nsec))
             break;
         more = call_for_rest(call, 1, sizeof(struct mmsghdr), 2, done);
     }

@@ -32,6 +32,37 @@ guint64 tc_transfer_size(const TcTracee *tracee, TcTransfer transfer)
     return MIN(size, TC_MOST_BYTES_A_CALL);
 }
 
+static gsize copy(const TcTracee *tracee, TcTransfer transfer, struct iovec own, gboolean inwards)
+{
+    g_autoptr(GArray) buffers = read_buffers(tracee, transfer);
+    ssize_t copied = (inwards ? process_vm_writev : process_vm_readv)(
+        tracee->thread, &own, 1, (const struct iovec *)buffers->data, buffers->len, 0);
+    return MAX(copied, 0);
+}
+
+gsize tc_transfer_gather(const TcTracee *tracee, TcTransfer transfer, guint8 *data, gsize size)
+{
+    return copy(tracee, transfer, (struct iovec){data, size}, FALSE);
+}
+
+gsize tc_transfer_scatter(const TcTracee *tracee, TcTransfer transfer, guint8 *data, gsize size)
+{
+    return copy(tracee, transfer, (struct iovec){data, size}, TRUE);
+}
+
+/* A peek gives 0 for bytes that come with control data. */
+static long receive(TcTracee *tracee, TcTransfer transfer, guint64 at)
+{
+    long got =
+        TC_SYSTEM_CALL(tracee, SYS_recvmsg, transfer.file.number, at, transfer.message_flags);
+    struct msghdr message;
+    if (!transfer.takes_control || !(transfer.message_flags & MSG_PEEK))
+        return got;
+    return tc_tracee_read(tracee, at, &message, sizeof message) && !(message.msg_flags & MSG_CTRUNC)
+               ? got
+               : 0;
+}
+
 /* `vector` is the address of `count` iovecs, and may be the first thing pushed on the stack. */
 static long move_vector(TcTracee *tracee, TcTransfer transfer, Operation operation, guint64 vector,
                         guint64 count, guint64 done)
@@ -46,7 +77,7 @@ static long move_vector(TcTracee *tracee, TcTransfer transfer, Operation operati
         return operation == WRITE
                    ? TC_SYSTEM_CALL(tracee, SYS_sendmsg, file, at,
                                     (transfer.message_flags & ~MSG_FASTOPEN) | MSG_NOSIGNAL)
-                   : TC_SYSTEM_CALL(tracee, SYS_recvmsg, file, at, transfer.message_flags);
+                   : receive(tracee, transfer, at);
     }
     if (transfer.offset < 0)
         return TC_SYSTEM_CALL(tracee, operation == WRITE ? SYS_writev : SYS_readv, file, vector,
@@ -78,6 +109,15 @@ static long move_some(TcTracee *tracee, TcTransfer transfer, Operation operation
                        1, done);
 }
 
+/* Leaves bytes that come with descriptors for the program's next call, which has room for those. */
+static long receive_plain(TcTracee *tracee, TcTransfer transfer, guint64 done, guint64 wanted)
+{
+    TcTransfer peek = transfer;
+    peek.message_flags |= MSG_PEEK;
+    long seen = move_some(tracee, peek, READ, done, wanted);
+    return seen > 0 ? move_some(tracee, transfer, READ, done, done + seen) : seen;
+}
+
 /* Waits up to `patience` milliseconds for input before each step, unless that is 0. */
 static guint64 move_rest(TcTracee *tracee, TcTransfer transfer, Operation operation, guint64 done,
                          guint64 wanted, int patience)
@@ -89,7 +129,8 @@ static guint64 move_rest(TcTracee *tracee, TcTransfer transfer, Operation operat
         /* A socket reports an error once, and that is for the program's next call. */
         if (state & POLLERR || (patience && !state))
             break;
-        long moved = move_some(tracee, transfer, operation, done, wanted);
+        long moved = transfer.takes_control ? receive_plain(tracee, transfer, done, wanted)
+                                            : move_some(tracee, transfer, operation, done, wanted);
         if (moved <= 0)
             break;
         done += moved;
@@ -120,6 +161,9 @@ static guint64 finish_receive(TcTracee *tracee, TcTransfer transfer, guint64 don
                    : tc_descriptor_option(tracee, transfer.file, SO_RCVLOWAT);
     guint64 wanted = MIN(size, (guint64)MAX(mark, 0));
     if (done >= wanted || tc_descriptor_option(tracee, transfer.file, SO_TYPE) != SOCK_STREAM)
+        return done;
+    if (transfer.takes_control && (transfer.message_flags & MSG_PEEK ||
+                                   tc_descriptor_option(tracee, transfer.file, SO_PEEK_OFF) >= 0))
         return done;
     if (!(transfer.message_flags & MSG_PEEK))
         return move_rest(tracee, transfer, READ, done, wanted, 0);

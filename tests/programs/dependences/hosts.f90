@@ -93,7 +93,7 @@ program hosts
   end do
   call annotate_site_end
 
-  ! expect other_name needs-clauses spare=threadprivate
+  ! expect other_name needs-clauses spare=private
   call annotate_site_begin('other_name')
   do i = 1, n
     call annotate_iteration_task('task')

@@ -120,7 +120,7 @@ static int fibonacci(int n)
 
 static double handed;
 
-/* expect calls_itself dependent handed=carried */
+/* expect calls_itself needs-clauses handed=threadprivate */
 static double calls_itself(int depth)
 {
     if (depth)

@@ -1,0 +1,238 @@
+#include "lib/depend/context.h"
+
+#include "lib/depend/paths.h"
+
+static gconstpointer identity_of(const TcSymbol *symbol)
+{
+    return symbol && symbol->key ? (gconstpointer)symbol->key : symbol;
+}
+
+static const char *up_to_last_pointer(const char *path)
+{
+    const char *star = strrchr(path, '*');
+    g_autofree char *start = g_strndup(path, star ? star + 1 - path : 0);
+    return g_intern_string(start);
+}
+
+static void free_subject(gpointer data)
+{
+    TcSubject *subject = data;
+    g_ptr_array_unref(subject->uses);
+    g_ptr_array_unref(subject->observed);
+    g_free(subject);
+}
+
+static GPtrArray *relatives_of(const TcSiteContext *context, const TcSymbol *symbol)
+{
+    GPtrArray *relatives = g_hash_table_lookup(context->subjects_by_symbol, identity_of(symbol));
+    if (!relatives)
+        g_hash_table_insert(context->subjects_by_symbol, (gpointer)identity_of(symbol),
+                            relatives = g_ptr_array_new());
+    return relatives;
+}
+
+static TcSubject *subject_for(TcSiteContext *context, const TcSymbol *symbol, const char *path)
+{
+    GPtrArray *relatives = relatives_of(context, symbol);
+    TC_EACH (TcSubject, subject, relatives)
+        if (subject->path == path && (subject->symbol == symbol || !symbol->common))
+            return subject;
+    TcSubject *subject = g_new(TcSubject, 1);
+    *subject = (TcSubject){symbol, path, g_ptr_array_new(), g_ptr_array_new(), .verdict = NULL};
+    g_ptr_array_add(relatives, subject);
+    g_ptr_array_add(context->subjects, subject);
+    return subject;
+}
+
+/* The routine whose names for a COMMON block are used: the site's, or the first that uses it. */
+static const TcRoutine *layout_of(const TcSiteContext *context, const TcSymbol *member)
+{
+    const GPtrArray *relatives = relatives_of(context, member);
+    if (relatives->len)
+        return ((const TcSubject *)relatives->pdata[0])->symbol->owner;
+    TC_EACH (const TcSymbol, own, context->routine->symbols)
+        if (own->key == member->key)
+            return context->routine;
+    return member->owner;
+}
+
+static void add_use(TcSiteContext *context, TcUse *use)
+{
+    const TcSymbol *symbol = use->path.symbol;
+    const char *path = up_to_last_pointer(use->path.path);
+    const TcRoutine *layout = symbol && symbol->common ? layout_of(context, symbol) : NULL;
+    gboolean is_placed = FALSE;
+    for (guint i = 0; layout && layout != symbol->owner && i < layout->symbols->len; i++) {
+        const TcSymbol *member = layout->symbols->pdata[i];
+        if (!tc_symbols_overlap(member, symbol))
+            continue;
+        TcSubject *subject = subject_for(context, member, path);
+        subject->is_recast |= member->offset != symbol->offset || member->offset < 0 ||
+                              member->bytes != symbol->bytes ||
+                              member->type.rank != symbol->type.rank;
+        g_ptr_array_add(subject->uses, use);
+        is_placed = TRUE;
+    }
+    if (!is_placed)
+        g_ptr_array_add(subject_for(context, symbol, path)->uses, use);
+}
+
+gboolean tc_variable_is_symbol(const TcVariable *variable, const TcSymbol *symbol)
+{
+    if (!variable || !symbol || !g_str_equal(variable->name, symbol->name))
+        return FALSE;
+    if (variable->is_fortran)
+        return g_strcmp0(variable->common, symbol->common) == 0;
+    return variable->owner
+               ? symbol->owner && (!variable->line || !symbol->name_at.text ||
+                                   variable->line == tc_extent_first_line(symbol->name_at))
+               : !symbol->owner;
+}
+
+/* Fortran routines may each have a variable of one name. */
+static gboolean has_same_owner(const TcSiteContext *context, const TcVariable *variable,
+                               const TcSymbol *symbol)
+{
+    if (!variable->is_fortran || variable->common || !symbol->owner)
+        return TRUE;
+    const TcFunction *owner =
+        variable->owner ? tc_binary_function(context->home->function->binary, variable->owner)
+                        : NULL;
+    const TcRoutine *routine = tc_routine_of(context->analysis, owner);
+    return !routine || routine == symbol->owner || routine->flags & TC_ROUTINE_HAS_ENTRY;
+}
+
+static gboolean is_about(const TcSiteContext *context, const TcObserved *observed,
+                         const TcSubject *subject)
+{
+    const TcVariable *variable = observed->match.variable;
+    if (subject->path[0] || !subject->symbol)
+        return FALSE;
+    /* A Fortran pointer's target goes by the pointer's name. */
+    if (subject->symbol->type.kind == TC_KIND_POINTER && variable->has_descriptor &&
+        !observed->match.is_handle)
+        return FALSE;
+    if (tc_variable_is_symbol(variable, subject->symbol))
+        return has_same_owner(context, variable, subject->symbol);
+    for (guint i = 0; variable->common && i < subject->uses->len; i++)
+        if (tc_variable_is_symbol(variable,
+                                  ((const TcUse *)subject->uses->pdata[i])->path.symbol) &&
+            subject->symbol->owner != context->routine)
+            return TRUE;
+    return FALSE;
+}
+
+static void add_observed(TcSiteContext *context, TcObserved *observed)
+{
+    TC_EACH (TcSubject, subject, context->subjects) {
+        if (!is_about(context, observed, subject))
+            continue;
+        g_ptr_array_add(subject->observed, observed);
+        subject->seen |= observed->use;
+        subject->seen_in_conflict |= observed->conflict_use;
+        subject->hint = observed->hint ? observed->hint : subject->hint;
+    }
+}
+
+/* What a routine without source does with a variable is judged by what the run saw. */
+static void drop_unseen_writes(const TcSiteContext *context, TcSubject *subject)
+{
+    gboolean is_index = tc_context_loop_of(context, subject->symbol) != NULL;
+    guint kept = 0;
+    for (guint i = 0; i < subject->uses->len; i++) {
+        TcUse *use = subject->uses->pdata[i];
+        if (use->writes && use->is_lent && !subject->path[0] &&
+            (is_index || !tc_subject_is_unlocated(subject)) &&
+(is_index ||
+             (!(subject->seen & CHECK_WRITTEN) && tc_coverage_has(context->coverage, use->at))))
+            continue;
+        subject->is_written |= use->writes;
+        subject->uses->pdata[kept++] = use;
+    }
+    g_ptr_array_set_size(subject->uses, (int)kept);
+}
+
+/* The first part of a head runs once, before the threads start. */
+static gboolean is_set_up(const TcSiteContext *context, const TcUse *use)
+{
+    return use->writes && !tc_context_has_tasks(context) &&
+           tc_node_holds(context->construct->whole.first->children[0], tc_term_origin(use->at));
+}
+
+void tc_site_context_gather(TcSiteContext *context, const GPtrArray *observed)
+{
+    const TcConstruct *construct = context->construct;
+    TcUseQuery query = {.routine = context->routine,
+                        .statements = construct->whole,
+                        .bodies = construct->bodies,
+                        .find_targets = tc_coverage_targets,
+                        .data = context->coverage};
+    context->uses = tc_uses_new(context->analysis, &query);
+    context->subjects = g_ptr_array_new_with_free_func(free_subject);
+    context->subjects_by_symbol =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    TC_EACH (TcUse, use, context->uses->uses)
+        if (!is_set_up(context, use) || tc_context_loop_of(context, use->path.symbol))
+            add_use(context, use);
+    TC_EACH (TcObserved, one, observed)
+        if (one->match.variable)
+            add_observed(context, one);
+    TC_EACH (TcSubject, subject, context->subjects)
+        drop_unseen_writes(context, subject);
+}
+
+void tc_site_context_clear(TcSiteContext *context)
+{
+    g_clear_pointer(&context->subjects_by_symbol, g_hash_table_unref);
+    g_clear_pointer(&context->subjects, g_ptr_array_unref);
+    g_clear_pointer(&context->uses, tc_uses_free);
+}
+
+gboolean tc_context_writes(const TcSiteContext *context, const TcPath *path)
+{
+    const char *start = up_to_last_pointer(path->path);
+    TC_EACH (const TcSubject, subject, relatives_of(context, path->symbol)) {
+        if (!subject->is_written || subject->path != start ||
+            !tc_symbols_overlap(subject->symbol, path->symbol))
+            continue;
+        TC_EACH (const TcUse, use, subject->uses)
+            if (use->writes && tc_paths_may_meet(&use->path, path))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+const TcLoopForm *tc_context_loop_of(const TcSiteContext *context, const TcSymbol *symbol)
+{
+    const GArray *forms = context->construct->forms;
+    for (guint i = 0; symbol && i < forms->len; i++)
+        if (tc_symbols_overlap(g_array_index(forms, TcLoopForm, i).index, symbol))
+            return &g_array_index(forms, TcLoopForm, i);
+    return NULL;
+}
+
+const TcStatements *tc_context_body_of(const TcSiteContext *context, TcTerm term)
+{
+    const GArray *bodies = context->construct->bodies;
+    const TcNode *origin = tc_term_origin(term);
+    for (guint i = bodies->len; i-- > 0;)
+        if (tc_statements_hold(g_array_index(bodies, TcStatements, i), origin))
+            return &g_array_index(bodies, TcStatements, i);
+    return NULL;
+}
+
+gboolean tc_subject_is_unlocated(const TcSubject *subject)
+{
+    return !subject->path[0] && !subject->observed->len && subject->symbol->duration == TC_AUTOMATIC &&
+           !(subject->symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_ALLOCATABLE)) && subject->symbol->bytes;
+}
+
+gboolean tc_subject_is_scalar(const TcSubject *subject)
+{
+    if (subject->path[0] || subject->is_recast || subject->symbol->type.rank)
+        return FALSE;
+    TC_EACH (const TcUse, use, subject->uses)
+        if (!use->path.is_whole)
+            return FALSE;
+    return TRUE;
+}

@@ -1,0 +1,62 @@
+/* One construct of a checked site: what its source may do, beside what the run saw, by variable. */
+#pragma once
+
+#include "lib/depend/coverage.h"
+#include "lib/depend/observed.h"
+#include "lib/depend/site_shape.h"
+#include "lib/depend/verdict.h"
+
+/* A variable, or what one path from it leads to through pointers. */
+typedef struct {
+    const TcSymbol *symbol;       /* NULL behind a pointer of unknown origin */
+    const char *path;             /* "" for the variable itself */
+    GPtrArray *uses;              /* TcUse */
+    GPtrArray *observed;          /* TcObserved */
+    guint seen, seen_in_conflict; /* enum check_use */
+    guint hint;
+    gboolean is_written;
+    gboolean is_recast; /* some routine lays other variables over its bytes */
+    TcVariableVerdict *verdict;
+} TcSubject;
+
+typedef struct {
+    TcAnalysis *analysis;
+    const TcRoutine *routine;
+    const TcConstruct *construct;
+    const TcCheckedSite *site;
+    const TcHome *home;
+    TcCoverage *coverage;
+    TcUses *uses;
+    GPtrArray *subjects;
+    GHashTable *subjects_by_symbol; /* to an array of them; static ones are under their key */
+    TcVerdict *verdict;
+    guint loop; /* the construct's place among the verdict's */
+} TcSiteContext;
+
+/* Fills in `uses` and `subjects`. Release with tc_site_context_clear. */
+void tc_site_context_gather(TcSiteContext *context, const GPtrArray *observed);
+void tc_site_context_clear(TcSiteContext *context);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TcSiteContext, tc_site_context_clear)
+
+/* Whether the construct may write any of it. */
+gboolean tc_context_writes(const TcSiteContext *context, const TcPath *path);
+
+/* The loop of the construct whose index it is, or NULL. */
+const TcLoopForm *tc_context_loop_of(const TcSiteContext *context, const TcSymbol *symbol);
+
+/* The body or task that leads to it, or NULL. */
+const TcStatements *tc_context_body_of(const TcSiteContext *context, TcTerm term);
+
+static inline gboolean tc_context_has_tasks(const TcSiteContext *context)
+{
+    return !context->construct->forms->len;
+}
+
+/* Whether it is a local that the run's accesses could not be traced to. */
+gboolean tc_subject_is_unlocated(const TcSubject *subject);
+
+/* Whether each use is of all of one number or pointer. */
+gboolean tc_subject_is_scalar(const TcSubject *subject);
+
+/* Whether the debug information's variable is that of the source. */
+gboolean tc_variable_is_symbol(const TcVariable *variable, const TcSymbol *symbol);

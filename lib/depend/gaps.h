@@ -1,0 +1,15 @@
+/* Finds the lines that another input could make unsafe, though the checked one did not. */
+#pragma once
+
+#include "lib/depend/context.h"
+
+void tc_gap_add(const TcSiteContext *context, TcGapKind kind, const char *name, TcTerm at);
+
+/* Whether a variable in which the run saw no conflict can stay shared on every input. */
+gboolean tc_can_stay_shared(const TcSiteContext *context, const TcSubject *subject);
+
+/* Adds the gaps and the assumptions of leaving it shared. */
+void tc_review_shared(const TcSiteContext *context, const TcSubject *subject);
+
+/* Those of input, output, routines without source, and code that was not understood. */
+void tc_review_calls(const TcSiteContext *context, const GPtrArray *observed);

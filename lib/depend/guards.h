@@ -1,0 +1,8 @@
+/* Switches, such as one for debugging, that a loop does not change. */
+#pragma once
+
+#include "lib/depend/context.h"
+
+/* A condition that was off in the run and without which `term` cannot run, as the site can write
+ * it; or NULL. The caller frees it. */
+char *tc_guard_of(const TcSiteContext *context, TcTerm term);

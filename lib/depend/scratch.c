@@ -1,0 +1,138 @@
+#include "lib/depend/scratch.h"
+
+#include "lib/depend/paths.h"
+#include "lib/depend/subscripts.h"
+
+/* Each costs a pass over the body. Past these, the run alone speaks for the elements. */
+enum { MOST_PARTS = 256 };
+
+static gboolean is_invariant(TcTerm term, gconstpointer context)
+{
+    return !tc_variance_of(context, term);
+}
+
+TcExposure tc_exposure_of(const TcSiteContext *context, const GPtrArray *uses,
+                              gboolean is_lenient)
+{
+    g_autoptr(TcDataFlow) data_flow = tc_data_flow_new(context->uses, uses, is_lenient);
+    TcExposure all = {0};
+    for (guint i = 0; i < context->construct->bodies->len; i++) {
+        TcExposure one =
+            tc_exposure_in(data_flow, g_array_index(context->construct->bodies, TcStatements, i),
+                           is_invariant, context);
+        all.read = all.read ? all.read : one.read;
+        all.may_skip |= one.may_skip;
+        all.may_write |= one.may_write;
+        all.reads_unset |= one.reads_unset;
+    }
+    return all;
+}
+
+/* Whether every iteration writes the same parts. */
+static gboolean writes_alike(const TcSiteContext *context, const TcSubject *subject)
+{
+    TC_EACH (const TcUse, use, subject->uses)
+        if (use->writes && tc_path_variance(context, &use->path) & ~(guint)TC_VARIES_INSIDE)
+            return FALSE;
+    return TRUE;
+}
+
+/* Its writes, and its reads that did or did not run. */
+static TcExposure exposure_of_part(const TcSiteContext *context, const TcSubject *subject, const TcPath *part, gboolean ran)
+{
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
+    TC_EACH (TcUse, use, subject->uses)
+        if (tc_paths_may_meet(&use->path, part) && !tc_paths_are_other_elements(&use->path, part) &&
+            (use->writes || tc_coverage_has(context->coverage, use->at) == ran))
+            g_ptr_array_add(uses, use);
+    return tc_exposure_of(context, uses, TRUE);
+}
+
+/* Takes each member of a record, and each element with constant subscripts, by itself. A read is
+ * in doubt if it never ran, or if every task only happened to write first. */
+static void review_parts(const TcSiteContext *context, TcSubject *subject, TcScratch *scratch)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gboolean was_always_written = !(subject->seen & (CHECK_SKIPPED | CHECK_EXPOSED));
+    TC_EACH (const TcUse, use, subject->uses) {
+        gboolean ran = use->writes || tc_coverage_has(context->coverage, use->at),
+                 is_element = tc_path_is_fixed(&use->path) && g_hash_table_size(seen) < MOST_PARTS;
+        if (use->is_inquiry || !g_hash_table_add(seen, g_strdup_printf("%s %d %" G_GUINT64_FORMAT, use->path.path, ran,
+                                                    is_element ? tc_path_fingerprint(context, &use->path) : 0)))
+            continue;
+        TcPath part = use->path;
+        part.is_uncertain |= !is_element;
+        TcExposure exposure = exposure_of_part(context, subject, &part, ran);
+        scratch->is_always_written &= !exposure.may_write || !exposure.may_skip;
+        subject->verdict->copies_in |= exposure.read && !ran;
+        if (!scratch->doubtful_read && subject->seen_in_conflict && exposure.may_write && (!ran || (exposure.may_skip && was_always_written)))
+            scratch->doubtful_read = exposure.read;
+    }
+}
+
+static gboolean is_used_in(const TcSubject *subject, const TcRoutine *routine)
+{
+    TC_EACH (const TcUse, use, subject->uses)
+        if (use->path.named.frame->routine == routine)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether a read that never ran may find what a routine outside the construct put there. */
+static gboolean may_read_foreign_value(const TcSiteContext *context, const TcSubject *subject)
+{
+    const GArray *mentions = tc_analysis_all_mentions(context->analysis, subject->symbol);
+    gboolean is_set = FALSE;
+    for (guint i = 0; !is_set && !subject->symbol->common && i < mentions->len; i++) {
+        TcOccurrence mention = g_array_index(mentions, TcOccurrence, i);
+        is_set = tc_place_may_change(mention.node) && !is_used_in(subject, mention.routine);
+    }
+    TC_EACH (const TcUse, use, subject->uses)
+        if (is_set && !use->writes && !tc_coverage_has(context->coverage, use->at))
+            return TRUE;
+    return FALSE;
+}
+
+/* Another input may read parts that no iteration writes. */
+static gboolean may_hold_value(const TcSiteContext *context, const TcSubject *subject)
+{
+    const TcSymbol *symbol = subject->symbol;
+    if (symbol->owner != context->routine || symbol->key || symbol->flags & TC_SYMBOL_PARAMETER)
+        return subject->verdict->spelling || may_read_foreign_value(context, subject);
+    const GArray *mentions = tc_analysis_all_mentions(context->analysis, symbol);
+    const GPtrArray *own = tc_analysis_mentions(context->analysis, context->routine, symbol);
+    for (guint i = 0; i < mentions->len; i++) {
+        TcOccurrence mention = g_array_index(mentions, TcOccurrence, i);
+        if (mention.routine != context->routine || (!tc_statements_hold(context->construct->whole, mention.node) && tc_place_may_change(mention.node)))
+            return TRUE;
+    }
+    const TcNode *first = own->len ? own->pdata[0] : NULL;
+    return first && first->kind == TC_DECLARE && first->count;
+}
+
+TcScratch tc_scratch_of(const TcSiteContext *context, TcSubject *subject)
+{
+    TcExposure strict = subject->is_recast
+                            ? (TcExposure){.read = subject->uses->pdata[0], .may_skip = TRUE}
+                            : tc_exposure_of(context, subject->uses, FALSE);
+    gboolean is_scalar = tc_subject_is_scalar(subject);
+    subject->verdict->copies_in = strict.reads_unset;
+    if (!strict.read && (is_scalar || !strict.may_skip))
+        return (TcScratch){TRUE, !strict.may_skip, NULL};
+    if (subject->seen_in_conflict & (CHECK_UPDATED | CHECK_OWN_READ))
+        return (TcScratch){0};
+    TcExposure lenient = tc_exposure_of(context, subject->uses, TRUE);
+    gboolean is_alike = writes_alike(context, subject), was_seen = subject->seen_in_conflict != 0;
+    subject->verdict->copies_in |= subject->seen & CHECK_EXPOSED || (!was_seen && subject->verdict->spelling) || (!is_scalar && may_hold_value(context, subject));
+    TcScratch scratch = {
+        was_seen || (!is_scalar && !lenient.read && is_alike && !(subject->seen & CHECK_UPDATED)),
+        is_alike && !lenient.may_skip && !(subject->seen & CHECK_SKIPPED) &&
+            (!is_scalar || strict.read->is_lent),
+        NULL};
+    /* Tasks that did not write it did not read it either, so the two go together. */
+    if (is_scalar && !strict.read->is_lent && !(subject->seen & CHECK_SKIPPED))
+        scratch.doubtful_read = strict.read;
+    else if (scratch.holds)
+        review_parts(context, subject, &scratch);
+    return scratch;
+}

@@ -1,0 +1,220 @@
+#include "lib/plan/directive.h"
+
+typedef enum {
+    REDUCTION = 1 << 0,
+    LINEAR = 1 << 1,
+    PRIVATE = 1 << 2,
+    FIRSTPRIVATE = 1 << 3,
+    LASTPRIVATE = 1 << 4,
+    COPYIN = 1 << 5,
+    COPIES = PRIVATE | FIRSTPRIVATE | LASTPRIVATE,
+} Clause;
+
+static const TcPlacement *placement_of(TcDirective directive)
+{
+    return directive.verdict->loops->pdata[directive.loop];
+}
+
+static gboolean is_in_fortran(TcDirective directive)
+{
+    return tc_dialect_is_fortran(placement_of(directive)->dialect);
+}
+
+/* The clauses of a simd directive stay, and a variable can be in only one. */
+static gboolean has_simd_clause(const TcPlacement *placement, const char *name)
+{
+    g_autofree char *escaped = placement->simd ? g_regex_escape_string(name, -1) : NULL,
+                    *pattern = escaped ? g_strconcat("(private|reduction|linear)\\s*\\([^)]*\\b",
+                                                     escaped, "\\b", NULL)
+                                       : NULL;
+    return pattern &&
+           g_regex_match_simple(
+               pattern, placement->simd,
+               G_REGEX_RAW | (tc_dialect_is_fortran(placement->dialect) ? G_REGEX_CASELESS : 0), 0);
+}
+
+static guint clauses_of(TcDirective directive, const TcVariableVerdict *variable)
+{
+    if (variable->loop != directive.loop || !variable->spelling)
+        return 0;
+    if (tc_plan_is_threadprivate(directive.plan, variable))
+        return variable->copies_in ? COPYIN : 0;
+    if (has_simd_clause(placement_of(directive), variable->spelling))
+        return 0;
+    switch (variable->class) {
+    case TC_CLASS_REDUCTION:
+        return REDUCTION;
+    case TC_CLASS_LINEAR:
+        return LINEAR;
+    case TC_CLASS_INDEX:
+        return directive.verdict->task_blocks->len && variable->copies_in ? FIRSTPRIVATE : 0;
+    case TC_CLASS_PRIVATE:
+        return variable->copies_in ? FIRSTPRIVATE : PRIVATE;
+    case TC_CLASS_LASTPRIVATE:
+        return LASTPRIVATE | (variable->copies_in ? FIRSTPRIVATE : 0);
+    default:
+        return 0;
+    }
+}
+
+gboolean tc_directive_has_on_heap(TcDirective directive, const TcVariableVerdict *variable)
+{
+    return variable->on_heap && clauses_of(directive, variable) & (REDUCTION | COPIES);
+}
+
+static int by_text(gconstpointer first, gconstpointer second)
+{
+    return g_strcmp0(*(const char *const *)first, *(const char *const *)second);
+}
+
+static void add_list(GString *text, TcDirective directive, Clause clause, TcOperator operation,
+                     const char *start, gboolean skips_heap)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
+        if (clauses_of(directive, variable) & clause &&
+            (clause != REDUCTION || variable->operation == operation) &&
+            !(skips_heap && tc_directive_has_on_heap(directive, variable)))
+            g_ptr_array_add(names, clause == COPYIN && variable->common
+                                       ? g_strdup_printf("/%s/", variable->common)
+                                       : g_strdup(variable->spelling));
+    g_ptr_array_sort(names, by_text);
+    for (guint i = 0; i < names->len; i++)
+        if (!i || !g_str_equal(names->pdata[i], names->pdata[i - 1]))
+            g_string_append_printf(text, "%s%s%s", i ? "," : " ", i ? " " : start,
+                                   (const char *)names->pdata[i]);
+    g_string_append(text, names->len ? ")" : "");
+}
+
+static void add_reductions(GString *text, TcDirective directive, const char *clause,
+                           gboolean skips_heap)
+{
+    for (TcOperator operation = TC_OP_ADD; operation <= TC_OP_MINIMUM; operation++) {
+        const char *spelling = tc_operator_spelling(operation, placement_of(directive)->dialect);
+        g_autofree char *start = spelling ? g_strdup_printf("%s(%s:", clause, spelling) : NULL;
+        if (start)
+            add_list(text, directive, REDUCTION, operation, start, skips_heap);
+    }
+}
+
+static void add_copies(GString *text, TcDirective directive, gboolean skips_heap)
+{
+    add_list(text, directive, PRIVATE, TC_OP_NONE, "private(", skips_heap);
+    add_list(text, directive, FIRSTPRIVATE, TC_OP_NONE, "firstprivate(", skips_heap);
+    add_list(text, directive, LASTPRIVATE, TC_OP_NONE, "lastprivate(", skips_heap);
+}
+
+/* While a guard holds, there is one thread. */
+static void add_condition(GString *text, TcDirective directive)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean is_fortran = is_in_fortran(directive);
+    TC_EACH (const TcGap, gap, directive.verdict->gaps)
+        if (gap->loop == directive.loop && gap->guard && g_hash_table_add(listed, gap->guard))
+            g_string_append_printf(text, "%s%s(%s)",
+                                   g_hash_table_size(listed) == 1 ? " if("
+                                   : is_fortran                   ? " .and. "
+                                                                  : " && ",
+                                   is_fortran ? ".not. " : "!", gap->guard);
+    g_string_append(text, g_hash_table_size(listed) ? ")" : "");
+}
+
+static void add_team_clauses(GString *text, TcDirective directive)
+{
+    add_list(text, directive, COPYIN, TC_OP_NONE, "copyin(", FALSE);
+    if (!directive.verdict->task_blocks->len)
+        add_condition(text, directive);
+}
+
+static void add_loop_clauses(GString *text, TcDirective directive, gboolean skips_heap)
+{
+    const TcPlacement *placement = placement_of(directive);
+    g_string_append(text, is_in_fortran(directive) ? "do" : "for");
+    if (placement->simd)
+        g_string_append_printf(text, " simd%s%s", placement->simd[0] ? " " : "", placement->simd);
+    if (placement->depth > 1)
+        g_string_append_printf(text, " collapse(%u)", placement->depth);
+    add_reductions(text, directive, "reduction", skips_heap);
+    add_copies(text, directive, skips_heap);
+    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables) {
+        if (clauses_of(directive, variable) & LINEAR)
+            g_string_append_printf(text, " linear(%s:%" G_GINT64_FORMAT ")", variable->spelling,
+                                   (gint64)variable->step);
+        if (skips_heap && variable->class == TC_CLASS_LASTPRIVATE &&
+            tc_directive_has_on_heap(directive, variable))
+            g_string_append_printf(text, " firstprivate(%s_tc_last) lastprivate(%s_tc_last)",
+                                   variable->name, variable->name);
+    }
+}
+
+static void write_with_schedule(TcLines *lines, GString *text, TcDirective directive)
+{
+    if (directive.schedule)
+        g_string_append_printf(text, " schedule(%s)", directive.schedule);
+    tc_lines_directive(lines, "%s", text->str);
+}
+
+void tc_directive_write_team(TcLines *lines, TcDirective directive)
+{
+    g_autoptr(GString) text = g_string_new("parallel");
+    add_team_clauses(text, directive);
+    tc_lines_directive(lines, "%s", text->str);
+}
+
+void tc_directive_write_loop(TcLines *lines, TcDirective directive)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_loop_clauses(text, directive, TRUE);
+    write_with_schedule(lines, text, directive);
+}
+
+static gboolean has_clause(TcDirective directive, Clause clause)
+{
+    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
+        if (clauses_of(directive, variable) & clause)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean tc_directive_has_task_group(TcDirective directive)
+{
+    return directive.verdict->team->len || has_clause(directive, REDUCTION);
+}
+
+static void write_for_tasks(TcLines *lines, TcDirective directive)
+{
+    if (!directive.verdict->team->len) {
+        tc_directive_write_team(lines, directive);
+        tc_lines_directive(lines, "single");
+    }
+    g_autoptr(GString) group = g_string_new("taskgroup");
+    add_reductions(group, directive, "task_reduction", FALSE);
+    if (tc_directive_has_task_group(directive))
+        tc_lines_directive(lines, "%s", group->str);
+}
+
+void tc_directive_write(TcLines *lines, TcDirective directive)
+{
+    if (directive.verdict->task_blocks->len) {
+        write_for_tasks(lines, directive);
+        return;
+    }
+    /* clang 14 ignores copyin on the combined directive. */
+    gboolean is_split = !is_in_fortran(directive) && has_clause(directive, COPYIN);
+    g_autoptr(GString) text = g_string_new(is_split ? "" : "parallel ");
+    add_loop_clauses(text, directive, FALSE);
+    if (is_split)
+        tc_directive_write_team(lines, directive);
+    else
+        add_team_clauses(text, directive);
+    write_with_schedule(lines, text, directive);
+}
+
+void tc_directive_write_task(TcLines *lines, TcDirective directive)
+{
+    g_autoptr(GString) text = g_string_new("task default(shared)");
+    add_reductions(text, directive, "in_reduction", FALSE);
+    add_copies(text, directive, FALSE);
+    add_condition(text, directive);
+    tc_lines_directive(lines, "%s", text->str);
+}

@@ -1,0 +1,118 @@
+#include "lib/plan/edits.h"
+
+#include "lib/plan/heap_copies.h"
+
+static void insert(GPtrArray *edits, const TcPlacement *placement, TcAnchor anchor, TcLines *lines,
+                   TcEditRank rank)
+{
+    if (lines->text->len)
+        g_ptr_array_add(edits, tc_edit_insert(placement->file, anchor, tc_lines_finish(lines),
+                                              placement->indent, rank));
+}
+
+static void add_loop(GPtrArray *edits, TcDirective directive)
+{
+    const TcPlacement *placement = directive.verdict->loops->pdata[directive.loop];
+    g_auto(TcLines) before = tc_lines(placement->dialect, placement->indent),
+                    in_body = tc_lines(placement->dialect, placement->indent),
+                    after = tc_lines(placement->dialect, placement->indent);
+    gboolean has_braces = placement->needs_braces && placement->before_it;
+    if (has_braces)
+        tc_lines_code(&before, "{");
+    g_auto(GStrv) statements =
+        g_strsplit(placement->before_it ? placement->before_it : "", "\n", -1);
+    for (char **statement = statements; *statement && **statement; statement++)
+        tc_lines_code(&before, "%s", *statement);
+    g_autoptr(GPtrArray) on_heap = g_ptr_array_new();
+    TC_EACH (TcVariableVerdict, variable, directive.verdict->variables)
+        if (tc_directive_has_on_heap(directive, variable))
+            g_ptr_array_add(on_heap, variable);
+    if (on_heap->len)
+        tc_write_with_heap_copies(directive, on_heap, &before, &in_body, &after);
+    else
+        tc_directive_write(&before, directive);
+    if (placement->after_it)
+        tc_lines_code(&after, "%s", placement->after_it);
+    if (has_braces)
+        tc_lines_code(&after, "}");
+    insert(edits, placement, placement->before, &before, TC_RANK_START);
+    insert(edits, placement, placement->body, &in_body, TC_RANK_START_OUTER);
+    insert(edits, placement, placement->after, &after, TC_RANK_END);
+    tc_records_add_copies(edits, placement->rewrites);
+}
+
+/* `ends` are Fortran's, innermost first. `depth` is -1, 0 or 1, from the outermost kind of block.
+ */
+static void add_block(GPtrArray *edits, const TcPlacement *placement, TcLines *start,
+                      const char *const *ends, int depth)
+{
+    g_auto(TcLines) end = tc_lines(placement->dialect, placement->indent);
+    gboolean is_fortran = tc_dialect_is_fortran(placement->dialect);
+    for (; is_fortran && *ends; ends++)
+        tc_lines_directive(&end, "end %s", *ends);
+    if (!is_fortran) {
+        tc_lines_code(start, "{");
+        tc_lines_code(&end, "}");
+    }
+    insert(edits, placement, placement->before, start, TC_RANK_START + depth);
+    insert(edits, placement, placement->after, &end, TC_RANK_END - depth);
+}
+
+static void add_tasks(GPtrArray *edits, TcDirective directive)
+{
+    const char *const ends[] = {"taskgroup", directive.verdict->team->len ? NULL : "single",
+                                "parallel", NULL};
+    const TcPlacement *site = directive.verdict->loops->pdata[0];
+    g_auto(TcLines) start = tc_lines(site->dialect, site->indent);
+    tc_directive_write(&start, directive);
+    add_block(edits, site, &start, ends + !tc_directive_has_task_group(directive), -1);
+    TC_EACH (const TcPlacement, task, directive.verdict->task_blocks) {
+        g_auto(TcLines) task_start = tc_lines(task->dialect, task->indent);
+        tc_directive_write_task(&task_start, directive);
+        add_block(edits, task, &task_start, (const char *const[]){"task", NULL}, 0);
+    }
+    tc_records_add_copies(edits, directive.verdict->team);
+}
+
+static void add_comment(GPtrArray *edits, const TcAssumption *assumption)
+{
+    g_auto(TcLines) lines = tc_lines(assumption->dialect, assumption->indent);
+    tc_lines_comment(&lines,
+                     "Threaded on the assumption, true of the inputs checked, that no two "
+                     "iterations meet in %s.",
+                     assumption->at.name);
+    g_ptr_array_add(edits, tc_edit_insert(assumption->at.file, assumption->before,
+                                          tc_lines_finish(&lines), "", TC_RANK_PREPARATION));
+}
+
+GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const char *schedule)
+{
+    GPtrArray *edits = tc_records_new();
+    for (guint i = 0; i < verdict->loops->len; i++)
+        (verdict->task_blocks->len ? add_tasks
+                                   : add_loop)(edits, (TcDirective){plan, verdict, i, schedule});
+    TC_EACH (const TcPlacement, lock, verdict->locks) {
+        g_auto(TcLines) start = tc_lines(lock->dialect, lock->indent);
+        tc_lines_directive(&start, "critical");
+        add_block(edits, lock, &start, (const char *const[]){"critical", NULL}, 1);
+    }
+    TC_EACH (const TcAssumption, assumption, verdict->assumptions)
+        add_comment(edits, assumption);
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
+        TC_EACH (const TcEdit, declaration, variable->declarations)
+            if (!g_ptr_array_find_with_equal_func(edits, declaration, tc_records_equal, NULL))
+                g_ptr_array_add(edits, tc_record_copy(declaration));
+    return edits;
+}
+
+gboolean tc_plan_stands_alone(const TcPlan *plan, const TcVerdict *verdict)
+{
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
+        if (variable->key &&
+            GPOINTER_TO_UINT(g_hash_table_lookup(plan->threadprivate, variable->key)) > 1)
+            return FALSE;
+    TC_EACH (const TcPlacement, lock, verdict->locks)
+        if (lock->is_in_callee)
+            return FALSE;
+    return !plan->array_edits->len;
+}

@@ -1,0 +1,15 @@
+/* The edits that thread a plan's sites, and the patch that has them all. */
+#pragma once
+
+#include "lib/plan/plan.h"
+
+/* The TcEdit of one threaded site, in an array that owns them. */
+GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const char *schedule);
+
+/* Whether those are right without any other site's, or the plan's own. */
+gboolean tc_plan_stands_alone(const TcPlan *plan, const TcVerdict *verdict);
+
+/* A unified diff, empty if nothing is threaded. Its paths start from `*directory`, which is moved
+ * up until it holds every file. Fails if a source file is not as it was checked. The caller owns
+ * it. */
+GString *tc_plan_patch(const TcPlan *plan, char **directory, GError **error);

@@ -1,0 +1,81 @@
+#include "lib/plan/edits.h"
+
+#include "lib/base/error.h"
+#include "lib/source/compilation.h"
+#include "lib/source/diff.h"
+
+#include <string.h>
+
+static gboolean check_files(const TcCheck *check, TcSourceTexts *texts, GError **error)
+{
+    TC_EACH (const TcMention, file, check->files) {
+        const TcSourceText *text = file->file ? tc_source_texts_get(texts, file->file) : NULL;
+        g_autofree char *digest = text ? tc_source_text_digest(text) : NULL;
+        if (g_strcmp0(digest, file->name) != 0) {
+            g_set_error(
+                error, TC_ERROR, TC_ERROR_FAILED,
+                "%s %s since it was checked; rebuild, and run 'threadcast dependencies' again",
+                file->file, text ? "has changed" : "has gone");
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static void add_edits(GTree *by_file, const GPtrArray *edits)
+{
+    TC_EACH (const TcEdit, edit, edits) {
+        if (!g_tree_lookup(by_file, edit->file))
+            g_tree_insert(by_file, g_strdup(edit->file), tc_records_new());
+        g_ptr_array_add(g_tree_lookup(by_file, edit->file), tc_record_copy(edit));
+    }
+}
+
+/* NULL if it is not below that directory. */
+static const char *path_below(const char *path, const char *directory)
+{
+    gsize length = g_str_equal(directory, "/") ? 0 : strlen(directory);
+    return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static int by_path(gconstpointer first, gconstpointer second, gpointer unused)
+{
+    (void)unused;
+    return g_strcmp0(first, second);
+}
+
+GString *tc_plan_patch(const TcPlan *plan, char **directory, GError **error)
+{
+    g_autoptr(GTree) by_file =
+        g_tree_new_full(by_path, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
+    TC_EACH (const TcPlannedSite, site, plan->sites) {
+        g_autoptr(GPtrArray) edits =
+            site->decision ? NULL : tc_plan_edits(plan, site->verdict, site->schedule);
+        if (edits)
+            add_edits(by_file, edits);
+    }
+    g_autoptr(GString) diff = g_string_new(NULL);
+    g_autoptr(TcSourceTexts) texts = tc_source_texts_new();
+    if (!g_tree_nnodes(by_file))
+        return g_steal_pointer(&diff);
+    if (!check_files(plan->check, texts, error))
+        return NULL;
+    add_edits(by_file, plan->array_edits);
+    for (GTreeNode *file = g_tree_node_first(by_file); file; file = g_tree_node_next(file)) {
+        while (!path_below(g_tree_node_key(file), *directory) && !g_str_equal(*directory, "/")) {
+            g_autofree char *inner = *directory;
+            *directory = g_path_get_dirname(inner);
+        }
+    }
+    for (GTreeNode *file = g_tree_node_first(by_file); file; file = g_tree_node_next(file)) {
+        const char *path = g_tree_node_key(file), *name = path_below(path, *directory);
+        const TcSourceText *text = name ? tc_source_texts_get(texts, path) : NULL;
+        if (!text || !tc_diff_append(diff, text, name, g_tree_node_value(file))) {
+            g_set_error(error, TC_ERROR, TC_ERROR_FAILED,
+                        "two sites need different edits of one line of %s; name one with --sites",
+                        path);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&diff);
+}

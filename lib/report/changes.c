@@ -1,0 +1,117 @@
+/* What a site's patch does besides its directive, in words. */
+#include "lib/report/verdict.h"
+
+#include "lib/diagnose/reasons.h"
+#include "lib/plan/directive.h"
+#include "lib/plan/edits.h"
+
+G_GNUC_PRINTF(2, 3) static void say(json_t *changes, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(json_t) sentence = tc_json_text(text);
+    for (gsize i = 0; i < json_array_size(changes); i++)
+        if (json_equal(json_array_get(changes, i), sentence))
+            return;
+    json_array_append(changes, sentence);
+}
+
+static char *where_of(const TcPlacement *placement)
+{
+    return tc_mention_where(&(TcMention){NULL, placement->file, placement->line});
+}
+
+static void say_variables(json_t *changes, const TcPlan *plan, const TcVerdict *verdict)
+{
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
+        g_autofree char *name =
+            variable->common ? g_strdup_printf("/%s/", variable->common) : g_strdup(variable->name);
+        if (variable->declarations->len)
+            say(changes,
+                "Make %s threadprivate wherever it is declared, and build all those files with "
+                "-fopenmp.",
+                name);
+        else if (tc_plan_is_threadprivate(plan, variable) && !variable->is_thread_local)
+            say(changes, "The directive takes %s to be threadprivate, as it is made for this site or another.",
+                name);
+        if (tc_directive_has_on_heap((TcDirective){plan, verdict, variable->loop, NULL}, variable))
+            say(changes,
+                "Make each thread's copy of %s on the heap: a clause would put it on the stack, "
+                "which it can overflow.",
+                variable->name);
+    }
+}
+
+static void say_places(json_t *changes, const TcVerdict *verdict)
+{
+    TC_EACH (const TcPlacement, loop, verdict->loops) {
+        g_autofree char *where = where_of(loop);
+        if (loop->simd)
+            say(changes, "The directive takes the place of the simd one at %s.", where);
+        else if (loop->rewrites->len || loop->before.splits_line)
+            say(changes, "Rewrite the loop at %s in the form that OpenMP takes.", where);
+        else if (loop->before_it)
+            say(changes,
+                "Give the index of the loop at %s its first value before it, in case there is no "
+                "iteration.",
+                where);
+        else if (verdict->loops->len > 1)
+            say(changes, "The loop at %s gets a directive of its own.", where);
+    }
+    if (verdict->task_blocks->len)
+        say(changes, "The directive goes around the site's code, and the task directive around "
+                     "each task's.");
+    if (verdict->team->len)
+        say(changes, "The site is recursive, so start the team around the outermost call.");
+    TC_EACH (const TcPlacement, lock, verdict->locks) {
+        g_autofree char *where = where_of(lock);
+        say(changes, "Make the code under the lock at %s a critical section.", where);
+    }
+}
+
+static void say_what_it_rests_on(json_t *changes, const TcVerdict *verdict)
+{
+    TC_EACH (const TcGap, gap, verdict->gaps) {
+        g_autofree char *where = tc_mention_where(&gap->at);
+        say(changes,
+            "The `if` clause keeps the loop serial whenever %s can run, since the check never saw "
+            "it do so.",
+            where);
+    }
+    TC_EACH (const TcAssumption, assumption, verdict->assumptions) {
+        g_autofree char *where = tc_mention_where(&assumption->at);
+        say(changes,
+            "The subscript of %s at %s depends on data, so it is known to be safe only on the "
+            "inputs checked.",
+            assumption->at.name, where);
+    }
+}
+
+json_t *tc_json_changes(const TcPlan *plan, const TcVerdict *verdict)
+{
+    json_t *changes = json_array();
+    const TcPlannedSite *site = tc_plan_site(plan, verdict);
+    g_autofree char *remedy = NULL, *reason = site->decision > TC_LEFT_FOR_VERDICT
+                                                  ? tc_reason_left(site, &remedy)
+                                                  : NULL;
+    if (site->decision == TC_LEFT_FOR_FORMAT ||
+        (verdict->is_format_1 && tc_verdict_outcome(verdict) == TC_OUTCOME_DEPENDENT))
+        TC_EACH (const TcMention, change, verdict->stored_changes)
+            say(changes, "%s", change->name ? change->name : "");
+    if (site->decision == TC_LEFT_FOR_OBSTACLE)
+        say(changes, "%s", remedy);
+    else if (reason && !verdict->is_format_1)
+        say(changes, "No patch has it, since %s%s%s.", reason, remedy ? "; " : "",
+            remedy ? remedy : "");
+    if (site->decision)
+        return changes;
+    say_variables(changes, plan, verdict);
+    say_places(changes, verdict);
+    if (plan->array_edits->len)
+        say(changes, "-fopenmp would move the program's large local arrays to the stack: keep them "
+                     "static, or on the heap.");
+    say_what_it_rests_on(changes, verdict);
+    return changes;
+}

@@ -1,0 +1,55 @@
+#include "lib/report/plan.h"
+
+#include "lib/diagnose/reasons.h"
+#include "lib/report/verdict.h"
+
+static json_t *describe_loop(const TcPlannedSite *site)
+{
+    const TcVerdict *verdict = site->verdict;
+    const TcPlacement *loop = verdict->loops->len ? verdict->loops->pdata[0] : NULL;
+    json_t *object = json_pack("{so so}", "name", tc_json_text(verdict->name), "function",
+                               tc_json_text(loop ? loop->id.routine : NULL));
+    tc_json_set_location(object, loop ? loop->file : verdict->file,
+                         loop ? loop->line : verdict->line);
+    json_object_set_new(object, "share", tc_json_number(site->share));
+    return object;
+}
+
+static int longest_first(gconstpointer first, gconstpointer second)
+{
+    const TcPlannedSite *a = *(const TcPlannedSite *const *)first,
+                        *b = *(const TcPlannedSite *const *)second;
+    double x = a->share > 0 ? a->share : 0, y = b->share > 0 ? b->share : 0;
+    return (x < y) - (x > y);
+}
+
+TcReport *tc_plan_report(const TcPlan *plan)
+{
+    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new(), order = g_ptr_array_new();
+    json_t *report = tc_report_new("plan", diagnoses), *loops = json_array(), *left = json_array();
+    g_ptr_array_extend(order, plan->sites, NULL, NULL);
+    g_ptr_array_sort(order, longest_first);
+    TC_EACH (const TcPlannedSite, site, order) {
+        g_autofree char *remedy = NULL,
+                        *reason = site->decision ? tc_reason_left(site, &remedy) : NULL;
+        json_t *object = describe_loop(site);
+        json_object_update_new(
+            object,
+            site->decision
+                ? json_pack("{so so}", "reason", tc_json_text(reason), "remedy",
+                            tc_json_text(remedy))
+                : json_pack("{so so ss* so}", "speedup", tc_json_number(site->speedup), "directive",
+                            tc_json_directive(plan, site->verdict, site->schedule), "evidence",
+                            site->speedup > 0 ? "predicted" : NULL, "changes",
+                            tc_json_changes(plan, site->verdict)));
+        json_array_append_new(site->decision ? left : loops, object);
+    }
+    json_object_set_new(report, "loops", loops);
+    json_object_set_new(report, "left", left);
+    json_object_set_new(report, "program",
+                        json_pack("{so so so so}", "speedup", tc_json_number(plan->speedup), "low",
+                                  tc_json_number(plan->low), "high", tc_json_number(plan->high),
+                                  "threads",
+                                  plan->threads ? json_integer(plan->threads) : json_null()));
+    return report;
+}
