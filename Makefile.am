@@ -509,6 +509,8 @@ libbinary_a_SOURCES = \
 	lib/binary/internal.h \
 	lib/binary/locate.c \
 	lib/binary/loop_places.c \
+	lib/binary/loop_sources.c \
+	lib/binary/loop_sources.h \
 	lib/binary/loops.c \
 	lib/binary/loops.h \
 	lib/binary/names.c \
@@ -540,9 +542,6 @@ libsource_a_SOURCES = \
 	lib/source/c/transfer.c \
 	lib/source/c/transfer.h \
 	lib/source/c_code.c \
-	lib/source/c_loops.c \
-	lib/source/c_statements.c \
-	lib/source/c_statements.h \
 	lib/source/code.c \
 	lib/source/code.h \
 	lib/source/compilation.c \
@@ -595,10 +594,6 @@ libsource_a_SOURCES = \
 	lib/source/fortran/storage.c \
 	lib/source/fortran/symbols.c \
 	lib/source/fortran/types.c \
-	lib/source/fortran_code.c \
-	lib/source/fortran_loops.c \
-	lib/source/fortran_statements.c \
-	lib/source/fortran_statements.h \
 	lib/source/includes.c \
 	lib/source/includes.h \
 	lib/source/kind.c \
@@ -612,13 +607,13 @@ libsource_a_SOURCES = \
 	lib/source/loop_advice.c \
 	lib/source/loop_advice.h \
 	lib/source/loop_changes.c \
+	lib/source/loop_changes.h \
 	lib/source/loop_form.c \
 	lib/source/loop_form.h \
 	lib/source/loop_heads.c \
 	lib/source/loop_heads.h \
 	lib/source/loop_lines.c \
 	lib/source/loop_lines.h \
-	lib/source/loop_syntax.h \
 	lib/source/path.c \
 	lib/source/path.h \
 	lib/source/pattern.c \
@@ -643,6 +638,8 @@ libstore_a_SOURCES = \
 	annotate/item.c \
 	annotate/store.c \
 	annotate/system.c \
+	lib/store/compile_commands.c \
+	lib/store/compile_commands.h \
 	lib/store/format_1.c \
 	lib/store/format_1.h \
 	lib/store/manifest.c \
@@ -713,12 +710,14 @@ threadcast_parse_c_SOURCES = \
 	lib/source/c/helper/lowering.h \
 	lib/source/c/helper/main.c \
 	lib/source/c/helper/nodes.c \
+	lib/source/c/helper/pragmas.c \
 	lib/source/c/helper/routines.c \
 	lib/source/c/helper/statements.c \
 	lib/source/c/helper/symbols.c \
 	lib/source/c/helper/syntax.c \
 	lib/source/c/helper/translation.c \
-	lib/source/c/helper/types.c
+	lib/source/c/helper/types.c \
+	lib/source/c/helper/unions.c
 threadcast_parse_c_CPPFLAGS = $(AM_CPPFLAGS) $(CLANG_CFLAGS)
 threadcast_parse_c_LDADD = libsource.a libbase.a $(GLIB_LIBS) $(CLANG_LIBS) -lm
 
@@ -880,6 +879,7 @@ end_to_end_tests = \
 	tests/e2e/endings.test \
 	tests/e2e/formats.test \
 	tests/e2e/fortran_interface.test \
+	tests/e2e/generated.test \
 	tests/e2e/html.test \
 	tests/e2e/installed.test \
 	tests/e2e/interruption.test \
@@ -890,6 +890,7 @@ end_to_end_tests = \
 	tests/e2e/mpi.test \
 	tests/e2e/no_data.test \
 	tests/e2e/pairing.test \
+	tests/e2e/patch.test \
 	tests/e2e/predictions.test \
 	tests/e2e/reports.test \
 	tests/e2e/sampling.test \
@@ -899,6 +900,7 @@ end_to_end_tests = \
 	tests/e2e/streams.test \
 	tests/e2e/survey.test \
 	tests/e2e/tutorial.test \
+	tests/e2e/unseen.test \
 	tests/e2e/usage.test \
 	tests/e2e/verdicts.test
 
@@ -949,6 +951,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/binary_x86_arguments.c \
 	tests/unit/c_dump.c \
 	tests/unit/c_dump.h \
+	tests/unit/depend_merge.c \
+	tests/unit/depend_source.c \
 	tests/unit/diagnose.c \
 	tests/unit/fortran_dump.c \
 	tests/unit/fortran_dump.h \
@@ -959,25 +963,32 @@ tests_unit_unit_SOURCES = \
 	tests/unit/model_properties.c \
 	tests/unit/model_slowest.c \
 	tests/unit/model_timeline.c \
+	tests/unit/plan.c \
 	tests/unit/report_page.c \
 	tests/unit/report_redact.c \
 	tests/unit/source_annotation.c \
 	tests/unit/source_c.c \
 	tests/unit/source_cxx.c \
+	tests/unit/source_diff.c \
 	tests/unit/source_file.c \
+	tests/unit/source_flow.c \
 	tests/unit/source_fortran.c \
+	tests/unit/source_lines.c \
 	tests/unit/source_loop_advice.c \
+	tests/unit/source_loop_form.c \
 	tests/unit/source_program.c \
 	tests/unit/source_scanner.c \
 	tests/unit/survey_samples.c \
 	tests/unit/synthetic.c \
 	tests/unit/synthetic.h \
-	tests/unit/trace_recorder.c
+	tests/unit/trace_recorder.c \
+	tests/unit/verdicts.c \
+	tests/unit/verdicts.h
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CRITERION_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CRITERION_LIBS) -lpthread
 
 EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh quickstart \
-	threadcast.pc.in docs/examples tests/bench tests/e2e/common.sh tests/fuzz tests/programs \
+	threadcast.pc.in docs/examples tests/bench tests/e2e/advice.sh tests/e2e/common.sh tests/fuzz tests/programs \
 	tests/results tests/run
 EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \

@@ -177,7 +177,8 @@ static gpointer look_up(TcAnalysis *analysis, gconstpointer first, gconstpointer
             const TcRoutine *routine = unit->routines->pdata[i];
             add_pointer(analysis, routine->key, &routine_kind, routine);
             if (routine->flags & TC_ROUTINE_VIRTUAL)
-                add_pointer(analysis, routine->name, &virtual_kind, routine);
+                add_pointer(analysis, routine->binding ? routine->binding : routine->name,
+                            &virtual_kind, routine);
             TC_NODE_EACH (node, routine->body)
                 index_node(analysis, routine, node);
         }
@@ -232,17 +233,23 @@ gboolean tc_analysis_may_change(TcAnalysis *analysis, const TcNode *place)
     static const gboolean yes = TRUE, no = FALSE;
     if (!tc_place_may_change(place))
         return FALSE;
-    const TcNode *address = place->parent, *call = address->kind == TC_ADDRESS ? address->parent : NULL;
-    const TcRoutine *callee = call && call->kind == TC_CALL && !(call->flags & TC_NODE_INDIRECT) ? tc_program_callee(tc_analysis_program(analysis), call) : NULL;
-    if (!callee || address->position >= callee->parameters->len || callee->flags & TC_ROUTINE_HAS_ENTRY)
+    const TcNode *address = place->parent,
+                 *call = address->kind == TC_ADDRESS ? address->parent : NULL;
+    const TcRoutine *callee = call && call->kind == TC_CALL && !(call->flags & TC_NODE_INDIRECT)
+                                  ? tc_program_callee(tc_analysis_program(analysis), call)
+                                  : NULL;
+    if (!callee || address->position >= callee->parameters->len ||
+        callee->flags & TC_ROUTINE_HAS_ENTRY)
         return TRUE;
     const TcSymbol *parameter = callee->parameters->pdata[address->position];
-    if (!parameter || !(parameter->flags & TC_SYMBOL_REFERENCE) || parameter->flags & TC_SYMBOL_TARGET)
+    if (!parameter || !(parameter->flags & TC_SYMBOL_REFERENCE) ||
+        parameter->flags & TC_SYMBOL_TARGET)
         return TRUE;
     const gboolean *known = tc_analysis_recall(analysis, parameter, &changes_kind);
     if (known)
         return *known;
-    tc_analysis_remember(analysis, parameter, &changes_kind, (gpointer)&yes, NULL); /* for recursion */
+    tc_analysis_remember(analysis, parameter, &changes_kind, (gpointer)&yes,
+                         NULL); /* for recursion */
     const GArray *mentions = tc_analysis_all_mentions(analysis, parameter);
     for (guint i = 0; i < mentions->len; i++)
         if (tc_analysis_may_change(analysis, g_array_index(mentions, TcOccurrence, i).node))

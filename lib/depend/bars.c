@@ -156,7 +156,8 @@ static TcBar type_bar(const TcSiteContext *context, const TcSubject *subject)
         is_measured |= use->is_inquiry;
     /* In C the copy on the heap is known by a pointer, whose size is not the array's. */
     if (tc_needs_heap(symbol) &&
-        (!symbol->type.rank || !symbol->spelling || (symbol->type.kind == TC_KIND_CHARACTER && !symbol->bytes) ||
+        (!symbol->type.rank || !symbol->spelling ||
+         (symbol->type.kind == TC_KIND_CHARACTER && !symbol->bytes) ||
          (!is_fortran && (is_measured || symbol->flags & TC_SYMBOL_NONTRIVIAL)) ||
          tc_context_has_tasks(context)))
         return symbol->flags & TC_SYMBOL_ASSUMED_SIZE ? TC_BAR_NO_SIZE : TC_BAR_TOO_LARGE;
@@ -196,6 +197,9 @@ TcBar tc_threadprivate_bar(const TcSiteContext *context, TcSubject *subject)
             declared->flags & TC_SYMBOL_EQUIVALENCED     ? TC_BAR_EQUIVALENCE
             : declared->flags & TC_SYMBOL_IN_INITIALIZER ? TC_BAR_INITIALIZER
             : declared->flags & TC_SYMBOL_QUALIFIED      ? TC_BAR_QUALIFIED
+            : declared->type.rank && !declared->bytes &&
+                    !tc_dialect_is_fortran(context->routine->dialect)
+                ? TC_BAR_NO_SIZE
             : declared->flags & TC_SYMBOL_NONTRIVIAL &&
                     !tc_dialect_is_fortran(context->routine->dialect)
                 ? TC_BAR_CONSTRUCTORS

@@ -97,16 +97,19 @@ static TcClass as_declared(const TcSiteContext *context, TcSubject *subject)
 static gboolean is_number(const TcSymbol *symbol, TcDialect dialect)
 {
     TcTypeKind kind = symbol->type.kind;
-    return kind >= TC_KIND_INTEGER && kind <= TC_KIND_LOGICAL && (kind != TC_KIND_COMPLEX || dialect != TC_DIALECT_CXX);
+    return kind >= TC_KIND_INTEGER && kind <= TC_KIND_LOGICAL &&
+           (kind != TC_KIND_COMPLEX || dialect != TC_DIALECT_CXX);
 }
 
 /* A template's clause is compiled for each of its instances. */
 static gboolean is_always_number(const TcRoutine *routine, const TcSymbol *symbol)
 {
-    for (guint i = 0; routine->flags & TC_ROUTINE_INSTANCE && i < routine->unit->routines->len; i++) {
+    for (guint i = 0; routine->flags & TC_ROUTINE_INSTANCE && i < routine->unit->routines->len;
+         i++) {
         const TcRoutine *other = routine->unit->routines->pdata[i];
         TC_EACH (const TcSymbol, own, other->symbols)
-            if (other->flags & TC_ROUTINE_INSTANCE && own->name_at.text == symbol->name_at.text && own->name_at.start == symbol->name_at.start && !is_number(own, routine->dialect))
+            if (other->flags & TC_ROUTINE_INSTANCE && own->name_at.text == symbol->name_at.text &&
+                own->name_at.start == symbol->name_at.start && !is_number(own, routine->dialect))
                 return FALSE;
     }
     return is_number(symbol, routine->dialect);
@@ -124,7 +127,9 @@ static TcClass as_reduction(const TcSiteContext *context, TcSubject *subject, Tc
 {
     TcBar bar = tc_clause_bar(context, subject);
     if (!bar)
-        bar = !is_always_number(context->routine, subject->symbol) ? TC_BAR_NOT_A_NUMBER : may_be_unallocated(subject) ? TC_BAR_OPTIONAL : TC_BAR_NONE;
+        bar = !is_always_number(context->routine, subject->symbol) ? TC_BAR_NOT_A_NUMBER
+              : may_be_unallocated(subject)                        ? TC_BAR_OPTIONAL
+                                                                   : TC_BAR_NONE;
     subject->verdict->operation = operation;
     return bar ? carry(subject, TC_CARRY_SUM, bar) : TC_CLASS_REDUCTION;
 }
@@ -233,7 +238,8 @@ static gboolean is_always_locked(const TcSubject *subject)
 static gboolean was_hidden(const TcSiteContext *context, const TcSubject *subject)
 {
     return !subject->observed->len && tc_subject_is_scalar(subject) &&
-           !tc_context_has_tasks(context) && !tc_exposure_of(context, subject->uses, FALSE).may_skip &&
+           !tc_context_has_tasks(context) &&
+           !tc_exposure_of(context, subject->uses, FALSE).may_skip &&
            tc_exposure_of(context, subject->uses, FALSE).read &&
            tc_coverage_has(context->coverage,
                            tc_exposure_of(context, subject->uses, FALSE).read->at) &&

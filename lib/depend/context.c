@@ -143,7 +143,7 @@ static void drop_unseen_writes(const TcSiteContext *context, TcSubject *subject)
         TcUse *use = subject->uses->pdata[i];
         if (use->writes && use->is_lent && !subject->path[0] &&
             (is_index || !tc_subject_is_unlocated(subject)) &&
-(is_index ||
+            (is_index ||
              (!(subject->seen & CHECK_WRITTEN) && tc_coverage_has(context->coverage, use->at))))
             continue;
         subject->is_written |= use->writes;
@@ -223,8 +223,10 @@ const TcStatements *tc_context_body_of(const TcSiteContext *context, TcTerm term
 
 gboolean tc_subject_is_unlocated(const TcSubject *subject)
 {
-    return !subject->path[0] && !subject->observed->len && subject->symbol->duration == TC_AUTOMATIC &&
-           !(subject->symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_ALLOCATABLE)) && subject->symbol->bytes;
+    return !subject->path[0] && !subject->observed->len &&
+           subject->symbol->duration == TC_AUTOMATIC &&
+           !(subject->symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_ALLOCATABLE)) &&
+           subject->symbol->bytes;
 }
 
 gboolean tc_subject_is_scalar(const TcSubject *subject)

@@ -143,7 +143,8 @@ static gboolean comes_first(const TcSiteContext *context, const TcNode *change)
 static const TcNode *later_read_of_errno(const TcSiteContext *context)
 {
     TcStatements whole = context->construct->whole;
-    const GArray *uses = tc_analysis_calls(context->analysis, g_intern_static_string("__errno_location"));
+    const GArray *uses =
+        tc_analysis_calls(context->analysis, g_intern_static_string("__errno_location"));
     gboolean is_cleared = FALSE;
     for (guint i = 0; i < uses->len; i++) {
         TcOccurrence use = g_array_index(uses, TcOccurrence, i);
@@ -162,12 +163,14 @@ static void review_insertions(const TcSiteContext *context)
 {
     TC_EACH (const TcCall, call, context->uses->calls) {
         const TcNode *node = call->at.node;
-        if (call->callee || call->is_locked || g_strcmp0(node->text, "operator[]") != 0 || !node->name ||
-            !strstr(node->name, "mapI") || !tc_context_body_of(context, call->at))
+        if (call->callee || call->is_locked || g_strcmp0(node->text, "operator[]") != 0 ||
+            !node->name || !strstr(node->name, "mapI") || !tc_context_body_of(context, call->at))
             continue;
         TcPath map = tc_path_behind(context->uses, (TcTerm){node->children[0], call->at.frame});
-        if (!map.is_local && !tc_path_variance(context, &map) && tc_verdict_outcome(context->verdict) != TC_OUTCOME_DEPENDENT)
-            add_carried(context, map.symbol && !map.path[0] ? map.symbol->name : "a map", TC_CARRY_INSERTION, node);
+        if (!map.is_local && !tc_path_variance(context, &map) &&
+            tc_verdict_outcome(context->verdict) != TC_OUTCOME_DEPENDENT)
+            add_carried(context, map.symbol && !map.path[0] ? map.symbol->name : "a map",
+                        TC_CARRY_INSERTION, node);
     }
 }
 

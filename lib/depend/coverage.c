@@ -84,6 +84,10 @@ static gboolean shares_line(const TcNode *statement)
 {
     for (const TcNode *node = statement; node->parent; node = node->parent) {
         const TcNode *parent = node->parent;
+        if (parent->kind == TC_LOOP && node->position == 3 &&
+            parent->loop->style <= TC_LOOP_WHILE && !(statement->flags & TC_NODE_FROM_MACRO) &&
+            tc_extent_last_line(parent->loop->header) >= tc_extent_first_line(statement->extent))
+            return TRUE;
         /* gfortran puts the test of a string on the last case's line. */
         if (parent->kind == TC_SWITCH && parent->children[0]->type.kind == TC_KIND_CHARACTER)
             return node->position > 0;
@@ -113,7 +117,7 @@ static gboolean belongs_to(const Instruction *instruction, guint line, const TcN
 }
 
 static gboolean has_instruction(const TcCoverage *coverage, const TcNode *statement,
-                              TcDialect dialect)
+                                TcDialect dialect)
 {
     TcExtent extent = statement->extent;
     for (guint line = tc_extent_first_line(extent); line <= tc_extent_last_line(extent); line++) {
@@ -134,7 +138,9 @@ static gboolean has_call(const TcCoverage *coverage, const TcNode *call)
         for (guint i = 0; instructions && i < instructions->len; i++) {
             TcCodePlace code = g_array_index(instructions, Instruction, i).reached->code;
             const char *symbol = tc_binary_called_at(code.module->binary, code.address);
-            if (symbol && (call->flags & TC_NODE_INDIRECT ? !symbol[0] : strncmp(symbol, call->name, strcspn(call->name, "@")) == 0))
+            if (symbol && (call->flags & TC_NODE_INDIRECT
+                               ? !symbol[0]
+                               : strncmp(symbol, call->name, strcspn(call->name, "@")) == 0))
                 return TRUE;
         }
     }
@@ -148,14 +154,17 @@ static gboolean follows_on_line(const TcNode *statement)
     while (branch && branch->kind != TC_IF)
         branch = branch->parent;
     const TcNode *before = branch ? tc_node_preceding(branch) : NULL;
-    return before && before->kind != TC_LABEL && before->extent.text == statement->extent.text && tc_extent_last_line(before->extent) == tc_extent_first_line(statement->extent);
+    return before && before->kind != TC_LABEL && before->extent.text == statement->extent.text &&
+           tc_extent_last_line(before->extent) == tc_extent_first_line(statement->extent);
 }
 
 /* MERGE need not evaluate the value that it does not choose. */
 static gboolean is_merged(const TcNode *node)
 {
-    for (; !tc_node_is_statement(node); node = node->parent)
-        if (node->parent->kind == TC_CALL && node->position < 2 && g_strcmp0(node->parent->text, "merge") == 0)
+    gboolean is_element = (node->kind == TC_ADDRESS ? node->children[0] : node)->kind == TC_ELEMENT;
+    for (; is_element && !tc_node_is_statement(node); node = node->parent)
+        if (node->parent->kind == TC_CALL && node->position < 2 &&
+            g_strcmp0(node->parent->text, "merge") == 0)
             return TRUE;
     return FALSE;
 }
@@ -165,23 +174,32 @@ static gboolean has_node(const TcCoverage *coverage, TcTerm term)
     const TcRoutine *routine = term.frame->routine;
     const TcNode *node = term.node, *statement = tc_node_statement(node), *call = term.frame->call;
     gboolean is_fortran = tc_dialect_is_fortran(routine->dialect);
-    if (is_fortran && statement->parent && statement->parent->kind == TC_LOOP && statement->position != 3)
+    if (is_fortran && statement->parent && statement->parent->kind == TC_LOOP &&
+        statement->position != 3)
         return has_lines(coverage->files, statement->parent->extent);
-    if (is_fortran && ((node->kind == TC_ELEMENT && is_merged(node)) ||
-                       (statement->kind == TC_ASSIGN && follows_on_line(statement))))
+    if (is_fortran &&
+        (is_merged(node) || (statement->kind == TC_ASSIGN && follows_on_line(statement))))
         return FALSE;
     if (node->kind == TC_CALL && (node->name || node->flags & TC_NODE_INDIRECT) && !is_fortran &&
         (tc_flow_may_skip(node) || (node->flags & TC_NODE_FROM_MACRO && shares_line(statement))))
         return has_call(coverage, node);
-    if (!is_fortran && tc_flow_may_skip(node) && tc_place_may_change(node) && node->parent->kind == TC_ASSIGN)
+    if (!is_fortran && tc_flow_may_skip(node) && tc_place_may_change(node) &&
+        node->parent->kind == TC_ASSIGN)
         return has_instruction(coverage, node->parent, routine->dialect);
-    if (!is_fortran && tc_flow_may_skip(node) && node->kind == TC_ELEMENT && !(node->flags & TC_NODE_FROM_MACRO))
+    if (!is_fortran && tc_flow_may_skip(node) && node->kind == TC_ELEMENT &&
+        !(node->flags & TC_NODE_FROM_MACRO))
         return has_instruction(coverage, node, routine->dialect);
+    /* The log has no instruction that leaves memory alone, as an empty asm does. */
+    const TcNode *before = node->kind == TC_OPAQUE ? tc_node_preceding(statement) : NULL;
+    if (before && before->kind != TC_IF && before->kind != TC_LABEL && before->kind != TC_CASE &&
+        has_lines(coverage->files, before->extent))
+        return TRUE;
     /* A statement function, and a routine that the compiler must inline, may have no lines. */
     if (statement == tc_node_unwrap(routine->body) && call && !(call->flags & TC_NODE_INDIRECT))
         return TRUE;
-    return !statement->extent.text || (shares_line(statement) ? has_instruction(coverage, statement, routine->dialect)
-                                                              : has_lines(coverage->files, statement->extent));
+    return !statement->extent.text ||
+           (shares_line(statement) ? has_instruction(coverage, statement, routine->dialect)
+                                   : has_lines(coverage->files, statement->extent));
 }
 
 gboolean tc_coverage_has(const TcCoverage *coverage, TcTerm term)
@@ -196,7 +214,9 @@ gboolean tc_coverage_has(const TcCoverage *coverage, TcTerm term)
 const TcRoutine *tc_routine_of(TcAnalysis *analysis, const TcFunction *function)
 {
     TcProgram *program = tc_analysis_program(analysis);
-    const char *file = function && function->symbol && function->has_debug_info ? tc_binary_compilation_at(function->binary, function->entry) : NULL;
+    const char *file = function && function->symbol && function->has_debug_info
+                           ? tc_binary_compilation_at(function->binary, function->entry)
+                           : NULL;
     const TcUnit *unit = file ? tc_program_unit(program, file) : NULL;
     if (!unit)
         return NULL;
@@ -207,7 +227,8 @@ const TcRoutine *tc_routine_of(TcAnalysis *analysis, const TcFunction *function)
     tc_binary_position(function->binary, function->entry, &line, &(guint){0});
     for (guint i = 0; !found && i < unit->routines->len; i++) {
         const TcRoutine *routine = unit->routines->pdata[i];
-        if (line >= tc_extent_first_line(routine->extent) && line <= tc_extent_last_line(routine->extent) &&
+        if (line >= tc_extent_first_line(routine->extent) &&
+            line <= tc_extent_last_line(routine->extent) &&
             g_str_has_prefix(function->symbol, routine->name))
             found = routine;
     }
@@ -248,5 +269,33 @@ gboolean tc_coverage_has_anywhere(const TcCoverage *coverage, const TcNode *node
         }
     }
     const TcNode *statement = tc_node_statement(node);
-    return !shares_line(statement) && !tc_flow_may_skip(node) && has_lines(files, statement->extent);
+    return !shares_line(statement) && !tc_flow_may_skip(node) &&
+           has_lines(files, statement->extent);
+}
+
+gboolean tc_coverage_has_all_instances(const TcCoverage *coverage, const TcRoutine *routine)
+{
+    if (!(routine->flags & TC_ROUTINE_INSTANCE))
+        return TRUE;
+    const TcCheckedModule *module = coverage->site->begin.module;
+    const TcFunction *own = tc_code_function(coverage->site->begin);
+    g_autoptr(GHashTable) ran = g_hash_table_new(NULL, NULL);
+    guint own_line = 0, own_column = 0, instances = 0;
+    const char *own_file =
+        own ? tc_binary_position(module->binary, own->entry, &own_line, &own_column) : NULL;
+    for (guint i = 0; own_file && i < module->code->len; i++) {
+        const TcFunction *function = tc_code_function(
+            (TcCodePlace){module, g_array_index(module->code, TcCodeRange, i).low});
+        guint line = 0, column = 0;
+        if (function &&
+            g_strcmp0(tc_binary_position(module->binary, function->entry, &line, &column),
+                      own_file) == 0 &&
+            line == own_line && column == own_column)
+            g_hash_table_add(ran, (gpointer)function);
+    }
+    TC_EACH (const TcRoutine, other, routine->unit->routines)
+        instances += other->flags & TC_ROUTINE_INSTANCE &&
+                     other->extent.text == routine->extent.text &&
+                     other->extent.start == routine->extent.start;
+    return !own_file || g_hash_table_size(ran) >= instances;
 }

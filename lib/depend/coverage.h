@@ -25,3 +25,6 @@ GPtrArray *tc_coverage_targets(const TcNode *call, gpointer coverage);
 
 /* Whether it ran at any time after the first site began. */
 gboolean tc_coverage_has_anywhere(const TcCoverage *coverage, const TcNode *node);
+
+/* Whether as many instances of the site's template ran as its file has. */
+gboolean tc_coverage_has_all_instances(const TcCoverage *coverage, const TcRoutine *routine);

@@ -116,8 +116,9 @@ static gboolean pass(const Search *scope, guint step, TcExposure *found)
         found->read = found->read ? found->read : effect.read;
         found->may_write |= effect.may_write;
         const TcNode *node = call ? call->at.node : use->at.node;
-        if (!effect.may_skip && (is_lenient || (!tc_flow_may_skip(node) && node->kind != TC_CLOSURE &&
-                                                !(node->flags & TC_NODE_INDIRECT))))
+        if (!effect.may_skip &&
+            (is_lenient || (!tc_flow_may_skip(node) && node->kind != TC_CLOSURE &&
+                            !(node->flags & TC_NODE_INDIRECT))))
             return FALSE;
     }
     return TRUE;

@@ -61,7 +61,8 @@ static GArray *uses_that_matter(const TcSiteContext *context, const TcSubject *s
         if (use->is_inquiry ||
             (!use->writes && !tc_context_writes(context, &use->path) && !subject->is_recast))
             continue;
-        gboolean ran = tc_coverage_has(context->coverage, use->at) || (use->writes && is_sole_write_seen(subject, use));
+        gboolean ran = tc_coverage_has(context->coverage, use->at) ||
+                       (use->writes && is_sole_write_seen(subject, use));
         /* Each line that never ran is named. */
         char *key = g_strdup_printf("%s %d %d %d %p %" G_GUINT64_FORMAT, use->path.path,
                                     use->writes, use->is_lent, use->is_locked,
@@ -154,10 +155,12 @@ static gboolean has_distant_partner(const Review *review, const TcUse *use)
 
 static gboolean depends_on_data(const Review *review, const Use *use, gboolean compares)
 {
-    gboolean depends = use->variance & (TC_VARIES_WITH_DATA | TC_VARIES_FOLDED);
+    gboolean depends = use->variance & (TC_VARIES_WITH_DATA | TC_VARIES_FOLDED) ||
+                       (use->use->path.is_linked && use->variance & TC_VARIES_WITH_INDEX);
     for (guint i = 0; compares && use->use->writes && !depends && i < review->uses->len; i++) {
         const TcUse *other = use_at(review, i)->use;
-        depends = can_clash(use->use, other) && tc_paths_differ_by_data(review->context, &use->use->path, &other->path) &&
+        depends = can_clash(use->use, other) &&
+                  tc_paths_differ_by_data(review->context, &use->use->path, &other->path) &&
                   !tc_paths_keep_apart(review->context, &use->use->path, &other->path);
     }
     return depends && !use->use->is_locked;
@@ -190,8 +193,10 @@ static gboolean review_use(const Review *review, const Use *use)
     gboolean compares = (guint64)review->uses->len * review->uses->len <= MOST_PAIRS;
     if (compares && keeps_apart_from_all(review, use->use))
         return TRUE;
-    int gap = !use->ran && !has_twin_that_ran(review, use)        ? TC_GAP_NEVER_RAN
-: use->ran && use->use->writes && !use->use->is_lent && tc_subject_is_unlocated(review->subject) ? (tc_flow_may_skip(use->use->at.node) ? TC_GAP_NEVER_RAN : TC_GAP_UNLOCATED)
+    int gap = !use->ran && !has_twin_that_ran(review, use) ? TC_GAP_NEVER_RAN
+              : use->ran && use->use->writes && !use->use->is_lent &&
+                      tc_subject_is_unlocated(review->subject)
+                  ? (tc_flow_may_skip(use->use->at.node) ? TC_GAP_NEVER_RAN : TC_GAP_UNLOCATED)
               : stays_in_one_place(review, use)                   ? TC_GAP_ONE_TASK
               : compares && has_distant_partner(review, use->use) ? TC_GAP_FEW_TASKS
                                                                   : -1;
@@ -233,9 +238,12 @@ static gboolean changed_state(const GPtrArray *observed, TcExtent extent)
 {
     guint line;
     TC_EACH (const TcObserved, one, observed)
-        for (guint i = 0; one->kind == TC_OBSERVED_LIBRARY && one->use & CHECK_WRITTEN && i < one->chains->len; i++) {
+        for (guint i = 0;
+             one->kind == TC_OBSERVED_LIBRARY && one->use & CHECK_WRITTEN && i < one->chains->len;
+             i++) {
             const TcCallChain *user = tc_chain_in_user_code(one->chains->pdata[i]);
-            if (user && tc_code_line(user->code, &line) && line >= tc_extent_first_line(extent) && line <= tc_extent_last_line(extent))
+            if (user && tc_code_line(user->code, &line) && line >= tc_extent_first_line(extent) &&
+                line <= tc_extent_last_line(extent))
                 return TRUE;
         }
     return FALSE;
@@ -248,15 +256,51 @@ static gboolean is_for_some_iterations(const TcSiteContext *context, TcTerm term
         if (tc_flow_may_skip(term.node))
             return TRUE;
         for (const TcNode *node = term.node; node->parent; node = node->parent)
-            if ((node->parent->kind == TC_IF || node->parent->kind == TC_SWITCH) && node->position &&
+            if ((node->parent->kind == TC_IF || node->parent->kind == TC_SWITCH) &&
+                node->position &&
                 tc_variance_of(context, (TcTerm){node->parent->children[0], term.frame}))
                 return TRUE;
     }
     return FALSE;
 }
 
-void tc_review_calls(const TcSiteContext *context, const GPtrArray *observed)
+/* Whether the routine points it at something that the construct writes. */
+static gboolean may_point_to_written(const TcSiteContext *context, const TcSymbol *pointer)
 {
+    TC_EACH (const TcNode, mention,
+             tc_analysis_mentions(context->analysis, context->routine, pointer)) {
+        const TcNode *setter = mention->kind == TC_DECLARE ? mention : mention->parent;
+        if (!setter->count ||
+            (setter != mention && (setter->kind != TC_ASSIGN || mention->position)))
+            continue;
+        TcPath target = tc_path_behind(
+            context->uses, (TcTerm){setter->children[setter->count - 1], context->uses->home});
+        if (target.symbol && target.symbol != pointer && tc_context_writes(context, &target))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void review_aliases(const TcSiteContext *context)
+{
+    TC_EACH (const TcSubject, subject, context->subjects) {
+        const TcUse *missed = NULL;
+        gboolean is_pointer = subject->path[0] == '*' && subject->symbol && !subject->is_written;
+        for (guint i = 0; is_pointer && !missed && i < subject->uses->len; i++) {
+            const TcUse *use = subject->uses->pdata[i];
+            missed = use->is_inquiry || tc_coverage_has(context->coverage, use->at) ? NULL : use;
+        }
+        if (missed && may_point_to_written(context, subject->symbol))
+            tc_gap_add(context, TC_GAP_NEVER_RAN, subject->symbol->name, missed->at);
+    }
+}
+
+void tc_review_rest(const TcSiteContext *context, const GPtrArray *observed)
+{
+    review_aliases(context);
+    if (!tc_coverage_has_all_instances(context->coverage, context->routine))
+        tc_gap_add(context, TC_GAP_OTHER_INSTANCE, context->routine->name,
+                   (TcTerm){context->construct->whole.first, NULL});
     const guint harmless = TC_NODE_STATELESS | TC_NODE_ALLOCATES | TC_NODE_FREES | TC_NODE_STOPS;
     g_autoptr(GHashTable) seen_running = g_hash_table_new(NULL, NULL);
     TC_EACH (const TcCall, call, context->uses->calls)
@@ -268,7 +312,9 @@ void tc_review_calls(const TcSiteContext *context, const GPtrArray *observed)
             !tc_context_body_of(context, call->at))
             continue;
         gboolean ran = tc_coverage_has(context->coverage, call->at);
-        if ((node->flags & (TC_NODE_INPUT | TC_NODE_OUTPUT) || (changed_state(observed, tc_node_statement(node)->extent) && is_for_some_iterations(context, call->at))) &&
+        if ((node->flags & (TC_NODE_INPUT | TC_NODE_OUTPUT) ||
+             (changed_state(observed, tc_node_statement(node)->extent) &&
+              is_for_some_iterations(context, call->at))) &&
             !is_for_one_iteration(context, call->at))
             tc_gap_add(context, ran ? TC_GAP_ONE_TASK : TC_GAP_NEVER_RAN, node->text, call->at);
         else if (!ran && !g_hash_table_contains(seen_running, node->name))
@@ -277,6 +323,7 @@ void tc_review_calls(const TcSiteContext *context, const GPtrArray *observed)
     for (guint i = 0; i < context->uses->escaping->len; i++) {
         TcTerm term = g_array_index(context->uses->escaping, TcTerm, i);
         if (term.node->kind == TC_OPAQUE && !tc_coverage_has(context->coverage, term))
-            tc_gap_add(context, TC_GAP_NOT_UNDERSTOOD, NULL, term);
+            tc_gap_add(context, TC_GAP_NOT_UNDERSTOOD,
+                       term.node->text ? term.node->text : "its source", term);
     }
 }

@@ -11,5 +11,6 @@ gboolean tc_can_stay_shared(const TcSiteContext *context, const TcSubject *subje
 /* Adds the gaps and the assumptions of leaving it shared. */
 void tc_review_shared(const TcSiteContext *context, const TcSubject *subject);
 
-/* Those of input, output, routines without source, and code that was not understood. */
-void tc_review_calls(const TcSiteContext *context, const GPtrArray *observed);
+/* Those of input and output, routines without source, aliases, templates, and code that was not
+ * understood. */
+void tc_review_rest(const TcSiteContext *context, const GPtrArray *observed);

@@ -137,7 +137,8 @@ static gboolean only_leaves(const TcNode *statement)
 }
 
 /* A test that the run never came to may always hold, and the loop would then never have threads. */
-static char *guard_from(const TcSiteContext *context, TcTerm test, gboolean holds, gboolean must_have_run)
+static char *guard_from(const TcSiteContext *context, TcTerm test, gboolean holds,
+                        gboolean must_have_run)
 {
     if (must_have_run ? !tc_coverage_has(context->coverage, test) : test.frame->caller != NULL)
         return NULL;
@@ -150,7 +151,8 @@ static char *guard_around(const TcSiteContext *context, TcTerm term, gboolean mu
     const TcFrame *frame = term.frame;
     const TcNode *parent = node->parent;
     if (parent->kind == TC_IF && node->position && !was_taken(context, (TcTerm){node, frame}))
-        return guard_from(context, (TcTerm){parent->children[0], frame}, node->position == 1, must_have_run);
+        return guard_from(context, (TcTerm){parent->children[0], frame}, node->position == 1,
+                          must_have_run);
     for (const TcNode *next = node, *before;
          (before = tc_node_preceding(next)) && before->kind != TC_LABEL && before->kind != TC_CASE;
          next = before) {

@@ -99,7 +99,8 @@ static void size_opaque_variables(const TcFunction *function, const TcRoutine *r
     TC_EACH (TcVariable, variable, function->variables)
         for (guint i = 0; !variable->slot_size && i < routine->symbols->len; i++)
             if (tc_variable_is_symbol(variable, routine->symbols->pdata[i]))
-                variable->slot_size = variable->size = ((const TcSymbol *)routine->symbols->pdata[i])->bytes;
+                variable->slot_size = variable->size =
+                    ((const TcSymbol *)routine->symbols->pdata[i])->bytes;
 }
 
 static void judge_construct(const Judge *judge, TcSiteContext *context, const GPtrArray *observed,
@@ -115,7 +116,7 @@ static void judge_construct(const Judge *judge, TcSiteContext *context, const GP
              i++)
             tc_findings_add(subject->verdict->findings, subject->observed->pdata[i],
                             judge->quotable);
-    tc_review_calls(context, observed);
+    tc_review_rest(context, observed);
     tc_note_own_arrays(context, observed);
     tc_find_places(context);
 }

@@ -59,6 +59,7 @@ static gboolean is_only_read(const GPtrArray *observed, const TcSymbol *symbol)
     return use & CHECK_EXPOSED && (!(use & CHECK_CONFLICT) || use & CHECK_UPDATED);
 }
 
+/* As with EQUIVALENCE or ENTRY, which keep it from being made allocatable. */
 static void refuse(const TcSiteContext *context, const TcSymbol *symbol)
 {
     TcVariableVerdict *variable = tc_record_new(&tc_variable_verdict_type);

@@ -117,10 +117,9 @@ TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subj
         (after.may_skip && symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_RESULT)))
         return (TcLiveness){TC_LIVE, NULL};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    const TcNode *read = after.read ? witness_of(context, after.read)
-                         : after.may_skip
-                             ? read_by_callers(context, context->routine, symbol, seen)
-                             : NULL;
+    const TcNode *read = after.read       ? witness_of(context, after.read)
+                         : after.may_skip ? read_by_callers(context, context->routine, symbol, seen)
+                                          : NULL;
     if (!read && is_automatic)
         read = tc_escape_of(context, symbol);
     return (TcLiveness){!read ? TC_DEAD : is_automatic ? TC_LIVE : TC_MAY_BE_READ, read};

@@ -87,7 +87,8 @@ static TcTerm sole_value(TcUses *uses, TcTerm name, gboolean *is_stepped)
     for (guint i = 0; i < mentions->len; i++) {
         const TcNode *mention = mentions->pdata[i];
         if ((!is_local && !is_in_body(uses, mention)) ||
-            (mention->kind == TC_DECLARE ? !mention->count : !tc_analysis_may_change(uses->analysis, mention)))
+            (mention->kind == TC_DECLARE ? !mention->count
+                                         : !tc_analysis_may_change(uses->analysis, mention)))
             continue;
         if (mention->kind == TC_NAME && is_stepped && steps_pointer(mention)) {
             *is_stepped = TRUE;
@@ -229,6 +230,8 @@ static TcPath path_behind_place(TcUses *uses, TcTerm pointer, guint depth)
         return path;
     }
     TcPath path = extend(holder, "*", NULL);
+    path.is_linked = holder.is_linked ||
+                     (holder.rank && pointer.node->kind == TC_MEMBER && points(pointer.node));
     if (holder.is_local && points(pointer.node)) {
         path.is_local = FALSE;
         path.is_uncertain = TRUE;

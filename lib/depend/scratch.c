@@ -11,8 +11,7 @@ static gboolean is_invariant(TcTerm term, gconstpointer context)
     return !tc_variance_of(context, term);
 }
 
-TcExposure tc_exposure_of(const TcSiteContext *context, const GPtrArray *uses,
-                              gboolean is_lenient)
+TcExposure tc_exposure_of(const TcSiteContext *context, const GPtrArray *uses, gboolean is_lenient)
 {
     g_autoptr(TcDataFlow) data_flow = tc_data_flow_new(context->uses, uses, is_lenient);
     TcExposure all = {0};
@@ -38,7 +37,8 @@ static gboolean writes_alike(const TcSiteContext *context, const TcSubject *subj
 }
 
 /* Its writes, and its reads that did or did not run. */
-static TcExposure exposure_of_part(const TcSiteContext *context, const TcSubject *subject, const TcPath *part, gboolean ran)
+static TcExposure exposure_of_part(const TcSiteContext *context, const TcSubject *subject,
+                                   const TcPath *part, gboolean ran)
 {
     g_autoptr(GPtrArray) uses = g_ptr_array_new();
     TC_EACH (TcUse, use, subject->uses)
@@ -46,6 +46,36 @@ static TcExposure exposure_of_part(const TcSiteContext *context, const TcSubject
             (use->writes || tc_coverage_has(context->coverage, use->at) == ran))
             g_ptr_array_add(uses, use);
     return tc_exposure_of(context, uses, TRUE);
+}
+
+/* Whether a loop around it has a bound that differs from one iteration to the next. */
+static gboolean has_varying_extent(const TcSiteContext *context, const TcUse *write)
+{
+    for (const TcNode *node = write->at.node;
+         node &&
+         (write->at.frame->caller || tc_context_body_of(context, (TcTerm){node, write->at.frame}));
+         node = node->parent) {
+        const TcNode *bound = node->kind == TC_LOOP ? tc_loop_form(node).bound : NULL;
+        if (bound &&
+            tc_variance_of(context, (TcTerm){bound, write->at.frame}) & ~(guint)TC_VARIES_INSIDE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean may_be_missed(const TcSiteContext *context, const TcSubject *subject,
+                              const TcPath *element)
+{
+    gboolean is_written = FALSE;
+    TC_EACH (const TcUse, use, subject->uses) {
+        if (!use->writes || !tc_paths_may_meet(&use->path, element) ||
+            tc_paths_are_other_elements(&use->path, element))
+            continue;
+        if (!has_varying_extent(context, use))
+            return FALSE;
+        is_written = TRUE;
+    }
+    return is_written;
 }
 
 /* Takes each member of a record, and each element with constant subscripts, by itself. A read is
@@ -57,16 +87,23 @@ static void review_parts(const TcSiteContext *context, TcSubject *subject, TcScr
     TC_EACH (const TcUse, use, subject->uses) {
         gboolean ran = use->writes || tc_coverage_has(context->coverage, use->at),
                  is_element = tc_path_is_fixed(&use->path) && g_hash_table_size(seen) < MOST_PARTS;
-        if (use->is_inquiry || !g_hash_table_add(seen, g_strdup_printf("%s %d %" G_GUINT64_FORMAT, use->path.path, ran,
-                                                    is_element ? tc_path_fingerprint(context, &use->path) : 0)))
+        if (use->is_inquiry ||
+            !g_hash_table_add(
+                seen,
+                g_strdup_printf("%s %d %d %" G_GUINT64_FORMAT, use->path.path, ran, use->writes,
+                                is_element ? tc_path_fingerprint(context, &use->path) : 0)))
             continue;
         TcPath part = use->path;
         part.is_uncertain |= !is_element;
         TcExposure exposure = exposure_of_part(context, subject, &part, ran);
         scratch->is_always_written &= !exposure.may_write || !exposure.may_skip;
         subject->verdict->copies_in |= exposure.read && !ran;
-        if (!scratch->doubtful_read && subject->seen_in_conflict && exposure.may_write && (!ran || (exposure.may_skip && was_always_written)))
+        if (!scratch->doubtful_read && subject->seen_in_conflict && exposure.may_write &&
+            (!ran || (exposure.may_skip && was_always_written)))
             scratch->doubtful_read = exposure.read;
+        if (!scratch->doubtful_read && is_element && !use->writes && part.rank &&
+            was_always_written && may_be_missed(context, subject, &part))
+            scratch->doubtful_read = use;
     }
 }
 
@@ -103,7 +140,9 @@ static gboolean may_hold_value(const TcSiteContext *context, const TcSubject *su
     const GPtrArray *own = tc_analysis_mentions(context->analysis, context->routine, symbol);
     for (guint i = 0; i < mentions->len; i++) {
         TcOccurrence mention = g_array_index(mentions, TcOccurrence, i);
-        if (mention.routine != context->routine || (!tc_statements_hold(context->construct->whole, mention.node) && tc_place_may_change(mention.node)))
+        if (mention.routine != context->routine ||
+            (!tc_statements_hold(context->construct->whole, mention.node) &&
+             tc_place_may_change(mention.node)))
             return TRUE;
     }
     const TcNode *first = own->len ? own->pdata[0] : NULL;
@@ -123,7 +162,9 @@ TcScratch tc_scratch_of(const TcSiteContext *context, TcSubject *subject)
         return (TcScratch){0};
     TcExposure lenient = tc_exposure_of(context, subject->uses, TRUE);
     gboolean is_alike = writes_alike(context, subject), was_seen = subject->seen_in_conflict != 0;
-    subject->verdict->copies_in |= subject->seen & CHECK_EXPOSED || (!was_seen && subject->verdict->spelling) || (!is_scalar && may_hold_value(context, subject));
+    subject->verdict->copies_in |= subject->seen & CHECK_EXPOSED ||
+                                   (!was_seen && subject->verdict->spelling) ||
+                                   (!is_scalar && may_hold_value(context, subject));
     TcScratch scratch = {
         was_seen || (!is_scalar && !lenient.read && is_alike && !(subject->seen & CHECK_UPDATED)),
         is_alike && !lenient.may_skip && !(subject->seen & CHECK_SKIPPED) &&

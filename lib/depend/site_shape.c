@@ -47,6 +47,8 @@ static const TcNode *loop_around(const TcNode *node, const TcNode *begin)
 
 static gboolean does_nothing(const TcNode *statement)
 {
+    if (statement->kind == TC_DECLARE && statement->symbol->flags & TC_SYMBOL_BINDING)
+        return TRUE;
     TC_NODE_EACH (node, statement)
         if (node->kind != TC_BLOCK && node->kind != TC_EMPTY && node->kind != TC_DECLARE &&
             node->kind != TC_CONSTANT && node->kind != TC_LABEL &&

@@ -122,7 +122,8 @@ static guint variance(const TcSiteContext *context, TcTerm term, GHashTable *ope
         guint all = 0;
         for (guint i = 0; i < node->count; i++) {
             TcPath path = tc_path_of(context->uses, child(term, i));
-            if (g_strcmp0(node->text, "allocated") == 0 && path.symbol && tc_context_writes(context, &path))
+            if (g_strcmp0(node->text, "allocated") == 0 && path.symbol &&
+                tc_context_writes(context, &path))
                 return UNKNOWN;
             all |=
                 !tc_node_is_place(node->children[i])
@@ -263,7 +264,8 @@ gboolean tc_paths_keep_apart(const TcSiteContext *context, const TcPath *first,
                              const TcPath *second)
 {
     g_autoptr(GHashTable) owned = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; are_comparable(first, second) && i < MAX(first->rank, 1); i++) {
+    for (guint i = 0; are_comparable(first, second) && !first->is_linked && i < MAX(first->rank, 1);
+         i++) {
         Affine a = affine_at(context, first, i), b = affine_at(context, second, i);
         gboolean never_meet = !a.stride && a.offset != b.offset;
         if (!run_together(&a, &b))
@@ -289,11 +291,14 @@ guint64 tc_paths_distance(const TcSiteContext *context, const TcPath *first, con
     return (guint64)ABS(distance);
 }
 
-gboolean tc_paths_differ_by_data(const TcSiteContext *context, const TcPath *first, const TcPath *second)
+gboolean tc_paths_differ_by_data(const TcSiteContext *context, const TcPath *first,
+                                 const TcPath *second)
 {
     for (guint i = 0; are_comparable(first, second) && i < MAX(first->rank, 1); i++) {
         Affine a = affine_at(context, first, i), b = affine_at(context, second, i);
-        if (!a.is_other && !b.is_other && (a.stride || b.stride) && (a.rest != b.rest || a.stride != b.stride))
+        if (a.is_other   ? !b.is_other && a.stride && b.stride
+            : b.is_other ? a.stride && b.stride
+                         : (a.stride || b.stride) && (a.rest != b.rest || a.stride != b.stride))
             return TRUE;
     }
     return FALSE;
@@ -311,7 +316,8 @@ gboolean tc_paths_are_other_elements(const TcPath *first, const TcPath *second)
 {
     gint64 a, b;
     for (guint i = 0; are_comparable(first, second) && i < first->rank; i++)
-        if (tc_expression_value(first->subscripts[i].node, &a) && tc_expression_value(second->subscripts[i].node, &b) && a != b)
+        if (tc_expression_value(first->subscripts[i].node, &a) &&
+            tc_expression_value(second->subscripts[i].node, &b) && a != b)
             return TRUE;
     return FALSE;
 }

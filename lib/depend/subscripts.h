@@ -25,7 +25,8 @@ gboolean tc_paths_keep_apart(const TcSiteContext *context, const TcPath *first,
 guint64 tc_paths_distance(const TcSiteContext *context, const TcPath *first, const TcPath *second);
 
 /* Whether that distance is a value of the program's, as for a[i] and a[i + k]. */
-gboolean tc_paths_differ_by_data(const TcSiteContext *context, const TcPath *first, const TcPath *second);
+gboolean tc_paths_differ_by_data(const TcSiteContext *context, const TcPath *first,
+                                 const TcPath *second);
 
 /* By constant subscripts: whether it has only such, and whether the two differ in one. */
 gboolean tc_path_is_fixed(const TcPath *path);

@@ -6,16 +6,20 @@
 static TcTerm pointer_of(TcUses *uses, TcTerm call)
 {
     const TcNode *parent = call.node->parent;
-    TcTerm pointer = {parent->operation == TC_OP_COMMA && call.node->position ? parent->children[0] : NULL, call.frame};
+    TcTerm pointer = {parent->operation == TC_OP_COMMA && call.node->position ? parent->children[0]
+                                                                              : NULL,
+                      call.frame};
     TC_EACH (const TcSymbol, parameter, call.frame->routine->parameters)
         if (!pointer.node && parameter->name == call.node->text)
             pointer = tc_argument_for(parameter, call.frame);
     for (guint depth = 0; pointer.node && pointer.node->kind != TC_CLOSURE && depth < 8; depth++) {
         const TcNode *node = pointer.node;
-        pointer = node->kind == TC_ADDRESS || node->kind == TC_POINTEE ? (TcTerm){node->children[0], pointer.frame}
-                  : node->kind != TC_NAME                              ? (TcTerm){0}
-                  : node->symbol->flags & TC_SYMBOL_REFERENCE          ? tc_argument_for(node->symbol, pointer.frame)
-                                                                       : tc_sole_value(uses, pointer);
+        pointer = node->kind == TC_ADDRESS || node->kind == TC_POINTEE
+                      ? (TcTerm){node->children[0], pointer.frame}
+                  : node->kind != TC_NAME ? (TcTerm){0}
+                  : node->symbol->flags & TC_SYMBOL_REFERENCE
+                      ? tc_argument_for(node->symbol, pointer.frame)
+                      : tc_sole_value(uses, pointer);
     }
     return pointer;
 }
@@ -28,7 +32,8 @@ static gboolean takes(const TcRoutine *routine, const TcNode *call)
         const TcSymbol *parameter = routine->parameters->pdata[i];
         const TcNode *argument = call->children[i];
         if (!(parameter->flags & TC_SYMBOL_REFERENCE))
-            fits = (parameter->type.kind == TC_KIND_POINTER) == (argument->kind == TC_ADDRESS || argument->type.kind == TC_KIND_POINTER);
+            fits = (parameter->type.kind == TC_KIND_POINTER) ==
+                   (argument->kind == TC_ADDRESS || argument->type.kind == TC_KIND_POINTER);
     }
     return fits;
 }
@@ -58,15 +63,18 @@ void tc_add_possible_targets(TcUses *uses, TcTerm call, GPtrArray *targets)
             add(targets, method);
     /* Finding a routine can parse a file, which adds to the list. */
     for (guint i = 0; !is_virtual && i < tc_analysis_closures(uses->analysis)->len; i++) {
-        const TcRoutine *routine = tc_program_callee(program, tc_analysis_closures(uses->analysis)->pdata[i]);
-        if (routine && takes(routine, call.node) && (!routine->host || tc_dialect_is_fortran(routine->dialect)))
+        const TcRoutine *routine =
+            tc_program_callee(program, tc_analysis_closures(uses->analysis)->pdata[i]);
+        if (routine && takes(routine, call.node) &&
+            (!routine->host || tc_dialect_is_fortran(routine->dialect)))
             add(targets, routine);
     }
 }
 
 static gboolean is_of_std_function(const TcNode *call)
 {
-    return call->kind == TC_CALL && call->name && g_regex_match_simple("^_ZNK?St(3__1)?8function", call->name, G_REGEX_RAW, 0);
+    return call->kind == TC_CALL && call->name &&
+           g_regex_match_simple("^_ZNK?St(3__1)?8function", call->name, G_REGEX_RAW, 0);
 }
 
 GPtrArray *tc_held_routines(TcUses *uses, TcTerm call)
@@ -75,10 +83,14 @@ GPtrArray *tc_held_routines(TcUses *uses, TcTerm call)
     if (g_strcmp0(call.node->text, "operator()") != 0 || !is_of_std_function(call.node))
         return held;
     for (guint i = 0; i < tc_analysis_closures(uses->analysis)->len; i++) {
-        const TcNode *closure = tc_analysis_closures(uses->analysis)->pdata[i], *user = closure->parent;
+        const TcNode *closure = tc_analysis_closures(uses->analysis)->pdata[i],
+                     *user = closure->parent;
         while (user->kind == TC_ADDRESS || user->kind == TC_CONVERT)
             user = user->parent;
-        const TcRoutine *routine = is_of_std_function(user) ? tc_program_callee(tc_analysis_program(uses->analysis), closure) : NULL;
+        const TcRoutine *routine =
+            is_of_std_function(user)
+                ? tc_program_callee(tc_analysis_program(uses->analysis), closure)
+                : NULL;
         if (routine && routine->parameters->len + 1 == call.node->count)
             add(held, routine);
     }

@@ -209,7 +209,8 @@ static GPtrArray *targets_of(Walk *walk, TcTerm call)
 {
     const TcUseQuery *query = walk->query;
     if (call.node->flags & TC_NODE_INDIRECT) {
-        GPtrArray *targets = query->find_targets ? query->find_targets(call.node, query->data) : g_ptr_array_new();
+        GPtrArray *targets =
+            query->find_targets ? query->find_targets(call.node, query->data) : g_ptr_array_new();
         tc_add_possible_targets(walk->uses, call, targets);
         return targets;
     }

@@ -34,6 +34,7 @@ typedef struct {
     /* Its last subscripts count from an element, as in (p + i)[j] or a dummy that is given a(1, i),
      * so one dimension may run into the next. */
     gboolean is_shifted;
+    gboolean is_linked;    /* through a pointer in an element, which two elements may share */
     gboolean is_offset;    /* its last step is a subscript */
     gboolean is_uncertain; /* it is behind a pointer whose target varies */
 } TcPath;

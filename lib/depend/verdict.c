@@ -99,7 +99,8 @@ const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
                                                              LIST(locks, placement),
                                                              LIST(team, edit),
                                                              LIST(own_arrays, mention),
-                                                             LIST(stored_loops, mention), LIST(stored_changes, mention),
+                                                             LIST(stored_loops, mention),
+                                                             LIST(stored_changes, mention),
                                                              {0}}};
 
 const TcRecordType tc_large_array_type = {

@@ -171,6 +171,7 @@ typedef enum {
     TC_GAP_LATER_READ,
     TC_GAP_NOT_UNDERSTOOD,
     TC_GAP_UNLOCATED,
+    TC_GAP_OTHER_INSTANCE,
     TC_GAPS,
 } TcGapKind;
 

@@ -24,8 +24,9 @@ static const char *const carries[TC_CARRIES] = {
                              "inner DO it cannot be shared",
     [TC_CARRY_EARLY_EXIT] =
         "line LINE can leave the loop early, so whether a task runs depends on those before it",
-    [TC_CARRY_THROW] = "the throw or jump at WHERE can leave the loop early, so whether a task runs "
-                       "depends on those before it",
+    [TC_CARRY_THROW] =
+        "the throw or jump at WHERE can leave the loop early, so whether a task runs "
+        "depends on those before it",
     [TC_CARRY_IRREGULAR_TEST] =
         "the test on line LINE is not that of an index with a fixed step and bound",
     [TC_CARRY_FLOATING_POINT_MODE] = "WHERE sets it for one thread, when others may have been "
@@ -42,8 +43,8 @@ static const char *const bars[TC_BARS] = {
     [TC_BAR_UNNAMED] = "the site does not use it by name, so a clause would not reach it",
     [TC_BAR_POINTER] = "it is reached through a pointer, which would not follow a clause",
     [TC_BAR_CALLEE] = "a clause would not reach NAME, which uses it by name",
-    [TC_BAR_TWO_NAMES] =
-        "it has a second name, by EQUIVALENCE or as an argument, which a clause would not reach",
+    [TC_BAR_TWO_NAMES] = "it has a second name, by EQUIVALENCE, a binding or an argument, which a "
+                         "clause would not reach",
     [TC_BAR_QUALIFIED] = "it belongs to a class or a namespace",
     [TC_BAR_NAMELIST] = "it is in a NAMELIST, and so cannot be in a clause",
     [TC_BAR_NO_SIZE] = "a clause needs its size to be declared",
@@ -107,7 +108,7 @@ static const struct {
                          NULL},
     [TC_DOUBT_CUT_SHORT] = {"partly-checked", "the run was cut short", NULL},
     [TC_DOUBT_BLIND_SPOT] = {"partly-checked", "the check could not see all that the run did",
- "`threadcast report` names what it could not see"},
+                             "`threadcast report` names what it could not see"},
     [TC_DOUBT_TOO_DEEP] = {"check-limit", "it ran inside 64 other site instances", NULL},
     [TC_DOUBT_TOO_MANY_TASKS] = {"check-limit", "an instance has more than 4,294,967,295 tasks",
                                  NULL},
@@ -182,8 +183,11 @@ static const struct {
                            "task does not set it before"},
     [TC_GAP_LATER_READ] = {"WHERE never ran, and it can read what the site leaves in NAME",
                            "check an input that reaches"},
-    [TC_GAP_UNLOCATED] = {"the debug information does not say where NAME is, which WHERE writes", "build with just -O0 -g the file of"},
-    [TC_GAP_NOT_UNDERSTOOD] = {"WHERE never ran, and its source is not understood",
+    [TC_GAP_UNLOCATED] = {"the debug information does not say where NAME is, which WHERE writes",
+                          "build with just -O0 -g the file of"},
+    [TC_GAP_OTHER_INSTANCE] = {"WHERE is also compiled for an instance of NAME that never ran",
+                               "check an input that reaches every instance of"},
+    [TC_GAP_NOT_UNDERSTOOD] = {"WHERE never ran, and NAME is not understood",
                                "check an input that reaches"},
 };
 

@@ -8,7 +8,8 @@ static void write_fortran(TcDirective directive, const GPtrArray *arrays, TcLine
 {
     /* Where a clause is the first to name an undeclared variable, gfortran makes it the block's. */
     TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
-        if (variable->class == TC_CLASS_LASTPRIVATE && variable->loop == directive.loop && !variable->rank && variable->spelling)
+        if (variable->class == TC_CLASS_LASTPRIVATE && variable->loop == directive.loop &&
+            !variable->rank && variable->spelling)
             CODE(before, "if (.false.) %s = %s", variable->spelling, variable->spelling);
     TC_EACH (const TcVariableVerdict, array, arrays)
         CODE(before, "associate (%s_tc_shared => %s)", array->name, array->spelling);
@@ -20,7 +21,9 @@ static void write_fortran(TcDirective directive, const GPtrArray *arrays, TcLine
         CODE(before, "%s, allocatable :: %s(%s)", array->type, array->spelling, shape->str);
     }
     TC_EACH (const TcVariableVerdict, array, arrays) {
-        CODE(before, "allocate (%s, %s=%s_tc_shared)", array->spelling, array->class == TC_CLASS_REDUCTION || array->copies_in ? "source" : "mold", array->name);
+        CODE(before, "allocate (%s, %s=%s_tc_shared)", array->spelling,
+             array->class == TC_CLASS_REDUCTION || array->copies_in ? "source" : "mold",
+             array->name);
         if (array->class != TC_CLASS_PRIVATE)
             CODE(after, "%s_tc_shared = %s", array->name, array->spelling);
     }
@@ -49,9 +52,9 @@ static void declare_copy(TcLines *lines, const TcVariableVerdict *array)
     write_for(lines, array, "const unsigned long @_tc_bytes = sizeof @;");
     if (array->class == TC_CLASS_REDUCTION)
         write_for(lines, array, "unsigned long @_tc_at;");
-    write_for(
-        lines, array,
-        "__typeof__(@[0]) *const @ = (__typeof__(@_tc_shared[0]) *)__builtin_malloc(@_tc_bytes + 1);");
+    write_for(lines, array,
+              "__typeof__(@[0]) *const @ = (__typeof__(@_tc_shared[0]) "
+              "*)__builtin_malloc(@_tc_bytes + 1);");
 }
 
 /* For the other operators, starting from the old value counts it again to no effect. */
@@ -80,7 +83,8 @@ static void merge_copy(TcLines *lines, const TcVariableVerdict *array)
         write_for(lines, array, FOR_EACH_ELEMENT);
         write_for(lines, array, merge);
     } else if (array->class == TC_CLASS_LASTPRIVATE) {
-        write_for(lines, array, "if (@_tc_last == @) __builtin_memcpy(@_tc_shared, @, @_tc_bytes);");
+        write_for(lines, array,
+                  "if (@_tc_last == @) __builtin_memcpy(@_tc_shared, @, @_tc_bytes);");
     }
     write_for(lines, array, "__builtin_free(@);");
 }

@@ -34,7 +34,9 @@ static void say_variables(json_t *changes, const TcPlan *plan, const TcVerdict *
                 "-fopenmp.",
                 name);
         else if (tc_plan_is_threadprivate(plan, variable) && !variable->is_thread_local)
-            say(changes, "The directive takes %s to be threadprivate, as it is made for this site or another.",
+            say(changes,
+                "The directive takes %s to be threadprivate, as it is made for this site or "
+                "another.",
                 name);
         if (tc_directive_has_on_heap((TcDirective){plan, verdict, variable->loop, NULL}, variable))
             say(changes,

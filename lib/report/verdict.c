@@ -154,8 +154,9 @@ static json_t *describe_edits(const TcPlan *plan, const TcVerdict *verdict, cons
     json_t *list = json_array();
     if (has_stored_directive(plan, verdict) && !verdict->stored_changes->len)
         TC_EACH (const TcMention, loop, verdict->stored_loops)
-            json_array_append_new(list, json_pack("{so si so}", "file", tc_json_text(loop->file), "before_line", (int)loop->line,
-                                                  "text", tc_json_directive(plan, verdict, schedule)));
+            json_array_append_new(list, json_pack("{so si so}", "file", tc_json_text(loop->file),
+                                                  "before_line", (int)loop->line, "text",
+                                                  tc_json_directive(plan, verdict, schedule)));
     if (tc_plan_site(plan, verdict)->decision || !tc_plan_stands_alone(plan, verdict))
         return list;
     g_autoptr(GPtrArray) edits = tc_plan_edits(plan, verdict, schedule);
@@ -191,11 +192,12 @@ json_t *tc_json_verdict(const TcPlan *plan, const TcVerdict *verdict, const char
     json_t *object = json_pack("{so}", "name", tc_json_text(verdict->name)),
            *findings = json_array();
     tc_json_set_location(object, verdict->file, verdict->line);
-    json_object_update_new(object, json_pack("{ss sI sI sI so}", "verdict", outcome_name(plan, verdict),
-                                             "instances", (json_int_t)verdict->instances,
-                                             "checked_instances", (json_int_t)verdict->instances,
-                                             "checked_tasks", (json_int_t)verdict->tasks,
-                                             "variables", describe_variables(verdict, findings)));
+    json_object_update_new(object,
+                           json_pack("{ss sI sI sI so}", "verdict", outcome_name(plan, verdict),
+                                     "instances", (json_int_t)verdict->instances,
+                                     "checked_instances", (json_int_t)verdict->instances,
+                                     "checked_tasks", (json_int_t)verdict->tasks, "variables",
+                                     describe_variables(verdict, findings)));
     json_object_set_new(object, "findings", findings);
     add_advice(object, plan, verdict, schedule);
     json_object_set_new(object, "edits", describe_edits(plan, verdict, schedule));

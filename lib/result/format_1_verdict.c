@@ -99,7 +99,9 @@ static void read_plan(TcVerdict *verdict, GVariant *plan)
     verdict->stored_task_clauses = clauses_from(plan, "task_clauses");
     g_autoptr(GPtrArray) loops = items_of(plan, "loops");
     TC_EACH (GVariant, loop, loops)
-        g_ptr_array_add(verdict->stored_loops, tc_mention_new(NULL, text_of(loop, "file"), (guint)number_of(loop, "before_line")));
+        g_ptr_array_add(
+            verdict->stored_loops,
+            tc_mention_new(NULL, text_of(loop, "file"), (guint)number_of(loop, "before_line")));
     verdict->stored_dialect = index_of(text_of(plan, "form"), forms);
 }
 

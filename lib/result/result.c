@@ -148,6 +148,8 @@ static void start_names(TcResult *result, const TcManifest *manifest, GStrv sear
         tc_names_new(&(TcSearch){manifest->directory, search_dirs, (gint64)manifest->updated});
     tc_names_withhold_source(result->names, manifest->no_source);
     result->code = tc_code_index_new(tc_names_search(result->names));
+    tc_code_index_defer_sources(result->code,
+                                !manifest->sample_rate); /* only a survey shows loops */
 }
 
 static void read_contents(TcResult *result)

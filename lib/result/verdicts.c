@@ -18,8 +18,7 @@ typedef struct {
     gboolean is_final;
 } Basis;
 
-static const TcField basis_fields[] = {TC_FIELD(Basis, is_final, BOOLEAN),
-                                       {0}},
+static const TcField basis_fields[] = {TC_FIELD(Basis, is_final, BOOLEAN), {0}},
                      format_1_fields[] = {{"json", TC_FIELD_TEXT, 0}, {0}};
 
 TcVerdict *tc_verdict_at(TcVerdictIndex *index, const TcPlace *site)
@@ -180,7 +179,7 @@ static void hold_against_recording(TcCheck *check, const TcResult *result)
 {
     g_autoptr(TcVerdictIndex) index = tc_verdict_index_new(check);
     TcCheckLimit limit = tc_check_limit_reached(result);
-    TcDoubt of_run = limit >= TC_LIMIT_FIRST_BLIND_SPOT                    ? TC_DOUBT_BLIND_SPOT
+    TcDoubt of_run = limit >= TC_LIMIT_FIRST_BLIND_SPOT                      ? TC_DOUBT_BLIND_SPOT
                      : limit || result->manifest->ending != TC_ENDING_EXITED ? TC_DOUBT_CUT_SHORT
                                                                              : TC_DOUBT_NONE;
     TC_EACH (const TcSite, site, result->recording->sites) {

@@ -62,6 +62,7 @@ TcResultUpdater *tc_result_updater_new(const char *result, const char *traces, T
     xmlInitParser(); /* before a second thread uses libxml2 */
     tc_names_withhold_source(updater->names, manifest->no_source);
     updater->code = tc_code_index_new(tc_names_search(updater->names));
+    tc_code_index_defer_sources(updater->code, TRUE);
     int descriptor = g_open(updater->reserve, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor >= 0) {
         posix_fallocate(descriptor, 0, RESERVE_BYTES);
@@ -254,6 +255,7 @@ void tc_result_updater_finish(TcResultUpdater *updater)
         pthread_join(updater->round, NULL);
     end_round(updater);
     updater->seen = *updater->manifest;
+    tc_code_index_defer_sources(updater->code, !updater->manifest->sample_rate);
     g_autoptr(GPtrArray) traces =
         tc_trace_files(updater->manifest->spool ? updater->traces : updater->result);
     analyse(updater, traces);

@@ -43,7 +43,8 @@ static gboolean has_macro_part(const TcLoopForm *form)
  * not the variable's type. */
 static char *type_text(const TcLoopForm *form, const TcSymbol *symbol)
 {
-    if (symbol->scope != form->loop || !symbol->spelling || !g_str_has_prefix(symbol->spelling, "__typeof__"))
+    if (symbol->scope != form->loop || !symbol->spelling ||
+        !g_str_has_prefix(symbol->spelling, "__typeof__"))
         return g_strdup(symbol->spelling);
     TC_NODE_EACH (node, form->loop->children[0]) {
         if (node->kind != TC_DECLARE)
@@ -51,7 +52,8 @@ static char *type_text(const TcLoopForm *form, const TcSymbol *symbol)
         TcExtent type = form->loop->loop->header;
         type.start += (guint)strcspn(type.text->bytes + type.start, "(") + 1;
         type.end = node->symbol->name_at.start;
-        return node->symbol->type.kind == symbol->type.kind ? g_strstrip(tc_extent_copy_text(type)) : NULL;
+        return node->symbol->type.kind == symbol->type.kind ? g_strstrip(tc_extent_copy_text(type))
+                                                            : NULL;
     }
     return NULL;
 }
@@ -71,14 +73,16 @@ static gboolean hoist(const TcLoopForm *form, const TcNode *part, TcDialect dial
     gboolean declares = part->kind == TC_DECLARE;
     g_autofree char *type = declares ? type_text(form, part->symbol) : NULL;
     if (tc_expression_mentions(part, form->index) || part->flags & TC_NODE_FROM_MACRO ||
-        (declares && (part->symbol->type.rank || part->symbol->flags || !type)))
+        (declares &&
+         (part->symbol->type.rank ||
+          part->symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_CONST | TC_SYMBOL_VOLATILE) ||
+          part->symbol->type.kind == TC_KIND_RECORD || !type)))
         return FALSE;
     g_autofree char *text = !declares || part->count
                                 ? tc_expression_text(declares ? part->children[0] : part, dialect)
                                 : NULL;
     if (declares)
-        g_string_append_printf(before_it, "%s %s%s", type, part->symbol->name,
-                               text ? " = " : "");
+        g_string_append_printf(before_it, "%s %s%s", type, part->symbol->name, text ? " = " : "");
     g_string_append_printf(before_it, "%s;\n", text ? text : "");
     return TRUE;
 }
@@ -105,7 +109,8 @@ static gboolean starts_with_equals(const TcLoopForm *form)
 static gboolean is_repeatable(const TcLoopForm *form)
 {
     TC_NODE_EACH (node, form->first)
-        if (node->kind == TC_ASSIGN || (node->kind == TC_CALL && !(node->flags & TC_NODE_STATELESS)))
+        if (node->kind == TC_ASSIGN ||
+            (node->kind == TC_CALL && !(node->flags & TC_NODE_STATELESS)))
             return FALSE;
     return form->first && !tc_expression_mentions(form->first, form->index);
 }
@@ -121,9 +126,10 @@ static gboolean may_wrap(const TcLoopForm *form)
 static gboolean fits(const TcLoopForm *form)
 {
     const TcNode *loop = form->loop;
-    return form->start && starts_with_equals(form) && is_repeatable(form) && form->start == tc_node_unwrap(loop->children[0]) &&
-           form->advance == loop->children[2] && !form->offset &&
-           form->comparison != TC_OP_NOT_EQUAL && form->bound->type.kind != TC_KIND_REAL &&
+    return form->start && starts_with_equals(form) && is_repeatable(form) &&
+           form->start == tc_node_unwrap(loop->children[0]) && form->advance == loop->children[2] &&
+           !form->offset && form->comparison != TC_OP_NOT_EQUAL &&
+           form->bound->type.kind != TC_KIND_REAL &&
            (loop->children[1]->flags & TC_NODE_FROM_MACRO || !is_parenthesized(loop->children[1]) ||
             loop->children[1]->extent.text->bytes[loop->children[1]->extent.end] == ';');
 }
@@ -252,7 +258,8 @@ TcObstacle tc_mend_do(TcPlacement *placement, const TcRoutine *routine, const Tc
     return syntax->style == TC_LOOP_DO ? TC_OBSTACLE_NONE : TC_OBSTACLE_IRREGULAR_HEAD;
 }
 
-TcObstacle tc_keep_index(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form, GString *before_it)
+TcObstacle tc_keep_index(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form,
+                         GString *before_it)
 {
     if (!form->first || form->start->kind != TC_ASSIGN)
         return TC_OBSTACLE_NONE;
@@ -260,17 +267,24 @@ TcObstacle tc_keep_index(TcPlacement *placement, const TcRoutine *routine, const
     g_autofree char *first = tc_expression_text(form->first, routine->dialect);
     if (!tc_dialect_is_fortran(routine->dialect)) {
         gboolean is_hoisted = !is_repeatable(form);
-        g_string_append_printf(before_it, "%s = %s%s;\n", index, is_hoisted ? form->index->name : first, is_hoisted ? FIRST_SUFFIX : "");
+        g_string_append_printf(before_it, "%s = %s%s;\n", index,
+                               is_hoisted ? form->index->name : first,
+                               is_hoisted ? FIRST_SUFFIX : "");
         return TC_OBSTACLE_NONE;
     }
     if (tc_loop_form_always_runs(form))
         return TC_OBSTACLE_NONE;
-    if (tc_expression_mentions(form->first, form->index) || tc_expression_mentions(form->bound, form->index))
+    if (tc_expression_mentions(form->first, form->index) ||
+        tc_expression_mentions(form->bound, form->index))
         return TC_OBSTACLE_IRREGULAR_HEAD;
     /* gfortran stores to it all the same, so setting it beforehand will not do. */
     g_autofree char *last = tc_expression_text(form->bound, routine->dialect),
-                    *stride = form->step ? NULL : tc_expression_text(form->stride, routine->dialect);
-    placement->after_it = stride ? g_strdup_printf("if ((%s - (%s) + (%s)) / (%s) .le. 0) %s = %s", last, first, stride, stride, index, first)
-                                 : g_strdup_printf("if (%s %s %s) %s = %s", last, form->step > 0 ? ".lt." : ".gt.", first, index, first);
+                    *stride =
+                        form->step ? NULL : tc_expression_text(form->stride, routine->dialect);
+    placement->after_it =
+        stride ? g_strdup_printf("if ((%s - (%s) + (%s)) / (%s) .le. 0) %s = %s", last, first,
+                                 stride, stride, index, first)
+               : g_strdup_printf("if (%s %s %s) %s = %s", last, form->step > 0 ? ".lt." : ".gt.",
+                                 first, index, first);
     return TC_OBSTACLE_NONE;
 }

@@ -9,4 +9,5 @@ TcObstacle tc_mend_for(TcPlacement *placement, const TcRoutine *routine, const T
 TcObstacle tc_mend_do(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form);
 
 /* lastprivate does not set the index of a loop that has no iterations. */
-TcObstacle tc_keep_index(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form, GString *before_it);
+TcObstacle tc_keep_index(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form,
+                         GString *before_it);

@@ -23,7 +23,8 @@ const TcRecordType tc_placement_type = {
                       TC_FIELD(TcPlacement, id.routine, TEXT),
                       TC_FIELD(TcPlacement, id.ordinal, UINT),
                       TC_FIELD(TcPlacement, depth, UINT),
-                      TC_FIELD(TcPlacement, before_it, TEXT), TC_FIELD(TcPlacement, after_it, TEXT),
+                      TC_FIELD(TcPlacement, before_it, TEXT),
+                      TC_FIELD(TcPlacement, after_it, TEXT),
                       TC_FIELD(TcPlacement, simd, TEXT),
                       {0}},
     (const TcRecordList[]){TC_LIST(TcPlacement, rewrites, tc_edit_type), {0}}};
@@ -167,7 +168,8 @@ TcPlacement *tc_place_loop(const TcRoutine *routine, const GArray *forms, gboole
                         : tc_mend_for(placement, routine, form, before_it);
     }
     if (keeps_index && !*obstacle)
-        *obstacle = tc_keep_index(placement, routine, &g_array_index(forms, TcLoopForm, 0), before_it);
+        *obstacle =
+            tc_keep_index(placement, routine, &g_array_index(forms, TcLoopForm, 0), before_it);
     placement->before_it = before_it->len ? g_strdup(before_it->str) : NULL;
     return placement;
 }

@@ -108,13 +108,15 @@ typedef enum {
      * The variable of a _USES or RECORD_ annotation is a TC_ADDRESS. */
     TC_ANNOTATION,
     TC_DIRECTIVE, /* none; an OpenMP one. `text` has its words after "omp", on one line */
-    TC_OPAQUE,    /* asm, or what could not be parsed: a TC_ADDRESS of each variable in it */
+    TC_OPAQUE, /* asm, or what could not be parsed: a TC_ADDRESS of each variable in it. `text` may
+                  say what it is */
 
     /* Places: expressions that stand for storage. As an operand, a place is read. */
     TC_NAME, /* none; `symbol`, which `text` spells as the source does here: "ns::x", or a rename */
     TC_ELEMENT, /* array place, subscripts...; p[i] is an element of TC_POINTEE(p). Also a substring
                  */
-    TC_MEMBER,  /* record place; `text` is the member */
+    TC_MEMBER,  /* record place; `text` is the member. Any part of a union is an unknown TC_ELEMENT
+                   of the member "(union)" */
     TC_POINTEE, /* pointer; also the elements of a library container, as in v[i], v.at(i), v.data()
                  */
 
@@ -246,9 +248,10 @@ typedef enum {
 } TcRoutineFlags;
 
 struct TcRoutine {
-    const char *name; /* unqualified */
-    const char *key;  /* its linker symbol, where it has one; unique in the program */
-    guint flags;      /* TcRoutineFlags */
+    const char *name;    /* unqualified */
+    const char *key;     /* its linker symbol, where it has one; unique in the program */
+    guint flags;         /* TcRoutineFlags */
+    const char *binding; /* Fortran: the name by which a type binds it; or NULL */
     const TcUnit *unit;
     TcDialect dialect;
     guint line_width; /* the longest line that its Fortran compiler reads */

@@ -352,6 +352,21 @@ static TcNode *binding_call(Parser *p, const Entity *binding, const GArray *argu
     return call;
 }
 
+void tcf_mark_bound(const Scope *type)
+{
+    for (guint i = 0; i < type->entities->len; i++) {
+        const Entity *binding = type->entities->pdata[i];
+        const Scope *bound =
+            binding->attributes & IS_PROCEDURE && !(binding->attributes & IS_POINTER)
+                ? signature_of(binding)
+                : NULL;
+        if (bound && bound->routine) {
+            bound->routine->flags |= TC_ROUTINE_VIRTUAL;
+            bound->routine->binding = binding->name;
+        }
+    }
+}
+
 TcNode *tcf_bound_call(Parser *p, TcNode *object, Entity *binding, guint start)
 {
     g_autoptr(GArray) arguments = tcf_arguments(p);

@@ -48,6 +48,8 @@ static void parse_units(Program *program, const GPtrArray *units)
         Scope *scope = program->scopes->pdata[i];
         if (scope->routine && scope->kind != SCOPE_CONSTRUCT)
             tcf_publish_names(scope);
+        if (scope->kind == SCOPE_TYPE)
+            tcf_mark_bound(scope);
     }
 }
 

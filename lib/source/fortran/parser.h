@@ -291,6 +291,9 @@ Argument tcf_argument(Parser *p);
 TcNode *tcf_pass(Parser *p, const Argument *argument, guint flags);
 TcNode *tcf_call(Parser *p, Entity *entity, const char *name, guint start, gboolean is_function);
 TcNode *tcf_bound_call(Parser *p, TcNode *object, Entity *binding, guint start);
+
+/* Makes the procedures that a type binds virtual. */
+void tcf_mark_bound(const Scope *type);
 TcNode *tcf_closure(Parser *p, Entity *entity, const char *name, guint start);
 /* NULL if the operation is the language's own. `right` may be NULL. */
 TcNode *tcf_defined_operation(Parser *p, const char *spelling, TcNode *left, TcNode *right,

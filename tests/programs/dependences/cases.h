@@ -1,4 +1,4 @@
-/* Each `expect` comment gives a site, its verdict, and all the variables that the report names. The
+/* Each `expect` comment gives a site and what must be said of it; score.py has their forms. The
  * values are whole numbers, so a threaded run prints exactly what a serial one does. */
 #pragma once
 

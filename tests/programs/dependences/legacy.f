@@ -1,4 +1,4 @@
-C     Old Fortran. cases.h says what an `expect` line means.
+C     Old Fortran. score.py says what an `expect` line means.
       PROGRAM LEGACY
       IMPLICIT DOUBLE PRECISION (A-H, O-Z)
       PARAMETER (N = 60)

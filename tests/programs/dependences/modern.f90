@@ -1,4 +1,4 @@
-! Modern Fortran. cases.h says what an `expect` line means.
+! Modern Fortran. score.py says what an `expect` line means.
 module cases
   use advisor_annotate
   use callees

@@ -1,9 +1,15 @@
-"""usage: score.py expectations REPORT SOURCE...   holds a report against the `expect` comments
-       score.py apply REPORT SOURCE...          follows its advice in the sources, in place"""
+"""usage: score.py REPORT PLAN SOURCE...
+Holds a dependence report and its plan against the sources' comments, which are one of:
+
+    expect SITE VERDICT VARIABLE=CLASS...   all that the report names, or * for any
+    expect SITE unsafe                      dependent or not checked
+    expect SITE threaded ["TEXT"]           the plan has it, with TEXT in its directive
+    expect SITE refused "TEXT"              the plan leaves it, with TEXT in the reason or the remedy
+    expect SITE either ["TEXT"]             threaded, or else refused so
+"""
 import json
 import re
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 
@@ -12,69 +18,39 @@ def described(variable):
     return f"{variable['name'].replace(' ', '_')}={variable['class']}{operator}"
 
 
-def expectations(sites, sources):
-    text = "".join(path.read_text() for path in sources)
-    expected = re.findall(r"expect (\w+) ([a-z-]+)((?: [\w']+=\S+| \*(?!/))*)", text)
-    expected = [row for row in expected if row[0] != "line"]
-    by_name = {site["name"]: site for site in sites}
-    wrong = len(expected) != len(sites)
-    for name, verdict, variables in expected:
-        site = by_name.get(name, {"verdict": "absent", "variables": []})
-        found = sorted(map(described, site["variables"]))
-        if verdict == "unsafe" and site["verdict"] in ("dependent", "not-checked"):
-            continue
-        if site["verdict"] != verdict or variables.split() not in (["*"], found):
-            wrong = True
-            reasons = [variable.get("reason") for variable in site["variables"]]
-            print(f"{name}: expected {verdict}{variables}, got {site['verdict']}", *found, reasons, site.get("reason", ""))
-    print(f"{len(expected)} expectations, {len(sites)} sites")
-    return wrong or not expected
+def verdict_fault(site, verdict, variables):
+    found = sorted(map(described, site["variables"]))
+    if verdict == "unsafe" and site["verdict"] in ("dependent", "not-checked"):
+        return None
+    if site["verdict"] == verdict and variables.split() in (["*"], found):
+        return None
+    reasons = [variable["reason"] for variable in site["variables"] if "reason" in variable]
+    return f"{site['verdict']} {' '.join(found)} {reasons} {site.get('reason', '')}"
 
 
-def with_tasks(lines, site):
-    """Wraps the site and its tasks, as the advice says in words. Only C cases have tasks."""
-    for number in range(site["line"] - 1, len(lines)):
-        if number == site["line"] - 1:
-            lines[number] += f"\n{site['directive']}\n{{"
-        elif "ANNOTATE_TASK_BEGIN" in lines[number]:
-            lines[number] = f"{site['task_directive']}\n{{"
-        elif "ANNOTATE_TASK_END" in lines[number]:
-            lines[number] = "}"
-        elif lines[number].strip() == "END;":
-            lines[number] = "}"
-            return
+def plan_fault(loop, decision, text):
+    if "directive" in loop:
+        is_right = decision == "either" or (decision == "threaded" and text in loop["directive"])
+        return None if is_right else loop["directive"]
+    words = f"{loop['reason']}; {loop['remedy']}"
+    return None if decision != "threaded" and text in words else words
 
 
-def apply(sites, sources):
-    files = {str(path.resolve()): path.read_text().split("\n") for path in sources}
-    before, after = defaultdict(set), defaultdict(set)
-    for site in sites:
-        lines = files[site["file"]]
-        body = "\n".join(lines[site["line"]:site["line"] + 4])
-        # These annotations are the program's own promise, which the cases do not keep.
-        if "directive" not in site or re.search("RECORD_ALLOCATION|DISABLE_OBSERVATION", body):
-            continue
-        if "task_directive" in site:
-            with_tasks(lines, site)
-        for edit in site["edits"]:
-            where = before if "before_line" in edit else after
-            where[edit["file"], edit.get("before_line", edit.get("after_line"))].add(edit["text"])
-        for change in site["changes"]:
-            if lock := re.match(r"Replace the lock at .*:(\d+) with `(.*?)`", change):
-                start = int(lock[1]) - 1
-                end = next(at for at in range(start, len(lines)) if "LOCK_RELEASE" in lines[at])
-                lines[start], lines[end] = f"{lock[2]}\n{{", "}"
-            if declaration := re.match(r"Put `(#pragma omp threadprivate\((\w+)\))`.* every extern", change):
-                for path, text in files.items():
-                    for number, line in enumerate(text, 1):
-                        if re.match(rf"(extern )?double [^(]*\b{declaration[2]}\b[^(]*;", line):
-                            after[path, number].add(declaration[1])
-    for path, lines in files.items():
-        Path(path).write_text("".join(
-            f"{text}\n" for number, line in enumerate(lines, 1)
-            for text in [*before[path, number], line, *after[path, number]]))
-    return not before
-
-
-action = {"expectations": expectations, "apply": apply}[sys.argv[1]]
-sys.exit(action(json.loads(Path(sys.argv[2]).read_text())["sites"], [Path(word) for word in sys.argv[3:]]))
+report, plan = (json.loads(Path(word).read_text()) for word in sys.argv[1:3])
+sites = {site["name"]: site for site in report["sites"]}
+loops = {loop["name"]: loop for loop in plan["loops"] + plan["left"]}
+sources = "".join(Path(word).read_text() for word in sys.argv[3:])
+expected = re.findall(r"""expect (?!line)(\w+) ([a-z-]+)((?: [\w']+=\S+| \*(?!/))*)(?: "(.*)")?""", sources)
+wrong = not expected or len(expected) != len(report["sites"])
+for name, verdict, variables, text in expected:
+    if name not in sites:
+        fault = "no such site"
+    elif verdict in ("threaded", "refused", "either"):
+        fault = plan_fault(loops[name], verdict, text)
+    else:
+        fault = verdict_fault(sites[name], verdict, variables)
+    if fault:
+        wrong = True
+        print(f"{name}: expected {verdict}{variables} {text}, got {fault}")
+print(f"{len(expected)} expectations, {len(report['sites'])} sites, {len(plan['loops'])} threaded")
+sys.exit(wrong)

@@ -32,9 +32,16 @@ static TcNode *elements(Lowering *lowering, const Call *call)
     TcNode *container = operand(lowering, call, 0);
     if (container->type.rank)
         return container;
-    TcNode *all = pointee_of(lowering, container);
+    /* A std::array holds its elements, where the others point to them. */
+    const gboolean is_inside = g_str_equal(type_library_name(first_operand_type(call)), "array");
+    TcNode *all = is_inside ? node_with(node_like(lowering, TC_MEMBER, container), container, NULL)
+                            : pointee_of(lowering, container);
     all->type =
         type_of(clang_Type_getTemplateArgumentAsType(type_referred(first_operand_type(call)), 0));
+    if (is_inside) {
+        all->text = g_intern_static_string("elements");
+        all->type.rank = 1;
+    }
     return all;
 }
 

@@ -22,7 +22,7 @@ static const struct {
      "perror putc_unlocked putchar_unlocked fwrite_unlocked wprintf fwprintf write pwrite"},
     {TC_NODE_INPUT,
      "scanf fscanf vscanf vfscanf gets fgets getchar getc fgetc ungetc fread getline getdelim "
-     "getc_unlocked getchar_unlocked fread_unlocked read pread"},
+     "getc_unlocked getchar_unlocked fread_unlocked read"},
     {0, "strerror strsignal strfry lgamma lgammaf lgammal gamma random_shuffle _mm_setcsr "
         "_mm_getcsr __rdtsc "
         "__rdtscp _rdtsc rand srand random srandom drand48 srand48 getenv time clock longjmp"},

@@ -91,6 +91,7 @@ static void describe_type(Lowering *lowering, TcSymbol *symbol, CXType type)
         if (!lowering->frame.is_pattern && referred.kind != CXType_VariableArray)
             symbol->bytes = (guint64)MAX(clang_Type_getSizeOf(referred), 0);
         symbol->flags |= class_flags(lowering, type) |
+                         (referred.kind == CXType_Enum ? TC_SYMBOL_ENUMERATION : 0) |
                          (type_is_reference(type) ? TC_SYMBOL_REFERENCE : 0) |
                          (type_is_const(type) ? TC_SYMBOL_CONST : 0);
         if (clang_isVolatileQualifiedType(referred) ||

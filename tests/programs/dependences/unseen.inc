@@ -1,0 +1,2 @@
+      COMMON /SPLIT/ U,
+     &  V
