@@ -71,8 +71,8 @@ gboolean tc_records_equal(gconstpointer first, gconstpointer second)
     for (const TcField *field = type_of(first)->fields; field->name; field++) {
         gconstpointer a = G_STRUCT_MEMBER_P(first, field->offset),
                       b = G_STRUCT_MEMBER_P(second, field->offset);
-        if (field->type == TC_FIELD_TEXT ? g_strcmp0(*(char *const *)a, *(char *const *)b)
-                                         : memcmp(a, b, size_of(field)))
+        if (field->type == TC_FIELD_TEXT ? g_strcmp0(*(char *const *)a, *(char *const *)b) != 0
+                                         : memcmp(a, b, size_of(field)) != 0)
             return FALSE;
     }
     return TRUE;

@@ -148,7 +148,7 @@ static void index_node(TcAnalysis *analysis, const TcRoutine *routine, const TcN
         add_pointer(analysis, routine->body, node->symbol, node);
     if (node->kind == TC_CLOSURE)
         add_pointer(analysis, NULL, &closures_kind, node);
-    if (node->kind == TC_NAME)
+    if (node->symbol && node->kind == TC_NAME)
         add_occurrence(analysis, identity_of(node->symbol), &mentions_kind, here);
     if (node->kind == TC_CALL && (node->callee || node->name))
         add_occurrence(analysis, node->callee ? node->callee->key : node->name, &calls_kind, here);

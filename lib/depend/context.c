@@ -35,7 +35,7 @@ static TcSubject *subject_for(TcSiteContext *context, const TcSymbol *symbol, co
 {
     GPtrArray *relatives = relatives_of(context, symbol);
     TC_EACH (TcSubject, subject, relatives)
-        if (subject->path == path && (subject->symbol == symbol || !symbol->common))
+        if (subject->path == path && (!symbol || subject->symbol == symbol || !symbol->common))
             return subject;
     TcSubject *subject = g_new(TcSubject, 1);
     *subject = (TcSubject){symbol, path, g_ptr_array_new(), g_ptr_array_new(), .verdict = NULL};

@@ -162,7 +162,7 @@ static gboolean follows_on_line(const TcNode *statement)
 static gboolean is_merged(const TcNode *node)
 {
     gboolean is_element = (node->kind == TC_ADDRESS ? node->children[0] : node)->kind == TC_ELEMENT;
-    for (; is_element && !tc_node_is_statement(node); node = node->parent)
+    for (; is_element && node->parent && !tc_node_is_statement(node); node = node->parent)
         if (node->parent->kind == TC_CALL && node->position < 2 &&
             g_strcmp0(node->parent->text, "merge") == 0)
             return TRUE;
@@ -204,7 +204,7 @@ static gboolean has_node(const TcCoverage *coverage, TcTerm term)
 
 gboolean tc_coverage_has(const TcCoverage *coverage, TcTerm term)
 {
-    for (; term.frame; term = (TcTerm){term.frame->call, term.frame->caller})
+    for (; term.frame && term.node; term = (TcTerm){term.frame->call, term.frame->caller})
         if (!has_node(coverage, term))
             return FALSE;
     return TRUE;

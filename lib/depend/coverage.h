@@ -20,8 +20,8 @@ gboolean tc_coverage_has_lines(const TcCoverage *coverage, TcExtent extent);
 /* The source of a compiled function, or NULL. */
 const TcRoutine *tc_routine_of(TcAnalysis *analysis, const TcFunction *function);
 
-/* A TcTargetFinder. */
-GPtrArray *tc_coverage_targets(const TcNode *call, gpointer coverage);
+/* A TcTargetFinder, whose data is a TcCoverage. */
+GPtrArray *tc_coverage_targets(const TcNode *call, gpointer data);
 
 /* Whether it ran at any time after the first site began. */
 gboolean tc_coverage_has_anywhere(const TcCoverage *coverage, const TcNode *node);

@@ -166,7 +166,7 @@ static TcVerdict *judge_evidence(const Judge *judge, const TcCheckedSite *site, 
         (has_tasks_elsewhere(&home) || !shape.constructs->len || shape.unpaired))
         verdict->doubt = shape.unpaired && !has_tasks_elsewhere(&home) ? TC_DOUBT_NO_LOOP
                                                                        : TC_DOUBT_TASKS_ELSEWHERE;
-    if (!verdict->doubt && shape.constructs->len && !shape.unpaired)
+    if (!verdict->doubt && begin.node && shape.constructs->len && !shape.unpaired)
         judge_shape(judge, verdict, home, &shape, only_exact);
     if (!verdict->has_analysis) {
         g_ptr_array_set_size(verdict->variables, 0);

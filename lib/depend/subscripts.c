@@ -104,7 +104,7 @@ static guint of_place(const TcSiteContext *context, TcTerm term, GHashTable *ope
     if (path.is_whole && !path.is_local && tc_context_loop_of(context, path.symbol))
         return TC_VARIES_WITH_INDEX;
     gboolean changes = path.is_local || !path.symbol || tc_context_writes(context, &path);
-    if (path.is_whole && !path.symbol->type.rank)
+    if (path.is_whole && path.symbol && !path.symbol->type.rank)
         return changes ? of_assignments(context, &path, open) : 0;
     guint place = of_subscripts(context, &path, open);
     return place | (changes ? UNKNOWN : place ? TC_VARIES_WITH_DATA : 0);

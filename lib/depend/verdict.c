@@ -1,8 +1,10 @@
 #include "lib/depend/verdict.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member has none */
 #define MENTION(type, member)                                                                      \
     TC_FIELD(type, member.name, TEXT), TC_FIELD(type, member.file, TEXT),                          \
         TC_FIELD(type, member.line, UINT)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 const TcRecordType tc_mention_type = {sizeof(TcMention),
                                       (const TcField[]){TC_FIELD(TcMention, name, TEXT),

@@ -6,6 +6,7 @@ enum { MOST_LINES_NAMED = 8 };
 
 /* In these, NAME and WHERE stand for those of a TcMention. */
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each sentence has a designator */
 static const char *const carries[TC_CARRIES] = {
     [TC_CARRY_FLOW] = "a task reads what an earlier one wrote",
     [TC_CARRY_OVERWRITE] = "a task overwrites what an earlier one reads",
@@ -64,6 +65,7 @@ static const char *const bars[TC_BARS] = {
         "a static initialiser takes its address, which forbids making it threadprivate",
     [TC_BAR_DO_INDEX] = "it is the index of a DO, which cannot be threadprivate",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static const char *const obstacles[TC_OBSTACLES] = {
     [TC_OBSTACLE_IRREGULAR_HEAD] = "The loop at WHERE must be a `for` or a DO that sets an index, "

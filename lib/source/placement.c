@@ -4,9 +4,11 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member has none */
 #define ANCHOR(member)                                                                             \
     TC_FIELD(TcPlacement, member.offset, UINT), TC_FIELD(TcPlacement, member.line, UINT),          \
         TC_FIELD(TcPlacement, member.splits_line, BOOLEAN)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 const TcRecordType tc_placement_type = {
     sizeof(TcPlacement),

@@ -8,7 +8,7 @@ enum { ROWS = 64, COLUMNS = 4 };
 
 static double grid[ROWS][COLUMNS], tally[4];
 
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     int rounds = argc > 1 ? 20000 : 2;
     double secret_total = 0;

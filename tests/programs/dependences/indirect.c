@@ -290,7 +290,7 @@ static void enumerated(void)
     show(0);
 }
 
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     if (argc > 1)
         limit = mode = timing = 3;

@@ -5,7 +5,7 @@ enum { CELLS = 100000 };
 
 static double bins[CELLS], work[CELLS];
 
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     int width = argc > 1 ? CELLS : 4;
     show(0);

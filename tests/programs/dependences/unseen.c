@@ -484,7 +484,7 @@ static long recursive(int n)
     return left + right;
 }
 
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     if (argc > 1)
         limit = debug = 3;

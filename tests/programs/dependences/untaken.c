@@ -246,7 +246,7 @@ static void library_keeps(void)
     for (int i = 0; i < N; i++) {
         TASK;
         if (a[i] > limit)
-            strcat(text, i % 2 ? "1" : "0");
+            strcat(text, i % 2 ? "1" : "0"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
     }
     END;
     show(strtol(text, NULL, 2));
@@ -686,7 +686,7 @@ static void stops_sometimes(void)
     show(0);
 }
 
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     if (argc > 1)
         limit = debug = 3;
