@@ -2,6 +2,7 @@
 
 #include "lib/depend/bars.h"
 #include "lib/depend/gaps.h"
+#include "lib/depend/guards.h"
 #include "lib/depend/liveness.h"
 #include "lib/depend/paths.h"
 #include "lib/depend/scratch.h"
@@ -169,6 +170,17 @@ static TcClass class_of_scratch(const TcSiteContext *context, TcSubject *subject
                                                                          : TC_CLASS_PRIVATE;
 }
 
+/* As for a timer's state: an `if` clause costs less than making it threadprivate everywhere. */
+static gboolean is_switched_off(const TcSiteContext *context, const TcSubject *subject)
+{
+    TC_EACH (const TcUse, use, subject->uses) {
+        g_autofree char *guard = use->writes ? tc_guard_of(context, use->at) : NULL;
+        if (use->writes && !guard)
+            return FALSE;
+    }
+    return !(subject->seen & CHECK_WRITTEN);
+}
+
 static TcClass as_scratch(const TcSiteContext *context, TcSubject *subject)
 {
     if (subject->path[0])
@@ -187,6 +199,8 @@ static TcClass as_scratch(const TcSiteContext *context, TcSubject *subject)
     TcClass class = class_of_scratch(context, subject, scratch, liveness);
     if (class == TC_CLASS_CARRIED)
         return class;
+    if (class == TC_CLASS_THREADPRIVATE && is_switched_off(context, subject))
+        return TC_CLASS_CARRIED;
     if (scratch.doubtful_read)
         tc_gap_add(context,
                    tc_coverage_has(context->coverage, scratch.doubtful_read->at) ? TC_GAP_STALE_READ

@@ -4,7 +4,7 @@
 #include <errno.h>
 
 static int limit = 100, mode, starts, timing;
-static double total, stage;
+static double total, stage, started[2];
 
 static double pure(double x)
 {
@@ -32,6 +32,16 @@ static void tick(void)
     int is_quiet = 0;
     if (!is_quiet)
         total++;
+}
+
+static void start_timer(int which)
+{
+    started[which] = total;
+}
+
+static void stop_timer(int which)
+{
+    total += started[which];
 }
 
 static double staged(double x)
@@ -209,6 +219,26 @@ static void outer_guard(void)
     show(total);
 }
 
+/* expect timed threaded "for if(!(timing))" */
+static void timed(void)
+{
+    start_timer(0);
+    BEGIN(timed);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        if (timing)
+            start_timer(1);
+        b[i] = a[i];
+        if (timing)
+            stop_timer(1);
+    }
+    END;
+    if (timing)
+        stop_timer(1);
+    stop_timer(0);
+    show(total);
+}
+
 /* expect chained_guard threaded "if(!(!(mode == 0)))" */
 static void chained_guard(void)
 {
@@ -306,6 +336,7 @@ int main(int argc, __attribute__((unused)) char **argv)
     rare_part();
     stage_read();
     outer_guard();
+    timed();
     chained_guard();
     reads_errno();
     own_start();
