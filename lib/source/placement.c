@@ -115,6 +115,18 @@ static gboolean is_directive(const TcNode *node, const char *pattern)
            g_regex_match_simple(pattern, node->text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
+/* The parse skips one under `#ifdef _OPENMP`, which the threaded build would not. */
+static gboolean has_hidden_directive(const TcNode *before, const TcNode *loop)
+{
+    if (!before || before->extent.text != loop->extent.text ||
+        before->extent.end > loop->extent.start)
+        return FALSE;
+    g_autofree char *between =
+        tc_extent_copy_text((TcExtent){loop->extent.text, before->extent.end, loop->extent.start});
+    return g_regex_match_simple("\\b_OPENMP\\b.*(pragma\\s+|\\$)omp\\b", between,
+                                G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW, 0);
+}
+
 static void take_over_directive(TcPlacement *placement, const TcNode *loop, TcObstacle *obstacle)
 {
     const TcNode *before = tc_node_preceding(loop), *after = tc_node_following(loop);
@@ -124,7 +136,8 @@ static void take_over_directive(TcPlacement *placement, const TcNode *loop, TcOb
         remove_lines(placement, before->extent);
         if (is_directive(after, "^\\s*end\\s*simd"))
             remove_lines(placement, after->extent);
-    } else if (is_directive(
+    } else if (has_hidden_directive(before, loop) ||
+               is_directive(
                    before,
                    "^\\s*(simd|parallel|for|do|taskloop|loop|target|teams|distribute)\\b")) {
         *obstacle = TC_OBSTACLE_ALREADY_THREADED;

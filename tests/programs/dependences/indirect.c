@@ -239,6 +239,21 @@ static void timed(void)
     show(total);
 }
 
+/* expect hidden_directive refused "directive already" */
+static void hidden_directive(void)
+{
+    BEGIN(hidden_directive);
+#ifdef _OPENMP
+#pragma omp parallel for
+#endif
+    for (int i = 0; i < N; i++) {
+        TASK;
+        b[i] = a[i];
+    }
+    END;
+    show(0);
+}
+
 /* expect chained_guard threaded "if(!(!(mode == 0)))" */
 static void chained_guard(void)
 {
@@ -337,6 +352,7 @@ int main(int argc, __attribute__((unused)) char **argv)
     stage_read();
     outer_guard();
     timed();
+    hidden_directive();
     chained_guard();
     reads_errno();
     own_start();
