@@ -212,7 +212,7 @@ static gpointer run(gpointer data)
 
     probe->processors = (guint *)processors->data;
     probe->processor_count = processors->len;
-    g_autoptr(TcCgroup) cgroup = probe->cgroup = tc_cgroup_new("/");
+    G_GNUC_UNUSED g_autoptr(TcCgroup) cgroup = probe->cgroup = tc_cgroup_new("/");
     g_atomic_int_set(&probe->state, plan_load(probe, &topology));
     if (probe->state != TC_MEMORY_PROBED)
         return NULL;

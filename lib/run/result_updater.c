@@ -176,7 +176,7 @@ static GPtrArray *copy_changed(TcResultUpdater *updater)
 {
     g_autoptr(GPtrArray) traces = tc_trace_files(updater->traces);
     GPtrArray *changed = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&updater->copying);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&updater->copying);
     for (guint i = 0; !updater->secured && i < traces->len; i++) {
         const char *trace = traces->pdata[i];
         if (g_hash_table_contains(updater->finished, trace))
@@ -237,7 +237,7 @@ gboolean tc_result_updater_wait(TcResultUpdater *updater, double seconds)
 /* A process in another PID namespace looks dead, so even the finished traces are copied again. */
 void tc_result_updater_secure_traces(TcResultUpdater *updater)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&updater->copying);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&updater->copying);
     g_autoptr(GPtrArray) traces = tc_trace_files(updater->traces);
     gboolean copied = updater->secured = TRUE;
     for (guint i = 0; i < traces->len; i++)
