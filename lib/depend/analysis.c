@@ -136,11 +136,6 @@ static void add_occurrence(TcAnalysis *analysis, gconstpointer first, gconstpoin
     g_array_append_val(list, occurrence);
 }
 
-static gconstpointer identity_of(const TcSymbol *symbol)
-{
-    return symbol->key ? (gconstpointer)symbol->key : symbol;
-}
-
 static void index_node(TcAnalysis *analysis, const TcRoutine *routine, const TcNode *node)
 {
     TcOccurrence here = {routine, node};
@@ -149,7 +144,7 @@ static void index_node(TcAnalysis *analysis, const TcRoutine *routine, const TcN
     if (node->kind == TC_CLOSURE)
         add_pointer(analysis, NULL, &closures_kind, node);
     if (node->symbol && node->kind == TC_NAME)
-        add_occurrence(analysis, identity_of(node->symbol), &mentions_kind, here);
+        add_occurrence(analysis, tc_symbol_identity(node->symbol), &mentions_kind, here);
     if (node->kind == TC_CALL && (node->callee || node->name))
         add_occurrence(analysis, node->callee ? node->callee->key : node->name, &calls_kind, here);
     for (guint line = tc_extent_first_line(node->extent);
@@ -195,7 +190,7 @@ const GPtrArray *tc_analysis_mentions(TcAnalysis *analysis, const TcRoutine *rou
 
 const GArray *tc_analysis_all_mentions(TcAnalysis *analysis, const TcSymbol *symbol)
 {
-    return look_up(analysis, identity_of(symbol), &mentions_kind, analysis->no_occurrences);
+    return look_up(analysis, tc_symbol_identity(symbol), &mentions_kind, analysis->no_occurrences);
 }
 
 const GPtrArray *tc_analysis_declarations(TcAnalysis *analysis, const char *key)
@@ -256,4 +251,9 @@ gboolean tc_analysis_may_change(TcAnalysis *analysis, const TcNode *place)
             return TRUE;
     tc_analysis_remember(analysis, parameter, &changes_kind, (gpointer)&no, NULL);
     return FALSE;
+}
+
+gconstpointer tc_symbol_identity(const TcSymbol *symbol)
+{
+    return symbol && symbol->key ? (gconstpointer)symbol->key : symbol;
 }

@@ -54,3 +54,6 @@ const GArray *tc_analysis_annotations(TcAnalysis *analysis, const TcSourceText *
 gpointer tc_analysis_recall(TcAnalysis *analysis, gconstpointer first, gconstpointer second);
 void tc_analysis_remember(TcAnalysis *analysis, gconstpointer first, gconstpointer second,
                           gpointer value, GDestroyNotify free_value);
+
+/* The same for every declaration of one variable or COMMON block; NULL for NULL. */
+gconstpointer tc_symbol_identity(const TcSymbol *symbol);

@@ -2,11 +2,6 @@
 
 #include "lib/depend/paths.h"
 
-static gconstpointer identity_of(const TcSymbol *symbol)
-{
-    return symbol && symbol->key ? (gconstpointer)symbol->key : symbol;
-}
-
 static const char *up_to_last_pointer(const char *path)
 {
     const char *star = strrchr(path, '*');
@@ -24,9 +19,10 @@ static void free_subject(gpointer data)
 
 static GPtrArray *relatives_of(const TcSiteContext *context, const TcSymbol *symbol)
 {
-    GPtrArray *relatives = g_hash_table_lookup(context->subjects_by_symbol, identity_of(symbol));
+    GPtrArray *relatives =
+        g_hash_table_lookup(context->subjects_by_symbol, tc_symbol_identity(symbol));
     if (!relatives)
-        g_hash_table_insert(context->subjects_by_symbol, (gpointer)identity_of(symbol),
+        g_hash_table_insert(context->subjects_by_symbol, (gpointer)tc_symbol_identity(symbol),
                             relatives = g_ptr_array_new());
     return relatives;
 }
@@ -237,4 +233,16 @@ gboolean tc_subject_is_scalar(const TcSubject *subject)
         if (!use->path.is_whole)
             return FALSE;
     return TRUE;
+}
+
+TcVariableVerdict *tc_context_add_carried(const TcSiteContext *context, const char *name,
+                                          TcCarry how)
+{
+    TcVariableVerdict *variable = tc_record_new(&tc_variable_verdict_type);
+    variable->name = g_strdup(name);
+    variable->loop = context->loop;
+    variable->class = TC_CLASS_CARRIED;
+    variable->carry = how;
+    g_ptr_array_add(context->verdict->variables, variable);
+    return variable;
 }

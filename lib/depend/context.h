@@ -60,3 +60,7 @@ gboolean tc_subject_is_scalar(const TcSubject *subject);
 
 /* Whether the debug information's variable is that of the source. */
 gboolean tc_variable_is_symbol(const TcVariable *variable, const TcSymbol *symbol);
+
+/* For what has no TcSubject. The verdict owns the result. */
+TcVariableVerdict *tc_context_add_carried(const TcSiteContext *context, const char *name,
+                                          TcCarry how);

@@ -21,13 +21,7 @@ static const char *const mode_setters[] = {"fesetround",
 static void add_carried(const TcSiteContext *context, const char *name, TcCarry how,
                         const TcNode *culprit)
 {
-    TcVariableVerdict *variable = tc_record_new(&tc_variable_verdict_type);
-    variable->name = g_strdup(name);
-    variable->loop = context->loop;
-    variable->class = TC_CLASS_CARRIED;
-    variable->carry = how;
-    tc_mention_set_at(&variable->culprit, NULL, culprit->extent);
-    g_ptr_array_add(context->verdict->variables, variable);
+    tc_mention_set_at(&tc_context_add_carried(context, name, how)->culprit, NULL, culprit->extent);
 }
 
 static const TcNode *exit_of(const TcSiteContext *context)

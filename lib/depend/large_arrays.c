@@ -59,18 +59,6 @@ static gboolean is_only_read(const GPtrArray *observed, const TcSymbol *symbol)
     return use & CHECK_EXPOSED && (!(use & CHECK_CONFLICT) || use & CHECK_UPDATED);
 }
 
-/* As with EQUIVALENCE or ENTRY, which keep it from being made allocatable. */
-static void refuse(const TcSiteContext *context, const TcSymbol *symbol)
-{
-    TcVariableVerdict *variable = tc_record_new(&tc_variable_verdict_type);
-    variable->name = g_strdup(symbol->name);
-    variable->loop = context->loop;
-    variable->class = TC_CLASS_CARRIED;
-    variable->carry = TC_CARRY_SCRATCH;
-    variable->bar = TC_BAR_TOO_LARGE;
-    g_ptr_array_add(context->verdict->variables, variable);
-}
-
 void tc_note_own_arrays(const TcSiteContext *context, const GPtrArray *observed)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -80,8 +68,10 @@ void tc_note_own_arrays(const TcSiteContext *context, const GPtrArray *observed)
         TC_EACH (const TcSymbol, symbol, frame->routine->symbols) {
             if (!tc_moves_to_stack(symbol) || is_only_read(observed, symbol))
                 continue;
+            /* EQUIVALENCE or ENTRY keeps it from being made allocatable. */
             if (!can_be_own(symbol))
-                refuse(context, symbol);
+                tc_context_add_carried(context, symbol->name, TC_CARRY_SCRATCH)->bar =
+                    TC_BAR_TOO_LARGE;
             TcMention *mention = tc_mention_new(NULL, NULL, 0);
             identify(mention, symbol);
             g_ptr_array_add(context->verdict->own_arrays, mention);
