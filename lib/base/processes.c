@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 /* Fields of /proc/PID/stat, counted from the one after the command's name. */
-enum { STATE, PARENT, THREADS = 17, BIRTH = 19, PROCESSOR = 36, FIELDS };
+enum { STATE, PARENT, TERMINAL = 4, THREADS = 17, BIRTH = 19, PROCESSOR = 36, FIELDS };
 
 /* Mapped files are libraries and the trace, up to about this much. */
 enum { CODE_BYTES = 48 << 20 };
@@ -38,6 +38,12 @@ GPid tc_process_parent(GPid process)
 {
     g_auto(GStrv) fields = read_status(process);
     return fields ? (GPid)g_ascii_strtoull(fields[PARENT], NULL, 10) : 0;
+}
+
+gboolean tc_process_has_terminal(GPid process)
+{
+    g_auto(GStrv) fields = read_status(process);
+    return fields && strcmp(fields[TERMINAL], "0") != 0;
 }
 
 GArray *tc_process_descendants(GPid root)

@@ -9,6 +9,9 @@ guint64 tc_process_birth(GPid process);
 /* 0 if it is gone. */
 GPid tc_process_parent(GPid process);
 
+/* A controlling one, whatever its descriptors are redirected to. */
+gboolean tc_process_has_terminal(GPid process);
+
 gboolean tc_thread_is_alive(GPid thread);
 
 /* The living descendants of `root`, as GPid. The caller owns the array. */

@@ -63,7 +63,7 @@ static guint slurm_tasks_on_node(GStrv environment)
 }
 
 /* A shell from `srun --pty` has the variables of rank 0, but runs a command once. The steps that it
- * starts inherit SLURM_PTY_PORT, so what tells them from it is that their tasks read no terminal.
+ * starts inherit SLURM_PTY_PORT, so what tells them from it is that their tasks have no terminal.
  * Where the task is out of sight, as from a container, a job's first step is taken for the shell.
  */
 static gboolean is_in_slurm_shell(GStrv environment)
@@ -74,9 +74,7 @@ static gboolean is_in_slurm_shell(GStrv environment)
         return FALSE;
     read_number(environment, "SLURM_TASK_PID", G_MAXINT, &task);
     read_number(environment, "SLURM_STEP_ID", FIRST_SPECIAL_STEP - 1, &step);
-    g_autofree char *path = g_strdup_printf("/proc/%u/fd/0", task);
-    g_autofree char *input = g_file_read_link(path, NULL);
-    return input ? g_str_has_prefix(input, "/dev/pts/") : step == 0;
+    return tc_process_birth((GPid)task) ? tc_process_has_terminal((GPid)task) : step == 0;
 }
 
 static void add_slurm_step(GString *identity, GStrv environment)

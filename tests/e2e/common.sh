@@ -7,7 +7,7 @@ set -u
 SOURCE_DIR=$(cd "${SOURCE_DIR:-$(dirname "${BASH_SOURCE[0]}")/../..}" && pwd)
 BUILD_DIR=$(cd "${BUILD_DIR:?name the build directory}" && pwd)
 programs=$SOURCE_DIR/tests/programs
-export PATH=$BUILD_DIR:$PATH PKG_CONFIG_PATH=$BUILD_DIR LC_ALL=C
+export PATH=$BUILD_DIR:$PATH PKG_CONFIG_PATH=$BUILD_DIR LC_ALL=C SHELL=/bin/sh
 unset NO_COLOR OMP_NUM_THREADS OMP_SCHEDULE
 
 for tool in jq gcc g++ clang gfortran pkg-config; do
