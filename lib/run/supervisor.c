@@ -45,6 +45,12 @@ static void send_signal(const TcSupervisor *supervisor, const Watch *watch, int 
 {
     gboolean ends = tc_signal_interrupts(number) || number == SIGKILL;
     g_autoptr(GArray) processes = program_processes(supervisor);
+    /* A shell comes first, or it could see its child end and go on to the next command. */
+    for (guint i = 1; i < processes->len; i++)
+        if (g_array_index(processes, GPid, i) == supervisor->program) {
+            g_array_index(processes, GPid, i) = g_array_index(processes, GPid, 0);
+            g_array_index(processes, GPid, 0) = supervisor->program;
+        }
     for (guint i = 0; i < processes->len; i++) {
         GPid process = g_array_index(processes, GPid, i);
         gboolean wanted =
