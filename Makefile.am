@@ -284,17 +284,23 @@ librun_a_SOURCES = \
 	lib/run/supervisor.h
 
 libplan_a_SOURCES = \
+	lib/plan/choices.c \
+	lib/plan/choices.h \
 	lib/plan/directive.c \
 	lib/plan/directive.h \
 	lib/plan/edits.c \
 	lib/plan/edits.h \
 	lib/plan/gain.c \
 	lib/plan/gain.h \
-	lib/plan/heap_copies.c \
-	lib/plan/heap_copies.h \
+	lib/plan/own_copies.c \
+	lib/plan/own_copies.h \
 	lib/plan/patch.c \
 	lib/plan/plan.c \
-	lib/plan/plan.h
+	lib/plan/plan.h \
+	lib/plan/selections.c \
+	lib/plan/selections.h \
+	lib/plan/team.c \
+	lib/plan/team.h
 
 libresult_a_SOURCES = \
 	lib/result/check_limits.c \
@@ -333,6 +339,8 @@ libsurvey_a_SOURCES = \
 	lib/survey/waits.h
 
 libmodel_a_SOURCES = \
+	lib/model/changes.c \
+	lib/model/changes.h \
 	lib/model/choice.c \
 	lib/model/choice.h \
 	lib/model/chunk_dispatch.c \
@@ -384,14 +392,26 @@ libdepend_a_SOURCES = \
 	valgrind/log-format.h \
 	lib/depend/analysis.c \
 	lib/depend/analysis.h \
+	lib/depend/atomics.c \
+	lib/depend/atomics.h \
+	lib/depend/attribution.c \
+	lib/depend/attribution.h \
 	lib/depend/bars.c \
 	lib/depend/bars.h \
+	lib/depend/bounds.c \
+	lib/depend/bounds.h \
+	lib/depend/classes.c \
+	lib/depend/classes.h \
 	lib/depend/classify.c \
 	lib/depend/classify.h \
+	lib/depend/combiner.c \
+	lib/depend/combiner.h \
 	lib/depend/context.c \
 	lib/depend/context.h \
 	lib/depend/control.c \
 	lib/depend/control.h \
+	lib/depend/copies.c \
+	lib/depend/copies.h \
 	lib/depend/coverage.c \
 	lib/depend/coverage.h \
 	lib/depend/evidence.c \
@@ -404,6 +424,8 @@ libdepend_a_SOURCES = \
 	lib/depend/gaps.h \
 	lib/depend/guards.c \
 	lib/depend/guards.h \
+	lib/depend/induction.c \
+	lib/depend/induction.h \
 	lib/depend/judge.c \
 	lib/depend/judge.h \
 	lib/depend/large_arrays.c \
@@ -411,24 +433,42 @@ libdepend_a_SOURCES = \
 	lib/depend/liveness.c \
 	lib/depend/liveness.h \
 	lib/depend/merge.c \
+	lib/depend/nest.c \
+	lib/depend/nest.h \
 	lib/depend/observed.c \
 	lib/depend/observed.h \
+	lib/depend/output.c \
+	lib/depend/output.h \
 	lib/depend/parse_check.c \
 	lib/depend/parse_check.h \
+	lib/depend/parts.c \
+	lib/depend/parts.h \
 	lib/depend/paths.c \
 	lib/depend/paths.h \
 	lib/depend/places.c \
 	lib/depend/places.h \
+	lib/depend/remedies.c \
+	lib/depend/remedies.h \
+	lib/depend/safe_state.c \
+	lib/depend/safe_state.h \
 	lib/depend/scratch.c \
 	lib/depend/scratch.h \
+	lib/depend/sections.c \
+	lib/depend/sections.h \
+	lib/depend/selection.c \
+	lib/depend/selection.h \
 	lib/depend/site_shape.c \
 	lib/depend/site_shape.h \
+	lib/depend/spelling.c \
+	lib/depend/spelling.h \
 	lib/depend/subscripts.c \
 	lib/depend/subscripts.h \
 	lib/depend/targets.c \
 	lib/depend/targets.h \
 	lib/depend/unexplained.c \
 	lib/depend/unexplained.h \
+	lib/depend/unreached.c \
+	lib/depend/unreached.h \
 	lib/depend/update.c \
 	lib/depend/update.h \
 	lib/depend/uses.c \
@@ -630,6 +670,8 @@ libsource_a_SOURCES = \
 	lib/source/site_body.h \
 	lib/source/source_text.c \
 	lib/source/source_text.h \
+	lib/source/statement_edits.c \
+	lib/source/statement_edits.h \
 	lib/source/text.c \
 	lib/source/text.h \
 	lib/source/walk.c
@@ -701,6 +743,7 @@ if HAVE_LIBCLANG
 pkglibexec_PROGRAMS += threadcast-parse-c
 endif
 threadcast_parse_c_SOURCES = \
+	lib/source/c/helper/atomics.c \
 	lib/source/c/helper/calls.c \
 	lib/source/c/helper/containers.c \
 	lib/source/c/helper/declarations.c \
@@ -873,6 +916,7 @@ end_to_end_tests = \
 	tests/e2e/builds.test \
 	tests/e2e/c_interface.test \
 	tests/e2e/cgroups.test \
+	tests/e2e/changes.test \
 	tests/e2e/control.test \
 	tests/e2e/dependencies.test \
 	tests/e2e/disk.test \

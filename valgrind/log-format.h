@@ -37,6 +37,7 @@ enum check_kind {
     CHECK_END,        /* the last record: whether a signal ended the process */
     CHECK_REACHED, /* site, code, whether it stored outside its frame, an indirect call's target */
     CHECK_CODE,    /* code, size: it ran at some time after the first site began */
+    CHECK_STORES,  /* code, how often it stored outside its frame while a site was checked */
     CHECK_KINDS,
 };
 

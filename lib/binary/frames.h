@@ -24,5 +24,8 @@ const char *tc_binary_called_at(TcBinary *binary, guint64 address);
 /* Its file, which is interned, with its line and its column; that is 0 if it is not known. */
 const char *tc_binary_position(TcBinary *binary, guint64 address, guint *line, guint *column);
 
+/* As that, but for inlined code the call in the function that holds it. */
+const char *tc_binary_outer_position(TcBinary *binary, guint64 address, guint *line);
+
 /* Whether the line table has code for that line of the file with this real path. */
 gboolean tc_binary_has_code_on(TcBinary *binary, const char *path, guint line);

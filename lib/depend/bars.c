@@ -50,8 +50,7 @@ const char *tc_name_at_site(const TcSiteContext *context, const TcSymbol *symbol
     const GPtrArray *mentions = tc_analysis_mentions(context->analysis, context->routine, symbol);
     const TcNode *first = mentions->len ? mentions->pdata[0] : NULL;
     if (first && first->kind == TC_DECLARE && tc_statements_hold(whole, first))
-        return tc_context_loop_of(context, symbol) || tc_context_has_tasks(context) ? symbol->name
-                                                                                    : NULL;
+        return tc_context_loop_of(context, symbol) || tc_context_has_tasks(context) || tc_node_holds(whole.first->children[0], first) ? symbol->name : NULL;
     TC_EACH (const TcNode, mention, mentions)
         if (mention->kind == TC_NAME && tc_statements_hold(whole, mention))
             return mention->text;
@@ -127,7 +126,7 @@ static gboolean may_be_reached_unnamed(const TcSiteContext *context, const TcSub
     return FALSE;
 }
 
-static TcBar alias_bar(const TcSiteContext *context, TcSubject *subject)
+TcBar tc_alias_bar(const TcSiteContext *context, TcSubject *subject)
 {
     const TcSymbol *symbol = subject->symbol;
     gboolean is_ambiguous = symbol->flags & (TC_SYMBOL_EQUIVALENCED | TC_SYMBOL_BINDING),
@@ -171,18 +170,25 @@ static TcBar type_bar(const TcSiteContext *context, const TcSubject *subject)
                : TC_BAR_NONE;
 }
 
-TcBar tc_clause_bar(const TcSiteContext *context, TcSubject *subject)
+TcBar tc_callee_bar(const TcSiteContext *context, TcSubject *subject)
 {
-    if (subject->path[0])
-        return TC_BAR_POINTER;
     TC_EACH (const TcUse, use, subject->uses)
-        if (!is_named_inside(context, use->path.named))
+        if (use->path.named.frame && !is_named_inside(context, use->path.named))
             return blame(subject, TC_BAR_CALLEE, use->path.named.frame->routine->name,
                          use->path.named.node->extent);
+    return TC_BAR_NONE;
+}
+
+TcBar tc_clause_bar(const TcSiteContext *context, TcSubject *subject)
+{
+    if (!tc_subject_is_named(subject))
+        return TC_BAR_POINTER;
+    if (tc_callee_bar(context, subject))
+        return TC_BAR_CALLEE;
     if (!subject->verdict->spelling || subject->symbol->duration == TC_THREAD_DURATION)
         return TC_BAR_NOT_VISIBLE;
     TcBar bar = type_bar(context, subject);
-    return bar ? bar : alias_bar(context, subject);
+    return bar ? bar : tc_alias_bar(context, subject);
 }
 
 TcBar tc_threadprivate_bar(const TcSiteContext *context, TcSubject *subject)
@@ -210,5 +216,5 @@ TcBar tc_threadprivate_bar(const TcSiteContext *context, TcSubject *subject)
             return blame(subject, bar, declared->owner ? declared->owner->name : NULL,
                          declared->name_at);
     }
-    return tc_is_do_index(context, subject) ? TC_BAR_DO_INDEX : alias_bar(context, subject);
+    return tc_is_do_index(context, subject) ? TC_BAR_DO_INDEX : tc_alias_bar(context, subject);
 }

@@ -5,6 +5,8 @@
 
 /* Each may set the culprit of the subject's verdict. */
 TcBar tc_clause_bar(const TcSiteContext *context, TcSubject *subject);
+TcBar tc_callee_bar(const TcSiteContext *context, TcSubject *subject);
+TcBar tc_alias_bar(const TcSiteContext *context, TcSubject *subject);
 TcBar tc_threadprivate_bar(const TcSiteContext *context, TcSubject *subject);
 
 /* How the site can name it, or NULL. */

@@ -14,7 +14,53 @@ static void free_subject(gpointer data)
     TcSubject *subject = data;
     g_ptr_array_unref(subject->uses);
     g_ptr_array_unref(subject->observed);
+    g_ptr_array_unref(subject->writes);
+    g_ptr_array_unref(subject->owned);
+    g_clear_pointer(&subject->attributed, tc_observed_free);
     g_free(subject);
+}
+
+TcSubject *tc_subject_new(TcSiteContext *context, const TcSymbol *symbol, const char *path)
+{
+    TcSubject *subject = g_new(TcSubject, 1);
+    *subject = (TcSubject){symbol, path, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), .owned = g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(context->subjects, subject);
+    return subject;
+}
+
+TcUse *tc_subject_adopt(TcSubject *subject, const TcUse *use)
+{
+    TcUse *copy = g_memdup2(use, sizeof *use);
+    g_ptr_array_add(subject->owned, copy);
+    g_ptr_array_add(subject->uses, copy);
+    subject->is_written |= use->writes;
+    return copy;
+}
+
+void tc_subject_observe(TcSubject *subject, TcObserved *observed)
+{
+    g_ptr_array_add(subject->observed, observed);
+    subject->seen |= observed->use;
+    subject->seen_in_conflict |= observed->conflict_use;
+    subject->hint = observed->hint ? observed->hint : subject->hint;
+}
+
+char *tc_subject_name(const TcSubject *subject)
+{
+    const TcUse *first = subject->uses->len ? subject->uses->pdata[0] : NULL;
+    const TcSymbol *root = subject->symbol || !first ? subject->symbol : tc_place_root(first->at.node);
+    if (!root)
+        return g_strdup("a pointer");
+    gboolean is_fortran = root->owner && tc_dialect_is_fortran(root->owner->dialect);
+    GString *name = g_string_new(subject->symbol ? subject->path : "");
+    g_string_replace(name, ".elements", "", 0);
+    g_string_replace(name, "*.", is_fortran ? "." : "->", 0);
+    g_string_replace(name, "*", "", 0);
+    g_string_replace(name, ".", is_fortran ? "%" : ".", 0);
+    g_string_prepend(name, root->name);
+    if (g_str_has_prefix(name->str, "this->"))
+        g_string_erase(name, 0, strlen("this->"));
+    return g_string_free(name, FALSE);
 }
 
 static GPtrArray *relatives_of(const TcSiteContext *context, const TcSymbol *symbol)
@@ -33,10 +79,8 @@ static TcSubject *subject_for(TcSiteContext *context, const TcSymbol *symbol, co
     TC_EACH (TcSubject, subject, relatives)
         if (subject->path == path && (!symbol || subject->symbol == symbol || !symbol->common))
             return subject;
-    TcSubject *subject = g_new(TcSubject, 1);
-    *subject = (TcSubject){symbol, path, g_ptr_array_new(), g_ptr_array_new(), .verdict = NULL};
+    TcSubject *subject = tc_subject_new(context, symbol, path);
     g_ptr_array_add(relatives, subject);
-    g_ptr_array_add(context->subjects, subject);
     return subject;
 }
 
@@ -120,14 +164,9 @@ static gboolean is_about(const TcSiteContext *context, const TcObserved *observe
 
 static void add_observed(TcSiteContext *context, TcObserved *observed)
 {
-    TC_EACH (TcSubject, subject, context->subjects) {
-        if (!is_about(context, observed, subject))
-            continue;
-        g_ptr_array_add(subject->observed, observed);
-        subject->seen |= observed->use;
-        subject->seen_in_conflict |= observed->conflict_use;
-        subject->hint = observed->hint ? observed->hint : subject->hint;
-    }
+    TC_EACH (TcSubject, subject, context->subjects)
+        if (is_about(context, observed, subject))
+            tc_subject_observe(subject, observed);
 }
 
 /* What a routine without source does with a variable is judged by what the run saw. */
@@ -144,6 +183,8 @@ static void drop_unseen_writes(const TcSiteContext *context, TcSubject *subject)
             continue;
         subject->is_written |= use->writes;
         subject->uses->pdata[kept++] = use;
+        if (use->writes)
+            g_ptr_array_add(subject->writes, use);
     }
     g_ptr_array_set_size(subject->uses, (int)kept);
 }
@@ -155,7 +196,7 @@ static gboolean is_set_up(const TcSiteContext *context, const TcUse *use)
            tc_node_holds(context->construct->whole.first->children[0], tc_term_origin(use->at));
 }
 
-void tc_site_context_gather(TcSiteContext *context, const GPtrArray *observed)
+void tc_site_context_gather(TcSiteContext *context)
 {
     const TcConstruct *construct = context->construct;
     TcUseQuery query = {.routine = context->routine,
@@ -170,7 +211,7 @@ void tc_site_context_gather(TcSiteContext *context, const GPtrArray *observed)
     TC_EACH (TcUse, use, context->uses->uses)
         if (!is_set_up(context, use) || tc_context_loop_of(context, use->path.symbol))
             add_use(context, use);
-    TC_EACH (TcObserved, one, observed)
+    TC_EACH (TcObserved, one, context->observed)
         if (one->match.variable)
             add_observed(context, one);
     TC_EACH (TcSubject, subject, context->subjects)
@@ -188,11 +229,11 @@ gboolean tc_context_writes(const TcSiteContext *context, const TcPath *path)
 {
     const char *start = up_to_last_pointer(path->path);
     TC_EACH (const TcSubject, subject, relatives_of(context, path->symbol)) {
-        if (!subject->is_written || subject->path != start ||
+        if (subject->path != start ||
             !tc_symbols_overlap(subject->symbol, path->symbol))
             continue;
-        TC_EACH (const TcUse, use, subject->uses)
-            if (use->writes && tc_paths_may_meet(&use->path, path))
+        TC_EACH (const TcUse, use, subject->writes)
+            if (tc_paths_may_meet(&use->path, path))
                 return TRUE;
     }
     return FALSE;
@@ -217,9 +258,27 @@ const TcStatements *tc_context_body_of(const TcSiteContext *context, TcTerm term
     return NULL;
 }
 
+gboolean tc_context_has_effects(const TcSiteContext *context, TcTerm expression)
+{
+    gboolean has_call = FALSE;
+    TC_NODE_EACH (node, expression.node) {
+        if (node->kind == TC_ASSIGN)
+            return TRUE;
+        has_call |= node->kind == TC_CALL && !(node->flags & TC_NODE_STATELESS);
+    }
+    for (guint i = 0; has_call && i < context->uses->calls->len; i++) {
+        const TcCall *call = context->uses->calls->pdata[i];
+        if (call->at.frame == expression.frame && tc_node_holds(expression.node, call->at.node) &&
+            (call->callee ? call->callee->has_effects
+                          : !(call->at.node->flags & TC_NODE_STATELESS)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean tc_subject_is_unlocated(const TcSubject *subject)
 {
-    return !subject->path[0] && !subject->observed->len &&
+    return tc_subject_is_named(subject) && !subject->observed->len &&
            subject->symbol->duration == TC_AUTOMATIC &&
            !(subject->symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_ALLOCATABLE)) &&
            subject->symbol->bytes;
@@ -227,8 +286,8 @@ gboolean tc_subject_is_unlocated(const TcSubject *subject)
 
 gboolean tc_subject_is_scalar(const TcSubject *subject)
 {
-    if (subject->path[0] || subject->is_recast || subject->symbol->type.rank)
-        return FALSE;
+    if (subject->whole || subject->path[0] || subject->is_recast || subject->symbol->type.rank)
+        return subject->is_element;
     TC_EACH (const TcUse, use, subject->uses)
         if (!use->path.is_whole)
             return FALSE;

@@ -6,18 +6,27 @@
 #include "lib/depend/site_shape.h"
 #include "lib/depend/verdict.h"
 
-/* A variable, or what one path from it leads to through pointers. */
-typedef struct {
+/* A variable, or what one path from it leads to through pointers; or a part of either. */
+typedef struct TcSubject TcSubject;
+struct TcSubject {
     const TcSymbol *symbol;       /* NULL behind a pointer of unknown origin */
     const char *path;             /* "" for the variable itself */
     GPtrArray *uses;              /* TcUse */
     GPtrArray *observed;          /* TcObserved */
+    GPtrArray *writes; /* TcUse: those that it had at first, before any went to a container */
     guint seen, seen_in_conflict; /* enum check_use */
     guint hint;
     gboolean is_written;
     gboolean is_recast; /* some routine lays other variables over its bytes */
+    gboolean is_aliased; /* something but its uses was seen to touch it */
+
+    const TcSubject *whole; /* of a part, whose `path` goes on to its member */
+    gboolean is_element;    /* a part that is one number, the same in every iteration */
+    gboolean is_container;  /* with all that it owns, which may be several other subjects */
+    GPtrArray *owned;       /* those of its `uses` that were changed to suit it */
+    TcObserved *attributed; /* the one of its `observed` that was found by its uses' lines */
     TcVariableVerdict *verdict;
-} TcSubject;
+};
 
 typedef struct {
     TcAnalysis *analysis;
@@ -26,6 +35,8 @@ typedef struct {
     const TcCheckedSite *site;
     const TcHome *home;
     TcCoverage *coverage;
+    const GPtrArray *observed; /* TcObserved */
+    GHashTable *explained;     /* their pieces that some construct of the site has dealt with */
     TcUses *uses;
     GPtrArray *subjects;
     GHashTable *subjects_by_symbol; /* to an array of them; static ones are under their key */
@@ -34,9 +45,20 @@ typedef struct {
 } TcSiteContext;
 
 /* Fills in `uses` and `subjects`. Release with tc_site_context_clear. */
-void tc_site_context_gather(TcSiteContext *context, const GPtrArray *observed);
+void tc_site_context_gather(TcSiteContext *context);
 void tc_site_context_clear(TcSiteContext *context);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TcSiteContext, tc_site_context_clear)
+
+/* One with no uses, which joins the context's. */
+TcSubject *tc_subject_new(TcSiteContext *context, const TcSymbol *symbol, const char *path);
+
+/* Adds a copy of the use that the subject can change. */
+TcUse *tc_subject_adopt(TcSubject *subject, const TcUse *use);
+
+void tc_subject_observe(TcSubject *subject, TcObserved *observed);
+
+/* As the user would call it. The caller frees it. */
+char *tc_subject_name(const TcSubject *subject);
 
 /* Whether the construct may write any of it. */
 gboolean tc_context_writes(const TcSiteContext *context, const TcPath *path);
@@ -51,6 +73,20 @@ static inline gboolean tc_context_has_tasks(const TcSiteContext *context)
 {
     return !context->construct->forms->len;
 }
+
+static inline gboolean tc_context_is_fortran(const TcSiteContext *context)
+{
+    return tc_dialect_is_fortran(context->routine->dialect);
+}
+
+/* Whether it is a variable of the source, and all of it. */
+static inline gboolean tc_subject_is_named(const TcSubject *subject)
+{
+    return !subject->path[0] && !subject->whole;
+}
+
+/* Whether evaluating it changes anything. */
+gboolean tc_context_has_effects(const TcSiteContext *context, TcTerm expression);
 
 /* Whether it is a local that the run's accesses could not be traced to. */
 gboolean tc_subject_is_unlocated(const TcSubject *subject);

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "lib/binary/frames.h"
+#include "lib/source/source_text.h"
 #include "valgrind/log-format.h"
+
+#include <string.h>
 
 typedef struct {
     TcBinary *binary;      /* NULL if the build that ran cannot be found */
     GArray *code;          /* TcCodeRange that ran once the first site had begun */
     gboolean may_be_users; /* it is not one of the system's libraries */
+    GHashTable *stores;    /* from an instruction's address to how often it stored */
 } TcCheckedModule;
 
 typedef struct {
@@ -89,8 +93,24 @@ const TcFunction *tc_code_function(TcCodePlace code);
 /* Its file, which is interned, or NULL. */
 const char *tc_code_line(TcCodePlace code, guint *line);
 
+/* How often it stored outside its frame, in all the sites together. */
+guint64 tc_code_stores(TcCodePlace code);
+
 /* The first link of `chain` that is in the user's code, or NULL. */
 const TcCallChain *tc_chain_in_user_code(const TcCallChain *chain);
+
+/* The same, but also past the templates of the C++ library. */
+const TcCallChain *tc_chain_in_user_source(const TcCallChain *chain);
+
+/* Whether the symbol of one of its functions matches a regular expression. */
+gboolean tc_chain_has_function(const TcCallChain *chain, const char *pattern);
+
+gboolean tc_code_is_on_lines(TcCodePlace code, TcExtent extent);
+
+static inline gboolean tc_is_system_header(const char *file)
+{
+    return file && strstr(file, "/include/c++/");
+}
 
 /* The library routine that the user's code called, if an access was made inside one: its symbol,
  * or "" if that is not known. Otherwise NULL. */

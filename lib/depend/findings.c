@@ -6,15 +6,10 @@
 
 enum { MOST_FINDINGS_OF_A_VARIABLE = 12, DEEPEST_STACK = 16 };
 
-static gboolean is_system_header(const char *file)
-{
-    return file && strstr(file, "/include/c++/");
-}
-
 const TcMention *tc_access_place(const TcAccess *access)
 {
     TC_EACH (const TcMention, frame, access->stack)
-        if (frame->file && !is_system_header(frame->file))
+        if (frame->file && !tc_is_system_header(frame->file))
             return frame;
     return NULL;
 }
@@ -48,7 +43,7 @@ static TcAccess *access_of(const TcCallChain *chain, guint64 task, TcSourceTexts
          user && access->stack->len < DEEPEST_STACK && !is_fortran_start(user->code);
          user = tc_chain_in_user_code(user->caller)) {
         g_auto(TcLocation) where = tc_binary_locate(user->code.module->binary, user->code.address);
-        if (!access->stack->len || !is_system_header(where.file) || tc_access_place(access))
+        if (!access->stack->len || !tc_is_system_header(where.file) || tc_access_place(access))
             g_ptr_array_add(access->stack, tc_mention_new(where.function, where.file, where.line));
     }
     access->task = task;
@@ -59,13 +54,10 @@ static TcAccess *access_of(const TcCallChain *chain, guint64 task, TcSourceTexts
 static gboolean is_on_line_of(const TcCallChain *chain, const TcAccess *access)
 {
     const TcMention *place = tc_access_place(access);
-    for (; (chain = tc_chain_in_user_code(chain)); chain = chain->caller) {
-        guint line;
-        const char *file = tc_code_line(chain->code, &line);
-        if (file && !is_system_header(file))
-            return place && place->line == line && g_str_equal(place->file, file);
-    }
-    return !place;
+    const TcCallChain *user = tc_chain_in_user_source(chain);
+    guint line = 0;
+    const char *file = user ? tc_code_line(user->code, &line) : NULL;
+    return file ? place && place->line == line && g_str_equal(place->file, file) : !place;
 }
 
 static int flow_first(gconstpointer first, gconstpointer second)

@@ -58,7 +58,8 @@ static GArray *uses_that_matter(const TcSiteContext *context, const TcSubject *s
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(Use));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     TC_EACH (const TcUse, use, subject->uses) {
-        if (use->is_inquiry ||
+        /* The call is what matters, and not the C stream that it is given. */
+        if (use->is_inquiry || (use->is_lent && use->at.node->parent->flags & TC_NODE_OUTPUT && !tc_context_is_fortran(context)) ||
             (!use->writes && !tc_context_writes(context, &use->path) && !subject->is_recast))
             continue;
         gboolean ran = tc_coverage_has(context->coverage, use->at) ||
@@ -98,24 +99,6 @@ static gboolean has_twin_that_ran(const Review *review, const Use *use)
     return FALSE;
 }
 
-/* As in `if (i == 0)`. */
-static gboolean is_for_one_iteration(const TcSiteContext *context, TcTerm term)
-{
-    for (; term.frame; term = (TcTerm){term.frame->call, term.frame->caller}) {
-        for (const TcNode *node = term.node; node->parent; node = node->parent) {
-            const TcNode *test = node->parent->children[0];
-            if (node->parent->kind != TC_IF || node->position != 1 ||
-                test->operation != TC_OP_EQUAL)
-                continue;
-            guint left = tc_variance_of(context, (TcTerm){test->children[0], term.frame}),
-                  right = tc_variance_of(context, (TcTerm){test->children[1], term.frame});
-            if ((left | right) == TC_VARIES_WITH_INDEX && !(left && right))
-                return context->construct->forms->len == 1;
-        }
-    }
-    return FALSE;
-}
-
 static gboolean repeats(const TcSiteContext *context, const TcUse *use)
 {
     const TcStatements *body = tc_context_body_of(context, use->at);
@@ -133,7 +116,7 @@ static gboolean stays_in_one_place(const Review *review, const Use *use)
            !(use->use->is_lent && !path->is_whole) && !(use->variance & ~(guint)TC_VARIES_INSIDE) &&
            !(use->variance && tc_context_has_tasks(review->context)) &&
            !(use->use->is_lent && path->symbol->type.rank) && repeats(review->context, use->use) &&
-           !is_for_one_iteration(review->context, use->use->at) &&
+           !tc_is_for_one_iteration(review->context, use->use->at) &&
            (!use->variance || !use->ran || review->context->site->most_tasks < 2);
 }
 
@@ -166,15 +149,15 @@ static gboolean depends_on_data(const Review *review, const Use *use, gboolean c
     return depends && !use->use->is_locked;
 }
 
-static void assume(const Review *review, const TcUse *use)
+void tc_assume(const TcSiteContext *context, const char *name, const TcUse *use)
 {
-    GPtrArray *assumptions = review->context->verdict->assumptions;
+    GPtrArray *assumptions = context->verdict->assumptions;
     const TcNode *statement = use->at.node;
     while (statement->parent->parent &&
            (statement->parent->kind != TC_BLOCK || statement->parent->flags & TC_NODE_IMPLICIT))
         statement = statement->parent;
     TcAssumption *assumption = tc_record_new(&tc_assumption_type);
-    tc_mention_set_at(&assumption->at, review->subject->verdict->name, use->at.node->extent);
+    tc_mention_set_at(&assumption->at, name, use->at.node->extent);
     assumption->before.line = tc_extent_first_line(statement->extent);
     assumption->before.offset =
         tc_source_text_line_start(statement->extent.text, assumption->before.line);
@@ -203,7 +186,7 @@ static gboolean review_use(const Review *review, const Use *use)
     if (review->records && gap >= 0)
         tc_gap_add(review->context, (TcGapKind)gap, review->subject->verdict->name, use->use->at);
     else if (review->records && depends_on_data(review, use, compares))
-        assume(review, use->use);
+        tc_assume(review->context, review->subject->verdict->name, use->use);
     return gap < 0;
 }
 
@@ -231,99 +214,4 @@ gboolean tc_can_stay_shared(const TcSiteContext *context, const TcSubject *subje
 void tc_review_shared(const TcSiteContext *context, const TcSubject *subject)
 {
     review(context, subject, TRUE);
-}
-
-/* Whether the run saw a library change its own state in a call on those lines. */
-static gboolean changed_state(const GPtrArray *observed, TcExtent extent)
-{
-    guint line;
-    TC_EACH (const TcObserved, one, observed)
-        for (guint i = 0;
-             one->kind == TC_OBSERVED_LIBRARY && one->use & CHECK_WRITTEN && i < one->chains->len;
-             i++) {
-            const TcCallChain *user = tc_chain_in_user_code(one->chains->pdata[i]);
-            if (user && tc_code_line(user->code, &line) && line >= tc_extent_first_line(extent) &&
-                line <= tc_extent_last_line(extent))
-                return TRUE;
-        }
-    return FALSE;
-}
-
-/* Whether some iterations may come to it, and others not. */
-static gboolean is_for_some_iterations(const TcSiteContext *context, TcTerm term)
-{
-    for (; term.frame; term = (TcTerm){term.frame->call, term.frame->caller}) {
-        if (tc_flow_may_skip(term.node))
-            return TRUE;
-        for (const TcNode *node = term.node; node->parent; node = node->parent)
-            if ((node->parent->kind == TC_IF || node->parent->kind == TC_SWITCH) &&
-                node->position &&
-                tc_variance_of(context, (TcTerm){node->parent->children[0], term.frame}))
-                return TRUE;
-    }
-    return FALSE;
-}
-
-/* Whether the routine points it at something that the construct writes. */
-static gboolean may_point_to_written(const TcSiteContext *context, const TcSymbol *pointer)
-{
-    TC_EACH (const TcNode, mention,
-             tc_analysis_mentions(context->analysis, context->routine, pointer)) {
-        const TcNode *setter = mention->kind == TC_DECLARE ? mention : mention->parent;
-        if (!setter->count ||
-            (setter != mention && (setter->kind != TC_ASSIGN || mention->position)))
-            continue;
-        TcPath target = tc_path_behind(
-            context->uses, (TcTerm){setter->children[setter->count - 1], context->uses->home});
-        if (target.symbol && target.symbol != pointer && tc_context_writes(context, &target))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static void review_aliases(const TcSiteContext *context)
-{
-    TC_EACH (const TcSubject, subject, context->subjects) {
-        const TcUse *missed = NULL;
-        gboolean is_pointer = subject->path[0] == '*' && subject->symbol && !subject->is_written;
-        for (guint i = 0; is_pointer && !missed && i < subject->uses->len; i++) {
-            const TcUse *use = subject->uses->pdata[i];
-            missed = use->is_inquiry || tc_coverage_has(context->coverage, use->at) ? NULL : use;
-        }
-        if (missed && may_point_to_written(context, subject->symbol))
-            tc_gap_add(context, TC_GAP_NEVER_RAN, subject->symbol->name, missed->at);
-    }
-}
-
-void tc_review_rest(const TcSiteContext *context, const GPtrArray *observed)
-{
-    review_aliases(context);
-    if (!tc_coverage_has_all_instances(context->coverage, context->routine))
-        tc_gap_add(context, TC_GAP_OTHER_INSTANCE, context->routine->name,
-                   (TcTerm){context->construct->whole.first, NULL});
-    const guint harmless = TC_NODE_STATELESS | TC_NODE_ALLOCATES | TC_NODE_FREES | TC_NODE_STOPS;
-    g_autoptr(GHashTable) seen_running = g_hash_table_new(NULL, NULL);
-    TC_EACH (const TcCall, call, context->uses->calls)
-        if (!call->callee && call->at.node->name && tc_coverage_has(context->coverage, call->at))
-            g_hash_table_add(seen_running, (gpointer)call->at.node->name);
-    TC_EACH (const TcCall, call, context->uses->calls) {
-        const TcNode *node = call->at.node;
-        if (call->callee || call->is_locked || node->flags & harmless ||
-            !tc_context_body_of(context, call->at))
-            continue;
-        gboolean ran = tc_coverage_has(context->coverage, call->at);
-        if ((node->flags & (TC_NODE_INPUT | TC_NODE_OUTPUT) ||
-             (changed_state(observed, tc_node_statement(node)->extent) &&
-              is_for_some_iterations(context, call->at))) &&
-            !is_for_one_iteration(context, call->at))
-            tc_gap_add(context, ran ? TC_GAP_ONE_TASK : TC_GAP_NEVER_RAN, node->text, call->at);
-        else if (!ran && !g_hash_table_contains(seen_running, node->name))
-            tc_gap_add(context, TC_GAP_NEVER_RAN, node->text, call->at);
-    }
-    for (guint i = 0; i < context->uses->escaping->len; i++) {
-        TcTerm term = g_array_index(context->uses->escaping, TcTerm, i);
-        if (term.node->kind == TC_OPAQUE && !tc_coverage_has(context->coverage, term))
-            tc_gap_add(context, TC_GAP_NOT_UNDERSTOOD,
-                       term.node->text ? term.node->text : "its source", term);
-    }
 }

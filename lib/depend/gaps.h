@@ -11,6 +11,5 @@ gboolean tc_can_stay_shared(const TcSiteContext *context, const TcSubject *subje
 /* Adds the gaps and the assumptions of leaving it shared. */
 void tc_review_shared(const TcSiteContext *context, const TcSubject *subject);
 
-/* Those of input and output, routines without source, aliases, templates, and code that was not
- * understood. */
-void tc_review_rest(const TcSiteContext *context, const GPtrArray *observed);
+/* Notes that only the run shows that this use keeps clear of the others. */
+void tc_assume(const TcSiteContext *context, const char *name, const TcUse *use);

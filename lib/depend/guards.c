@@ -1,95 +1,7 @@
 #include "lib/depend/guards.h"
 
-#include "lib/depend/bars.h"
-#include "lib/depend/paths.h"
+#include "lib/depend/spelling.h"
 #include "lib/depend/subscripts.h"
-
-static const char *const spellings[TC_OP_OTHER + 1][2] = {
-    [TC_OP_AND] = {"&&", ".and."},   [TC_OP_OR] = {"||", ".or."},
-    [TC_OP_LESS] = {"<", ".lt."},    [TC_OP_LESS_EQUAL] = {"<=", ".le."},
-    [TC_OP_GREATER] = {">", ".gt."}, [TC_OP_GREATER_EQUAL] = {">=", ".ge."},
-    [TC_OP_EQUAL] = {"==", ".eq."},  [TC_OP_NOT_EQUAL] = {"!=", ".ne."},
-    [TC_OP_BIT_AND] = {"&", NULL},   [TC_OP_NOT] = {"!", ".not. "},
-    [TC_OP_NEGATE] = {"-", "-"}};
-
-static gboolean spell(const TcSiteContext *context, TcTerm term, GString *text);
-
-static gboolean spell_child(const TcSiteContext *context, TcTerm term, guint index, GString *text)
-{
-    TcTerm child = {term.node->children[index], term.frame};
-    gboolean is_compound =
-        child.node->kind == TC_BINARY || child.node->kind == TC_UNARY ||
-        (child.node->kind == TC_NAME && tc_argument_for(child.node->symbol, term.frame).node);
-    g_string_append(text, is_compound ? "(" : "");
-    gboolean spelt = spell(context, child, text);
-    g_string_append(text, is_compound ? ")" : "");
-    return spelt;
-}
-
-static gboolean spell_name(const TcSiteContext *context, TcTerm term, GString *text)
-{
-    const TcSymbol *symbol = term.node->symbol;
-    TcTerm value = tc_argument_for(symbol, term.frame);
-    if (!value.node && tc_is_local(context->uses, symbol, term.frame))
-        value = tc_sole_value(context->uses, term);
-    if (value.node)
-        return spell(context, value, text);
-    for (guint i = 0; symbol->common && i < context->routine->symbols->len; i++) {
-        const TcSymbol *own = context->routine->symbols->pdata[i];
-        if (own->key == symbol->key && own->offset == symbol->offset && own->offset >= 0 &&
-            own->bytes == symbol->bytes && own->type.kind == symbol->type.kind)
-            symbol = own;
-    }
-    const char *name = tc_name_at_site(context, symbol);
-    g_string_append(text, name ? name : "");
-    return name && !symbol->type.rank &&
-           !(symbol->flags & (TC_SYMBOL_OPTIONAL | TC_SYMBOL_VOLATILE));
-}
-
-/* Only what is safe to evaluate before the loop, where a pointer may be null. */
-static gboolean spell(const TcSiteContext *context, TcTerm term, GString *text)
-{
-    const TcNode *node = term.node;
-    gboolean is_fortran = tc_dialect_is_fortran(context->routine->dialect);
-    const char *sign = spellings[node->operation][is_fortran];
-    switch (node->kind) {
-    case TC_CONSTANT:
-        if (node->type.kind == TC_KIND_INTEGER && node->flags & TC_NODE_EVALUATED)
-            g_string_append_printf(text, "%" G_GINT64_FORMAT, node->value);
-        else if (node->text &&
-                 (!term.frame->caller || !g_ascii_isalpha(node->text[0]) || !is_fortran))
-            g_string_append(text, node->text);
-        else
-            return FALSE;
-        return node->type.kind != TC_KIND_CHARACTER;
-    case TC_NAME:
-        return spell_name(context, term, text);
-    case TC_ADDRESS:
-        return (is_fortran || node->parent->kind == TC_CALL) &&
-               spell(context, (TcTerm){node->children[0], term.frame}, text);
-    case TC_MEMBER: {
-        const TcNode *record = node->children[0];
-        gboolean is_own = record->kind == TC_POINTEE && record->children[0]->symbol &&
-                          g_str_equal(record->children[0]->symbol->name, "this") &&
-                          !term.frame->caller;
-        return (is_own ? g_string_append(text, "this->") != NULL
-                       : spell(context, (TcTerm){record, term.frame}, text) &&
-                             g_string_append(text, is_fortran ? "%" : ".")) &&
-               g_string_append(text, node->text);
-    }
-    case TC_INQUIRY:
-        return g_strcmp0(node->text, "present") == 0 && !term.frame->caller &&
-               (g_string_append_printf(text, "present(%s)", node->children[0]->text), TRUE);
-    case TC_UNARY:
-        return sign && g_string_append(text, sign) && spell_child(context, term, 0, text);
-    case TC_BINARY:
-        return sign && spell_child(context, term, 0, text) &&
-               (g_string_append_printf(text, " %s ", sign), TRUE) &&
-               spell_child(context, term, 1, text);
-    default:
-        return FALSE;
-    }
-}
 
 static gboolean is_flag(const TcNode *node)
 {
@@ -102,12 +14,15 @@ static char *invariant_part(const TcSiteContext *context, TcTerm condition, gboo
                             gboolean is_whole)
 {
     const TcNode *node = condition.node;
-    g_autoptr(GString) text = g_string_new(
-        holds ? "" : spellings[TC_OP_NOT][tc_dialect_is_fortran(context->routine->dialect)]);
-    g_string_append(text, holds ? "" : "(");
-    if ((is_whole || is_flag(node)) && !tc_variance_of(context, condition) &&
-        spell(context, condition, text))
-        return g_strconcat(text->str, holds ? "" : ")", NULL);
+    char *whole = (is_whole || is_flag(node)) && !tc_variance_of(context, condition)
+                      ? tc_spell_safely(context, condition)
+                      : NULL;
+    if (whole && !holds) {
+        g_autofree char *opposite = whole;
+        return g_strdup_printf("%s(%s)", tc_context_is_fortran(context) ? ".not. " : "!", opposite);
+    }
+    if (whole)
+        return whole;
     char *part = NULL;
     for (guint i = 0; !part && node->kind == TC_BINARY &&
                       node->operation == (holds ? TC_OP_AND : TC_OP_OR) && i < 2;
@@ -187,4 +102,58 @@ char *tc_guard_of(const TcSiteContext *context, TcTerm term)
 {
     char *guard = innermost_guard(context, term, TRUE);
     return guard ? guard : innermost_guard(context, term, FALSE);
+}
+
+/* Whether all of it, or one of the conditions that it joins, is the same in every iteration. */
+static gboolean has_switch(const TcSiteContext *context, TcTerm condition)
+{
+    const TcNode *node = condition.node;
+    for (guint i = 0; i < node->count && (node->operation == TC_OP_AND || node->operation == TC_OP_OR || node->operation == TC_OP_NOT); i++)
+        if (has_switch(context, tc_term_child(condition, i)))
+            return TRUE;
+    return !tc_variance_of(context, condition);
+}
+
+static gboolean jumps(const TcNode *statement)
+{
+    TC_NODE_EACH (node, statement)
+        if (node->kind == TC_GOTO || node->kind == TC_CONTINUE || node->kind == TC_RETURN)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean tc_is_switched(const TcSiteContext *context, TcTerm term)
+{
+    for (; term.frame; term = (TcTerm){term.frame->call, term.frame->caller})
+        for (const TcNode *node = term.node;
+             node->parent && (term.frame->caller || node != context->construct->whole.first);
+             node = node->parent) {
+            const TcNode *parent = node->parent;
+            if ((parent->kind == TC_IF || parent->kind == TC_SWITCH || parent->kind == TC_CHOICE ||
+                 parent->operation == TC_OP_AND || parent->operation == TC_OP_OR) &&
+                node->position && has_switch(context, (TcTerm){parent->children[0], term.frame}))
+                return TRUE;
+            for (const TcNode *before = node; (before = tc_node_preceding(before));)
+                if (before->kind == TC_IF && jumps(before) &&
+                    has_switch(context, (TcTerm){before->children[0], term.frame}))
+                    return TRUE;
+        }
+    return FALSE;
+}
+
+gboolean tc_is_for_one_iteration(const TcSiteContext *context, TcTerm term)
+{
+    for (; term.frame; term = (TcTerm){term.frame->call, term.frame->caller}) {
+        for (const TcNode *node = term.node; node->parent; node = node->parent) {
+            const TcNode *test = node->parent->children[0];
+            if (node->parent->kind != TC_IF || node->position != 1 ||
+                test->operation != TC_OP_EQUAL)
+                continue;
+            guint left = tc_variance_of(context, (TcTerm){test->children[0], term.frame}),
+                  right = tc_variance_of(context, (TcTerm){test->children[1], term.frame});
+            if ((left | right) == TC_VARIES_WITH_INDEX && !(left && right))
+                return context->construct->forms->len == 1;
+        }
+    }
+    return FALSE;
 }

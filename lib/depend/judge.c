@@ -3,7 +3,11 @@
 #include "lib/depend/classify.h"
 #include "lib/depend/control.h"
 #include "lib/depend/findings.h"
-#include "lib/depend/gaps.h"
+#include "lib/depend/nest.h"
+#include "lib/depend/output.h"
+#include "lib/depend/remedies.h"
+#include "lib/depend/safe_state.h"
+#include "lib/depend/unreached.h"
 #include "lib/depend/large_arrays.h"
 #include "lib/depend/liveness.h"
 #include "lib/depend/parse_check.h"
@@ -103,21 +107,22 @@ static void size_opaque_variables(const TcFunction *function, const TcRoutine *r
                     ((const TcSymbol *)routine->symbols->pdata[i])->bytes;
 }
 
-static void judge_construct(const Judge *judge, TcSiteContext *context, const GPtrArray *observed,
-                            GHashTable *explained)
+static void judge_construct(const Judge *judge, TcSiteContext *context)
 {
-    tc_site_context_gather(context, observed);
+    tc_site_context_gather(context);
     tc_check_parse(context);
     tc_classify(context);
-    tc_explain_conflicts(context, observed, explained);
+    tc_explain_conflicts(context);
+    tc_explain_safe_state(context);
+    tc_order_output(context);
     TC_EACH (const TcSubject, subject, context->subjects)
         for (guint i = 0; subject->verdict && subject->verdict->class >= TC_CLASS_PRIVATE &&
                           i < subject->observed->len;
              i++)
             tc_findings_add(subject->verdict->findings, subject->observed->pdata[i],
                             judge->quotable);
-    tc_review_rest(context, observed);
-    tc_note_own_arrays(context, observed);
+    tc_review_unreached(context);
+    tc_note_own_arrays(context, context->observed);
     tc_find_places(context);
 }
 
@@ -139,13 +144,16 @@ static void judge_shape(const Judge *judge, TcVerdict *verdict, TcHome home,
     for (guint i = 0; i < constructs->len; i++) {
         contexts[i] = (TcSiteContext){
             judge->analysis,    shape->routine, &g_array_index(constructs, TcConstruct, i),
-            home.site,          &home,          coverage,
+            home.site,          &home,          coverage, observed, explained,
             .verdict = verdict, .loop = i};
-        judge_construct(judge, &contexts[i], observed, explained);
+        judge_construct(judge, &contexts[i]);
     }
-    tc_carry_unexplained(contexts, constructs->len, observed, explained, judge->quotable);
+    tc_carry_unexplained(contexts, constructs->len, judge->quotable);
     for (guint i = 0; i < constructs->len; i++) {
         tc_review_control(&contexts[i]);
+        tc_suggest_remedies(&contexts[i]);
+        if (constructs->len == 1)
+            tc_find_deeper_nest(&contexts[i]);
         tc_site_context_clear(&contexts[i]);
     }
 }
@@ -199,7 +207,7 @@ static TcVerdict *judge_site(const Judge *judge, const TcCheckedSite *site)
     return verdict;
 }
 
-/* Conditions and rewritten heads are the user's source. */
+/* Conditions, rewritten heads and extents are the user's source. */
 static void withhold_source(TcVerdict *verdict)
 {
     gboolean quotes = FALSE;
@@ -210,6 +218,18 @@ static void withhold_source(TcVerdict *verdict)
         g_ptr_array_set_size(loop->rewrites, 0);
         g_clear_pointer(&loop->before_it, g_free);
     }
+    TC_EACH (TcVariableVerdict, variable, verdict->variables) {
+        quotes |= variable->edits->len || variable->length || variable->before_it ||
+                  (variable->step && strpbrk(variable->step, "(*[.")) || variable->class == TC_CLASS_ATOMIC;
+        char *step = quotes ? NULL : g_steal_pointer(&variable->step);
+        tc_variable_forget_copy(variable);
+        variable->step = step;
+        g_ptr_array_set_size(variable->atomics, 0);
+        if (variable->is_part)
+            g_clear_pointer(&variable->type, g_free);
+    }
+    verdict->nest_depth = 0;
+    g_ptr_array_set_size(verdict->to_collapse, 0);
     verdict->obstacle = quotes ? TC_OBSTACLE_NO_SOURCE : verdict->obstacle;
 }
 

@@ -1,6 +1,7 @@
 #include "lib/depend/liveness.h"
 
 #include "lib/depend/exposure.h"
+#include "lib/depend/paths.h"
 
 /* One variable in all of one routine. */
 typedef struct {
@@ -19,10 +20,13 @@ static void free_life(gpointer data)
     g_free(life);
 }
 
-/* The run watches static storage, so for its arrays the source need only show the likely reads. */
-static const Life *life_in(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol)
+/* With a `path`, of what lies there; otherwise of the variable's own bytes. */
+static const Life *life_at(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol,
+                           const char *path, gboolean is_lenient)
 {
-    Life *life = tc_analysis_recall(analysis, routine, symbol);
+    g_autofree char *words = path ? g_strdup_printf("%p %d %s", (void *)symbol, is_lenient, path) : NULL;
+    gconstpointer key = path ? (gconstpointer)g_intern_string(words) : symbol;
+    Life *life = tc_analysis_recall(analysis, routine, key);
     if (life)
         return life;
     if (symbol->flags & TC_SYMBOL_EXTERNAL)
@@ -33,12 +37,26 @@ static const Life *life_in(TcAnalysis *analysis, const TcRoutine *routine, const
                                                        .only = symbol}),
                    g_ptr_array_new(), g_ptr_array_new(), NULL};
     TC_EACH (TcUse, use, life->uses->uses)
-        if (!tc_path_is_indirect(&use->path))
+        if (path ? tc_path_is_within(use->path.path, path) || tc_paths_may_meet(&use->path, &(TcPath){.path = path})
+                 : !tc_path_is_indirect(&use->path))
             g_ptr_array_add(use->escapes ? life->escapes : life->own, use);
-    life->data_flow = tc_data_flow_new(life->uses, life->own,
-                                       symbol->key && (symbol->type.rank || symbol->common));
-    tc_analysis_remember(analysis, routine, symbol, life, free_life);
+    life->data_flow = tc_data_flow_new(life->uses, life->own, is_lenient);
+    tc_analysis_remember(analysis, routine, key, life, free_life);
     return life;
+}
+
+/* The run watches static storage, so for its arrays the source need only show the likely reads. */
+static const Life *life_in(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol)
+{
+    return life_at(analysis, routine, symbol, NULL, symbol->key && (symbol->type.rank || symbol->common));
+}
+
+gboolean tc_is_read_after(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol,
+                          const TcNode *statement)
+{
+    const Life *life = life_in(analysis, routine, symbol);
+    return symbol->owner != routine || life->escapes->len ||
+           tc_exposure_from(life->data_flow, tc_flow_after(tc_analysis_flow(analysis, routine), statement), NULL).read;
 }
 
 const TcNode *tc_escape_of(const TcSiteContext *context, const TcSymbol *symbol)
@@ -63,32 +81,81 @@ static const TcNode *witness_of(const TcSiteContext *context, const TcUse *read)
     return read->at.node;
 }
 
+/* What is being followed. With no `path`, a variable's own bytes. */
+typedef struct {
+    const TcSymbol *symbol;
+    const char *path;
+    gboolean is_lenient;
+} Value;
+
+static const Life *life_of(TcAnalysis *analysis, const TcRoutine *routine, Value value)
+{
+    return value.path ? life_at(analysis, routine, value.symbol, value.path, value.is_lenient)
+                      : life_in(analysis, routine, value.symbol);
+}
+
+/* What lies behind a parameter, as a caller knows it. Its symbol is NULL if that is not known. */
+static Value in_caller(TcAnalysis *analysis, Value value, guint position, TcOccurrence call)
+{
+    if (position >= call.node->count)
+        return (Value){0};
+    TcUses *uses = life_in(analysis, call.routine, value.symbol)->uses;
+    TcPath given = tc_path_behind(uses, (TcTerm){call.node->children[position], uses->home});
+    g_autofree char *path = g_strconcat(given.path, value.path + !(value.symbol->flags & TC_SYMBOL_REFERENCE), NULL);
+    return (Value){given.symbol, g_intern_string(path), value.is_lenient};
+}
+
 /* Follows the value out of a routine, into each that calls it. */
 static const TcNode *read_by_callers(const TcSiteContext *context, const TcRoutine *routine,
-                                     const TcSymbol *symbol, GHashTable *seen)
+                                     Value value, GHashTable *seen)
 {
     TcAnalysis *analysis = context->analysis;
-    if ((symbol->duration == TC_AUTOMATIC && symbol->owner == routine) ||
-        !g_hash_table_add(seen, (gpointer)routine))
+    const TcSymbol *symbol = value.symbol;
+    guint position;
+    gboolean is_given = value.path && (value.path[0] == '*' || symbol->flags & TC_SYMBOL_REFERENCE) &&
+                        g_ptr_array_find(routine->parameters, symbol, &position);
+    if ((symbol->duration == TC_AUTOMATIC && symbol->owner == routine && !is_given) ||
+        !g_hash_table_add(seen, is_given ? (gpointer)symbol : (gpointer)routine))
         return NULL;
     const GArray *calls = tc_analysis_calls(analysis, routine->key);
     for (guint i = 0; i < calls->len; i++) {
         TcOccurrence call = g_array_index(calls, TcOccurrence, i);
+        Value outer = is_given ? in_caller(analysis, value, position, call) : value;
+        if (!outer.symbol)
+            return call.node;
         const TcFlow *flow = tc_analysis_flow(analysis, call.routine);
         guint count;
         const guint *next = tc_flow_successors(flow, tc_flow_step(call.node), &count);
         for (guint k = 0; k < count; k++) {
-            TcExposure after =
-                tc_exposure_from(life_in(analysis, call.routine, symbol)->data_flow, next[k], NULL);
-            const TcNode *read = after.read ? witness_of(context, after.read)
-                                 : after.may_skip
-                                     ? read_by_callers(context, call.routine, symbol, seen)
-                                     : NULL;
+            TcExposure after = tc_exposure_from(life_of(analysis, call.routine, outer)->data_flow, next[k], NULL);
+            const TcNode *read = after.read       ? witness_of(context, after.read)
+                                 : after.may_skip ? read_by_callers(context, call.routine, outer, seen)
+                                                  : NULL;
             if (read)
                 return read;
         }
     }
     return NULL;
+}
+
+static TcExposure exposure_after(const TcSiteContext *context, Value value)
+{
+    const TcConstruct *construct = context->construct;
+    const TcNode *barrier = tc_context_has_tasks(context)
+                                ? construct->whole.first
+                                : g_array_index(construct->bodies, TcStatements, 0).first;
+    return tc_exposure_from(
+        life_of(context->analysis, context->routine, value)->data_flow,
+        tc_flow_after(tc_analysis_flow(context->analysis, context->routine), construct->whole.last),
+        barrier);
+}
+
+static const TcNode *first_read(const TcSiteContext *context, Value value, TcExposure after)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return after.read       ? witness_of(context, after.read)
+           : after.may_skip ? read_by_callers(context, context->routine, value, seen)
+                            : NULL;
 }
 
 static gboolean was_read_after(const TcSubject *subject)
@@ -103,24 +170,33 @@ TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subj
                              gboolean reads_first)
 {
     const TcSymbol *symbol = subject->symbol;
-    const TcConstruct *construct = context->construct;
     gboolean is_automatic = symbol->duration == TC_AUTOMATIC;
-    const TcNode *barrier = tc_context_has_tasks(context)
-                                ? construct->whole.first
-                                : g_array_index(construct->bodies, TcStatements, 0).first;
-    TcExposure after = tc_exposure_from(
-        life_in(context->analysis, context->routine, symbol)->data_flow,
-        tc_flow_after(tc_analysis_flow(context->analysis, context->routine), construct->whole.last),
-        barrier);
+    TcExposure after = exposure_after(context, (Value){.symbol = symbol});
     if (was_read_after(subject) || (after.meets_barrier && reads_first) ||
         symbol->flags & TC_SYMBOL_VOLATILE ||
         (after.may_skip && symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_RESULT)))
         return (TcLiveness){TC_LIVE, NULL};
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    const TcNode *read = after.read       ? witness_of(context, after.read)
-                         : after.may_skip ? read_by_callers(context, context->routine, symbol, seen)
-                                          : NULL;
+    const TcNode *read = first_read(context, (Value){.symbol = symbol}, after);
     if (!read && is_automatic)
         read = tc_escape_of(context, symbol);
     return (TcLiveness){!read ? TC_DEAD : is_automatic ? TC_LIVE : TC_MAY_BE_READ, read};
+}
+
+TcLiveness tc_liveness_behind(const TcSiteContext *context, const TcSubject *subject, gboolean reads_first)
+{
+    gboolean is_watched = subject->seen_in_conflict != 0;
+    TC_EACH (const TcObserved, observed, subject->observed) {
+        if (observed->is_read_after)
+            return (TcLiveness){TC_LIVE, NULL};
+        TC_EACH (const TcRun, piece, observed->pieces)
+            is_watched &= !(piece->use & CHECK_CONFLICT) || piece->region->kind == CHECK_STATIC || piece->region->kind == CHECK_HEAP ||
+                          subject->is_container;
+    }
+    Value value = {subject->symbol, subject->path, is_watched};
+    TcExposure after = exposure_after(context, value);
+    const TcNode *read = first_read(context, value, after);
+    gboolean is_followed = subject->symbol->flags & TC_SYMBOL_PARAMETER && tc_analysis_calls(context->analysis, context->routine->key)->len;
+    if ((after.meets_barrier && reads_first) || (!is_watched && (read || !is_followed)))
+        return (TcLiveness){TC_LIVE, NULL};
+    return (TcLiveness){read ? TC_MAY_BE_READ : TC_DEAD, read};
 }

@@ -28,10 +28,16 @@ static gboolean is_same_variable(const TcVariableVerdict *first, const TcVariabl
 static gboolean serves(const TcVariableVerdict *strong, const TcVariableVerdict *weak)
 {
     if (strong->class == weak->class)
-        return strong->operation == weak->operation && strong->step == weak->step;
+        return strong->operation == weak->operation && g_strcmp0(strong->step, weak->step) == 0 &&
+               strong->is_critical == weak->is_critical;
+    if (weak->class == TC_CLASS_ATOMIC)
+        return strong->class == TC_CLASS_REDUCTION;
     if (weak->class != TC_CLASS_SHARED)
-        return strong->class == TC_CLASS_LASTPRIVATE && weak->class != TC_CLASS_LINEAR;
-    if (strong->class == TC_CLASS_REDUCTION) /* only updates use it, on any input */
+        return (strong->class == TC_CLASS_LASTPRIVATE || strong->class == TC_CLASS_SELECTED) &&
+               weak->class != TC_CLASS_LINEAR;
+    /* The source shows that these keep the result, on any input. */
+    if (strong->class == TC_CLASS_SAFE || strong->class == TC_CLASS_LINEAR ||
+        strong->class == TC_CLASS_SELECTED || strong->class >= TC_CLASS_ORDERED)
         return TRUE;
     return !weak->needs_sharing &&
            (strong->class != TC_CLASS_THREADPRIVATE || !weak->copies_in || strong->spelling);
@@ -112,6 +118,10 @@ static void add_analysis(TcVerdict *verdict, const TcVerdict *other, gboolean sa
     add_missing(verdict->assumptions, other->assumptions);
     add_missing(verdict->own_arrays, other->own_arrays);
     add_missing(verdict->locks, other->locks);
+    add_missing(verdict->ordered_calls, other->ordered_calls);
+    add_missing(verdict->messages, other->messages);
+    verdict->orders_most |= other->orders_most;
+    verdict->nest_depth = verdict->nest_depth == other->nest_depth ? verdict->nest_depth : 0;
     verdict->has_locks |= other->has_locks;
     verdict->obstacle = verdict->obstacle ? verdict->obstacle : other->obstacle;
 }

@@ -9,15 +9,29 @@ typedef struct {
     TcVariableLookup *lookup;
     GPtrArray *all;
     GHashTable *by_key;
-    GHashTable *members; /* for each observed, the set of what it has been given */
 } Gathering;
 
-static void free_observed(gpointer data)
+TcObserved *tc_observed_new(const TcObserved *like, const char *name)
 {
-    TcObserved *observed = data;
+    TcObserved *observed = g_new(TcObserved, 1);
+    *observed = (TcObserved){.kind = like->kind,
+                             .name = g_strdup(name),
+                             .match = like->match,
+                             .region = like->region,
+                             .pieces = g_ptr_array_new(),
+                             .chains = g_ptr_array_new(),
+                             .conflicts = g_ptr_array_new(),
+                             .members = g_hash_table_new(NULL, NULL)};
+    return observed;
+}
+
+void tc_observed_free(TcObserved *observed)
+{
     g_free(observed->name);
+    g_ptr_array_unref(observed->pieces);
     g_ptr_array_unref(observed->chains);
     g_ptr_array_unref(observed->conflicts);
+    g_hash_table_unref(observed->members);
     g_free(observed);
 }
 
@@ -76,7 +90,7 @@ static char *library_name(const TcRun *run, const char *routine, TcObservedKind 
 
 static char *block_name(const TcRegion *region)
 {
-    const TcCallChain *allocation = tc_chain_in_user_code(region->allocation);
+    const TcCallChain *allocation = tc_chain_in_user_source(region->allocation);
     if (!allocation)
         return g_strdup("a heap block");
     g_auto(TcLocation) where =
@@ -150,16 +164,10 @@ static TcObserved *observed_for(Gathering *gathering, const TcRun *run,
     TcObserved *observed = g_hash_table_lookup(gathering->by_key, key);
     if (observed)
         return observed;
-    observed = g_new(TcObserved, 1);
-    *observed = (TcObserved){.kind = kind,
-                             .name = g_steal_pointer(&name),
-                             .match = *match,
-                             .region = run->region,
-                             .chains = g_ptr_array_new(),
-                             .conflicts = g_ptr_array_new()};
+    observed = tc_observed_new(&(TcObserved){.kind = kind, .match = *match, .region = run->region}, name);
+    g_ptr_array_set_free_func(observed->pieces, g_free);
     g_ptr_array_add(gathering->all, observed);
     g_hash_table_insert(gathering->by_key, g_steal_pointer(&key), observed);
-    g_hash_table_insert(gathering->members, observed, g_hash_table_new(NULL, NULL));
     return observed;
 }
 
@@ -168,9 +176,9 @@ static gboolean overlap(const TcRun *run, const TcRegion *region, gint64 low, gi
     return run->region == region && run->low < high && MAX(run->high, run->low + 1) > low;
 }
 
-static void add_history(Gathering *gathering, TcObserved *observed, const TcRun *run)
+static void add_history(TcObserved *observed, const TcRun *run)
 {
-    GHashTable *members = g_hash_table_lookup(gathering->members, observed);
+    GHashTable *members = observed->members;
     for (const TcHistory *link = run->history; link; link = link->rest) {
         if (link->chain && g_hash_table_add(members, (gpointer)link->chain))
             g_ptr_array_add(observed->chains, (gpointer)link->chain);
@@ -194,26 +202,32 @@ static guint hint_for(const TcCheckedSite *site, const TcRun *piece, const TcVar
     return 0;
 }
 
-static void add_piece(Gathering *gathering, const TcRun *piece, const TcVariableMatch *match)
+void tc_observed_add(TcObserved *observed, const TcCheckedSite *site, TcRun *piece)
 {
-    const TcCheckedSite *site = gathering->home->site;
-    TcObserved *observed = observed_for(gathering, piece, match, piece->low);
     guint64 kind = piece->region->kind;
-    if (piece->use & CHECK_CONFLICT) {
-        guint hint = hint_for(site, piece, match);
-        observed->hint = !observed->conflict_use || hint == observed->hint ? hint : 0;
-        observed->conflict_use |= piece->use;
-    }
+    g_ptr_array_add(observed->pieces, piece);
+    observed->conflict_use |= piece->use & CHECK_CONFLICT ? piece->use : 0;
     observed->use |= piece->use;
-    observed->match.is_ambiguous |= match->is_ambiguous;
-    observed->match.pointer = match->pointer ? match->pointer : observed->match.pointer;
     observed->may_be_unwatched |=
         kind != CHECK_STATIC && kind != CHECK_HEAP && kind != CHECK_HOME_FRAME;
     for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->read_after->len; i++)
         observed->is_read_after |= overlap(&g_array_index(site->read_after, TcRun, i),
                                            piece->region, piece->low, piece->high);
     if (observed->kind != TC_OBSERVED_TEMPORARY)
-        add_history(gathering, observed, piece);
+        add_history(observed, piece);
+}
+
+static void add_piece(Gathering *gathering, const TcRun *piece, const TcVariableMatch *match)
+{
+    const TcCheckedSite *site = gathering->home->site;
+    TcObserved *observed = observed_for(gathering, piece, match, piece->low);
+    if (piece->use & CHECK_CONFLICT) {
+        guint hint = hint_for(site, piece, match);
+        observed->hint = !observed->conflict_use || hint == observed->hint ? hint : 0;
+    }
+    observed->match.is_ambiguous |= match->is_ambiguous;
+    observed->match.pointer = match->pointer ? match->pointer : observed->match.pointer;
+    tc_observed_add(observed, site, g_memdup2(piece, sizeof *piece));
 }
 
 static void add_run(Gathering *gathering, const TcRun *run)
@@ -234,10 +248,7 @@ GPtrArray *tc_observed_in(const TcHome *home, gboolean only_exact)
 {
     g_autoptr(TcVariableLookup) lookup = tc_variable_lookup_new(home);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) members =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
-    Gathering gathering = {home, lookup, g_ptr_array_new_with_free_func(free_observed), by_key,
-                           members};
+    Gathering gathering = {home, lookup, g_ptr_array_new_with_free_func((GDestroyNotify)tc_observed_free), by_key};
     for (guint i = 0; i < home->site->runs->len; i++) {
         TcRun run = g_array_index(home->site->runs, TcRun, i);
         if (!only_exact || !(run.use & CHECK_BLURRED))

@@ -22,8 +22,16 @@ typedef struct {
     guint use, conflict_use; /* enum check_use, of all its runs and of those with conflicts */
     guint hint;              /* the kind of a _USES annotation, or 0 */
     gboolean is_read_after, may_be_unwatched;
+    GPtrArray *pieces;             /* TcRun */
     GPtrArray *chains, *conflicts; /* TcCallChain and TcConflict */
+    GHashTable *members;           /* the set of both */
 } TcObserved;
+
+/* One with no pieces yet, which takes its kind and its match from `like` and will not own them. */
+TcObserved *tc_observed_new(const TcObserved *like, const char *name);
+void tc_observed_add(TcObserved *observed, const TcCheckedSite *site, TcRun *piece);
+void tc_observed_free(TcObserved *observed);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcObserved, tc_observed_free)
 
 /* With `only_exact`, what the tool could not record exactly is left out. The caller owns the array,
  * which owns the TcObserved. */

@@ -6,11 +6,6 @@ enum { DEEPEST = 64 };
 static TcPath path_at(TcUses *uses, TcTerm place, guint depth);
 static TcPath path_behind(TcUses *uses, TcTerm pointer, guint depth);
 
-static TcTerm child(TcTerm term, guint index)
-{
-    return (TcTerm){term.node->children[index], term.frame};
-}
-
 TcFrame *tc_frame_new(TcUses *uses, const TcRoutine *routine, TcTerm call)
 {
     TcFrame *frame = g_new(TcFrame, 1);
@@ -44,6 +39,11 @@ gboolean tc_paths_may_meet(const TcPath *first, const TcPath *second)
     gsize length = MIN(strlen(first->path), strlen(second->path));
     char next = (first->path[length] ? first->path : second->path)[length];
     return strncmp(first->path, second->path, length) == 0 && (!next || next == '.');
+}
+
+gboolean tc_path_is_within(const char *inner, const char *outer)
+{
+    return g_str_has_prefix(inner, outer) && strchr(".*", inner[strlen(outer)]);
 }
 
 gboolean tc_is_local(const TcUses *uses, const TcSymbol *symbol, const TcFrame *frame)
@@ -153,7 +153,7 @@ static TcPath subscript(TcPath path, TcTerm index)
 /* What a reference is bound to. A value that has no place is a temporary. */
 static TcPath path_bound(TcUses *uses, TcTerm value, guint depth)
 {
-    return value.node->kind == TC_ADDRESS ? path_at(uses, child(value, 0), depth + 1)
+    return value.node->kind == TC_ADDRESS ? path_at(uses, tc_term_child(value, 0), depth + 1)
                                           : unknown(TRUE);
 }
 
@@ -193,16 +193,16 @@ static TcPath path_at(TcUses *uses, TcTerm place, guint depth)
     case TC_DECLARE:
         return path_named(uses, place, depth);
     case TC_MEMBER:
-        return extend(path_at(uses, child(place, 0), depth), ".", place.node->text);
+        return extend(path_at(uses, tc_term_child(place, 0), depth), ".", place.node->text);
     case TC_POINTEE:
-        return path_behind(uses, child(place, 0), depth);
+        return path_behind(uses, tc_term_child(place, 0), depth);
     case TC_ELEMENT: {
-        TcPath path = path_at(uses, child(place, 0), depth);
+        TcPath path = path_at(uses, tc_term_child(place, 0), depth);
         const TcNode *array = place.node->children[0];
         gboolean is_direct = array->kind == TC_ELEMENT || array->kind == TC_MEMBER;
         path.is_shifted |= path.is_offset && !is_direct;
         for (guint i = 1; i < place.node->count; i++)
-            path = subscript(path, child(place, i));
+            path = subscript(path, tc_term_child(place, i));
         return path;
     }
     default:
@@ -247,21 +247,21 @@ static TcPath path_behind(TcUses *uses, TcTerm pointer, guint depth)
     if (tc_node_is_place(node))
         return path_behind_place(uses, pointer, depth);
     if (node->kind == TC_ADDRESS) {
-        TcPath path = path_at(uses, child(pointer, 0), depth);
+        TcPath path = path_at(uses, tc_term_child(pointer, 0), depth);
         path.is_whole &= path.symbol && !path.symbol->type.rank;
         return path;
     }
     if (node->kind == TC_CONVERT || node->kind == TC_ASSIGN) {
-        TcPath path = path_behind(uses, child(pointer, 0), depth);
+        TcPath path = path_behind(uses, tc_term_child(pointer, 0), depth);
         path.is_whole = FALSE;
         return path;
     }
     if (node->kind == TC_BINARY &&
         (node->operation == TC_OP_ADD || node->operation == TC_OP_SUBTRACT)) {
         gboolean is_right = points(node->children[1]);
-        TcPath path = path_behind(uses, child(pointer, is_right), depth);
+        TcPath path = path_behind(uses, tc_term_child(pointer, is_right), depth);
         path.is_shifted |= path.is_offset || node->operation == TC_OP_SUBTRACT;
-        return subscript(path, child(pointer, !is_right));
+        return subscript(path, tc_term_child(pointer, !is_right));
     }
     TcTerm value = node->kind == TC_CALL ? tc_returned_value(uses, pointer) : (TcTerm){0};
     if (value.node)

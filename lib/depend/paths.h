@@ -12,6 +12,9 @@ TcPath tc_path_behind(TcUses *uses, TcTerm pointer);
 /* For two from one variable: FALSE if they lead to different members. */
 gboolean tc_paths_may_meet(const TcPath *first, const TcPath *second);
 
+/* Whether the first text of a path is the second, or goes on from it. */
+gboolean tc_path_is_within(const char *inner, const char *outer);
+
 /* The frame in which an automatic variable lives, from one that names it; or NULL. */
 const TcFrame *tc_frame_of(const TcSymbol *symbol, const TcFrame *frame);
 

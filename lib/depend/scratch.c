@@ -1,5 +1,6 @@
 #include "lib/depend/scratch.h"
 
+#include "lib/depend/attribution.h"
 #include "lib/depend/paths.h"
 #include "lib/depend/subscripts.h"
 
@@ -134,6 +135,8 @@ static gboolean may_read_foreign_value(const TcSiteContext *context, const TcSub
 static gboolean may_hold_value(const TcSiteContext *context, const TcSubject *subject)
 {
     const TcSymbol *symbol = subject->symbol;
+    if (!tc_subject_is_named(subject))
+        return TRUE;
     if (symbol->owner != context->routine || symbol->key || symbol->flags & TC_SYMBOL_PARAMETER)
         return subject->verdict->spelling || may_read_foreign_value(context, subject);
     const GArray *mentions = tc_analysis_all_mentions(context->analysis, symbol);
@@ -149,7 +152,7 @@ static gboolean may_hold_value(const TcSiteContext *context, const TcSubject *su
     return first && first->kind == TC_DECLARE && first->count;
 }
 
-TcScratch tc_scratch_of(const TcSiteContext *context, TcSubject *subject)
+static TcScratch plain_scratch(const TcSiteContext *context, TcSubject *subject)
 {
     TcExposure strict = subject->is_recast
                             ? (TcExposure){.read = subject->uses->pdata[0], .may_skip = TRUE}
@@ -176,4 +179,57 @@ TcScratch tc_scratch_of(const TcSiteContext *context, TcSubject *subject)
     else if (scratch.holds)
         review_parts(context, subject, &scratch);
     return scratch;
+}
+
+static gboolean resizes(const TcUse *use)
+{
+    return use->writes && use->at.node->parent->kind == TC_CALL && g_strcmp0(use->at.node->parent->text, "resize") == 0;
+}
+
+/* A vector that grows copies what it held, which is no use of that. */
+static guint use_of_elements(const TcSiteContext *context, const TcSubject *container, const TcRun *piece)
+{
+    if (piece->region->kind != CHECK_HEAP || !tc_chain_has_function(piece->region->allocation, "alloc|valarray"))
+        return 0;
+    for (const TcHistory *link = piece->history; link; link = link->rest) {
+        const TcConflict *conflict = link->conflict;
+        gboolean is_copied = !conflict || conflict->order != CHECK_READ_AFTER_WRITE;
+        TC_EACH (const TcUse, use, container->uses)
+            is_copied = is_copied || (resizes(use) && tc_chain_comes_by(context, tc_chain_in_user_source(conflict->chains[1]), use->at));
+        if (!is_copied)
+            return piece->use;
+    }
+    return piece->use & CHECK_CONFLICT ? piece->use & ~(guint)(CHECK_UPDATED | CHECK_EXPOSED) : piece->use;
+}
+
+/* Each task empties it first; or gives it the same size or one of its own, and then uses its elements
+ * as it would an array's. */
+static TcScratch container_scratch(const TcSiteContext *context, TcSubject *container)
+{
+    g_autoptr(GPtrArray) own = g_ptr_array_new(), elements = g_ptr_array_new();
+    gboolean is_reshaped = FALSE, is_resized = FALSE;
+    TC_EACH (TcUse, use, container->uses) {
+        g_ptr_array_add(use->path.is_whole ? own : elements, use);
+        is_reshaped |= use->path.is_whole && use->writes;
+        is_resized |= use->path.is_whole && resizes(use);
+        if (g_strcmp0(use->at.node->parent->text, "capacity") == 0)
+            return (TcScratch){0};
+    }
+    TcExposure shape = tc_exposure_of(context, own, FALSE);
+    if (is_reshaped && (shape.read || !is_resized))
+        return (TcScratch){!shape.read, !shape.may_skip, NULL};
+    TcSubject contents = {container->symbol, "*", elements, container->observed, .verdict = container->verdict};
+    TC_EACH (const TcObserved, observed, container->observed)
+        TC_EACH (const TcRun, piece, observed->pieces) {
+            contents.seen |= is_resized ? use_of_elements(context, container, piece) : piece->use;
+            contents.seen_in_conflict |= !(piece->use & CHECK_CONFLICT) ? 0 : is_resized ? use_of_elements(context, container, piece) : piece->use;
+        }
+    TcScratch scratch = elements->len ? plain_scratch(context, &contents) : (TcScratch){0};
+    scratch.is_always_written &= !is_resized || !shape.may_skip;
+    return scratch;
+}
+
+TcScratch tc_scratch_of(const TcSiteContext *context, TcSubject *subject)
+{
+    return (subject->is_container ? container_scratch : plain_scratch)(context, subject);
 }

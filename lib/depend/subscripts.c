@@ -6,11 +6,6 @@ enum { DEEPEST = 12, UNKNOWN = TC_VARIES_INSIDE | TC_VARIES_WITH_DATA };
 
 static guint variance(const TcSiteContext *context, TcTerm term, GHashTable *open);
 
-static TcTerm child(TcTerm term, guint index)
-{
-    return (TcTerm){term.node->children[index], term.frame};
-}
-
 /* The element of a range-based for has no subscript in the source. */
 static const TcNode *range_loop_of(const TcNode *subscript)
 {
@@ -25,8 +20,7 @@ static gboolean is_own_range(const TcSiteContext *context, TcTerm term)
     return !term.frame->caller && range_loop_of(term.node) == context->construct->whole.first;
 }
 
-/* A name that stands for one expression gives that; a cast gives its operand. */
-static TcTerm resolve(const TcSiteContext *context, TcTerm term)
+TcTerm tc_term_resolve(const TcSiteContext *context, TcTerm term)
 {
     for (guint depth = 0; depth < DEEPEST; depth++) {
         TcTerm next = {0};
@@ -35,7 +29,7 @@ static TcTerm resolve(const TcSiteContext *context, TcTerm term)
             (term.node->kind == TC_CONVERT &&
              term.node->children[0]->type.kind == TC_KIND_INTEGER &&
              term.node->type.bytes >= sizeof(int)))
-            next = child(term, 0);
+            next = tc_term_child(term, 0);
         else if (term.node->kind == TC_CALL)
             next = tc_returned_value(context->uses, term);
         else if (term.node->kind == TC_NAME && symbol->flags & TC_SYMBOL_REFERENCE &&
@@ -59,7 +53,7 @@ static guint of_children(const TcSiteContext *context, TcTerm term, guint first,
 {
     guint all = 0;
     for (guint i = first; i < term.node->count; i++)
-        all |= variance(context, child(term, i), open);
+        all |= variance(context, tc_term_child(term, i), open);
     return all;
 }
 
@@ -112,7 +106,7 @@ static guint of_place(const TcSiteContext *context, TcTerm term, GHashTable *ope
 
 static guint variance(const TcSiteContext *context, TcTerm term, GHashTable *open)
 {
-    term = resolve(context, term);
+    term = tc_term_resolve(context, term);
     const TcNode *node = term.node;
     if (tc_node_is_place(node))
         return of_place(context, term, open);
@@ -121,7 +115,7 @@ static guint variance(const TcSiteContext *context, TcTerm term, GHashTable *ope
     if (node->kind == TC_INQUIRY) {
         guint all = 0;
         for (guint i = 0; i < node->count; i++) {
-            TcPath path = tc_path_of(context->uses, child(term, i));
+            TcPath path = tc_path_of(context->uses, tc_term_child(term, i));
             if (g_strcmp0(node->text, "allocated") == 0 && path.symbol &&
                 tc_context_writes(context, &path))
                 return UNKNOWN;
@@ -163,7 +157,7 @@ static guint64 mix(guint64 first, guint64 second)
 /* Equal for expressions that are written alike. */
 static guint64 fingerprint(const TcSiteContext *context, TcTerm term, guint depth)
 {
-    term = depth < DEEPEST ? resolve(context, term) : term;
+    term = depth < DEEPEST ? tc_term_resolve(context, term) : term;
     const TcNode *node = term.node;
     guint64 sum = mix(mix(node->kind, node->operation),
                       node->symbol ? GPOINTER_TO_SIZE(node->symbol->key && !node->symbol->common
@@ -172,7 +166,7 @@ static guint64 fingerprint(const TcSiteContext *context, TcTerm term, guint dept
                       : node->flags & TC_NODE_EVALUATED ? (guint64)node->value
                                                         : GPOINTER_TO_SIZE(node->text));
     for (guint i = 0; i < node->count; i++)
-        sum = mix(sum, fingerprint(context, child(term, i), depth + 1));
+        sum = mix(sum, fingerprint(context, tc_term_child(term, i), depth + 1));
     return sum;
 }
 
@@ -187,7 +181,7 @@ typedef struct {
 static void add_term(const TcSiteContext *context, Affine *sum, TcTerm term, gint64 factor,
                      guint depth)
 {
-    term = resolve(context, term);
+    term = tc_term_resolve(context, term);
     const TcNode *node = term.node;
     gint64 value;
     gconstpointer index =
@@ -203,14 +197,14 @@ static void add_term(const TcSiteContext *context, Affine *sum, TcTerm term, gin
         sum->index = index;
         sum->stride += factor;
     } else if (is_binary && (node->operation == TC_OP_ADD || node->operation == TC_OP_SUBTRACT)) {
-        add_term(context, sum, child(term, 0), factor, depth + 1);
-        add_term(context, sum, child(term, 1), node->operation == TC_OP_ADD ? factor : -factor,
+        add_term(context, sum, tc_term_child(term, 0), factor, depth + 1);
+        add_term(context, sum, tc_term_child(term, 1), node->operation == TC_OP_ADD ? factor : -factor,
                  depth + 1);
     } else if (is_binary && node->operation == TC_OP_MULTIPLY &&
                (tc_expression_value(node->children[0], &value) ||
                 tc_expression_value(node->children[1], &value)) &&
                ABS(value) < G_MAXINT32 / ABS(factor) && value) {
-        add_term(context, sum, child(term, tc_expression_value(node->children[0], &(gint64){0})),
+        add_term(context, sum, tc_term_child(term, tc_expression_value(node->children[0], &(gint64){0})),
                  factor * value, depth + 1);
     } else {
         sum->is_other |= node->kind == TC_SECTION || tc_variance_of(context, term);
@@ -319,5 +313,27 @@ gboolean tc_paths_are_other_elements(const TcPath *first, const TcPath *second)
         if (tc_expression_value(first->subscripts[i].node, &a) &&
             tc_expression_value(second->subscripts[i].node, &b) && a != b)
             return TRUE;
+    return FALSE;
+}
+
+static gboolean is_loaded(const TcSiteContext *context, TcTerm term, gboolean *has_inner_index, guint depth)
+{
+    term = tc_term_resolve(context, term);
+    guint how = tc_variance_of(context, term);
+    if (term.node->kind != TC_BINARY || depth == DEEPEST) {
+        *has_inner_index |= term.node->kind == TC_NAME && how & TC_VARIES_INSIDE;
+        return how & TC_VARIES_WITH_DATA && term.node->kind != TC_NAME && term.node->kind != TC_SECTION;
+    }
+    gboolean left = is_loaded(context, tc_term_child(term, 0), has_inner_index, depth + 1);
+    return is_loaded(context, tc_term_child(term, 1), has_inner_index, depth + 1) || left;
+}
+
+gboolean tc_path_scatters(const TcSiteContext *context, const TcPath *path)
+{
+    for (guint i = 0; i < path->rank; i++) {
+        gboolean has_inner_index = FALSE;
+        if (is_loaded(context, path->subscripts[i], &has_inner_index, 0) && !has_inner_index)
+            return !tc_paths_keep_apart(context, path, path);
+    }
     return FALSE;
 }

@@ -10,6 +10,9 @@ typedef enum {
     TC_VARIES_FOLDED = 1 << 3,    /* by division or the like, so two iterations may give the same */
 } TcVariance;
 
+/* A name that stands for one expression gives that; a cast gives its operand. */
+TcTerm tc_term_resolve(const TcSiteContext *context, TcTerm term);
+
 /* 0 if the construct does not change it. */
 guint tc_variance_of(const TcSiteContext *context, TcTerm term);
 guint tc_path_variance(const TcSiteContext *context, const TcPath *path);
@@ -31,3 +34,6 @@ gboolean tc_paths_differ_by_data(const TcSiteContext *context, const TcPath *fir
 /* By constant subscripts: whether it has only such, and whether the two differ in one. */
 gboolean tc_path_is_fixed(const TcPath *path);
 gboolean tc_paths_are_other_elements(const TcPath *first, const TcPath *second);
+
+/* Whether data picks its element, as in y[column[k]] but not y[start[i] + k]. */
+gboolean tc_path_scatters(const TcSiteContext *context, const TcPath *path);

@@ -1,6 +1,7 @@
 #include "lib/depend/unexplained.h"
 
-#include "lib/depend/classify.h"
+#include "lib/depend/attribution.h"
+#include "lib/depend/classes.h"
 #include "lib/depend/findings.h"
 #include "lib/depend/large_arrays.h"
 #include "lib/depend/liveness.h"
@@ -45,18 +46,23 @@ static gboolean is_no_concern(const TcSiteContext *context, const TcObserved *ob
            !tc_escape_of(context, symbol);
 }
 
-void tc_explain_conflicts(const TcSiteContext *context, const GPtrArray *observed,
-                          GHashTable *explained)
+static void explain(const TcSiteContext *context, const TcObserved *observed)
+{
+    TC_EACH (TcRun, piece, observed->pieces)
+        if (piece->use & CHECK_CONFLICT)
+            g_hash_table_add(context->explained, piece);
+}
+
+void tc_explain_conflicts(const TcSiteContext *context)
 {
     TC_EACH (const TcSubject, subject, context->subjects)
         for (guint i = 0; subject->verdict && subject->verdict->class != TC_CLASS_SHARED &&
                           i < subject->observed->len;
              i++)
-            g_hash_table_add(explained, subject->observed->pdata[i]);
-    TC_EACH (TcObserved, one, observed)
-        if (!is_harmless(one) && !g_hash_table_contains(explained, one) &&
-            (is_no_concern(context, one) || tc_is_own_array(context, one)))
-            g_hash_table_add(explained, one);
+            explain(context, subject->observed->pdata[i]);
+    TC_EACH (const TcObserved, one, context->observed)
+        if (!is_harmless(one) && (is_no_concern(context, one) || tc_is_own_array(context, one)))
+            explain(context, one);
 }
 
 static TcVariableVerdict *carried(TcVerdict *verdict, const TcObserved *observed,
@@ -85,34 +91,48 @@ static TcVariableVerdict *carried(TcVerdict *verdict, const TcObserved *observed
     return variable;
 }
 
-static gboolean is_sum_behind_pointer(const TcSiteContext *context, const TcObserved *observed)
+/* A name from the source says more than that of a block, or of some caller's variable. */
+static const TcSubject *subject_for(const TcSiteContext *contexts, guint count, const TcObserved *observed, const TcRun *piece)
 {
-    const TcVariable *pointer =
-        observed->match.pointer ? observed->match.pointer : observed->match.variable;
-    gboolean is_sum = FALSE;
-    TC_EACH (const TcSubject, subject, context->subjects) {
-        if (!subject->path[0] || !subject->is_written ||
-            !tc_variable_is_symbol(pointer, subject->symbol))
-            continue;
-        if (!tc_reduction_operator(context, subject, FALSE))
-            return FALSE;
-        is_sum = TRUE;
-    }
-    return is_sum;
+    const TcSubject *subject = NULL;
+    gboolean is_users = observed->kind == TC_OBSERVED_UNNAMED || observed->kind == TC_OBSERVED_VARIABLE;
+    for (guint i = 0; is_users && !subject && i < count; i++)
+        subject = tc_likely_subject(&contexts[i], piece);
+    return subject;
 }
 
-void tc_carry_unexplained(const TcSiteContext *contexts, guint count, const GPtrArray *observed,
-                          GHashTable *explained, TcSourceTexts *quotable)
+static void carry_rest_of(const TcSiteContext *contexts, guint count, const TcObserved *observed, TcSourceTexts *quotable)
 {
-    TC_EACH (const TcObserved, one, observed) {
-        if (is_harmless(one) || g_hash_table_contains(explained, one))
+    g_autoptr(GPtrArray) rests = g_ptr_array_new_with_free_func((GDestroyNotify)tc_observed_free), subjects = g_ptr_array_new();
+    g_autoptr(GHashTable) by_history = g_hash_table_new(NULL, NULL);
+    TC_EACH (TcRun, piece, observed->pieces) {
+        if (!(piece->use & CHECK_CONFLICT) || g_hash_table_contains(contexts->explained, piece))
             continue;
-        TcVariableVerdict *variable = carried(contexts->verdict, one, quotable);
-        if (count == 1 && is_sum_behind_pointer(contexts, one)) {
-            variable->carry = TC_CARRY_SUM;
-            variable->bar = TC_BAR_POINTER;
+        gpointer subject;
+        if (!g_hash_table_lookup_extended(by_history, piece->history, NULL, &subject))
+            g_hash_table_insert(by_history, (gpointer)piece->history, subject = (gpointer)subject_for(contexts, count, observed, piece));
+        guint index;
+        if (!g_ptr_array_find(subjects, subject, &index)) {
+            index = subjects->len;
+            g_ptr_array_add(subjects, subject);
+            g_ptr_array_add(rests, tc_observed_new(observed, subject ? ((const TcSubject *)subject)->verdict->name : observed->name));
         }
+        tc_observed_add(rests->pdata[index], contexts->site, piece);
     }
+    for (guint i = 0; i < rests->len; i++) {
+        TcSubject *subject = subjects->pdata[i];
+        gboolean is_sum = subject && subject->verdict->class != TC_CLASS_CARRIED && tc_reduction_operator(&contexts[subject->verdict->loop], subject, FALSE);
+        TcVariableVerdict *variable = carried(contexts->verdict, rests->pdata[i], quotable);
+        variable->carry = is_sum ? TC_CARRY_SUM : variable->carry;
+        variable->bar = is_sum || (subject && variable->bar == TC_BAR_POINTER && !subject->seen_in_conflict) ? TC_BAR_ALIASED : variable->bar;
+    }
+}
+
+void tc_carry_unexplained(const TcSiteContext *contexts, guint count, TcSourceTexts *quotable)
+{
+    TC_EACH (const TcObserved, one, contexts->observed)
+        if (!is_harmless(one))
+            carry_rest_of(contexts, count, one, quotable);
 }
 
 /* Sums and scratch are overwritten by later tasks, so what none overwrites is neither. */

@@ -3,14 +3,11 @@
 
 #include "lib/depend/context.h"
 
-/* Adds to `explained` each TcObserved that the construct's verdicts deal with. */
-void tc_explain_conflicts(const TcSiteContext *context, const GPtrArray *observed,
-                          GHashTable *explained);
+/* Adds to the context's `explained` what its subjects' verdicts deal with. */
+void tc_explain_conflicts(const TcSiteContext *context);
 
-/* Adds each other one to the verdict, as carried. There is a context for each construct of the
- * site. */
-void tc_carry_unexplained(const TcSiteContext *contexts, guint count, const GPtrArray *observed,
-                          GHashTable *explained, TcSourceTexts *quotable);
+/* Adds the rest to the verdict, as carried. There is a context for each construct of the site. */
+void tc_carry_unexplained(const TcSiteContext *contexts, guint count, TcSourceTexts *quotable);
 
 /* Where the source is not analysed: adds what no clause could take away. `analysis` is NULL unless
  * the source was parsed. */

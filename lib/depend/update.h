@@ -8,5 +8,9 @@
 TcOperator tc_reduction_operator(const TcSiteContext *context, const TcSubject *subject,
                                  gboolean ignores_reads);
 
-/* How far every iteration steps it, in elements; 0 unless that is one constant. */
-gint64 tc_linear_step(const TcSiteContext *context, const TcSubject *subject);
+typedef struct {
+    TcOperator operation;
+    const TcNode *statement; /* that does all of it: the assignment, or its `if`; or NULL */
+} TcUpdate;
+
+TcUpdate tc_update_by(const TcSiteContext *context, const TcUse *write);

@@ -17,11 +17,6 @@ typedef struct {
 
 static void evaluate(Walk *walk, TcTerm term);
 
-static TcTerm child(TcTerm term, guint index)
-{
-    return (TcTerm){term.node->children[index], term.frame};
-}
-
 gboolean tc_symbols_overlap(const TcSymbol *first, const TcSymbol *second)
 {
     if (first == second || !first || !second || !first->key || first->key != second->key)
@@ -38,6 +33,14 @@ const TcNode *tc_term_origin(TcTerm term)
     for (; term.frame->caller; term.frame = term.frame->caller)
         term.node = term.frame->call;
     return term.node;
+}
+
+gboolean tc_term_is_shared(TcTerm term)
+{
+    for (const TcFrame *frame = term.frame; frame; frame = frame->caller)
+        if (frame->callers->len > 1)
+            return TRUE;
+    return FALSE;
 }
 
 static void note_effect(const TcFrame *frame)
@@ -70,10 +73,10 @@ static void locate(Walk *walk, TcTerm place)
     if (!tc_node_is_place(place.node))
         evaluate(walk, place);
     else if (kind == TC_POINTEE && place.node->children[0]->kind == TC_ADDRESS)
-        locate(walk, child(child(place, 0), 0));
+        locate(walk, tc_term_child(tc_term_child(place, 0), 0));
     else
         for (guint i = 0; i < place.node->count; i++)
-            (i || kind == TC_POINTEE ? evaluate : locate)(walk, child(place, i));
+            (i || kind == TC_POINTEE ? evaluate : locate)(walk, tc_term_child(place, i));
 }
 
 static void touch(Walk *walk, TcTerm place, TcUse how)
@@ -87,8 +90,8 @@ static void touch(Walk *walk, TcTerm place, TcUse how)
 
 static void assign(Walk *walk, TcTerm assignment)
 {
-    TcTerm target = child(assignment, 0);
-    evaluate(walk, child(assignment, 1));
+    TcTerm target = tc_term_child(assignment, 0);
+    evaluate(walk, tc_term_child(assignment, 1));
     locate(walk, target);
     if (assignment.node->operation)
         touch(walk, target, (TcUse){0});
@@ -107,7 +110,7 @@ static void lend(Walk *walk, TcTerm argument, guint call_flags)
     if (!is_pointer(argument.node) || argument.node->kind == TC_CONSTANT)
         return;
     TcUse use = {.path = argument.node->kind == TC_ADDRESS
-                             ? tc_path_of(walk->uses, child(argument, 0))
+                             ? tc_path_of(walk->uses, tc_term_child(argument, 0))
                              : tc_path_behind(walk->uses, argument),
                  .at = argument,
                  .is_lent = !(flags & (TC_NODE_READ_ONLY | TC_NODE_WRITE_ONLY)),
@@ -140,7 +143,7 @@ static char *key_for(Walk *walk, const TcRoutine *callee, TcTerm call, gboolean 
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%p %d %d", (void *)callee, walk->locks > 0, walk->tries->len > 0);
     for (guint i = 0; i < call.node->count; i++) {
-        TcTerm argument = child(call, i);
+        TcTerm argument = tc_term_child(call, i);
         TcPath path = is_pointer(argument.node) ? tc_path_behind(walk->uses, argument)
                                                 : (TcPath){.is_local = TRUE};
         if (is_wanted(walk, &path)) {
@@ -239,9 +242,9 @@ static void call(Walk *walk, TcTerm term)
     const TcNode *node = term.node;
     for (guint i = 0; i < node->count; i++) {
         if (node->children[i]->kind == TC_ADDRESS)
-            locate(walk, child(child(term, i), 0));
+            locate(walk, tc_term_child(tc_term_child(term, i), 0));
         else
-            evaluate(walk, child(term, i));
+            evaluate(walk, tc_term_child(term, i));
     }
     if (!may_matter(walk, term))
         return;
@@ -255,15 +258,15 @@ static void call(Walk *walk, TcTerm term)
         note_effect(term.frame);
     g_autoptr(GPtrArray) held = tc_held_routines(walk->uses, term);
     for (guint i = 0; i < held->len; i++)
-        enter(walk, held->pdata[i], child(term, 0));
+        enter(walk, held->pdata[i], tc_term_child(term, 0));
     TcProgram *program = tc_analysis_program(walk->uses->analysis);
     for (guint i = 0; i < node->count; i++) {
         const TcNode *argument = node->children[i];
         const TcRoutine *given =
             argument->kind == TC_CLOSURE ? tc_program_callee(program, argument) : NULL;
         if (given)
-            enter(walk, given, child(term, i));
-        lend(walk, child(term, i), node->flags);
+            enter(walk, given, tc_term_child(term, i));
+        lend(walk, tc_term_child(term, i), node->flags);
     }
 }
 
@@ -324,9 +327,9 @@ static void evaluate_loop(Walk *walk, TcTerm loop)
 {
     static const guint order[] = {0, 1, 3, 2};
     for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
-        TcTerm part = child(loop, order[i]);
+        TcTerm part = tc_term_child(loop, order[i]);
         (part.node->kind == TC_ADDRESS ? locate : evaluate)(
-            walk, part.node->kind == TC_ADDRESS ? child(part, 0) : part);
+            walk, part.node->kind == TC_ADDRESS ? tc_term_child(part, 0) : part);
     }
 }
 
@@ -343,20 +346,22 @@ static void evaluate(Walk *walk, TcTerm term)
         follow_address(walk, term);
         return;
     case TC_ADDRESS:
-        locate(walk, child(term, 0));
+        locate(walk, tc_term_child(term, 0));
         follow_address(walk, term);
         return;
     case TC_INQUIRY:
         for (guint i = 0; i < node->count; i++)
-            touch(walk, child(term, i), (TcUse){.is_inquiry = TRUE});
+            touch(walk, tc_term_child(term, i), (TcUse){.is_inquiry = !node->children[i]->type.is_container});
         return;
     case TC_ASSIGN:
         assign(walk, term);
         return;
     case TC_DECLARE:
-        if (!node->count)
+        if (node->count && node->symbol->key)
+            g_array_append_val(walk->uses->statics, term);
+        if (!node->count || node->symbol->key)
             return;
-        evaluate(walk, child(term, 0));
+        evaluate(walk, tc_term_child(term, 0));
         if (!(node->symbol->flags & TC_SYMBOL_REFERENCE))
             add(walk, (TcUse){tc_path_of(walk->uses, term), term, .writes = TRUE});
         return;
@@ -377,12 +382,12 @@ static void evaluate(Walk *walk, TcTerm term)
         return;
     case TC_OPAQUE:
         for (guint i = 0; i < node->count; i++)
-            lend(walk, child(term, i), 0);
+            lend(walk, tc_term_child(term, i), 0);
         g_array_append_val(walk->uses->escaping, term);
         return;
     case TC_TRY:
         g_ptr_array_add(walk->tries, (gpointer)node);
-        evaluate(walk, child(term, 0));
+        evaluate(walk, tc_term_child(term, 0));
         g_ptr_array_remove_index(walk->tries, walk->tries->len - 1);
         break;
     case TC_THROW:
@@ -394,7 +399,7 @@ static void evaluate(Walk *walk, TcTerm term)
     }
     for (guint i = node->kind == TC_TRY; i < node->count; i++)
         (node->kind == TC_BLOCK || (node->kind == TC_IF && i) ? run : evaluate)(walk,
-                                                                                child(term, i));
+                                                                                tc_term_child(term, i));
 }
 
 static void free_frame(gpointer frame)
@@ -411,6 +416,7 @@ TcUses *tc_uses_new(TcAnalysis *analysis, const TcUseQuery *query)
                      .uses = g_ptr_array_new_with_free_func(g_free),
                      .calls = g_ptr_array_new_with_free_func(g_free),
                      .escaping = g_array_new(FALSE, FALSE, sizeof(TcTerm)),
+                     .statics = g_array_new(FALSE, FALSE, sizeof(TcTerm)),
                      .locks = g_ptr_array_new_with_free_func(g_free),
                      .frames = g_ptr_array_new_with_free_func(free_frame)};
     uses->home = tc_frame_new(uses, query->routine, (TcTerm){0});
@@ -432,6 +438,7 @@ void tc_uses_free(TcUses *uses)
     g_ptr_array_unref(uses->uses);
     g_ptr_array_unref(uses->calls);
     g_array_unref(uses->escaping);
+    g_array_unref(uses->statics);
     g_ptr_array_unref(uses->frames);
     g_ptr_array_unref(uses->locks);
     g_free(uses);

@@ -64,6 +64,7 @@ typedef struct {
     GPtrArray *uses;      /* TcUse, in order. Error branches and local storage are left out */
     GPtrArray *calls;     /* TcCall */
     GArray *escaping;     /* TcTerm: throws that nothing here catches, and what is not understood */
+    GArray *statics;      /* TcTerm: the TC_DECLARE of each static local that has an initial value */
     GPtrArray *frames;
     GPtrArray *locks;                      /* TcOccurrence of each acquisition */
     const TcNode *nested_lock, *directive; /* the second, one that threads; either may be NULL */
@@ -84,6 +85,14 @@ typedef struct {
 TcUses *tc_uses_new(TcAnalysis *analysis, const TcUseQuery *query);
 void tc_uses_free(TcUses *uses);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcUses, tc_uses_free)
+
+static inline TcTerm tc_term_child(TcTerm term, guint index)
+{
+    return (TcTerm){term.node->children[index], term.frame};
+}
+
+/* Whether some frame on the way to it stands for several calls, whose arguments may differ. */
+gboolean tc_term_is_shared(TcTerm term);
 
 /* The node of the home routine that leads to this one. */
 const TcNode *tc_term_origin(TcTerm term);

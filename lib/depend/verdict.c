@@ -37,11 +37,28 @@ const TcRecordType tc_variable_verdict_type = {
                       FIELD(is_written, BOOLEAN),
                       FIELD(is_do_index, BOOLEAN),
                       FIELD(is_thread_local, BOOLEAN),
+                      FIELD(is_part, BOOLEAN),
                       FIELD(operation, UINT),
-                      FIELD(step, UINT64),
-                      FIELD(on_heap, BOOLEAN),
+                      FIELD(step, TEXT),
+                      FIELD(copy, UINT),
                       FIELD(type, TEXT),
                       FIELD(rank, UINT),
+                      FIELD(member, TEXT),
+                      FIELD(first, TEXT),
+                      FIELD(length, TEXT),
+                      FIELD(is_loose, BOOLEAN),
+                      FIELD(stamp, TEXT),
+                      FIELD(chosen, TEXT),
+                      FIELD(compared, TEXT),
+                      FIELD(last_wins, BOOLEAN),
+                      FIELD(before_it, TEXT),
+                      FIELD(after_it, TEXT),
+                      FIELD(is_critical, BOOLEAN),
+                      FIELD(updates, DOUBLE),
+                      FIELD(bytes, UINT64),
+                      FIELD(has_fixed_size, BOOLEAN),
+                      FIELD(remedy, UINT),
+                      FIELD(remedy_line, UINT),
                       FIELD(carry, UINT),
                       FIELD(bar, UINT),
                       MENTION(TcVariableVerdict, culprit),
@@ -49,7 +66,8 @@ const TcRecordType tc_variable_verdict_type = {
                       FIELD(stored_operator, TEXT),
                       {0}},
     (const TcRecordList[]){TC_LIST(TcVariableVerdict, declarations, tc_edit_type),
-                           TC_LIST(TcVariableVerdict, findings, tc_finding_type),
+TC_LIST(TcVariableVerdict, edits, tc_edit_type), TC_LIST(TcVariableVerdict, atomics, tc_edit_type),
+ TC_LIST(TcVariableVerdict, findings, tc_finding_type),
                            {0}}};
 #undef FIELD
 
@@ -82,7 +100,7 @@ const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
                                                         MENTION(TcVerdict, doubted),
                                                         FIELD(instances, UINT64),
                                                         FIELD(tasks, UINT64),
-                                                        FIELD(has_locks, BOOLEAN),
+                                                        FIELD(orders_most, BOOLEAN), FIELD(nest_depth, UINT), FIELD(outer_count, UINT64), FIELD(inner_count, UINT64), FIELD(has_locks, BOOLEAN),
                                                         FIELD(obstacle, UINT),
                                                         MENTION(TcVerdict, obstructed),
                                                         FIELD(command, TEXT),
@@ -100,7 +118,7 @@ const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
                                                              LIST(task_blocks, placement),
                                                              LIST(locks, placement),
                                                              LIST(team, edit),
-                                                             LIST(own_arrays, mention),
+                                                             LIST(own_arrays, mention), LIST(ordered_calls, mention), LIST(messages, mention), LIST(to_collapse, edit),
                                                              LIST(stored_loops, mention),
                                                              LIST(stored_changes, mention),
                                                              {0}}};
@@ -150,10 +168,29 @@ TcVerdict *tc_verdict_new(const char *name, const char *file, guint line)
 
 gboolean tc_variable_can_be_threadprivate(const TcVariableVerdict *variable)
 {
+    if (variable->is_part)
+        return FALSE;
     return variable->class == TC_CLASS_SHARED
                ? !variable->needs_sharing
                : (variable->class == TC_CLASS_PRIVATE && !variable->is_do_index) ||
                      variable->class == TC_CLASS_THREADPRIVATE;
+}
+
+const TcVariableVerdict *tc_verdict_variable(const TcVerdict *verdict, TcClass class)
+{
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
+        if (variable->class == class)
+            return variable;
+    return NULL;
+}
+
+void tc_variable_forget_copy(TcVariableVerdict *variable)
+{
+    char **const texts[] = {&variable->first, &variable->length, &variable->member, &variable->stamp, &variable->chosen,
+                            &variable->compared, &variable->before_it, &variable->after_it, &variable->step};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_clear_pointer(texts[i], g_free);
+    g_ptr_array_set_size(variable->edits, 0);
 }
 
 const TcGap *tc_verdict_open_gap(const TcVerdict *verdict)

@@ -56,14 +56,28 @@ typedef enum {
 typedef enum {
     TC_CLASS_SHARED,
     TC_CLASS_INDEX, /* OpenMP makes it private unasked */
+    TC_CLASS_SAFE,  /* tasks meet in it, but it is atomic or thread-local already */
     TC_CLASS_PRIVATE,
     TC_CLASS_LINEAR,
     TC_CLASS_LASTPRIVATE,
+    TC_CLASS_SELECTED, /* it ends as the best task left it, or the last that wrote it */
     TC_CLASS_THREADPRIVATE,
+    TC_CLASS_ORDERED,
+    TC_CLASS_ATOMIC,
     TC_CLASS_REDUCTION,
     TC_CLASS_CARRIED,
     TC_CLASSES,
 } TcClass;
+
+/* How a thread gets its own. */
+typedef enum {
+    TC_COPY_BY_CLAUSE,
+    TC_COPY_OF_ARRAY,   /* all of it, on the heap */
+    TC_COPY_OF_SECTION, /* likewise, as far as the loop reaches */
+    TC_COPY_OF_VECTOR,  /* to sum into */
+    TC_COPY_OF_OBJECT,  /* likewise; of a complex number, or a structure for one member's sake */
+    TC_COPIES,
+} TcCopy;
 
 /* How something is carried from one task to another. */
 typedef enum {
@@ -87,8 +101,11 @@ typedef enum {
     TC_CARRY_FLOATING_POINT_MODE,
     TC_CARRY_ERRNO,
     TC_CARRY_INSERTION,
+    TC_CARRY_FIRST_CALL,
     /* These would have a clause, but for a TcBar. */
     TC_CARRY_INDEX,
+    TC_CARRY_STEP,
+    TC_CARRY_BEST,
     TC_CARRY_SUM,
     TC_CARRY_SCRATCH,
     TC_CARRY_THREAD_LOCAL,
@@ -116,8 +133,28 @@ typedef enum {
     TC_BAR_EQUIVALENCE,
     TC_BAR_INITIALIZER,
     TC_BAR_DO_INDEX,
+    TC_BAR_NO_EXTENT,
+    TC_BAR_ALIASED,
+    TC_BAR_NO_EDIT,
     TC_BARS,
 } TcBar;
+
+/* What people do about a dependence. */
+typedef enum {
+    TC_REMEDY_NONE,
+    TC_REMEDY_SEED,
+    TC_REMEDY_SCAN,
+    TC_REMEDY_FROM_INDEX,
+    TC_REMEDY_SECOND_BUFFER,
+    TC_REMEDY_INNER_LOOP,
+    TC_REMEDY_LOCK,
+    TC_REMEDY_OWN_SCRATCH,
+    TC_REMEDY_OWN_SUM,
+    TC_REMEDY_WRITE_LATER,
+    TC_REMEDY_READ_FIRST,
+    TC_REMEDY_SKIP,
+    TC_REMEDIES,
+} TcRemedy;
 
 /* A line of source, with a name that is there. */
 typedef struct {
@@ -147,18 +184,39 @@ typedef struct {
     gboolean copies_in;     /* tasks read what it held before */
     gboolean needs_sharing; /* it is shared, and a copy would lose what tasks store in it */
     gboolean is_written, is_do_index, is_thread_local;
-    guint operation; /* TcOperator, of a reduction */
-    guint64 step;    /* a gint64, of a linear one */
+    gboolean is_part; /* of the variable that `key` names */
+    guint operation;  /* TcOperator, of a reduction or of the comparison that selects it */
+    char *step;       /* of a linear one */
 
-    /* For a copy that must be on the heap. */
-    gboolean on_heap;
-    char *type;
+    guint copy;    /* TcCopy */
+    char *type;    /* of its elements */
     guint rank;
+    char *member;  /* of an object, as ".x"; "" for all of it */
+    /* Of a section: in C its first subscript and its length. In Fortran `first` is NULL if all its
+     * lower bounds are 1, and `length` is the last dimension's upper bound. */
+    char *first, *length;
+    gboolean is_loose; /* the section may reach past the array, so none of it can be copied */
+
+    /* Of a selected one: where a thread notes the iteration, and where the threads' choice goes.
+     * Those with one `stamp` are selected together. If a comparison does that, one of them has its
+     * operand, with @ for that variable. */
+    char *stamp, *chosen, *compared;
+    gboolean last_wins;
 
     GPtrArray *declarations; /* TcEdit: those that make it threadprivate */
+    GPtrArray *edits;        /* TcEdit: any others that its class needs, unless that is atomic */
+    char *before_it, *after_it; /* statements around the loop, for a local that stands in for it */
 
-    guint carry, bar; /* TcCarry and TcBar */
+    /* A reduction has these too if the plan is to choose. */
+    GPtrArray *atomics; /* TcEdit */
+    gboolean is_critical;
+    double updates; /* by each task */
+    guint64 bytes;  /* of a copy, or as far as the updates of the check were spread */
+    gboolean has_fixed_size;
+
+    guint carry, bar, remedy; /* TcCarry, TcBar and TcRemedy */
     TcMention culprit;
+    guint remedy_line;
     char *stored_reason, *stored_operator; /* from format 1 */
     GPtrArray *findings;
 } TcVariableVerdict;
@@ -205,6 +263,15 @@ typedef struct {
     GPtrArray *task_blocks, *locks; /* TcPlacement */
     GPtrArray *team;                /* TcEdit that start one around a recursion's outermost call */
     GPtrArray *own_arrays;          /* TcMention: TcLargeArray of which each thread needs its own */
+    GPtrArray *ordered_calls;       /* TcMention: the user's routines that ordered code calls */
+    gboolean orders_most;           /* that code may be the bulk of a task */
+    GPtrArray *messages;            /* TcMention: writes to standard error that never ran */
+
+    /* The perfect nest of its loop, where that is deeper and as independent. */
+    guint nest_depth;
+    guint64 outer_count, inner_count; /* of iterations; 0 unless that is a constant */
+    GPtrArray *to_collapse;           /* TcEdit */
+
     gboolean has_locks;
     guint obstacle; /* TcObstacle */
     TcMention obstructed;
@@ -248,6 +315,12 @@ TcOutcome tc_verdict_outcome(const TcVerdict *verdict);
 
 /* Whether a site keeps its result if the variable is made threadprivate, and copied in. */
 gboolean tc_variable_can_be_threadprivate(const TcVariableVerdict *variable);
+
+/* The first of its variables that has this class, or NULL. */
+const TcVariableVerdict *tc_verdict_variable(const TcVerdict *verdict, TcClass class);
+
+/* Takes away all that was worked out for a copy of it. */
+void tc_variable_forget_copy(TcVariableVerdict *variable);
 
 /* The first that has no guard, or NULL. */
 const TcGap *tc_verdict_open_gap(const TcVerdict *verdict);

@@ -6,6 +6,7 @@
 
 /* Why it is carried; NULL if it is not. */
 char *tc_reason_carried(const TcVariableVerdict *variable);
+char *tc_reason_remedy(const TcVariableVerdict *variable);
 
 /* Why a site that is not dependent is not checked. */
 char *tc_reason_unchecked(const TcVerdict *verdict);

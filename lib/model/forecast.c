@@ -48,17 +48,25 @@ static const TcSiteForecast *planned(const TcQuestion *question, const TcSite *s
     return same ? &g_array_index(question->plan->sites, TcSiteForecast, same->index) : NULL;
 }
 
+static TcChanges changes_for(const TcSite *site, const TcQuestion *question)
+{
+    const TcSiteForecast *plan = planned(question, site);
+    return question->changes && (plan || !question->plan) ? question->changes[(plan ? plan->site : site)->index] : (TcChanges){0};
+}
+
 static TcSetting setting_for(const TcSite *site, const TcQuestion *question, double share)
 {
     const TcSiteForecast *plan = planned(question, site);
     const TcSite *whole = plan ? plan->site : site;
+    TcWhatIf what_if = question->what_ifs && (plan || !question->plan) ? question->what_ifs[whole->index] : TC_AS_RECORDED;
+    double finer = MAX(changes_for(site, question).finer, 1);
+    what_if.iterations *= finer;
+    what_if.time /= finer;
     return (TcSetting){
         .machine = question->machine,
         .runtime = question->runtime,
         .traffic = tc_traffic_estimate(whole->memory, question->memory, question->load_scale),
-        .what_if = question->what_ifs && (plan || !question->plan)
-                       ? question->what_ifs[whole->index]
-                       : TC_AS_RECORDED,
+        .what_if = what_if,
         .neighbours = question->neighbours,
         .effort = (guint)(EFFORT * share / MAX(question->plan_users, 1))};
 }
@@ -110,15 +118,18 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting
     TcSiteForecast forecast = new_site_forecast(site);
     forecast.facts = *tc_site_model_facts(model);
     forecast.traffic = setting->traffic;
+    TcChanges changes = changes_for(site, question);
     for (guint i = 0; i < question->threads->len; i++) {
         guint threads = g_array_index(question->threads, guint, i);
         TcSchedule schedule =
             plan ? g_array_index(plan->predictions, TcPrediction, i).schedule
+            : changes.ordered_share > 0 ? (TcSchedule){.kind = TC_STATIC, .chunk = 1}
             : question->schedule
                 ? *question->schedule
                 : tc_choose_schedule(model, site, setting->what_if.iterations, threads,
                                      i == question->focus ? forecast.compared : NULL);
         TcPrediction prediction = tc_site_model_predict(model, threads, schedule);
+        tc_prediction_add_changes(&prediction, site, setting, &changes);
         g_array_append_val(forecast.predictions, prediction);
     }
     if (question->illustrated)

@@ -1,6 +1,7 @@
 /* Every prediction of one report. */
 #pragma once
 
+#include "lib/model/changes.h"
 #include "lib/model/choice.h"
 
 typedef struct TcForecast TcForecast;
@@ -17,6 +18,7 @@ typedef struct {
     double load_scale;                  /* see tc_traffic_estimate */
     const TcWhatIf *what_ifs;           /* one for each of the recording's sites, or NULL */
     const TcIndependence *independence; /* likewise. A dependent site is never threaded */
+    const TcChanges *changes;           /* likewise */
     gboolean illustrated;               /* with task times and sketches of the threads */
     guint neighbours;                   /* see TcSetting */
     /* For one rank: the forecast of all ranks, whose sites `what_ifs` are for and whose choice of

@@ -248,12 +248,11 @@ double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule sched
     return speedup_of(replay_site(model, threads, schedule, TC_LIKELY, NULL));
 }
 
-static void name_limit(TcPrediction *prediction, TcReplayOutcome outcome)
+void tc_prediction_name_limit(TcPrediction *prediction)
 {
     double lost = 0;
     TcLossKind largest = 0;
-    for (TcLossKind loss = 0; loss < TC_LOSSES && outcome.seconds > 0; loss++) {
-        prediction->losses[loss] = outcome.losses[loss] / (prediction->threads * outcome.seconds);
+    for (TcLossKind loss = 0; loss < TC_LOSSES; loss++) {
         lost += prediction->losses[loss];
         if (prediction->losses[loss] > prediction->losses[largest])
             largest = loss;
@@ -261,11 +260,10 @@ static void name_limit(TcPrediction *prediction, TcReplayOutcome outcome)
     prediction->limit = lost >= notable_loss ? largest : TC_LOSSES;
 }
 
-/* Moves an end of the range to `speedup`, keeping the contexts' times in step. */
-static void set_speedup(const TcSiteModel *model, TcPrediction *prediction, TcEstimate estimate,
-                        double speedup)
+void tc_prediction_set_speedup(TcPrediction *prediction, const TcSite *site, TcEstimate estimate,
+                               double speedup)
 {
-    for (guint i = 0; i < model->site->contexts->len; i++)
+    for (guint i = 0; i < site->contexts->len; i++)
         prediction->context_ratios[i * TC_ESTIMATES + estimate] *=
             prediction->speedup[estimate] / speedup;
     prediction->speedup[estimate] = speedup;
@@ -281,9 +279,10 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
         TcReplayOutcome outcome =
             replay_site(model, threads, schedule, estimate, prediction.context_ratios + estimate);
         prediction.speedup[estimate] = speedup_of(outcome);
-        if (estimate == TC_LIKELY)
-            name_limit(&prediction, outcome);
+        for (TcLossKind loss = 0; estimate == TC_LIKELY && outcome.seconds > 0 && loss < TC_LOSSES; loss++)
+            prediction.losses[loss] = outcome.losses[loss] / (threads * outcome.seconds);
     }
+    tc_prediction_name_limit(&prediction);
     const double *speedup = prediction.speedup;
     guint cores = model->setting->machine->topology.allowed_cores;
     double busy = (1.0 + model->setting->neighbours) * threads;
@@ -292,8 +291,8 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
     double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) /
                  (1 + margin + (threads > 1 ? unseen_losses : 0));
     double high = fmax(speedup[TC_LIKELY], fmax(speedup[TC_LOW], speedup[TC_HIGH])) * (1 + margin);
-    set_speedup(model, &prediction, TC_LOW, model->tally.facts.invented ? fmin(low, 1) : low);
-    set_speedup(model, &prediction, TC_HIGH, fmax(fmin(high, threads), speedup[TC_LIKELY]));
+    tc_prediction_set_speedup(&prediction, model->site, TC_LOW, model->tally.facts.invented ? fmin(low, 1) : low);
+    tc_prediction_set_speedup(&prediction, model->site, TC_HIGH, fmax(fmin(high, threads), speedup[TC_LIKELY]));
     return prediction;
 }
 

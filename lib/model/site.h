@@ -53,6 +53,13 @@ double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule sched
 TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule schedule);
 void tc_prediction_clear(TcPrediction *prediction);
 
+/* Sets `limit` from the losses. */
+void tc_prediction_name_limit(TcPrediction *prediction);
+
+/* Keeps the contexts' times in step. */
+void tc_prediction_set_speedup(TcPrediction *prediction, const TcSite *site, TcEstimate estimate,
+                               double speedup);
+
 /* Both show the typical instance: half of the site's time is spent in instances no longer than it.
  * They are empty if there is none. */
 TcTaskTimes tc_site_model_task_times(const TcSiteModel *model, guint most_bars);

@@ -7,6 +7,8 @@ typedef enum {
     FIRSTPRIVATE = 1 << 3,
     LASTPRIVATE = 1 << 4,
     COPYIN = 1 << 5,
+    SELECTED = 1 << 6,
+    INNER_INDEX = 1 << 7, /* whose value goes in or out */
     COPIES = PRIVATE | FIRSTPRIVATE | LASTPRIVATE,
 } Clause;
 
@@ -41,7 +43,10 @@ static guint clauses_of(TcDirective directive, const TcVariableVerdict *variable
         return variable->copies_in ? COPYIN : 0;
     if (has_simd_clause(placement_of(directive), variable->spelling))
         return 0;
-    switch (variable->class) {
+    guint inner_index = variable->is_do_index && is_in_fortran(directive) ? INNER_INDEX : 0;
+    switch (tc_plan_class(directive.plan, directive.verdict, variable)) {
+    case TC_CLASS_SELECTED:
+        return SELECTED;
     case TC_CLASS_REDUCTION:
         return REDUCTION;
     case TC_CLASS_LINEAR:
@@ -49,17 +54,45 @@ static guint clauses_of(TcDirective directive, const TcVariableVerdict *variable
     case TC_CLASS_INDEX:
         return directive.verdict->task_blocks->len && variable->copies_in ? FIRSTPRIVATE : 0;
     case TC_CLASS_PRIVATE:
-        return variable->copies_in ? FIRSTPRIVATE : PRIVATE;
+        return variable->copies_in ? FIRSTPRIVATE | inner_index : PRIVATE;
     case TC_CLASS_LASTPRIVATE:
-        return LASTPRIVATE | (variable->copies_in ? FIRSTPRIVATE : 0);
+        return LASTPRIVATE | inner_index | (variable->copies_in ? FIRSTPRIVATE : 0);
     default:
         return 0;
     }
 }
 
-gboolean tc_directive_has_on_heap(TcDirective directive, const TcVariableVerdict *variable)
+gboolean tc_directive_copies(TcDirective directive, const TcVariableVerdict *variable)
 {
-    return variable->on_heap && clauses_of(directive, variable) & (REDUCTION | COPIES);
+    return variable->copy && clauses_of(directive, variable) & (REDUCTION | COPIES);
+}
+
+gboolean tc_directive_selects(TcDirective directive, const TcVariableVerdict *variable)
+{
+    return clauses_of(directive, variable) == SELECTED;
+}
+
+static gboolean has_clause(TcDirective directive, Clause clause)
+{
+    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
+        if (clauses_of(directive, variable) & clause)
+            return TRUE;
+    return FALSE;
+}
+
+/* Fortran's copies are allocatables, and take the clauses themselves. */
+static gboolean is_left_out(TcDirective directive, const TcVariableVerdict *variable)
+{
+    return !is_in_fortran(directive) && tc_directive_copies(directive, variable);
+}
+
+static char *item_for(Clause clause, const TcVariableVerdict *variable)
+{
+    if (clause == COPYIN && variable->common)
+        return g_strdup_printf("/%s/", variable->common);
+    return clause == REDUCTION && variable->length && !variable->copy
+               ? g_strdup_printf("%s[%s:%s]", variable->spelling, variable->first, variable->length)
+               : g_strdup(variable->spelling);
 }
 
 static int by_text(gconstpointer first, gconstpointer second)
@@ -68,16 +101,17 @@ static int by_text(gconstpointer first, gconstpointer second)
 }
 
 static void add_list(GString *text, TcDirective directive, Clause clause, TcOperator operation,
-                     const char *start, gboolean skips_heap)
+                     const char *start)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
         if (clauses_of(directive, variable) & clause &&
             (clause != REDUCTION || variable->operation == operation) &&
-            !(skips_heap && tc_directive_has_on_heap(directive, variable)))
-            g_ptr_array_add(names, clause == COPYIN && variable->common
-                                       ? g_strdup_printf("/%s/", variable->common)
-                                       : g_strdup(variable->spelling));
+            !is_left_out(directive, variable)) {
+            g_ptr_array_add(names, item_for(clause, variable));
+            if (clause == SELECTED)
+                g_ptr_array_add(names, g_strdup(variable->stamp));
+        }
     g_ptr_array_sort(names, by_text);
     for (guint i = 0; i < names->len; i++)
         if (!i || !g_str_equal(names->pdata[i], names->pdata[i - 1]))
@@ -86,22 +120,21 @@ static void add_list(GString *text, TcDirective directive, Clause clause, TcOper
     g_string_append(text, names->len ? ")" : "");
 }
 
-static void add_reductions(GString *text, TcDirective directive, const char *clause,
-                           gboolean skips_heap)
+static void add_reductions(GString *text, TcDirective directive, const char *clause)
 {
     for (TcOperator operation = TC_OP_ADD; operation <= TC_OP_MINIMUM; operation++) {
         const char *spelling = tc_operator_spelling(operation, placement_of(directive)->dialect);
         g_autofree char *start = spelling ? g_strdup_printf("%s(%s:", clause, spelling) : NULL;
         if (start)
-            add_list(text, directive, REDUCTION, operation, start, skips_heap);
+            add_list(text, directive, REDUCTION, operation, start);
     }
 }
 
-static void add_copies(GString *text, TcDirective directive, gboolean skips_heap)
+static void add_copies(GString *text, TcDirective directive)
 {
-    add_list(text, directive, PRIVATE, TC_OP_NONE, "private(", skips_heap);
-    add_list(text, directive, FIRSTPRIVATE, TC_OP_NONE, "firstprivate(", skips_heap);
-    add_list(text, directive, LASTPRIVATE, TC_OP_NONE, "lastprivate(", skips_heap);
+    add_list(text, directive, PRIVATE, TC_OP_NONE, "private(");
+    add_list(text, directive, FIRSTPRIVATE, TC_OP_NONE, "firstprivate(");
+    add_list(text, directive, LASTPRIVATE, TC_OP_NONE, "lastprivate(");
 }
 
 /* While a guard holds, there is one thread. */
@@ -121,42 +154,60 @@ static void add_condition(GString *text, TcDirective directive)
 
 static void add_team_clauses(GString *text, TcDirective directive)
 {
-    add_list(text, directive, COPYIN, TC_OP_NONE, "copyin(", FALSE);
+    add_list(text, directive, COPYIN, TC_OP_NONE, "copyin(");
     if (!directive.verdict->task_blocks->len)
         add_condition(text, directive);
 }
 
-static void add_loop_clauses(GString *text, TcDirective directive, gboolean skips_heap)
+static const TcVariableVerdict *output_of(TcDirective directive)
+{
+    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
+        if (variable->class == TC_CLASS_ORDERED && variable->loop == directive.loop)
+            return variable;
+    return NULL;
+}
+
+static void add_loop_clauses(GString *text, TcDirective directive)
 {
     const TcPlacement *placement = placement_of(directive);
     g_string_append(text, is_in_fortran(directive) ? "do" : "for");
     if (placement->simd)
         g_string_append_printf(text, " simd%s%s", placement->simd[0] ? " " : "", placement->simd);
-    if (placement->depth > 1)
-        g_string_append_printf(text, " collapse(%u)", placement->depth);
-    add_reductions(text, directive, "reduction", skips_heap);
-    add_copies(text, directive, skips_heap);
+    guint depth = tc_plan_site(directive.plan, directive.verdict)->collapses ? directive.verdict->nest_depth : placement->depth;
+    if (depth > 1)
+        g_string_append_printf(text, " collapse(%u)", depth);
+    if (output_of(directive))
+        g_string_append(text, " ordered");
+    add_reductions(text, directive, "reduction");
+    add_copies(text, directive);
     TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables) {
         if (clauses_of(directive, variable) & LINEAR)
-            g_string_append_printf(text, " linear(%s:%" G_GINT64_FORMAT ")", variable->spelling,
-                                   (gint64)variable->step);
-        if (skips_heap && variable->class == TC_CLASS_LASTPRIVATE &&
-            tc_directive_has_on_heap(directive, variable))
+            g_string_append_printf(text, " linear(%s:%s)", variable->spelling, variable->step);
+        if (variable->class == TC_CLASS_LASTPRIVATE && is_left_out(directive, variable))
             g_string_append_printf(text, " firstprivate(%s_tc_last) lastprivate(%s_tc_last)",
-                                   variable->name, variable->name);
+                                   variable->spelling, variable->spelling);
     }
+    if (has_clause(directive, SELECTED))
+        g_string_append_printf(text, " linear(task_tc%u:1)", placement->id.ordinal);
 }
 
+/* Ordered output needs iterations dealt one at a time; if it never ran, none should wait for another.
+ * A thread keeps the right one of its candidates only if they come in order. */
 static void write_with_schedule(TcLines *lines, GString *text, TcDirective directive)
 {
-    if (directive.schedule)
-        g_string_append_printf(text, " schedule(%s)", directive.schedule);
+    const TcVariableVerdict *output = output_of(directive);
+    const char *schedule = !output ? directive.schedule : output->updates > 0 ? "static,1" : "static";
+    if (schedule)
+        g_string_append_printf(text, " schedule(%s%s)",
+                               has_clause(directive, SELECTED) && strchr("dg", schedule[0]) ? "monotonic:" : "", schedule);
     tc_lines_directive(lines, "%s", text->str);
 }
 
 void tc_directive_write_team(TcLines *lines, TcDirective directive)
 {
     g_autoptr(GString) text = g_string_new("parallel");
+    add_list(text, directive, SELECTED, TC_OP_NONE, "firstprivate(");
+    add_list(text, directive, INNER_INDEX, TC_OP_NONE, "shared(");
     add_team_clauses(text, directive);
     tc_lines_directive(lines, "%s", text->str);
 }
@@ -164,16 +215,8 @@ void tc_directive_write_team(TcLines *lines, TcDirective directive)
 void tc_directive_write_loop(TcLines *lines, TcDirective directive)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    add_loop_clauses(text, directive, TRUE);
+    add_loop_clauses(text, directive);
     write_with_schedule(lines, text, directive);
-}
-
-static gboolean has_clause(TcDirective directive, Clause clause)
-{
-    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
-        if (clauses_of(directive, variable) & clause)
-            return TRUE;
-    return FALSE;
 }
 
 gboolean tc_directive_has_task_group(TcDirective directive)
@@ -188,7 +231,7 @@ static void write_for_tasks(TcLines *lines, TcDirective directive)
         tc_lines_directive(lines, "single");
     }
     g_autoptr(GString) group = g_string_new("taskgroup");
-    add_reductions(group, directive, "task_reduction", FALSE);
+    add_reductions(group, directive, "task_reduction");
     if (tc_directive_has_task_group(directive))
         tc_lines_directive(lines, "%s", group->str);
 }
@@ -200,9 +243,9 @@ void tc_directive_write(TcLines *lines, TcDirective directive)
         return;
     }
     /* clang 14 ignores copyin on the combined directive. */
-    gboolean is_split = !is_in_fortran(directive) && has_clause(directive, COPYIN);
+    gboolean is_split = (!is_in_fortran(directive) && has_clause(directive, COPYIN)) || has_clause(directive, SELECTED);
     g_autoptr(GString) text = g_string_new(is_split ? "" : "parallel ");
-    add_loop_clauses(text, directive, FALSE);
+    add_loop_clauses(text, directive);
     if (is_split)
         tc_directive_write_team(lines, directive);
     else
@@ -213,8 +256,8 @@ void tc_directive_write(TcLines *lines, TcDirective directive)
 void tc_directive_write_task(TcLines *lines, TcDirective directive)
 {
     g_autoptr(GString) text = g_string_new("task default(shared)");
-    add_reductions(text, directive, "in_reduction", FALSE);
-    add_copies(text, directive, FALSE);
+    add_reductions(text, directive, "in_reduction");
+    add_copies(text, directive);
     add_condition(text, directive);
     tc_lines_directive(lines, "%s", text->str);
 }

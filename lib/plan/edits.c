@@ -1,6 +1,6 @@
 #include "lib/plan/edits.h"
 
-#include "lib/plan/heap_copies.h"
+#include "lib/plan/team.h"
 
 static void insert(GPtrArray *edits, const TcPlacement *placement, TcAnchor anchor, TcLines *lines,
                    TcEditRank rank)
@@ -16,21 +16,24 @@ static void add_loop(GPtrArray *edits, TcDirective directive)
     g_auto(TcLines) before = tc_lines(placement->dialect, placement->indent),
                     in_body = tc_lines(placement->dialect, placement->indent),
                     after = tc_lines(placement->dialect, placement->indent);
-    gboolean has_braces = placement->needs_braces && placement->before_it;
+    g_autoptr(GPtrArray) stand_ins = g_ptr_array_new();
+    TC_EACH (TcVariableVerdict, variable, directive.verdict->variables)
+        if (variable->loop == directive.loop && variable->before_it &&
+            tc_plan_class(directive.plan, directive.verdict, variable) != TC_CLASS_ATOMIC)
+            g_ptr_array_add(stand_ins, variable);
+    gboolean has_braces = !tc_dialect_is_fortran(placement->dialect) && ((placement->needs_braces && placement->before_it) || stand_ins->len);
     if (has_braces)
         tc_lines_code(&before, "{");
     g_auto(GStrv) statements =
         g_strsplit(placement->before_it ? placement->before_it : "", "\n", -1);
     for (char **statement = statements; *statement && **statement; statement++)
         tc_lines_code(&before, "%s", *statement);
-    g_autoptr(GPtrArray) on_heap = g_ptr_array_new();
-    TC_EACH (TcVariableVerdict, variable, directive.verdict->variables)
-        if (tc_directive_has_on_heap(directive, variable))
-            g_ptr_array_add(on_heap, variable);
-    if (on_heap->len)
-        tc_write_with_heap_copies(directive, on_heap, &before, &in_body, &after);
-    else
-        tc_directive_write(&before, directive);
+    TC_EACH (const TcVariableVerdict, variable, stand_ins)
+        tc_lines_code(&before, "%s", variable->before_it);
+    tc_write_team(directive, &before, &in_body, &after);
+    for (guint i = stand_ins->len; i-- > 0;)
+        if (((const TcVariableVerdict *)stand_ins->pdata[i])->after_it)
+            tc_lines_code(&after, "%s", ((const TcVariableVerdict *)stand_ins->pdata[i])->after_it);
     if (placement->after_it)
         tc_lines_code(&after, "%s", placement->after_it);
     if (has_braces)
@@ -85,6 +88,13 @@ static void add_comment(GPtrArray *edits, const TcAssumption *assumption)
                                           tc_lines_finish(&lines), "", TC_RANK_PREPARATION));
 }
 
+static void add_new(GPtrArray *edits, const GPtrArray *others)
+{
+    TC_EACH (const TcEdit, edit, others)
+        if (!g_ptr_array_find_with_equal_func(edits, edit, tc_records_equal, NULL))
+            g_ptr_array_add(edits, tc_record_copy(edit));
+}
+
 GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const char *schedule)
 {
     GPtrArray *edits = tc_records_new();
@@ -98,10 +108,12 @@ GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const cha
     }
     TC_EACH (const TcAssumption, assumption, verdict->assumptions)
         add_comment(edits, assumption);
-    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
-        TC_EACH (const TcEdit, declaration, variable->declarations)
-            if (!g_ptr_array_find_with_equal_func(edits, declaration, tc_records_equal, NULL))
-                g_ptr_array_add(edits, tc_record_copy(declaration));
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
+        add_new(edits, variable->declarations);
+        add_new(edits, tc_plan_class(plan, verdict, variable) == TC_CLASS_ATOMIC ? variable->atomics : variable->edits);
+    }
+    if (tc_plan_site(plan, verdict)->collapses)
+        add_new(edits, verdict->to_collapse);
     return edits;
 }
 

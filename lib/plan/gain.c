@@ -1,5 +1,7 @@
 #include "lib/plan/gain.h"
 
+#include "lib/plan/choices.h"
+
 /* The file may have been edited since, so a site that has moved is known by its name. */
 static TcPlannedSite *planned_for(GHashTable *by_name, const TcPlace *place)
 {
@@ -52,7 +54,9 @@ void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *ques
         independence[i] = planned[i] && !planned[i]->decision ? TC_INDEPENDENT : TC_DEPENDENT;
     }
     TcQuestion informed = *question;
+    g_autofree TcChanges *changes = tc_choose_timed(planned, timed, question);
     informed.independence = independence;
+    informed.changes = changes;
     g_autoptr(TcForecast) forecast = tc_forecast_new(timed->recording, timed->seconds, &informed);
     const TcProgramForecast *program =
         &g_array_index(forecast->program, TcProgramForecast, question->focus);

@@ -1,15 +1,19 @@
 #include "lib/plan/plan.h"
 
+#include "lib/plan/choices.h"
+
 #include <math.h>
 
 static void free_site(gpointer site)
 {
     g_free(((TcPlannedSite *)site)->schedule);
+    g_ptr_array_unref(((TcPlannedSite *)site)->made_atomic);
     g_free(site);
 }
 
 TcPlan *tc_plan_new(const TcCheck *check)
 {
+    g_autoptr(TcMachine) machine = tc_machine_built_in();
     TcPlan *plan = g_new(TcPlan, 1);
     *plan = (TcPlan){check,
                      g_ptr_array_new_with_free_func(free_site),
@@ -22,7 +26,8 @@ TcPlan *tc_plan_new(const TcCheck *check)
                      NAN};
     TC_EACH (const TcVerdict, verdict, check->verdicts) {
         TcPlannedSite *site = g_new(TcPlannedSite, 1);
-        *site = (TcPlannedSite){.verdict = verdict, .share = NAN, .speedup = NAN};
+        *site = (TcPlannedSite){.verdict = verdict, .share = NAN, .speedup = NAN, .made_atomic = g_ptr_array_new()};
+        tc_choose_untimed(site, machine);
         site->decision = tc_verdict_outcome(verdict) >= TC_OUTCOME_NOT_CHECKED ? TC_LEFT_FOR_VERDICT
                          : verdict->is_format_1                                ? TC_LEFT_FOR_FORMAT
                          : verdict->obstacle || !verdict->loops->len ? TC_LEFT_FOR_OBSTACLE
@@ -51,6 +56,11 @@ gboolean tc_plan_is_threadprivate(const TcPlan *plan, const TcVariableVerdict *v
 {
     return variable->is_thread_local ||
            (variable->key && g_hash_table_contains(plan->threadprivate, variable->key));
+}
+
+TcClass tc_plan_class(const TcPlan *plan, const TcVerdict *verdict, const TcVariableVerdict *variable)
+{
+    return g_ptr_array_find(tc_plan_site(plan, verdict)->made_atomic, variable, NULL) ? TC_CLASS_ATOMIC : variable->class;
 }
 
 /* What the sites that are threaded so far ask of each static variable. */

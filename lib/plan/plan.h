@@ -24,6 +24,8 @@ struct TcPlannedSite {
     double share, speedup;      /* NAN without a prediction */
     const TcPlannedSite *other; /* that it is inside, or clashes with */
     const TcVariableVerdict *clash;
+    GPtrArray *made_atomic; /* TcVariableVerdict: reductions for which copies would cost more */
+    gboolean collapses;
 };
 
 typedef struct {
@@ -47,3 +49,5 @@ void tc_plan_settle(TcPlan *plan, gboolean one_level);
 TcPlannedSite *tc_plan_site(const TcPlan *plan, const TcVerdict *verdict);
 
 gboolean tc_plan_is_threadprivate(const TcPlan *plan, const TcVariableVerdict *variable);
+
+TcClass tc_plan_class(const TcPlan *plan, const TcVerdict *verdict, const TcVariableVerdict *variable);

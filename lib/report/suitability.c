@@ -1,5 +1,6 @@
 #include "lib/report/suitability.h"
 
+#include "lib/plan/choices.h"
 #include "lib/report/document.h"
 #include "lib/report/verdict.h"
 #include "lib/result/verdicts.h"
@@ -221,14 +222,18 @@ TcReport *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
     g_autoptr(TcPlan) plan = check ? tc_plan_new(check) : NULL;
     g_autofree const TcVerdict **verdicts = g_new(const TcVerdict *, sites->len);
     g_autofree TcIndependence *independence = g_new0(TcIndependence, sites->len + 1);
+    g_autofree TcPlannedSite **planned = g_new0(TcPlannedSite *, sites->len + 1);
     for (guint i = 0; i < sites->len; i++) {
         verdicts[i] = tc_verdict_at(index, ((const TcSite *)sites->pdata[i])->place);
         independence[i] = independence_of(verdicts[i]);
+        planned[i] = verdicts[i] ? tc_plan_site(plan, verdicts[i]) : NULL;
     }
     if (plan)
         tc_plan_settle(plan, FALSE);
     TcQuestion informed = *asked, *question = &informed;
+    g_autofree TcChanges *changes = plan ? tc_choose_timed(planned, result, asked) : NULL;
     informed.independence = independence;
+    informed.changes = changes;
     g_autoptr(TcForecast) forecast = tc_forecast_new(result->recording, result->seconds, question);
     g_autoptr(GPtrArray) diagnoses = tc_check_suitability(result, question, forecast);
     json_t *report = tc_report_new("suitability", diagnoses), *predictions = json_array();

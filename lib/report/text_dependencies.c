@@ -148,6 +148,10 @@ static void write_variable(TcPage *page, const json_t *site, const json_t *varia
     if (tc_json_string(variable, "reason"))
         tc_page_write(page, TC_PLAIN, ", since %s", tc_json_string(variable, "reason"));
     tc_page_end_line(page);
+    if (tc_json_string(variable, "remedy")) {
+        tc_page_write(page, TC_PLAIN, "    help: %s", tc_json_string(variable, "remedy"));
+        tc_page_end_line(page);
+    }
     gsize i, count = 0;
     const json_t *finding;
     json_array_foreach (json_object_get(site, "findings"), i, finding)

@@ -51,21 +51,24 @@ static TcDialect dialect_of(const TcVerdict *verdict)
            (TC_DIALECT_FREE + 1);
 }
 
-static json_t *describe_variable(const TcVerdict *verdict, const TcVariableVerdict *variable)
+static json_t *describe_variable(const TcPlan *plan, const TcVerdict *verdict, const TcVariableVerdict *variable)
 {
     static const char *const classes[TC_CLASSES] = {
         [TC_CLASS_PRIVATE] = "private",         [TC_CLASS_LINEAR] = "private",
         [TC_CLASS_LASTPRIVATE] = "lastprivate", [TC_CLASS_THREADPRIVATE] = "threadprivate",
-        [TC_CLASS_REDUCTION] = "reduction",     [TC_CLASS_CARRIED] = "carried"};
-    g_autofree char *reason = tc_reason_carried(variable);
+        [TC_CLASS_REDUCTION] = "reduction",     [TC_CLASS_CARRIED] = "carried", [TC_CLASS_SELECTED] = "selected", [TC_CLASS_ORDERED] = "ordered", [TC_CLASS_ATOMIC] = "atomic"};
+    g_autofree char *reason = tc_reason_carried(variable), *remedy = tc_reason_remedy(variable);
+    TcClass class = tc_plan_class(plan, verdict, variable) % TC_CLASSES;
     const char *operation = variable->stored_operator
                                 ? variable->stored_operator
                                 : tc_operator_spelling(variable->operation, dialect_of(verdict));
     json_t *object = json_pack("{so ss* ss*}", "name", tc_json_text(variable->name), "class",
-                               classes[variable->class % TC_CLASSES], "operator",
-                               variable->class == TC_CLASS_REDUCTION ? operation : NULL);
+                               classes[class], "operator",
+                               class == TC_CLASS_REDUCTION ? operation : NULL);
     if (reason)
         json_object_set_new(object, "reason", tc_json_text(reason));
+    if (remedy)
+        json_object_set_new(object, "remedy", tc_json_text(remedy));
     return object;
 }
 
@@ -77,7 +80,7 @@ static int gravest_first(gconstpointer first, gconstpointer second)
 }
 
 /* `findings` may be NULL. */
-static json_t *describe_variables(const TcVerdict *verdict, json_t *findings)
+static json_t *describe_variables(const TcPlan *plan, const TcVerdict *verdict, json_t *findings)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
@@ -89,7 +92,7 @@ static json_t *describe_variables(const TcVerdict *verdict, json_t *findings)
         if (variable->class < TC_CLASS_PRIVATE || !variable->name ||
             !g_hash_table_add(listed, variable->name))
             continue;
-        json_array_append_new(variables, describe_variable(verdict, variable));
+        json_array_append_new(variables, describe_variable(plan, verdict, variable));
         if (findings)
             add_findings(findings, variable);
     }
@@ -197,7 +200,7 @@ json_t *tc_json_verdict(const TcPlan *plan, const TcVerdict *verdict, const char
                                      "instances", (json_int_t)verdict->instances,
                                      "checked_instances", (json_int_t)verdict->instances,
                                      "checked_tasks", (json_int_t)verdict->tasks, "variables",
-                                     describe_variables(verdict, findings)));
+                                     describe_variables(plan, verdict, findings)));
     json_object_set_new(object, "findings", findings);
     add_advice(object, plan, verdict, schedule);
     json_object_set_new(object, "edits", describe_edits(plan, verdict, schedule));
@@ -214,7 +217,7 @@ json_t *tc_json_verdict_brief(const TcPlan *plan, const TcVerdict *verdict, cons
 {
     json_t *object =
         json_pack("{ss so so}", "verdict", outcome_name(plan, verdict), "command",
-                  tc_json_text(verdict->command), "variables", describe_variables(verdict, NULL));
+                  tc_json_text(verdict->command), "variables", describe_variables(plan, verdict, NULL));
     add_advice(object, plan, verdict, schedule);
     return object;
 }

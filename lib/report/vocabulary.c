@@ -53,7 +53,7 @@ static const struct {
 } values[] = {
     {"advice", "thread|dependent|other-level|leave-serial", NULL},
     {"cause", NULL, is_diagnosis},
-    {"class", "private|lastprivate|threadprivate|reduction|carried", NULL},
+    {"class", "private|lastprivate|threadprivate|reduction|selected|ordered|atomic|carried", NULL},
     {"date", "\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d:\\d\\d[-+]\\d\\d:\\d\\d)?", NULL},
     {"ending", "unknown|exited|killed|stopped|timed|not-started|running", NULL},
     {"estimate", "in-cache|none|measured", NULL},

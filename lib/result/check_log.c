@@ -65,6 +65,7 @@ static void free_module(gpointer data)
     Module *module = data;
     tc_binary_free(module->checked.binary);
     g_array_unref(module->checked.code);
+    g_hash_table_unref(module->checked.stores);
     g_free(module->file.path);
     g_free(module->file.build_id);
     g_free(module);
@@ -89,7 +90,7 @@ static const Module *module_at(const Reader *reader, const char *path)
     if (binary && !build_id && status.st_mtime > search->built_before)
         g_clear_pointer(&binary, tc_binary_free);
     module = g_new(Module, 1);
-    *module = (Module){{binary, g_array_new(FALSE, FALSE, sizeof(TcCodeRange)), build_id != NULL},
+    *module = (Module){{binary, g_array_new(FALSE, FALSE, sizeof(TcCodeRange)), build_id != NULL, g_hash_table_new(NULL, NULL)},
                        {g_strdup(path), g_strdup(build_id ? build_id
                                                  : binary ? tc_binary_build_id(binary)
                                                           : "")}};
@@ -247,6 +248,13 @@ static void take(Reader *reader, const struct check_record *record)
         g_array_append_val(
             start.module->code,
             ((TcCodeRange){start.address, start.address + (value[1] & G_MAXUINT16)}));
+        break;
+    }
+    case CHECK_STORES: {
+        TcCodePlace code = code_at(reader, value[0]);
+        if (code.module)
+            g_hash_table_insert(code.module->stores, GSIZE_TO_POINTER(code.address),
+                                GSIZE_TO_POINTER(tc_code_stores(code) + value[1]));
         break;
     }
     case CHECK_START:

@@ -44,6 +44,14 @@ void tc_declare_threadprivate(GPtrArray *edits, const GPtrArray *declared)
     }
 }
 
+void tc_declare(GPtrArray *edits, const TcRoutine *routine, const char *line, gboolean is_threaded)
+{
+    g_autofree char *indent = tc_extent_indent(routine->last_declaration);
+    g_auto(TcLines) lines = tc_lines(routine->dialect, indent);
+    (is_threaded ? tc_lines_threaded_code : tc_lines_code)(&lines, "%s", line);
+    insert_after(edits, routine->last_declaration, &lines);
+}
+
 gboolean tc_moves_to_stack(const TcSymbol *symbol)
 {
     const guint elsewhere =
@@ -60,10 +68,8 @@ void tc_declare_saved(GPtrArray *edits, const TcSymbol *symbol)
         tc_declare_allocatable(edits, symbol);
         return;
     }
-    g_autofree char *indent = tc_extent_indent(owner->last_declaration);
-    g_auto(TcLines) lines = tc_lines(owner->dialect, indent);
-    tc_lines_threaded_code(&lines, "save %s", symbol->name);
-    insert_after(edits, owner->last_declaration, &lines);
+    g_autofree char *line = g_strconcat("save ", symbol->name, NULL);
+    tc_declare(edits, owner, line, TRUE);
 }
 
 /* Before its label, if it has one. */

@@ -10,6 +10,9 @@ enum { TC_LARGE_ON_STACK_BYTES = 256 << 10 };
 /* `declared` has every TcSymbol of one variable or COMMON block. */
 void tc_declare_threadprivate(GPtrArray *edits, const GPtrArray *declared);
 
+/* A line among the declarations of a Fortran routine. */
+void tc_declare(GPtrArray *edits, const TcRoutine *routine, const char *line, gboolean is_threaded);
+
 /* Whether gfortran keeps it static only for its size, and with -fopenmp would not. */
 gboolean tc_moves_to_stack(const TcSymbol *symbol);
 

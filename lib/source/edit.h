@@ -17,6 +17,7 @@ typedef struct {
 
 typedef enum {
     TC_RANK_DECLARATION,
+    TC_RANK_END_STATEMENT,
     TC_RANK_END_INNER,
     TC_RANK_END,
     TC_RANK_END_OUTER,
@@ -24,6 +25,7 @@ typedef enum {
     TC_RANK_START_OUTER,
     TC_RANK_START,
     TC_RANK_START_INNER,
+    TC_RANK_START_STATEMENT,
     TC_RANK_REWRITE,
 } TcEditRank;
 

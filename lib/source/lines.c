@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define IF_THREADED "#ifdef _OPENMP\n"
+
 enum { FIXED_WIDTH = 72, WIDTH = 94, DEEPEST_INDENT = 40 };
 
 /* How a line starts, how it ends if it goes on, and how the next one then starts. */
@@ -58,7 +60,7 @@ void tc_lines_clear(TcLines *lines)
 static void set_conditional(TcLines *lines, gboolean wanted)
 {
     if (lines->dialect == TC_DIALECT_C && wanted != lines->is_conditional)
-        g_string_append(lines->text, wanted ? "#ifdef _OPENMP\n" : "#endif\n");
+        g_string_append(lines->text, wanted ? IF_THREADED : "#endif\n");
     lines->is_conditional = wanted;
 }
 
@@ -66,6 +68,15 @@ const char *tc_lines_finish(TcLines *lines)
 {
     set_conditional(lines, FALSE);
     return lines->text->str;
+}
+
+void tc_lines_append(TcLines *lines, const TcLines *threaded)
+{
+    const char *text = threaded->text->str;
+    if (!*text)
+        return;
+    set_conditional(lines, TRUE);
+    g_string_append(lines->text, text + (lines->dialect == TC_DIALECT_C ? strlen(IF_THREADED) : 0));
 }
 
 /* How much of it fits. In fixed form blanks mean nothing, so it can break anywhere. */

@@ -17,6 +17,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TcLines, tc_lines_clear)
 /* All of them, each ending in \n. Owned by `lines`. */
 const char *tc_lines_finish(TcLines *lines);
 
+/* Adds lines that only a build with OpenMP sees. */
+void tc_lines_append(TcLines *lines, const TcLines *threaded);
+
 /* As a reduction clause has it; NULL if none does. */
 const char *tc_operator_spelling(TcOperator operation, TcDialect dialect);
 

@@ -1,5 +1,8 @@
 #include "lib/source/loop_heads.h"
 
+#include "lib/source/lines.h"
+#include "lib/source/statement_edits.h"
+
 #include <string.h>
 
 #define FIRST_SUFFIX "_tc_first"
@@ -143,6 +146,34 @@ static void remove_statement(TcPlacement *placement, const TcNode *statement)
     g_ptr_array_add(placement->rewrites, tc_edit_replace(extent, ""));
 }
 
+/* The other steps of `i++, k += 2` go to the end of the body, which nothing may then skip. */
+static gboolean move_steps(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form,
+                           const TcNode *part)
+{
+    if (part == form->advance || part->kind == TC_EMPTY)
+        return TRUE;
+    if (part->kind == TC_BINARY && part->operation == TC_OP_COMMA)
+        return move_steps(placement, routine, form, part->children[0]) &&
+               move_steps(placement, routine, form, part->children[1]);
+    const TcNode *body = form->loop->children[3], *amount;
+    if (!tc_statement_steps(part, &amount, &(int){0}) || part->flags & TC_NODE_FROM_MACRO ||
+        body->flags & (TC_NODE_IMPLICIT | TC_NODE_FROM_MACRO) || !tc_node_holds(form->loop->children[2], form->advance))
+        return FALSE;
+    TC_NODE_EACH (node, body)
+        if ((node->kind == TC_CONTINUE && node->target == form->loop) ||
+            (node->kind == TC_DECLARE && node->symbol->name == part->children[0]->symbol->name))
+            return FALSE;
+    g_autofree char *text = tc_expression_text(part, routine->dialect),
+                    *indent = tc_extent_indent(body->children[0]->extent);
+    g_auto(TcLines) lines = tc_lines(routine->dialect, indent);
+    tc_lines_code(&lines, "%s;", text);
+    TcExtent brace = {body->extent.text, body->extent.end - 1, body->extent.end};
+    g_ptr_array_add(placement->rewrites,
+                    tc_edit_insert(placement->file, tc_anchor_before(brace), tc_lines_finish(&lines),
+                                   placement->indent, TC_RANK_PREPARATION));
+    return TRUE;
+}
+
 TcObstacle tc_mend_for(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form,
                        GString *before_it)
 {
@@ -168,7 +199,7 @@ TcObstacle tc_mend_for(TcPlacement *placement, const TcRoutine *routine, const T
     const char *index = form->advance->children[0]->text;
     gboolean declares = form->start && form->start->kind == TC_DECLARE;
     if (!bound || !type ||
-        (form->advance != loop->children[2] && loop->children[2]->kind != TC_EMPTY) ||
+        !move_steps(placement, routine, form, loop->children[2]) ||
         !hoist(form, loop->children[0], routine->dialect, before_it))
         return TC_OBSTACLE_IRREGULAR_HEAD;
     if (!is_repeatable(form)) {
@@ -187,7 +218,7 @@ TcObstacle tc_mend_for(TcPlacement *placement, const TcRoutine *routine, const T
                                                             : ">",
                         bound, advance);
     g_ptr_array_add(placement->rewrites, tc_edit_replace(loop->loop->header, head));
-    if (form->advance != loop->children[2])
+    if (loop->children[2]->kind == TC_EMPTY)
         remove_statement(placement, form->advance);
     return TC_OBSTACLE_NONE;
 }
@@ -210,28 +241,13 @@ static guint unused_label(const TcRoutine *routine, const TcNode *loop)
     return label;
 }
 
-/* Blanks keep the rest of the line in its columns. */
-static TcEdit *overwrite(TcExtent extent, const char *text)
-{
-    g_autofree char *padded = g_strdup_printf("%-*s", (int)(extent.end - extent.start), text);
-    return tc_edit_replace(extent, padded);
-}
-
-static void add_continue(TcPlacement *placement, TcAnchor anchor, const char *label,
-                         TcEditRank rank)
-{
-    g_autofree char *line = g_strdup_printf("%5s CONTINUE\n", label);
-    g_ptr_array_add(placement->rewrites,
-                    tc_edit_insert(placement->file, anchor, line, placement->indent, rank));
-}
-
 /* A jump to the DO must land before the directive. */
 static void move_label(TcPlacement *placement, TcExtent label)
 {
     g_autofree char *text = tc_extent_copy_text(label);
     placement->before = tc_anchor_before(label);
-    add_continue(placement, placement->before, text, TC_RANK_PREPARATION);
-    g_ptr_array_add(placement->rewrites, overwrite(label, ""));
+    tc_add_continue(placement->rewrites, label.text, placement->before, text, TC_RANK_PREPARATION);
+    tc_overwrite(placement->rewrites, label, "");
 }
 
 /* The loops around it get the new label, since jumps to the old one belong to the innermost. */
@@ -242,9 +258,9 @@ static void split_end(TcPlacement *placement, const TcRoutine *routine, const Tc
         do
             outer = outer->parent;
         while (outer->kind != TC_LOOP);
-        g_ptr_array_add(placement->rewrites, overwrite(outer->loop->end_label, label));
+        tc_overwrite(placement->rewrites, outer->loop->end_label, label);
     }
-    add_continue(placement, placement->after, label, TC_RANK_END_OUTER);
+    tc_add_continue(placement->rewrites, loop->extent.text, placement->after, label, TC_RANK_END_OUTER);
 }
 
 TcObstacle tc_mend_do(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form)

@@ -58,7 +58,7 @@ static gboolean hides_declaration(TcStatements statements)
     return FALSE;
 }
 
-static TcObstacle obstacle_to(const TcRoutine *routine, TcStatements statements)
+TcObstacle tc_statements_obstacle(const TcRoutine *routine, TcStatements statements)
 {
     if ((statements.first->flags | statements.last->flags) & TC_NODE_FROM_MACRO ||
         statements.first->extent.text != statements.last->extent.text)
@@ -95,7 +95,7 @@ TcPlacement *tc_place_statements(const TcRoutine *routine, TcStatements statemen
     placement->needs_braces =
         !is_fortran && (statements.first->parent->flags & TC_NODE_IMPLICIT ||
                         (before && (before->kind == TC_LABEL || before->kind == TC_CASE)));
-    *obstacle = *obstacle ? *obstacle : obstacle_to(routine, statements);
+    *obstacle = *obstacle ? *obstacle : tc_statements_obstacle(routine, statements);
     return placement;
 }
 

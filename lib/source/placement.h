@@ -45,6 +45,9 @@ typedef struct {
 
 extern const TcRecordType tc_placement_type;
 
+/* What keeps them from being the block of a construct. */
+TcObstacle tc_statements_obstacle(const TcRoutine *routine, TcStatements statements);
+
 /* Each sets `obstacle` if it meets one, and gives a placement all the same. */
 
 TcPlacement *tc_place_statements(const TcRoutine *routine, TcStatements statements,

@@ -28,7 +28,8 @@ typedef struct {
     guint8 kind; /* TcTypeKind */
     guint8 rank;
     guint8 is_unsigned;
-    guint8 bytes; /* of a number; otherwise 0 */
+    guint8 bytes;        /* of a number; otherwise 0 */
+    guint8 is_container; /* of the C++ library, which owns its elements and can be copied */
 } TcType;
 
 typedef enum {
@@ -178,7 +179,7 @@ typedef enum {
     TC_NODE_EVALUATED = 1 << 1,  /* a constant with a whole value, even if it is written 1e3 */
     TC_NODE_DEFAULT = 1 << 2,
     TC_NODE_READ_ONLY = 1 << 3,  /* of a TC_ADDRESS: for const or INTENT(IN) */
-    TC_NODE_WRITE_ONLY = 1 << 4, /* for INTENT(OUT), an item of READ, or the target of memset */
+    TC_NODE_WRITE_ONLY = 1 << 4, /* for INTENT(OUT), an item of READ, memset or clear() */
     /* Of a TC_BLOCK: the source has no braces or construct for it, so it is no scope. It holds the
      * one statement that an if or a loop governs, or all that one statement was lowered to. */
     TC_NODE_IMPLICIT = 1 << 5,
@@ -197,6 +198,8 @@ typedef enum {
 
     TC_NODE_RANDOM_ACCESS = 1 << 16, /* of a TC_LOOP_RANGE */
     TC_NODE_ON_STACK = 1 << 17,      /* alloca, or a compound literal: unnamed, in the frame */
+    TC_NODE_ATOMIC = 1 << 18,        /* of a TC_ASSIGN: the language or a builtin makes it so */
+    TC_NODE_BIT_FIELD = 1 << 19,
 } TcNodeFlags;
 
 /* Where a loop's parts are written. */

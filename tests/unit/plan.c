@@ -126,7 +126,7 @@ Test(plan, values_go_in_and_come_out)
 {
     TcVerdict *site = add_site("site", TC_DIALECT_C);
     add_variable(site, "last", TC_CLASS_LASTPRIVATE)->copies_in = TRUE;
-    add_variable(site, "p", TC_CLASS_LINEAR)->step = (guint64)-2;
+    add_variable(site, "p", TC_CLASS_LINEAR)->step = g_strdup("-2");
     expect_directive(
         site, NULL, "#pragma omp parallel for firstprivate(last) lastprivate(last) linear(p:-2)\n");
 }

@@ -59,6 +59,17 @@ void access_log_reached(Addr code, Bool stores_outside_frame, Addr target)
     }
 }
 
+void access_log_stores(void)
+{
+    for (UWord i = 0; i < accesses.room; i++) {
+        Access *access = (Access *)accesses.entries[i].value;
+        if (access && access->stores) {
+            LOG(CHECK_STORES, log_code(access->code), access->stores);
+            access->stores = 0;
+        }
+    }
+}
+
 /* What a task did before it began the running one came first, also with threads. */
 static Bool is_ancestor(const Instance *instance, UInt task)
 {

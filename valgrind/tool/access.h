@@ -11,6 +11,7 @@ typedef struct {
     UInt stack, context;
     UInt history_before, history_after;
     UWord reached_in; /* a hash of the open sites, when the log was last told of it */
+    UWord stores;
     Bool is_users, stores_outside_frame;
 } Access;
 
@@ -26,6 +27,8 @@ extern struct AccessBlinds {
 extern Addr access_errno, access_stack_floor;
 
 Access *access_of(Addr code, UInt size, UInt ordinal);
+
+void access_log_stores(void);
 
 /* Call it when a checked instance begins or ends. */
 void access_sites_changed(void);

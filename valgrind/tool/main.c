@@ -147,6 +147,7 @@ static void conclude(Bool by_signal)
     startup_conclude();
     site_log_tallies();
     instance_log_open();
+    access_log_stores();
     log_end(by_signal);
 }
 

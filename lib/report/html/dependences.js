@@ -55,6 +55,7 @@ function checkDetails(check) {
     nameColumn("Variable", (variable) => variable.name),
     { title: "Class", value: (v) => (v.operator ? `${v.class} (${v.operator})` : v.class) },
     { title: "Why", value: (variable) => variable.reason ?? "" },
+    { title: "What to do", value: (variable) => variable.remedy ?? "" },
   ];
   return [
     tag(

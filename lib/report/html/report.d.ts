@@ -180,6 +180,7 @@ interface Variable {
   class: string;
   operator?: string;
   reason?: string;
+  remedy?: string;
 }
 
 interface Edit {

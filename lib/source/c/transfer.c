@@ -131,6 +131,7 @@ static void pass_type(Stream *stream, TcType *type)
     PASS(type->rank);
     PASS(type->is_unsigned);
     PASS(type->bytes);
+    PASS(type->is_container);
 }
 
 static void pass_symbol(Stream *stream, TcSymbol *symbol)

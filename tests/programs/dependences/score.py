@@ -40,7 +40,7 @@ report, plan = (json.loads(Path(word).read_text()) for word in sys.argv[1:3])
 sites = {site["name"]: site for site in report["sites"]}
 loops = {loop["name"]: loop for loop in plan["loops"] + plan["left"]}
 sources = "".join(Path(word).read_text() for word in sys.argv[3:])
-expected = re.findall(r"""expect (?!line)(\w+) ([a-z-]+)((?: [\w']+=\S+| \*(?!/))*)(?: "(.*)")?""", sources)
+expected = re.findall(r"""expect (?!line)(\w+) ([a-z-]+)((?: [\w'.%>-]+=\S+| \*(?!/))*)(?: "(.*)")?""", sources)
 wrong = not expected or len(expected) != len(report["sites"])
 for name, verdict, variables, text in expected:
     if name not in sites:

@@ -136,6 +136,9 @@ TcNode *lower_library_operation(Lowering *lowering, const Call *call)
     const guint operands = call->arguments->len + call->has_object;
     if (!operands || (!call->has_object && !call->arguments->pdata[0]))
         return NULL;
+    TcNode *node = lower_atomic_call(lowering, call);
+    if (node)
+        return node;
     if (is_one_of(name, "max min fmax fmin fmaxf fminf fmaxl fminl"))
         return lower_extreme(lowering, call);
     if (g_str_equal(name, "__builtin_expect") ||
@@ -156,7 +159,6 @@ TcNode *lower_library_operation(Lowering *lowering, const Call *call)
             TC_KIND_LOGICAL)
         return NULL;
     const gboolean is_iterator = has_operand_of_kind(call, TC_KIND_ITERATOR);
-    TcNode *node = NULL;
     if (is_one_of(class, SEQUENCES) || is_one_of(class, smart_pointers) ||
         (call->has_object &&
          (is_iterator || strstr(class, "iterator") || strstr(class, "_Node_const_iter")) &&

@@ -34,6 +34,24 @@ static gboolean is_left_unset(const Syntax *variable, const Syntax *value)
              strchr(")}", value->extent.text->bytes[value->extent.end - 1]));
 }
 
+static const Syntax *initializer_of(const Syntax *variable)
+{
+    return clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(variable->cursor))
+               ? NULL
+               : syntax_last(variable);
+}
+
+static void append_initial_value(Lowering *lowering, TcNode *declaration, const Syntax *variable)
+{
+    const Syntax *value = initializer_of(variable);
+    gboolean constructs;
+    if (value && clang_isExpression(value->kind) && !is_left_unset(variable, value))
+        tc_node_append(declaration,
+                       lower_initializer(lowering, value, clang_getCursorType(variable->cursor),
+                                         name_node(lowering, declaration->symbol, variable),
+                                         &constructs));
+}
+
 void lower_variable(Lowering *lowering, TcNode *block, const Syntax *variable, TcExtent statement)
 {
     if (is_named_constant(variable->cursor))
@@ -42,26 +60,22 @@ void lower_variable(Lowering *lowering, TcNode *block, const Syntax *variable, T
     TcSymbol *symbol = node->symbol;
     if (symbol->duration != TC_AUTOMATIC) {
         note_static_initializer(lowering, variable->cursor);
+        if (symbol->owner && lowering->dialect == TC_DIALECT_CXX)
+            append_initial_value(lowering, node, variable);
         if (symbol->owner)
             tc_node_append(block, node);
         return;
     }
-    const CXType type = clang_getCursorType(variable->cursor);
-    const CXCursor initializer = clang_Cursor_getVarDeclInitializer(variable->cursor);
-    const Syntax *value = clang_Cursor_isNull(initializer) ? NULL : syntax_last(variable);
     /* The bounds of an array whose length varies are read here. */
     for (guint i = 0; !symbol->bytes && symbol->type.rank && i < variable->count; i++)
-        if (variable->children[i] != value && clang_isExpression(variable->children[i]->kind))
+        if (variable->children[i] != initializer_of(variable) &&
+            clang_isExpression(variable->children[i]->kind))
             tc_node_append(block, lower_value(lowering, variable->children[i]));
-    if (value && clang_isExpression(value->kind) && !is_left_unset(variable, value)) {
-        gboolean constructs;
-        TcNode *initial = lower_initializer(lowering, value, type,
-                                            name_node(lowering, symbol, variable), &constructs);
-        tc_node_append(node, initial);
-        /* A reference to a temporary is as good as a variable. */
-        if (initial->kind != TC_ADDRESS && initial->type.kind != TC_KIND_POINTER)
-            symbol->flags &= ~TC_SYMBOL_REFERENCE;
-    }
+    append_initial_value(lowering, node, variable);
+    /* A reference to a temporary is as good as a variable. */
+    if (node->count && node->children[0]->kind != TC_ADDRESS &&
+        node->children[0]->type.kind != TC_KIND_POINTER)
+        symbol->flags &= ~TC_SYMBOL_REFERENCE;
     tc_node_append(block, node);
     append_bindings(lowering, block, variable, symbol, statement);
 }

@@ -139,6 +139,7 @@ static TcNode *lower_member(Lowering *lowering, const Syntax *syntax)
     if (record->type.kind == TC_KIND_POINTER || record->type.rank)
         record = pointee_of(lowering, record);
     TcNode *member = member_node(lowering, record, field);
+    member->flags |= clang_Cursor_isBitField(field) ? TC_NODE_BIT_FIELD : 0;
     if (type_is_reference(clang_getCursorType(field))) {
         member->extent = syntax->extent;
         member = pointee_of(lowering, member);
@@ -234,8 +235,10 @@ static TcNode *lower_builtin_operator(Lowering *lowering, const Syntax *syntax)
     if (!spelling || syntax->count != operands || is_one_of(spelling, ".* ->*"))
         return opaque_node(lowering, syntax->extent, syntax);
     TcNode *left = lower_expression(lowering, syntax->children[0]);
-    return lower_operator(lowering, syntax, spelling, left,
+    TcNode *node = lower_operator(lowering, syntax, spelling, left,
                           operands == 2 ? lower_expression(lowering, syntax->children[1]) : NULL);
+    note_atomic_target(node, syntax->children[0]);
+    return node;
 }
 
 static TcNode *lower_size(Lowering *lowering, const Syntax *syntax)
@@ -322,9 +325,9 @@ static TcNode *lower_unexposed(Lowering *lowering, const Syntax *syntax)
     if (type.kind == CXType_Void && syntax->count && syntax->extent.text &&
         strchr(".[", syntax->extent.text->bytes[syntax->extent.start]))
         return lower_value(lowering, syntax_last(syntax));
-    TcNode *constant = syntax->count ? NULL : evaluated(lowering, syntax, syntax->cursor);
-    if (constant)
-        return constant;
+    TcNode *known = syntax->count ? lower_atomic_expression(lowering, syntax) : evaluated(lowering, syntax, syntax->cursor);
+    if (known)
+        return known;
     return syntax->count ? opaque_node(lowering, syntax->extent, syntax)
                          : node_at(lowering, TC_COMPOUND, syntax);
 }

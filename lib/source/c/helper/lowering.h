@@ -211,3 +211,8 @@ static inline gboolean is_one_of(const char *word, const char *words)
             return TRUE;
     return FALSE;
 }
+
+/* atomics.c. The first two give NULL for anything else. */
+TcNode *lower_atomic_call(Lowering *lowering, const Call *call);
+TcNode *lower_atomic_expression(Lowering *lowering, const Syntax *syntax);
+void note_atomic_target(TcNode *node, const Syntax *target);

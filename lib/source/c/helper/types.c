@@ -90,6 +90,52 @@ static TcTypeKind kind_of(CXType type)
     }
 }
 
+static gboolean is_plain_data(CXType type);
+
+static enum CXVisitorResult check_field(CXCursor field, CXClientData is_plain)
+{
+    *(gboolean *)is_plain &= is_plain_data(type_element(clang_getCursorType(field)));
+    return CXVisit_Continue;
+}
+
+static enum CXChildVisitResult check_member(CXCursor member, G_GNUC_UNUSED CXCursor parent,
+                                            CXClientData is_plain)
+{
+    if (member.kind == CXCursor_Destructor || member.kind == CXCursor_CXXBaseSpecifier ||
+        clang_CXXConstructor_isCopyConstructor(member) ||
+        clang_CXXConstructor_isMoveConstructor(member))
+        *(gboolean *)is_plain = FALSE;
+    return CXChildVisit_Continue;
+}
+
+/* Whether copying it only copies numbers and pointers. */
+static gboolean is_plain_data(CXType type)
+{
+    gboolean is_plain = TRUE;
+    if (type.kind != CXType_Record || clang_isPODType(type))
+        return TRUE;
+    if (*type_library_name(type) && !is_one_of(type_library_name(type), "complex pair array"))
+        return FALSE;
+    if (!*type_library_name(type))
+        clang_visitChildren(clang_getTypeDeclaration(type), check_member, &is_plain);
+    clang_Type_visitFields(type, check_field, &is_plain);
+    return is_plain;
+}
+
+/* The order in an unordered container depends on what it once held, so none of those counts. */
+static gboolean is_container(CXType type)
+{
+    const char *name = type_library_name(type);
+    if (!is_one_of(name, "vector deque basic_string valarray list set multiset map multimap"))
+        return FALSE;
+    for (unsigned i = 0; i <= (strstr(name, "map") != NULL); i++) {
+        const CXType element = clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, i));
+        if (element.kind == CXType_Record && !is_container(element) && !is_plain_data(element))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 TcType type_of(CXType type)
 {
     TcType result = {0};
@@ -98,6 +144,7 @@ TcType type_of(CXType type)
     if (type.kind == CXType_Enum)
         type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
     result.kind = kind_of(type);
+    result.is_container = !result.rank && is_container(type);
     result.is_unsigned = type.kind >= CXType_Char_U && type.kind <= CXType_UInt128;
     if (result.kind >= TC_KIND_INTEGER && result.kind <= TC_KIND_LOGICAL)
         result.bytes = (guint8)MAX(clang_Type_getSizeOf(type), 0);

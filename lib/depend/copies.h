@@ -1,0 +1,13 @@
+/* How each thread can get its own of a subject: by a clause, through a local that stands in for it,
+ * or as a copy that the patch makes. */
+#pragma once
+
+#include "lib/depend/context.h"
+
+/* Sets that in the verdict, or says why there is no way. `operation` is that of a reduction into
+ * the copy, or TC_OP_NONE. */
+TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperator operation);
+
+/* The type of a Fortran place's elements, as `name` has it, for another declaration; or NULL. The
+ * caller frees it. */
+char *tc_fortran_type_of(TcType type, const char *name);
