@@ -160,18 +160,37 @@ static void add_the_rest(const TcSiteContext *context, TcSubject *subject, GHash
         }
 }
 
+static gboolean has_writer(const TcSiteContext *context, const TcSubject *subject, const TcHistory *history)
+{
+    for (; history; history = history->rest) {
+        const TcConflict *conflict = history->conflict;
+        const TcCallChain *link = conflict ? tc_chain_in_user_source(conflict->chains[conflict->order != CHECK_READ_AFTER_WRITE]) : NULL;
+        TC_EACH (const TcUse, use, subject->uses)
+            if (use->writes && tc_chain_comes_by(context, link, use->at))
+                return TRUE;
+    }
+    return FALSE;
+}
+
 void tc_attribute(const TcSiteContext *context, TcSubject *subject)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    gboolean may_write_others = FALSE;
     TC_EACH (const TcObserved, observed, context->observed)
         for (guint i = 0; observed->conflict_use && is_open_to(subject, observed) && i < observed->pieces->len; i++) {
             TcRun *piece = observed->pieces->pdata[i];
-            if (!(piece->use & CHECK_CONFLICT) || !covers(context, subject, piece, known))
+            if (!(piece->use & CHECK_CONFLICT))
                 continue;
+            gboolean is_new = !g_hash_table_contains(known, piece->history);
+            if (!covers(context, subject, piece, known)) {
+                may_write_others = may_write_others || (is_new && has_writer(context, subject, piece->history));
+                continue;
+            }
             if (!subject->attributed)
                 subject->attributed = tc_observed_new(&(TcObserved){.kind = TC_OBSERVED_UNNAMED, .region = piece->region}, "");
             tc_observed_add(subject->attributed, context->site, piece);
         }
+    subject->is_aliased |= may_write_others && !subject->attributed && !subject->seen_in_conflict;
     if (!subject->attributed)
         return;
     add_the_rest(context, subject, known);
@@ -224,18 +243,6 @@ gboolean tc_has_shared_writes(const TcSiteContext *context)
             if (!has_one)
                 return TRUE;
         }
-    return FALSE;
-}
-
-static gboolean has_writer(const TcSiteContext *context, const TcSubject *subject, const TcHistory *history)
-{
-    for (; history; history = history->rest) {
-        const TcConflict *conflict = history->conflict;
-        const TcCallChain *link = conflict ? tc_chain_in_user_source(conflict->chains[conflict->order != CHECK_READ_AFTER_WRITE]) : NULL;
-        TC_EACH (const TcUse, use, subject->uses)
-            if (use->writes && tc_chain_comes_by(context, link, use->at))
-                return TRUE;
-    }
     return FALSE;
 }
 

@@ -97,18 +97,18 @@ static TcClass as_declared(const TcSiteContext *context, TcSubject *subject)
     return TC_CLASS_LINEAR;
 }
 
-/* C++ has no reduction of std::complex, and a template's clause is compiled for each instance. */
-static gboolean may_be_complex_class(const TcRoutine *routine, const TcSymbol *symbol)
+/* A template's clause is compiled for each of its instances. */
+static gboolean has_no_clause(const TcRoutine *routine, const TcSymbol *symbol)
 {
     for (guint i = 0; routine->flags & TC_ROUTINE_INSTANCE && i < routine->unit->routines->len;
          i++) {
         const TcRoutine *other = routine->unit->routines->pdata[i];
         TC_EACH (const TcSymbol, own, other->symbols)
             if (other->flags & TC_ROUTINE_INSTANCE && own->name_at.text == symbol->name_at.text &&
-                own->name_at.start == symbol->name_at.start && own->type.kind > TC_KIND_REAL && own->type.kind != TC_KIND_LOGICAL)
+                own->name_at.start == symbol->name_at.start && !tc_clause_reduces(routine, own->type))
                 return TRUE;
     }
-    return routine->dialect == TC_DIALECT_CXX && symbol->type.kind == TC_KIND_COMPLEX;
+    return !tc_clause_reduces(routine, symbol->type);
 }
 
 static gboolean may_be_unallocated(const TcSubject *subject)
@@ -125,7 +125,7 @@ static TcBar bar_to_sum(const TcSiteContext *context, TcSubject *subject, TcOper
     TcBar bar = tc_arrange_copy(context, subject, operation);
     if (bar || !tc_subject_is_named(subject))
         return bar;
-    if (may_be_complex_class(context->routine, symbol) && !subject->verdict->before_it)
+    if (has_no_clause(context->routine, symbol) && !subject->verdict->before_it)
         subject->verdict->copy = symbol->type.rank ? TC_COPY_OF_ARRAY : TC_COPY_OF_OBJECT;
     if (symbol->type.kind < TC_KIND_INTEGER || symbol->type.kind > TC_KIND_LOGICAL ||
         (subject->verdict->copy && tc_context_has_tasks(context)))
@@ -206,7 +206,7 @@ static TcClass class_of_scratch(const TcSiteContext *context, TcSubject *subject
         return TC_CLASS_LASTPRIVATE;
     }
     if (liveness.state == TC_LIVE || (liveness.state == TC_MAY_BE_READ && tc_subject_is_scalar(subject) && !tc_coverage_has_anywhere(context->coverage, liveness.read))) {
-        if (tc_select(context, subject))
+        if (!scratch.doubtful_read && tc_select(context, subject))
             return TC_CLASS_SELECTED;
         tc_arrange_copy(context, subject, TC_OP_NONE);
     }
@@ -227,7 +227,7 @@ static TcLiveness liveness_of(const TcSiteContext *context, const TcSubject *sub
                : liveness;
 }
 
-/* As for a timer's state: an `if` clause costs less than making it threadprivate everywhere. */
+/* As for a timer's state: an `if` clause costs less than a change in all that uses it. */
 static gboolean is_switched_off(const TcSiteContext *context, const TcSubject *subject)
 {
     TC_EACH (const TcUse, use, subject->uses) {
@@ -389,6 +389,10 @@ TcClass tc_class_of(const TcSiteContext *context, TcSubject *subject)
         !was_hidden(context, subject) && !scatters(context, subject))
         return TC_CLASS_SHARED;
     TcClass class = with_own_copy(context, subject);
+    if (class == TC_CLASS_ATOMIC && !conflicts && is_switched_off(context, subject)) {
+        g_ptr_array_set_size(subject->verdict->atomics, 0);
+        class = TC_CLASS_CARRIED;
+    }
     if (class != TC_CLASS_CARRIED || conflicts || was_hidden(context, subject))
         return class;
     if (subject->verdict->is_do_index)

@@ -136,7 +136,7 @@ static void try_container(TcSiteContext *context, const TcSubject *subject, guin
     if (!container || !container->seen_in_conflict)
         return;
     Mark start = mark_of(context->verdict);
-    if (judge(context, container) == TC_CLASS_CARRIED && container->verdict->carry != TC_CARRY_SCRATCH) {
+    if (judge(context, container) == TC_CLASS_CARRIED && container->verdict->carry != TC_CARRY_SCRATCH && container->verdict->carry != TC_CARRY_LAST_VALUE) {
         go_back(context->verdict, start);
         container->verdict = NULL;
         return;

@@ -17,7 +17,15 @@ static void set_text(char **text, char *value)
     *text = value;
 }
 
-char *tc_fortran_type_of(TcType type, const char *name)
+gboolean tc_clause_reduces(const TcRoutine *routine, TcType type)
+{
+    if (tc_dialect_is_fortran(routine->dialect))
+        return TRUE;
+    return type.kind != TC_KIND_RECORD && (type.kind != TC_KIND_COMPLEX || routine->dialect == TC_DIALECT_C) &&
+           (type.bytes <= sizeof(double) || !routine->unit->is_for_clang);
+}
+
+static char *fortran_type_of(TcType type, const char *name)
 {
     static const char *const keywords[TC_KIND_RECORD + 1] = {
         [TC_KIND_INTEGER] = "integer", [TC_KIND_REAL] = "real", [TC_KIND_COMPLEX] = "complex", [TC_KIND_LOGICAL] = "logical"};
@@ -55,7 +63,7 @@ static gboolean stand_in_for_number(const TcSiteContext *context, TcSubject *sub
     g_autofree char *text = place ? tc_spell_place(context, place) : NULL;
     gboolean is_fortran = tc_context_is_fortran(context),
              adds = operation == TC_OP_ADD && (strchr(subject->path, '*') || (place && place->kind == TC_ELEMENT));
-    g_autofree char *type = !text ? NULL : is_fortran ? tc_fortran_type_of(place->type, text) : g_strdup_printf("__typeof__(%s)", text);
+    g_autofree char *type = !text ? NULL : is_fortran ? fortran_type_of(place->type, text) : g_strdup_printf("__typeof__(%s)", text);
     if (!type || place->type.rank || place->flags & TC_NODE_BIT_FIELD || (is_fortran && subject->symbol->scope) ||
         (!adds && !can_be_read_before(context, subject, place)))
         return FALSE;
@@ -73,7 +81,7 @@ static gboolean stand_in_for_number(const TcSiteContext *context, TcSubject *sub
     }
     set_text(&verdict->type, g_steal_pointer(&type));
     verdict->rank = 0;
-    verdict->copy = operation && place->type.kind == TC_KIND_COMPLEX && context->routine->dialect == TC_DIALECT_CXX ? TC_COPY_OF_OBJECT : TC_COPY_BY_CLAUSE;
+    verdict->copy = operation && (!tc_clause_reduces(context->routine, place->type) || context->routine->flags & TC_ROUTINE_INSTANCE) ? TC_COPY_OF_OBJECT : TC_COPY_BY_CLAUSE;
     return TRUE;
 }
 
@@ -153,7 +161,7 @@ static TcBar copy_fortran_array(const TcSiteContext *context, TcSubject *subject
         set_text(&verdict->spelling, g_strdup(base->children[0]->text));
     else if (is_pointer || !name_base(context, subject, mentions))
         return TC_BAR_POINTER;
-    g_autofree char *shared = g_strconcat(verdict->spelling, "_tc_shared", NULL), *type = tc_fortran_type_of(base->type, shared);
+    g_autofree char *shared = g_strconcat(verdict->spelling, "_tc_shared", NULL), *type = fortran_type_of(base->type, shared);
     set_text(&verdict->type, type ? g_strconcat(type, ", target", NULL) : NULL);
     verdict->rank = base->type.rank;
     verdict->copy = TC_COPY_OF_ARRAY;
@@ -203,7 +211,7 @@ static TcBar find_section(const TcSiteContext *context, TcSubject *subject, cons
     TcType element = ((const TcUse *)subject->uses->pdata[0])->at.node->type;
     verdict->has_fixed_size = count && verdict->rank == 1;
     verdict->bytes = count * element.bytes;
-    if (operation && verdict->has_fixed_size && !verdict->is_loose && element.kind != TC_KIND_COMPLEX &&
+    if (operation && verdict->has_fixed_size && !verdict->is_loose && tc_clause_reduces(context->routine, element) &&
         verdict->bytes < TC_LARGE_ON_STACK_BYTES)
         verdict->copy = TC_COPY_BY_CLAUSE;
     return TC_BAR_NONE;

@@ -8,6 +8,5 @@
  * the copy, or TC_OP_NONE. */
 TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperator operation);
 
-/* The type of a Fortran place's elements, as `name` has it, for another declaration; or NULL. The
- * caller frees it. */
-char *tc_fortran_type_of(TcType type, const char *name);
+/* C++ has no reduction of std::complex, and for wide numbers clang needs libatomic. */
+gboolean tc_clause_reduces(const TcRoutine *routine, TcType type);

@@ -101,7 +101,7 @@ static gboolean has_overlapping_members(const TcSubject *subject)
 
 GPtrArray *tc_split(TcSiteContext *context, const TcSubject *subject)
 {
-    if (!subject->symbol || subject->is_recast || subject->symbol->flags & TC_SYMBOL_EQUIVALENCED ||
+    if (!subject->symbol || subject->is_recast || tc_subject_is_scalar(subject) || subject->symbol->flags & TC_SYMBOL_EQUIVALENCED ||
         has_overlapping_members(subject))
         return NULL;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();

@@ -8,6 +8,7 @@
     "^_ZNSt16_Sp_counted_baseILN9__gnu_cxx12_Lock_policyE[12]EE\\d+_M_(add_ref_copy|release|weak_)|" \
     "^_ZNSt3__1\\d+__shared_(weak_)?count\\d+__(add|release)_"
 
+#define KEEPS_THREAD_STATE "^(_*uselocale|__cxa_(throw|rethrow|begin_catch|end_catch|init_primary))"
 #define SETS_THREAD_LOCALS "^(__tls_init|_ZTH|_ZTW)"
 
 /* What is known of one chain, each of which is asked about once. */
@@ -93,6 +94,15 @@ static gboolean all_chains_have(const Review *review, const TcRun *piece, Fact f
     return !(piece->use & CHECK_INCOMPLETE);
 }
 
+/* Thread-local storage has no region, so a library's is known by what writes it. */
+static gboolean is_thread_state(const TcRun *piece)
+{
+    for (const TcHistory *link = piece->history; piece->region->kind == CHECK_ELSEWHERE && link; link = link->rest)
+        if (link->conflict && !tc_chain_has_function(link->conflict->chains[link->conflict->order == CHECK_WRITE_AFTER_READ], KEEPS_THREAD_STATE))
+            return FALSE;
+    return piece->region->kind == CHECK_ELSEWHERE;
+}
+
 /* A library's own storage, and not what the user lent it. */
 static gboolean is_librarys(const TcRegion *region)
 {
@@ -132,8 +142,10 @@ static gboolean is_set_once(const Review *review, const TcObserved *observed, co
 static void carry_first_call(const TcSiteContext *context, TcTerm declaration)
 {
     TC_EACH (const TcObserved, observed, context->observed)
-        for (guint i = 0; tc_variable_is_symbol(observed->match.variable, declaration.node->symbol) && i < observed->pieces->len; i++)
-            g_hash_table_add(context->explained, observed->pieces->pdata[i]);
+        TC_EACH (TcRun, piece, observed->pieces)
+            for (const TcHistory *link = piece->history; link; link = link->rest)
+                if (link->conflict && passes(link->conflict->chains[0], declaration.node->extent))
+                    g_hash_table_add(context->explained, piece);
     tc_mention_set_at(&tc_context_add_carried(context, declaration.node->symbol->name, TC_CARRY_FIRST_CALL)->culprit, NULL, declaration.node->extent);
 }
 
@@ -169,7 +181,7 @@ void tc_explain_safe_state(const TcSiteContext *context)
             if (!(piece->use & CHECK_CONFLICT) || g_hash_table_contains(context->explained, piece))
                 continue;
             if (is_set_once(&review, observed, piece) || all_chains_have(&review, piece, COUNTS) ||
-                (is_librarys(piece->region) && all_chains_have(&review, piece, IS_BY_SAFE_CALL)))
+                ((is_librarys(piece->region) || is_thread_state(piece)) && all_chains_have(&review, piece, IS_BY_SAFE_CALL)))
                 g_hash_table_add(context->explained, piece);
         }
 }

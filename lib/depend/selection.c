@@ -35,11 +35,16 @@ static gboolean substitutes(const TcNode *key, const TcNode *candidate, const Tc
     return is_alike;
 }
 
-static gboolean keeps_value(const TcNode *assignment)
+/* A position is taken to fit in an int, since it is a subscript there too. */
+static gboolean keeps_value(const TcNode *assignment, const TcNode *key)
 {
+    if (assignment->children[0]->flags & TC_NODE_BIT_FIELD)
+        return FALSE;
     TcType target = assignment->children[0]->type, value = assignment->children[1]->type;
-    if (target.kind == TC_KIND_INTEGER)
-        return value.kind == TC_KIND_INTEGER && (value.bytes <= target.bytes || assignment->children[1]->kind == TC_NAME);
+    if (target.kind == TC_KIND_INTEGER && value.kind == TC_KIND_INTEGER)
+        return tc_expressions_equal(key, assignment->children[0])
+                   ? value.bytes + (value.is_unsigned != target.is_unsigned) <= target.bytes && value.is_unsigned >= target.is_unsigned
+                   : target.bytes >= sizeof(int);
     return target.kind == TC_KIND_REAL ? value.kind == TC_KIND_REAL && value.bytes <= target.bytes
                                        : target.kind == TC_KIND_POINTER || target.kind == TC_KIND_ITERATOR;
 }
@@ -57,7 +62,7 @@ static gboolean find_comparison(const TcSiteContext *context, Choice *choice, co
         return FALSE;
     for (const TcNode *statement = choice->block.first; statement && tc_statements_hold(choice->block, statement); statement = tc_node_following(statement))
         for (guint side = 0, count = 0; side < 2 && is_plain_assignment(statement); side++, count = 0) {
-            if (!substitutes(condition->children[side], condition->children[!side], statement, &count) || !count || !keeps_value(statement))
+            if (!substitutes(condition->children[side], condition->children[!side], statement, &count) || !count || !keeps_value(statement, condition->children[side]))
                 continue;
             gboolean left_is_greater = (condition->operation >= TC_OP_GREATER) == holds;
             choice->assignment = statement;

@@ -96,6 +96,9 @@ static const TcSubject *subject_for(const TcSiteContext *contexts, guint count, 
 {
     const TcSubject *subject = NULL;
     gboolean is_users = observed->kind == TC_OBSERVED_UNNAMED || observed->kind == TC_OBSERVED_VARIABLE;
+    for (guint i = 0; i < count; i++)
+        TC_EACH (const TcSubject, named, contexts[i].subjects)
+            is_users &= !g_ptr_array_find(named->observed, observed, NULL) || named->symbol->type.kind == TC_KIND_RECORD;
     for (guint i = 0; is_users && !subject && i < count; i++)
         subject = tc_likely_subject(&contexts[i], piece);
     return subject;

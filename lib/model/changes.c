@@ -20,7 +20,7 @@ TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *ma
     TcCosts costs = tc_machine_costs(machine, runtime, threads);
     double handover = threads > 1 ? costs.handover : 0, atomic = costs.lock / 2; /* a lock takes two */
     /* The threads clear their copies together, and merge them in turn, reading two and writing one. */
-    double copies = changes->copied_bytes * (1 + 3.0 * threads) / tc_bandwidth_of_one(machine);
+    double copies = changes->copied_bytes > 0 ? changes->copied_bytes * (1 + 3.0 * threads) / tc_bandwidth_of_one(machine) : 0;
     return (TcChangeSeconds){
         (changes->atomics * atomic + fmin(changes->crowding * threads, changes->atomics) * handover) / threads +
             copies / fmax(tasks_in_instance, 1),

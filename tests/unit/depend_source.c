@@ -1,5 +1,8 @@
 /* What the source alone says of a loop's variables. */
 #include "lib/depend/exposure.h"
+#include "lib/depend/induction.h"
+#include "lib/depend/sections.h"
+#include "lib/depend/selection.h"
 #include "lib/depend/subscripts.h"
 #include "lib/depend/update.h"
 #include "tests/unit/c_dump.h"
@@ -52,7 +55,9 @@ static const TcSubject *subject_in(const char *body, const char *name)
                               .routine = routine,
                               .construct = &g_array_index(shape.constructs, TcConstruct, 0)};
     g_autoptr(GPtrArray) nothing_observed = g_ptr_array_new();
-    tc_site_context_gather(&context, nothing_observed);
+    context.observed = nothing_observed;
+    tc_site_context_gather(&context);
+    context.observed = NULL;
     const TcSubject *found = NULL;
     TC_EACH (const TcSubject, subject, context.subjects)
         found = g_str_equal(subject->symbol->name, name) ? subject : found;
@@ -129,6 +134,11 @@ Test(depend_source, a_reduction_has_one_operator_and_no_other_reader)
         {"w(at(i)) = w(at(i)) + 1", "w", TC_OP_ADD},
         {"w(1) = w(2) + 1", "w", TC_OP_NONE},
         {"call add(x)", "x", TC_OP_ADD},
+        {"t = x + a(i); x = t", "x", TC_OP_ADD},
+        {"t = x; t = t * 2; x = t + 1", "x", TC_OP_NONE},
+        {"t = x + 1; x = t; a(i) = t", "x", TC_OP_NONE},
+        {"t = x; x = x + 1; x = t + 1", "x", TC_OP_NONE},
+        {"k = at(i); t = w(k); k = 1; w(k) = t + 1", "w", TC_OP_NONE},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         const TcSubject *subject = subject_in(cases[i].body, cases[i].name);
@@ -140,14 +150,63 @@ Test(depend_source, a_reduction_has_one_operator_and_no_other_reader)
 Test(depend_source, a_linear_step_is_the_sum_of_those_that_always_run)
 {
     static const struct {
-        const char *body;
-        gint64 step;
-    } cases[] = {{"k = k + 3; k = k - 1", 2},     {"k = k + n", 0},
-                 {"if (on) k = k + 1", 0},        {"do j = 1, n; k = k + 1; end do", 0},
-                 {"if (on) cycle; k = k + 1", 0}, {"k = k - 1; if (on) cycle", -1}};
+        const char *body, *step;
+    } cases[] = {{"k = k + 3; k = k - 1", "2"},
+                 {"k = k + n", "n"},
+                 {"k = k + at(i)", "none"},
+                 {"if (on) k = k + 1", "none"},
+                 {"do j = 2, n; k = k + 1; end do", "max(n - 1, 0)"},
+                 {"do j = 1, i; k = k + 1; end do", "none"},
+                 {"do j = 1, n; if (on) exit; k = k + 1; end do", "none"},
+                 {"if (on) cycle; k = k + 1", "none"},
+                 {"k = k - 1; if (on) cycle", "-1"}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         const TcSubject *subject = subject_in(cases[i].body, "k");
-        cr_expect_eq(tc_linear_step(&context, subject), cases[i].step, "%s", cases[i].body);
+        g_autofree char *step = tc_linear_step(&context, subject);
+        cr_expect_str_eq(step ? step : "none", cases[i].step, "%s gives %s", cases[i].body, step);
+    }
+}
+
+Test(depend_source, a_section_ends_at_the_greatest_subscript)
+{
+    static const struct {
+        const char *body, *last;
+        gboolean is_loose;
+    } cases[] = {{"do j = 1, n; a(2 * j + 1) = 0; end do", "2 * n + 1", FALSE},
+                 {"do j = 1, n; a(n - j + 3) = 0; end do", "n + 2", FALSE},
+                 {"do j = 1, i; a(j) = 0; end do", "n", FALSE},
+                 {"a(1:n) = 0; a(7) = 1", "max(n, 7)", FALSE},
+                 {"do j = 1, n, 2; a(j + 1) = 0; end do", "n + 1", TRUE},
+                 {"do j = 1, n; if (at(j) > 0) a(j) = 0; end do", "n", TRUE},
+                 {"a(mod(at(i), 10) + 1) = 0", "10", TRUE},
+                 {"a(at(i)) = 0", NULL, FALSE},
+                 {"do j = 1, n; a(j) = 0; end do; a(j) = 0", NULL, FALSE}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        TcSubject subject = *subject_in(cases[i].body, "a");
+        TcVariableVerdict *verdict = subject.verdict = tc_record_new(&tc_variable_verdict_type);
+        tc_section_by_subscripts(&context, &subject, 0, &(guint64){0});
+        cr_expect_eq(g_strcmp0(verdict->length, cases[i].last), 0, "%s gives %s", cases[i].body, verdict->length);
+        cr_expect_eq(verdict->is_loose, cases[i].is_loose, "%s", cases[i].body);
+        tc_record_free(verdict);
+    }
+}
+
+Test(depend_source, the_best_so_far_must_show_in_nothing_else)
+{
+    static const struct {
+        const char *body;
+        gboolean holds;
+    } cases[] = {{"if (a(i) < x) then; x = a(i); k = i; end if", TRUE},
+                 {"if (a(i) >= x) cycle; k = i; x = a(i)", TRUE},
+                 {"if (a(i) < x) then; x = a(i); k = i; end if; at(i) = k", FALSE},
+                 {"if (a(i) < x) then; x = a(i); at(i) = 1; end if", FALSE},
+                 {"if (a(i) < x) then; x = a(i); k = k + 1; end if", FALSE},
+                 {"if (a(i) < x) then; x = a(i); k = i; else; k = 0; end if", FALSE},
+                 {"if (a(i) < x) then; x = a(i); k = i; end if; if (-a(i) < x) x = -a(i)", FALSE},
+                 {"if (a(i) < x) then; x = a(i) + 1; k = i; end if", FALSE}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const TcSubject *subject = subject_in(cases[i].body, "x");
+        cr_expect_eq(tc_holds_best(&context, subject), cases[i].holds, "%s", cases[i].body);
     }
 }
 

@@ -66,7 +66,7 @@ static void resized()
             b[i] += x;
     }
     END;
-    show((double)work.size());
+    show(0);
 }
 
 /* expect cleared_late refused "kept" */

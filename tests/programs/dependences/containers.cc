@@ -171,7 +171,7 @@ static void inserting()
     show(m[3]);
 }
 
-/* expect method dependent c=carried */
+/* expect method dependent c.count=carried */
 static void method()
 {
     Counter c;
@@ -184,7 +184,7 @@ static void method()
     show(0);
 }
 
-/* expect streaming dependent output=carried */
+/* expect streaming needs-clauses output=ordered */
 static void streaming()
 {
     BEGIN(streaming);
@@ -196,7 +196,7 @@ static void streaming()
     show(0);
 }
 
-/* expect text_scratch dependent * */
+/* expect text_scratch needs-clauses text=private */
 static void text_scratch()
 {
     std::string text;
@@ -215,7 +215,7 @@ namespace spare
 double value;
 }
 
-/* expect qualified dependent value=carried */
+/* expect qualified needs-clauses value=private */
 static void qualified()
 {
     BEGIN(qualified);

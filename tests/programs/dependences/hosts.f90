@@ -84,7 +84,7 @@ program hosts
   end do
   call annotate_site_end
 
-  ! expect in_namelist dependent listed=carried
+  ! expect in_namelist needs-clauses listed=private
   call annotate_site_begin('in_namelist')
   do i = 1, n
     call annotate_iteration_task('task')

@@ -139,7 +139,7 @@ static void alias_read(void)
     show(0);
 }
 
-/* expect linked refused "never ran" */
+/* expect linked threaded */
 static void linked(void)
 {
     struct node {
@@ -173,7 +173,7 @@ for (int k = 0; k < mode; k++) b[i] += b[i - 1] + 1;
     show(0);
 }
 
-/* expect rare_part refused "work" */
+/* expect rare_part threaded */
 static void rare_part(void)
 {
     double work[2] = {0};

@@ -122,7 +122,7 @@ static void held()
     show(count);
 }
 
-/* expect complex_sum refused "sum" */
+/* expect complex_sum threaded */
 template <class Number> static Number total(Number sum)
 {
     BEGIN(complex_sum);

@@ -135,7 +135,7 @@ contains
     call show(dble(kept))
   end subroutine
 
-  ! expect unallocated refused "unallocated"
+  ! expect unallocated threaded
   subroutine unallocated
     integer, allocatable :: counts(:)
     if (.not. is_other) allocate (counts(0:2), source=0)

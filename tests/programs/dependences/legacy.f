@@ -119,7 +119,7 @@ C     expect DOT needs-clauses dot=reduction:+
       CALL ANNOTATE_SITE_END
       END
 
-C     expect SIZELESS dependent w=carried
+C     expect SIZELESS needs-clauses w=lastprivate
       SUBROUTINE SIZELESS(N, A, B, W)
       DOUBLE PRECISION A(*), B(*), W(*)
       CALL ANNOTATE_SITE_BEGIN('SIZELESS')

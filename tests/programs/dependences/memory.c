@@ -535,7 +535,7 @@ static void scratch_and_output(void)
     show(0);
 }
 
-/* expect last_match dependent at=carried */
+/* expect last_match needs-clauses at=selected */
 static void last_match(void)
 {
     int at = -1;
@@ -564,7 +564,7 @@ static void stale(void)
     show(0);
 }
 
-/* expect second_index dependent j=carried */
+/* expect second_index needs-clauses j=private */
 static void second_index(void)
 {
     BEGIN(second_index);
@@ -681,7 +681,7 @@ static void heap_flow(void)
     show(p[N]);
 }
 
-/* expect heap_scratch dependent p=carried */
+/* expect heap_scratch needs-clauses p=lastprivate */
 static void heap_scratch(void)
 {
     double *p = calloc(4, sizeof *p);
@@ -757,7 +757,7 @@ static void random_numbers(void)
     show(0);
 }
 
-/* expect printing dependent output=carried */
+/* expect printing needs-clauses output=ordered */
 static void printing(void)
 {
     BEGIN(printing);

@@ -354,7 +354,7 @@ contains
     call show(w(n))
   end subroutine
 
-  ! expect pointer_work dependent p=carried
+  ! expect pointer_work needs-clauses p=lastprivate
   subroutine pointer_work
     integer :: i
     real(8), pointer :: p(:)
@@ -424,7 +424,7 @@ contains
     call show(0d0)
   end subroutine
 
-  ! expect writing dependent output=carried
+  ! expect writing needs-clauses output=ordered
   subroutine writing
     integer :: i
     call annotate_site_begin('writing')

@@ -516,7 +516,7 @@ static void reset(void)
     show(s);
 }
 
-/* expect where_max dependent at=carried m=carried */
+/* expect where_max needs-clauses at=selected m=selected */
 static void where_max(void)
 {
     double m = -99;
@@ -589,7 +589,7 @@ static void toggle(void)
     show(t);
 }
 
-/* expect by_name dependent calls=carried */
+/* expect by_name needs-clauses calls=atomic */
 static void by_name(void)
 {
     BEGIN(by_name);
@@ -601,7 +601,7 @@ static void by_name(void)
     show(calls);
 }
 
-/* expect member dependent r=carried */
+/* expect member needs-clauses r.s=reduction:+ */
 static void member(void)
 {
     struct {
@@ -616,7 +616,7 @@ static void member(void)
     show(r.s);
 }
 
-/* expect pointed_to dependent s=carried */
+/* expect pointed_to needs-clauses p=reduction:+ */
 static void pointed_to(void)
 {
     double s = 0, *p = &s;

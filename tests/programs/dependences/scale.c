@@ -24,7 +24,7 @@ static void fields(void)
     show((double)s);
 }
 
-/* expect one_field dependent own=carried */
+/* expect one_field dependent own->kind=carried */
 static void one_field(void)
 {
     int count = MANY;

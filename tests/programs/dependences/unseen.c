@@ -61,7 +61,7 @@ static void untaken_chain(void)
     show(0);
 }
 
-/* expect untaken_print refused "never ran" */
+/* expect untaken_print threaded "ordered" */
 static void untaken_print(void)
 {
     BEGIN(untaken_print);
@@ -165,7 +165,7 @@ out:
     show(0);
 }
 
-/* expect last_match refused "last" */
+/* expect last_match threaded */
 static void last_match(void)
 {
     int last = -1;

@@ -28,8 +28,8 @@ struct Point {
     }
 };
 
-/* expect uncopyable refused "its class has its own rules" */
-/* expect owner refused "its class has its own rules" */
+/* expect uncopyable threaded */
+/* expect owner threaded */
 /* expect no_default either "its class has its own rules" */
 static void classes()
 {

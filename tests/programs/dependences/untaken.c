@@ -167,7 +167,7 @@ static void through_argument(void)
     show(count);
 }
 
-/* expect through_alias refused "through a pointer" */
+/* expect through_alias refused "alias" */
 static void through_alias(void)
 {
     double sum = 0, *alias = &sum;
@@ -325,7 +325,7 @@ static void moves_bound(void)
     show(n);
 }
 
-/* expect skips_last refused "last" */
+/* expect skips_last threaded */
 static void skips_last(void)
 {
     double last = 0;
