@@ -115,7 +115,8 @@ const char *tc_binary_outer_position(TcBinary *binary, guint64 address, guint *l
     TcDwarfUnit *unit = tc_units_find(binary->units, address);
     Dwarf_Die *function = unit ? tc_units_function(binary->units, unit, address) : NULL;
     g_autoptr(GPtrArray) instances = function ? tc_instances_read(function) : NULL;
-    TcPosition position = instances ? tc_instance_position(instances->pdata[0], unit, address) : (TcPosition){0};
+    TcPosition position =
+        instances ? tc_instance_position(instances->pdata[0], unit, address) : (TcPosition){0};
     g_autofree char *file = position.file ? tc_unit_path(unit, position.file) : NULL;
     *line = position.line;
     return g_intern_string(file);

@@ -5,13 +5,13 @@ typedef enum { READS = 1, WRITES = 2 } Role;
 static TcExtent lines_of(const TcNode *node)
 {
     const TcNode *statement = tc_node_statement(node), *parent = statement->parent;
-    if (parent && parent->kind == TC_LOOP && statement->position != 3 && parent->loop->header.text &&
-        parent->loop->style != TC_LOOP_DO_WHILE)
+    if (parent && parent->kind == TC_LOOP && statement->position != 3 &&
+        parent->loop->header.text && parent->loop->style != TC_LOOP_DO_WHILE)
         return parent->loop->header;
     TcExtent extent = statement->extent;
     /* gfortran may give the action of an IF the line on which that starts. */
-    if (parent && parent->flags & TC_NODE_IMPLICIT && parent->parent && parent->parent->kind == TC_IF &&
-        parent->parent->extent.text == extent.text)
+    if (parent && parent->flags & TC_NODE_IMPLICIT && parent->parent &&
+        parent->parent->kind == TC_IF && parent->parent->extent.text == extent.text)
         extent.start = parent->parent->extent.start;
     return extent;
 }
@@ -32,7 +32,8 @@ gboolean tc_chain_comes_by(const TcSiteContext *context, const TcCallChain *link
 static void add_role(GHashTable *roles, const TcCallChain *chain, guint role)
 {
     gpointer link = (gpointer)tc_chain_in_user_source(chain);
-    g_hash_table_insert(roles, link, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(roles, link)) | role));
+    g_hash_table_insert(
+        roles, link, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(roles, link)) | role));
 }
 
 /* From each of the user's instructions that touched the bytes to what is known of its Role. */
@@ -45,7 +46,9 @@ static GHashTable *roles_in(const TcHistory *history)
             add_role(roles, history->chain, 0);
         for (int i = 0; conflict && i < 2; i++)
             add_role(roles, conflict->chains[i],
-                     conflict->order == (i ? CHECK_READ_AFTER_WRITE : CHECK_WRITE_AFTER_READ) ? READS : WRITES);
+                     conflict->order == (i ? CHECK_READ_AFTER_WRITE : CHECK_WRITE_AFTER_READ)
+                         ? READS
+                         : WRITES);
     }
     return roles;
 }
@@ -61,8 +64,8 @@ static gboolean takes_one_instruction(const TcSubject *subject, const TcUse *use
 
 /* Pairs the instruction with a use that no other has from the same caller. `taken` has the uses and
  * the callers so far, in turn. */
-static gboolean pair(const TcSiteContext *context, const TcSubject *subject, const TcCallChain *link,
-                     guint role, GPtrArray *taken)
+static gboolean pair(const TcSiteContext *context, const TcSubject *subject,
+                     const TcCallChain *link, guint role, GPtrArray *taken)
 {
     TC_EACH (TcUse, use, subject->uses) {
         gboolean is_counted = takes_one_instruction(subject, use);
@@ -80,7 +83,8 @@ static gboolean pair(const TcSiteContext *context, const TcSubject *subject, con
     }
     for (guint i = 0; i < context->uses->statics->len; i++) {
         TcTerm declaration = g_array_index(context->uses->statics, TcTerm, i);
-        if (declaration.node->symbol == subject->symbol && tc_chain_comes_by(context, link, declaration))
+        if (declaration.node->symbol == subject->symbol &&
+            tc_chain_comes_by(context, link, declaration))
             return TRUE;
     }
     return FALSE;
@@ -111,8 +115,9 @@ static gboolean covers(const TcSiteContext *context, const TcSubject *subject, c
 {
     gpointer answer;
     if (!g_hash_table_lookup_extended(known, piece->history, NULL, &answer))
-        g_hash_table_insert(known, (gpointer)piece->history,
-                            answer = GINT_TO_POINTER(!count_strangers(context, subject, piece->history, 1)));
+        g_hash_table_insert(
+            known, (gpointer)piece->history,
+            answer = GINT_TO_POINTER(!count_strangers(context, subject, piece->history, 1)));
     return answer && !(piece->use & CHECK_INCOMPLETE);
 }
 
@@ -133,7 +138,9 @@ static gboolean has_any(const TcHistory *history, GHashTable *chains)
 /* What has a name belongs to that variable's own subject, unless this is a part of it. */
 static gboolean is_open_to(const TcSubject *subject, const TcObserved *observed)
 {
-    return may_be_users(observed) && (subject->whole || subject->is_container || subject->path[0] || !observed->match.variable || subject->symbol->flags & TC_SYMBOL_ASSUMED_SIZE);
+    return may_be_users(observed) &&
+           (subject->whole || subject->is_container || subject->path[0] ||
+            !observed->match.variable || subject->symbol->flags & TC_SYMBOL_ASSUMED_SIZE);
 }
 
 /* One call of a library touches all its arguments, so that alone does not make them one. */
@@ -160,11 +167,15 @@ static void add_the_rest(const TcSiteContext *context, TcSubject *subject, GHash
         }
 }
 
-static gboolean has_writer(const TcSiteContext *context, const TcSubject *subject, const TcHistory *history)
+static gboolean has_writer(const TcSiteContext *context, const TcSubject *subject,
+                           const TcHistory *history)
 {
     for (; history; history = history->rest) {
         const TcConflict *conflict = history->conflict;
-        const TcCallChain *link = conflict ? tc_chain_in_user_source(conflict->chains[conflict->order != CHECK_READ_AFTER_WRITE]) : NULL;
+        const TcCallChain *link =
+            conflict ? tc_chain_in_user_source(
+                           conflict->chains[conflict->order != CHECK_READ_AFTER_WRITE])
+                     : NULL;
         TC_EACH (const TcUse, use, subject->uses)
             if (use->writes && tc_chain_comes_by(context, link, use->at))
                 return TRUE;
@@ -177,17 +188,21 @@ void tc_attribute(const TcSiteContext *context, TcSubject *subject)
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     gboolean may_write_others = FALSE;
     TC_EACH (const TcObserved, observed, context->observed)
-        for (guint i = 0; observed->conflict_use && is_open_to(subject, observed) && i < observed->pieces->len; i++) {
+        for (guint i = 0;
+             observed->conflict_use && is_open_to(subject, observed) && i < observed->pieces->len;
+             i++) {
             TcRun *piece = observed->pieces->pdata[i];
             if (!(piece->use & CHECK_CONFLICT))
                 continue;
             gboolean is_new = !g_hash_table_contains(known, piece->history);
             if (!covers(context, subject, piece, known)) {
-                may_write_others = may_write_others || (is_new && has_writer(context, subject, piece->history));
+                may_write_others =
+                    may_write_others || (is_new && has_writer(context, subject, piece->history));
                 continue;
             }
             if (!subject->attributed)
-                subject->attributed = tc_observed_new(&(TcObserved){.kind = TC_OBSERVED_UNNAMED, .region = piece->region}, "");
+                subject->attributed = tc_observed_new(
+                    &(TcObserved){.kind = TC_OBSERVED_UNNAMED, .region = piece->region}, "");
             tc_observed_add(subject->attributed, context->site, piece);
         }
     subject->is_aliased |= may_write_others && !subject->attributed && !subject->seen_in_conflict;
@@ -207,7 +222,8 @@ gboolean tc_has_sole_access(const TcSiteContext *context, const TcSubject *subje
     return TRUE;
 }
 
-gboolean tc_has_neighbours(const TcSiteContext *context, const TcSubject *subject, gboolean in_block)
+gboolean tc_has_neighbours(const TcSiteContext *context, const TcSubject *subject,
+                           gboolean in_block)
 {
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL), known = g_hash_table_new(NULL, NULL),
                           spans = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -215,7 +231,8 @@ gboolean tc_has_neighbours(const TcSiteContext *context, const TcSubject *subjec
         TC_EACH (const TcRun, piece, observed->pieces) {
             TcRun *span = g_hash_table_lookup(spans, piece->region);
             if (!span)
-                g_hash_table_insert(spans, (gpointer)piece->region, span = g_memdup2(piece, sizeof *piece));
+                g_hash_table_insert(spans, (gpointer)piece->region,
+                                    span = g_memdup2(piece, sizeof *piece));
             span->low = MIN(span->low, piece->low);
             span->high = MAX(span->high, piece->high);
             g_hash_table_add(own, (gpointer)piece);
@@ -236,10 +253,12 @@ gboolean tc_has_shared_writes(const TcSiteContext *context)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     TC_EACH (const TcObserved, observed, context->observed)
         TC_EACH (const TcRun, piece, observed->pieces) {
-            gboolean has_one = !(piece->use & CHECK_WRITTEN) || piece->region->kind == CHECK_HOME_FRAME ||
-                               piece->use & CHECK_CONFLICT || !g_hash_table_add(seen, (gpointer)piece->history);
+            gboolean has_one =
+                !(piece->use & CHECK_WRITTEN) || piece->region->kind == CHECK_HOME_FRAME ||
+                piece->use & CHECK_CONFLICT || !g_hash_table_add(seen, (gpointer)piece->history);
             TC_EACH (const TcSubject, subject, context->subjects)
-                has_one = has_one || (subject->is_written && !tc_subject_is_scalar(subject) && !count_strangers(context, subject, piece->history, 1));
+                has_one = has_one || (subject->is_written && !tc_subject_is_scalar(subject) &&
+                                      !count_strangers(context, subject, piece->history, 1));
             if (!has_one)
                 return TRUE;
         }
@@ -253,9 +272,10 @@ const TcSubject *tc_likely_subject(const TcSiteContext *context, const TcRun *pi
     TC_EACH (const TcSubject, subject, context->subjects) {
         gboolean is_plain = tc_subject_is_named(subject) && subject->observed->len &&
                             subject->symbol->type.kind != TC_KIND_RECORD;
-        guint strangers = subject->verdict && !is_plain && has_writer(context, subject, piece->history)
-                              ? count_strangers(context, subject, piece->history, fewest)
-                              : fewest;
+        guint strangers =
+            subject->verdict && !is_plain && has_writer(context, subject, piece->history)
+                ? count_strangers(context, subject, piece->history, fewest)
+                : fewest;
         best = strangers < fewest ? subject : best;
         fewest = strangers;
     }

@@ -12,7 +12,8 @@ void tc_attribute(const TcSiteContext *context, TcSubject *subject);
 gboolean tc_has_sole_access(const TcSiteContext *context, const TcSubject *subject);
 
 /* Whether something else wrote between its bytes or, with `in_block`, anywhere in their block. */
-gboolean tc_has_neighbours(const TcSiteContext *context, const TcSubject *subject, gboolean in_block);
+gboolean tc_has_neighbours(const TcSiteContext *context, const TcSubject *subject,
+                           gboolean in_block);
 
 /* Whether any bytes that were written, outside the frames, had more than one subject. */
 gboolean tc_has_shared_writes(const TcSiteContext *context);

@@ -50,7 +50,10 @@ const char *tc_name_at_site(const TcSiteContext *context, const TcSymbol *symbol
     const GPtrArray *mentions = tc_analysis_mentions(context->analysis, context->routine, symbol);
     const TcNode *first = mentions->len ? mentions->pdata[0] : NULL;
     if (first && first->kind == TC_DECLARE && tc_statements_hold(whole, first))
-        return tc_context_loop_of(context, symbol) || tc_context_has_tasks(context) || tc_node_holds(whole.first->children[0], first) ? symbol->name : NULL;
+        return tc_context_loop_of(context, symbol) || tc_context_has_tasks(context) ||
+                       tc_node_holds(whole.first->children[0], first)
+                   ? symbol->name
+                   : NULL;
     TC_EACH (const TcNode, mention, mentions)
         if (mention->kind == TC_NAME && tc_statements_hold(whole, mention))
             return mention->text;

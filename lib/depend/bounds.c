@@ -97,19 +97,24 @@ char *tc_greater_text(const TcSiteContext *context, const char *first, const cha
 /* As one operand, with a sign. A macro may stand for a sum with no parentheses. */
 static char *operand_text(const TcSiteContext *context, TcTerm term)
 {
-    g_autofree char *text = term.node->type.kind == TC_KIND_INTEGER ? tc_spell_value(context, term) : NULL;
+    g_autofree char *text =
+        term.node->type.kind == TC_KIND_INTEGER ? tc_spell_value(context, term) : NULL;
     if (!text)
         return NULL;
-    gboolean is_simple = (tc_node_is_place(term.node) || term.node->kind == TC_INQUIRY || term.node->kind == TC_CALL) &&
-                         !strpbrk(text, " +*") && !g_regex_match_simple("-(?!>)", text, G_REGEX_RAW, 0);
-    return g_strdup_printf(is_simple ? "%s%s" : "%s(%s)", term.node->type.is_unsigned ? "(long)" : "", text);
+    gboolean is_simple = (tc_node_is_place(term.node) || term.node->kind == TC_INQUIRY ||
+                          term.node->kind == TC_CALL) &&
+                         !strpbrk(text, " +*") &&
+                         !g_regex_match_simple("-(?!>)", text, G_REGEX_RAW, 0);
+    return g_strdup_printf(is_simple ? "%s%s" : "%s(%s)",
+                           term.node->type.is_unsigned ? "(long)" : "", text);
 }
 
 gboolean tc_loop_has_jump(const TcNode *loop)
 {
     TC_NODE_EACH (node, loop->children[3])
         if (node->kind == TC_GOTO || node->kind == TC_RETURN ||
-            ((node->kind == TC_BREAK || node->kind == TC_CONTINUE) && node->target->number <= loop->number))
+            ((node->kind == TC_BREAK || node->kind == TC_CONTINUE) &&
+             node->target->number <= loop->number))
             return TRUE;
     return FALSE;
 }
@@ -118,13 +123,17 @@ gboolean tc_loop_has_jump(const TcNode *loop)
 static TcLoopForm loop_of(const TcSiteContext *context, TcTerm name)
 {
     for (const TcNode *node = name.node; node->parent; node = node->parent) {
-        TcLoopForm form = node->parent->kind == TC_LOOP && node->position == 3 ? tc_loop_form(node->parent) : (TcLoopForm){0};
+        TcLoopForm form = node->parent->kind == TC_LOOP && node->position == 3
+                              ? tc_loop_form(node->parent)
+                              : (TcLoopForm){0};
         if (form.index != name.node->symbol)
             continue;
-        TC_EACH (const TcNode, mention, tc_analysis_mentions(context->analysis, name.frame->routine, form.index))
+        TC_EACH (const TcNode, mention,
+                 tc_analysis_mentions(context->analysis, name.frame->routine, form.index))
             if (tc_node_holds(node, mention) && tc_analysis_may_change(context->analysis, mention))
                 return (TcLoopForm){0};
-        gboolean is_own = name.frame->caller || tc_statements_hold(context->construct->whole, form.loop);
+        gboolean is_own =
+            name.frame->caller || tc_statements_hold(context->construct->whole, form.loop);
         return form.first && form.bound && form.step && is_own ? form : (TcLoopForm){0};
     }
     return (TcLoopForm){0};
@@ -137,10 +146,12 @@ static gboolean add_index(Search search, TcTerm name, gint64 factor)
     TcLoopForm form = loop_of(search.context, name);
     if (!form.loop)
         return FALSE;
-    search.sum->is_loose |= !g_hash_table_add(search.loops, (gpointer)form.loop) || tc_loop_has_jump(form.loop);
+    search.sum->is_loose |=
+        !g_hash_table_add(search.loops, (gpointer)form.loop) || tc_loop_has_jump(form.loop);
     if ((factor > 0) != (form.step > 0))
         return add_greatest(search, (TcTerm){form.first, name.frame}, factor);
-    gboolean reaches = form.comparison == TC_OP_LESS_EQUAL || form.comparison == TC_OP_GREATER_EQUAL;
+    gboolean reaches =
+        form.comparison == TC_OP_LESS_EQUAL || form.comparison == TC_OP_GREATER_EQUAL;
     search.sum->is_loose |= ABS(form.step) != 1;
     search.sum->constant -= factor * form.offset + (reaches ? 0 : ABS(factor));
     return add_greatest(search, (TcTerm){form.bound, name.frame}, factor);
@@ -154,11 +165,13 @@ static gboolean add_product(Search search, TcTerm varying, TcTerm scale, gint64 
     for (int i = 0; times && i < 2; i++) {
         g_auto(TcSum) end = tc_sum_new(), signed_end = tc_sum_new();
         g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
-        if (!add_greatest((Search){search.context, &end, i ? loops : search.loops, search.depth}, varying, i ? -factor : factor))
+        if (!add_greatest((Search){search.context, &end, i ? loops : search.loops, search.depth},
+                          varying, i ? -factor : factor))
             break;
         tc_sum_add(&signed_end, &end, i ? -1 : 1);
         g_autofree char *text = tc_sum_text(&signed_end);
-        ends[i] = g_str_equal(text, "0") ? g_strdup("0") : g_strdup_printf("(%s) * %s", text, times);
+        ends[i] =
+            g_str_equal(text, "0") ? g_strdup("0") : g_strdup_printf("(%s) * %s", text, times);
         search.sum->is_loose |= end.is_loose;
     }
     g_autofree char *first = ends[0], *second = ends[1],
@@ -176,11 +189,13 @@ static gboolean add_clamped(Search search, TcTerm term, gint64 factor)
     search.sum->is_loose = TRUE;
     for (guint side = 2; side-- > 0;) {
         TcTerm operand = tc_term_child(term, side);
-        if (operation == TC_OP_BIT_AND && tc_expression_value(operand.node, &mask) && mask >= 0 && mask < G_MAXINT32) {
+        if (operation == TC_OP_BIT_AND && tc_expression_value(operand.node, &mask) && mask >= 0 &&
+            mask < G_MAXINT32) {
             search.sum->constant += factor > 0 ? factor * mask : 0;
             return TRUE;
         }
-        if (operation == (factor > 0 ? TC_OP_MINIMUM : TC_OP_MAXIMUM) && !tc_variance_of(search.context, operand))
+        if (operation == (factor > 0 ? TC_OP_MINIMUM : TC_OP_MAXIMUM) &&
+            !tc_variance_of(search.context, operand))
             return add_greatest(search, operand, factor);
     }
     if (operation != TC_OP_REMAINDER || tc_variance_of(search.context, tc_term_child(term, 1)))
@@ -197,11 +212,13 @@ static gboolean add_binary(Search search, TcTerm term, gint64 factor)
     gint64 value;
     if (operation == TC_OP_ADD || operation == TC_OP_SUBTRACT)
         return add_greatest(search, tc_term_child(term, 0), factor) &&
-               add_greatest(search, tc_term_child(term, 1), operation == TC_OP_ADD ? factor : -factor);
+               add_greatest(search, tc_term_child(term, 1),
+                            operation == TC_OP_ADD ? factor : -factor);
     for (guint side = 0; operation == TC_OP_MULTIPLY && side < 2; side++) {
         TcTerm scale = tc_term_child(term, side), other = tc_term_child(term, !side);
         if (tc_expression_value(scale.node, &value))
-            return ABS(value) < G_MAXINT32 / ABS(factor) && (!value || add_greatest(search, other, factor * value));
+            return ABS(value) < G_MAXINT32 / ABS(factor) &&
+                   (!value || add_greatest(search, other, factor * value));
         if (!tc_variance_of(search.context, scale))
             return add_product(search, other, scale, factor);
     }
@@ -212,13 +229,16 @@ static gboolean add_greatest(Search search, TcTerm term, gint64 factor)
 {
     const TcNode *node = term.node;
     gint64 value;
-    if (search.depth++ > DEEPEST || (node->type.kind != TC_KIND_INTEGER && node->kind != TC_ADDRESS))
+    if (search.depth++ > DEEPEST ||
+        (node->type.kind != TC_KIND_INTEGER && node->kind != TC_ADDRESS))
         return FALSE;
     if (tc_expression_value(node, &value)) {
         search.sum->constant += ABS(value) < G_MAXINT32 ? factor * value : 0;
         return ABS(value) < G_MAXINT32;
     }
-    g_autofree char *text = node->operation == TC_OP_ADD || node->operation == TC_OP_SUBTRACT ? NULL : operand_text(search.context, term);
+    g_autofree char *text = node->operation == TC_OP_ADD || node->operation == TC_OP_SUBTRACT
+                                ? NULL
+                                : operand_text(search.context, term);
     if (text) {
         tc_sum_add_text(search.sum, text, factor);
         return TRUE;
@@ -245,18 +265,23 @@ gboolean tc_sum_add_greatest(const TcSiteContext *context, TcSum *sum, TcTerm te
 char *tc_trip_count(const TcSiteContext *context, TcTerm loop)
 {
     TcLoopForm form = tc_loop_form(loop.node);
-    if (!form.first || !form.bound || ABS(form.step) != 1 || form.comparison == TC_OP_NOT_EQUAL || tc_loop_has_jump(loop.node))
+    if (!form.first || !form.bound || ABS(form.step) != 1 || form.comparison == TC_OP_NOT_EQUAL ||
+        tc_loop_has_jump(loop.node))
         return NULL;
     TcTerm first = {form.first, loop.frame}, bound = {form.bound, loop.frame};
-    TC_EACH (const TcNode, mention, tc_analysis_mentions(context->analysis, loop.frame->routine, form.index))
-        if (tc_node_holds(loop.node->children[3], mention) && tc_analysis_may_change(context->analysis, mention))
+    TC_EACH (const TcNode, mention,
+             tc_analysis_mentions(context->analysis, loop.frame->routine, form.index))
+        if (tc_node_holds(loop.node->children[3], mention) &&
+            tc_analysis_may_change(context->analysis, mention))
             return NULL;
     g_auto(TcSum) count = tc_sum_new();
     if (tc_variance_of(context, first) || tc_variance_of(context, bound) ||
         !tc_sum_add_greatest(context, &count, bound, form.step) ||
         !tc_sum_add_greatest(context, &count, first, -form.step) || count.is_loose)
         return NULL;
-    count.constant += (form.comparison == TC_OP_LESS_EQUAL || form.comparison == TC_OP_GREATER_EQUAL) - form.step * form.offset;
+    count.constant +=
+        (form.comparison == TC_OP_LESS_EQUAL || form.comparison == TC_OP_GREATER_EQUAL) -
+        form.step * form.offset;
     count.constant = count.terms->len ? count.constant : MAX(count.constant, 0);
     g_autofree char *text = tc_sum_text(&count);
     return count.terms->len ? tc_greater_text(context, text, "0") : g_steal_pointer(&text);

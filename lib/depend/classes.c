@@ -3,13 +3,13 @@
 #include "lib/depend/atomics.h"
 #include "lib/depend/bars.h"
 #include "lib/depend/copies.h"
-#include "lib/depend/induction.h"
-#include "lib/depend/selection.h"
-#include "lib/depend/subscripts.h"
 #include "lib/depend/gaps.h"
 #include "lib/depend/guards.h"
+#include "lib/depend/induction.h"
 #include "lib/depend/liveness.h"
 #include "lib/depend/scratch.h"
+#include "lib/depend/selection.h"
+#include "lib/depend/subscripts.h"
 #include "lib/depend/update.h"
 
 #define THREADCAST_TYPES_ONLY
@@ -105,7 +105,8 @@ static gboolean has_no_clause(const TcRoutine *routine, const TcSymbol *symbol)
         const TcRoutine *other = routine->unit->routines->pdata[i];
         TC_EACH (const TcSymbol, own, other->symbols)
             if (other->flags & TC_ROUTINE_INSTANCE && own->name_at.text == symbol->name_at.text &&
-                own->name_at.start == symbol->name_at.start && !tc_clause_reduces(routine, own->type))
+                own->name_at.start == symbol->name_at.start &&
+                !tc_clause_reduces(routine, own->type))
                 return TRUE;
     }
     return !tc_clause_reduces(routine, symbol->type);
@@ -153,9 +154,12 @@ static TcClass as_reduction(const TcSiteContext *context, TcSubject *subject, Tc
     if (!bar && tc_subject_is_scalar(subject))
         return TC_CLASS_REDUCTION;
     TcBar atomic_bar = tc_make_atomic(context, subject);
-    return !bar          ? TC_CLASS_REDUCTION
-           : !atomic_bar ? as_atomic(subject)
-                         : carry(subject, TC_CARRY_SUM, atomic_bar == TC_BAR_ALIASED && !tc_subject_is_named(subject) ? atomic_bar : bar);
+    return !bar ? TC_CLASS_REDUCTION
+           : !atomic_bar
+               ? as_atomic(subject)
+               : carry(subject, TC_CARRY_SUM,
+                       atomic_bar == TC_BAR_ALIASED && !tc_subject_is_named(subject) ? atomic_bar
+                                                                                     : bar);
 }
 
 static TcClass as_threadprivate(const TcSiteContext *context, TcSubject *subject,
@@ -180,7 +184,8 @@ static TcClass as_thread_scratch(TcSubject *subject, TcLiveness liveness)
     TcVariableVerdict *verdict = subject->verdict;
     if (liveness.state != TC_DEAD)
         return carry(subject, TC_CARRY_SCRATCH, TC_BAR_READ_AFTER);
-    verdict->is_thread_local = verdict->copies_in = verdict->copies_in && subject->seen & CHECK_EXPOSED && !subject->is_container;
+    verdict->is_thread_local = verdict->copies_in =
+        verdict->copies_in && subject->seen & CHECK_EXPOSED && !subject->is_container;
     return !verdict->copies_in ? TC_CLASS_SAFE
            : verdict->spelling ? TC_CLASS_THREADPRIVATE
                                : carry(subject, TC_CARRY_THREAD_LOCAL, TC_BAR_NOT_VISIBLE);
@@ -198,14 +203,19 @@ static TcClass class_of_scratch(const TcSiteContext *context, TcSubject *subject
         return as_threadprivate(context, subject, bar, liveness);
     if (verdict->is_loose) {
         verdict->copies_in = FALSE;
-        return subject->seen & CHECK_EXPOSED || liveness.state == TC_LIVE ? carry(subject, TC_CARRY_SCRATCH, TC_BAR_NO_EXTENT) : TC_CLASS_PRIVATE;
+        return subject->seen & CHECK_EXPOSED || liveness.state == TC_LIVE
+                   ? carry(subject, TC_CARRY_SCRATCH, TC_BAR_NO_EXTENT)
+                   : TC_CLASS_PRIVATE;
     }
-    verdict->copies_in |= subject->is_container || (tc_subject_is_named(subject) && symbol->flags & TC_SYMBOL_NONTRIVIAL);
+    verdict->copies_in |= subject->is_container ||
+                          (tc_subject_is_named(subject) && symbol->flags & TC_SYMBOL_NONTRIVIAL);
     if (liveness.state != TC_DEAD && scratch.is_always_written && !tc_context_has_tasks(context)) {
         verdict->copies_in = TRUE; /* GCC copies the value out even of a loop that never runs */
         return TC_CLASS_LASTPRIVATE;
     }
-    if (liveness.state == TC_LIVE || (liveness.state == TC_MAY_BE_READ && tc_subject_is_scalar(subject) && !tc_coverage_has_anywhere(context->coverage, liveness.read))) {
+    if (liveness.state == TC_LIVE ||
+        (liveness.state == TC_MAY_BE_READ && tc_subject_is_scalar(subject) &&
+         !tc_coverage_has_anywhere(context->coverage, liveness.read))) {
         if (!scratch.doubtful_read && tc_select(context, subject))
             return TC_CLASS_SELECTED;
         tc_arrange_copy(context, subject, TC_OP_NONE);
@@ -215,12 +225,16 @@ static TcClass class_of_scratch(const TcSiteContext *context, TcSubject *subject
     return verdict->is_do_index && !verdict->copies_in ? TC_CLASS_INDEX : TC_CLASS_PRIVATE;
 }
 
-static TcLiveness liveness_of(const TcSiteContext *context, const TcSubject *subject, TcScratch scratch)
+static TcLiveness liveness_of(const TcSiteContext *context, const TcSubject *subject,
+                              TcScratch scratch)
 {
-    gboolean reads_first = subject->verdict->copies_in && subject->seen & CHECK_EXPOSED && !subject->is_container;
-    TcLiveness liveness = !subject->symbol || strchr(subject->path, '*') ? (TcLiveness){TC_LIVE, NULL}
-                                                     : tc_liveness_after(context, subject, reads_first);
-    gboolean is_lent = subject->symbol && (subject->path[0] || subject->symbol->flags & TC_SYMBOL_REFERENCE);
+    gboolean reads_first =
+        subject->verdict->copies_in && subject->seen & CHECK_EXPOSED && !subject->is_container;
+    TcLiveness liveness = !subject->symbol || strchr(subject->path, '*')
+                              ? (TcLiveness){TC_LIVE, NULL}
+                              : tc_liveness_after(context, subject, reads_first);
+    gboolean is_lent =
+        subject->symbol && (subject->path[0] || subject->symbol->flags & TC_SYMBOL_REFERENCE);
     return liveness.state == TC_LIVE && is_lent && !tc_subject_is_scalar(subject) &&
                    (!scratch.is_always_written || subject->verdict->is_loose)
                ? tc_liveness_behind(context, subject, reads_first)
@@ -246,8 +260,9 @@ static TcClass as_scratch(const TcSiteContext *context, TcSubject *subject)
     if (subject->seen & CHECK_LOCKED)
         return carry(subject, TC_CARRY_PARTLY_LOCKED, TC_BAR_NONE);
     /* Results that this program happens not to use are not scratch. */
-    if ((tc_subject_is_named(subject) ? subject->symbol->type.rank : !subject->is_element && !subject->is_container) &&
- !scratch.is_always_written && !tc_is_chosen(context, subject) &&
+    if ((tc_subject_is_named(subject) ? subject->symbol->type.rank
+                                      : !subject->is_element && !subject->is_container) &&
+        !scratch.is_always_written && !tc_is_chosen(context, subject) &&
         !has_use(context, subject, FALSE, TRUE))
         return carry(subject, TC_CARRY_SAME_ELEMENT, TC_BAR_NONE);
     if (subject->symbol && !tc_subject_is_scalar(subject))
@@ -263,8 +278,8 @@ static TcClass as_scratch(const TcSiteContext *context, TcSubject *subject)
                    tc_coverage_has(context->coverage, scratch.doubtful_read->at) ? TC_GAP_STALE_READ
                                                                                  : TC_GAP_NEVER_RAN,
                    subject->verdict->name, scratch.doubtful_read->at);
-    if (liveness.state == TC_MAY_BE_READ && class != TC_CLASS_LASTPRIVATE && class != TC_CLASS_SELECTED &&
-        !tc_coverage_has_anywhere(context->coverage, liveness.read))
+    if (liveness.state == TC_MAY_BE_READ && class != TC_CLASS_LASTPRIVATE &&
+        class != TC_CLASS_SELECTED && !tc_coverage_has_anywhere(context->coverage, liveness.read))
         tc_gap_add(context, TC_GAP_LATER_READ, subject->verdict->name,
                    (TcTerm){liveness.read, NULL});
     return class;
@@ -298,13 +313,16 @@ static TcClass as_linear(const TcSiteContext *context, TcSubject *subject)
 static TcClass as_best(const TcSiteContext *context, TcSubject *subject)
 {
     TcBar bar = tc_arrange_copy(context, subject, TC_OP_NONE);
-    return !bar && tc_select(context, subject) ? TC_CLASS_SELECTED : carry(subject, TC_CARRY_BEST, bar ? bar : TC_BAR_NO_EDIT);
+    return !bar && tc_select(context, subject)
+               ? TC_CLASS_SELECTED
+               : carry(subject, TC_CARRY_BEST, bar ? bar : TC_BAR_NO_EDIT);
 }
 
 static TcClass with_own_copy(const TcSiteContext *context, TcSubject *subject)
 {
     if (has_use(context, subject, TRUE, FALSE))
-        return tc_context_has_tasks(context) ? as_captured(context, subject) : as_linear(context, subject);
+        return tc_context_has_tasks(context) ? as_captured(context, subject)
+                                             : as_linear(context, subject);
     if (subject->is_container)
         return as_scratch(context, subject);
     gboolean is_flag = tc_is_flag(context, subject);
@@ -319,7 +337,10 @@ static TcClass with_own_copy(const TcSiteContext *context, TcSubject *subject)
         return as_best(context, subject);
     g_autofree char *step = tc_linear_step(context, subject);
     TcClass class = step ? as_linear(context, subject) : as_scratch(context, subject);
-    return class == TC_CLASS_CARRIED && is_flag && subject->seen_in_conflict && !tc_make_atomic(context, subject) ? as_atomic(subject) : class;
+    return class == TC_CLASS_CARRIED && is_flag && subject->seen_in_conflict &&
+                   !tc_make_atomic(context, subject)
+               ? as_atomic(subject)
+               : class;
 }
 
 /* Its updates did not meet on this input, but which elements they reach is a matter of data. */
@@ -327,7 +348,8 @@ static gboolean scatters(const TcSiteContext *context, const TcSubject *subject)
 {
     gboolean does = FALSE;
     TC_EACH (const TcUse, use, subject->uses)
-        does = does || (use->writes && use->at.node->parent->kind == TC_ASSIGN && tc_path_scatters(context, &use->path));
+        does = does || (use->writes && use->at.node->parent->kind == TC_ASSIGN &&
+                        tc_path_scatters(context, &use->path));
     return does && tc_reduction_operator(context, subject, FALSE);
 }
 
@@ -342,8 +364,8 @@ static gboolean is_always_locked(const TcSubject *subject)
 /* The run cannot see a variable that lives in a register. */
 static gboolean was_hidden(const TcSiteContext *context, const TcSubject *subject)
 {
-    return !subject->observed->len && tc_subject_is_named(subject) && tc_subject_is_scalar(subject) &&
-           !tc_context_has_tasks(context) &&
+    return !subject->observed->len && tc_subject_is_named(subject) &&
+           tc_subject_is_scalar(subject) && !tc_context_has_tasks(context) &&
            !tc_exposure_of(context, subject->uses, FALSE).may_skip &&
            tc_exposure_of(context, subject->uses, FALSE).read &&
            tc_coverage_has(context->coverage,
@@ -367,7 +389,8 @@ static TcClass as_thread_local(const TcSiteContext *context, TcSubject *subject)
 
 TcClass tc_class_of(const TcSiteContext *context, TcSubject *subject)
 {
-    const TcLoopForm *form = tc_subject_is_named(subject) ? tc_context_loop_of(context, subject->symbol) : NULL;
+    const TcLoopForm *form =
+        tc_subject_is_named(subject) ? tc_context_loop_of(context, subject->symbol) : NULL;
     gboolean conflicts = subject->seen_in_conflict != 0;
     if (form)
         return as_index(context, subject, form);
@@ -384,7 +407,8 @@ TcClass tc_class_of(const TcSiteContext *context, TcSubject *subject)
         return conflicts || has_use(context, subject, TRUE, TRUE)
                    ? carry(subject, TC_CARRY_CONTROL, TC_BAR_NONE)
                    : carry_as_seen(subject);
-    subject->verdict->is_do_index = tc_subject_is_named(subject) && tc_is_do_index(context, subject);
+    subject->verdict->is_do_index =
+        tc_subject_is_named(subject) && tc_is_do_index(context, subject);
     if (!conflicts && !subject->verdict->is_do_index && tc_can_stay_shared(context, subject) &&
         !was_hidden(context, subject) && !scatters(context, subject))
         return TC_CLASS_SHARED;

@@ -52,7 +52,8 @@ static TcClass judge(const TcSiteContext *context, TcSubject *subject)
     TcVariableVerdict *verdict = subject->verdict = describe(context, subject);
     verdict->class = tc_class_of(context, subject);
     g_ptr_array_add(context->verdict->variables, verdict);
-    if (verdict->class <= TC_CLASS_SAFE || verdict->class == TC_CLASS_CARRIED || verdict->class == TC_CLASS_THREADPRIVATE)
+    if (verdict->class <= TC_CLASS_SAFE || verdict->class == TC_CLASS_CARRIED ||
+        verdict->class == TC_CLASS_THREADPRIVATE)
         tc_variable_forget_copy(verdict);
     if (subject->whole && verdict->class != TC_CLASS_CARRIED)
         tc_assume_apart(context, subject);
@@ -73,7 +74,10 @@ static gboolean share_out_conflicts(const TcSiteContext *context, const TcSubjec
 {
     g_autoptr(GHashTable) pieces = g_hash_table_new(NULL, NULL);
     TC_EACH (const TcSubject, part, context->subjects)
-        for (guint i = 0; part->attributed && (part->whole == whole || (part->is_container && part->verdict)) && i < part->attributed->pieces->len; i++)
+        for (guint i = 0;
+             part->attributed && (part->whole == whole || (part->is_container && part->verdict)) &&
+             i < part->attributed->pieces->len;
+             i++)
             g_hash_table_add(pieces, part->attributed->pieces->pdata[i]);
     TC_EACH (const TcObserved, observed, whole->observed)
         TC_EACH (const TcRun, piece, observed->pieces)
@@ -83,7 +87,8 @@ static gboolean share_out_conflicts(const TcSiteContext *context, const TcSubjec
 }
 
 /* Whether they do better than the whole: with no dependence, or with one that names a member. */
-static gboolean judge_parts(const TcSiteContext *context, const TcSubject *whole, const GPtrArray *parts, TcClass class)
+static gboolean judge_parts(const TcSiteContext *context, const TcSubject *whole,
+                            const GPtrArray *parts, TcClass class)
 {
     gboolean is_better = TRUE;
     TC_EACH (TcSubject, part, parts) {
@@ -100,10 +105,14 @@ static void judge_whole_or_parts(TcSiteContext *context, TcSubject *subject)
 {
     Mark start = mark_of(context->verdict);
     TcClass class = judge(context, subject);
-    gboolean is_costly = class >= TC_CLASS_ATOMIC && (class != TC_CLASS_REDUCTION || subject->verdict->copy || subject->verdict->length),
-             is_deep = class >= TC_CLASS_PRIVATE && subject->attributed && tc_subject_is_named(subject) && subject->symbol->type.kind == TC_KIND_RECORD,
+    gboolean is_costly =
+                 class >= TC_CLASS_ATOMIC && (class != TC_CLASS_REDUCTION ||
+                                              subject->verdict->copy || subject->verdict->length),
+             is_deep = class >= TC_CLASS_PRIVATE && subject->attributed &&
+                       tc_subject_is_named(subject) && subject->symbol->type.kind == TC_KIND_RECORD,
              is_doubted = class == TC_CLASS_SHARED && context->verdict->gaps->len > start.gaps;
-    g_autoptr(GPtrArray) parts = (is_costly || is_deep || is_doubted) && !subject->hint ? tc_split(context, subject) : NULL;
+    g_autoptr(GPtrArray) parts =
+        (is_costly || is_deep || is_doubted) && !subject->hint ? tc_split(context, subject) : NULL;
     if (!parts || !share_out_conflicts(context, subject))
         return;
     go_back(context->verdict, start);
@@ -136,7 +145,9 @@ static void try_container(TcSiteContext *context, const TcSubject *subject, guin
     if (!container || !container->seen_in_conflict)
         return;
     Mark start = mark_of(context->verdict);
-    if (judge(context, container) == TC_CLASS_CARRIED && container->verdict->carry != TC_CARRY_SCRATCH && container->verdict->carry != TC_CARRY_LAST_VALUE) {
+    if (judge(context, container) == TC_CLASS_CARRIED &&
+        container->verdict->carry != TC_CARRY_SCRATCH &&
+        container->verdict->carry != TC_CARRY_LAST_VALUE) {
         go_back(context->verdict, start);
         container->verdict = NULL;
         return;
@@ -165,7 +176,7 @@ static void settle_block(const TcSiteContext *context, TcSubject *scratch)
         if (member->path[0])
             continue;
         if (!member->verdict || (!tc_variable_can_be_threadprivate(member->verdict) &&
-            member->verdict->bar != TC_BAR_BLOCK_MEMBER)) {
+                                 member->verdict->bar != TC_BAR_BLOCK_MEMBER)) {
             bar_scratch(scratch->verdict, TC_BAR_BLOCK_MEMBER);
             tc_mention_set(&scratch->verdict->culprit, member->symbol->name, NULL, 0);
             return;
@@ -183,8 +194,10 @@ static void settle_block(const TcSiteContext *context, TcSubject *scratch)
 /* The debug information has no place for these. */
 static gboolean needs_attribution(const TcSubject *subject, gboolean is_fortran)
 {
-    return subject->is_written && (subject->path[0] || subject->symbol->duration == TC_THREAD_DURATION ||
-                                   subject->symbol->flags & (TC_SYMBOL_ALLOCATABLE | TC_SYMBOL_ASSUMED_SIZE) || (is_fortran && subject->symbol->flags & TC_SYMBOL_NONTRIVIAL));
+    return subject->is_written &&
+           (subject->path[0] || subject->symbol->duration == TC_THREAD_DURATION ||
+            subject->symbol->flags & (TC_SYMBOL_ALLOCATABLE | TC_SYMBOL_ASSUMED_SIZE) ||
+            (is_fortran && subject->symbol->flags & TC_SYMBOL_NONTRIVIAL));
 }
 
 void tc_classify(TcSiteContext *context)
@@ -196,7 +209,8 @@ void tc_classify(TcSiteContext *context)
         TcSubject *subject = context->subjects->pdata[i];
         if (needs_attribution(subject, tc_context_is_fortran(context)))
             tc_attribute(context, subject);
-        if (subject->is_written || (!subject->path[0] && subject->symbol->key && subject->uses->len))
+        if (subject->is_written ||
+            (!subject->path[0] && subject->symbol->key && subject->uses->len))
             judge_whole_or_parts(context, subject);
     }
     TC_EACH (TcSubject, subject, context->subjects)

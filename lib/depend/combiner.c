@@ -43,10 +43,12 @@ static Value evaluate(const Run *run, const TcNode *node)
     case TC_ADDRESS:
         return evaluate(run, node->children[0]);
     case TC_BINARY:
-        return combine(node->operation, evaluate(run, node->children[0]), evaluate(run, node->children[1]));
+        return combine(node->operation, evaluate(run, node->children[0]),
+                       evaluate(run, node->children[1]));
     case TC_CHOICE: {
         Value condition = evaluate(run, node->children[0]);
-        return condition < IS_FALSE ? UNKNOWN : evaluate(run, node->children[condition == IS_TRUE ? 1 : 2]);
+        return condition < IS_FALSE ? UNKNOWN
+                                    : evaluate(run, node->children[condition == IS_TRUE ? 1 : 2]);
     }
     default:
         return UNKNOWN;
@@ -74,8 +76,10 @@ static void execute(Run *run, const TcNode *statement)
     } else if (statement->kind == TC_RETURN) {
         run->result = last ? evaluate(run, last) : run->result;
         run->has_returned = TRUE;
-    } else if (last && (statement->kind == TC_DECLARE || (statement->kind == TC_ASSIGN && !statement->operation))) {
-        set(run, (statement->kind == TC_DECLARE ? statement : statement->children[0])->symbol, evaluate(run, last));
+    } else if (last && (statement->kind == TC_DECLARE ||
+                        (statement->kind == TC_ASSIGN && !statement->operation))) {
+        set(run, (statement->kind == TC_DECLARE ? statement : statement->children[0])->symbol,
+            evaluate(run, last));
     } else {
         run->is_lost |= statement->kind != TC_EMPTY && statement->kind != TC_DECLARE;
     }
@@ -93,15 +97,21 @@ static Value result_of(const TcRoutine *routine, Value first, Value second)
 
 static gboolean is_same_type(TcType first, TcType second)
 {
-    return first.kind == second.kind && first.bytes == second.bytes && first.is_unsigned == second.is_unsigned && !first.rank;
+    return first.kind == second.kind && first.bytes == second.bytes &&
+           first.is_unsigned == second.is_unsigned && !first.rank;
 }
 
 TcOperator tc_combiner_of(TcAnalysis *analysis, const TcNode *call, TcType type)
 {
-    static const TcOperator operators[IS_TRUE + 1] = {
-        [LESS] = TC_OP_MINIMUM, [GREATER] = TC_OP_MAXIMUM, [SUM] = TC_OP_ADD, [PRODUCT] = TC_OP_MULTIPLY};
-    const TcRoutine *callee = call->flags & TC_NODE_INDIRECT ? NULL : tc_program_callee(tc_analysis_program(analysis), call);
-    if (!callee || callee->parameters->len != 2 || !is_same_type((call->type.kind == TC_KIND_POINTER ? call->parent : call)->type, type))
+    static const TcOperator operators[IS_TRUE + 1] = {[LESS] = TC_OP_MINIMUM,
+                                                      [GREATER] = TC_OP_MAXIMUM,
+                                                      [SUM] = TC_OP_ADD,
+                                                      [PRODUCT] = TC_OP_MULTIPLY};
+    const TcRoutine *callee = call->flags & TC_NODE_INDIRECT
+                                  ? NULL
+                                  : tc_program_callee(tc_analysis_program(analysis), call);
+    if (!callee || callee->parameters->len != 2 ||
+        !is_same_type((call->type.kind == TC_KIND_POINTER ? call->parent : call)->type, type))
         return TC_OP_NONE;
     TC_EACH (const TcSymbol, symbol, callee->symbols)
         if (!is_same_type(symbol->type, type))

@@ -23,7 +23,12 @@ static void free_subject(gpointer data)
 TcSubject *tc_subject_new(TcSiteContext *context, const TcSymbol *symbol, const char *path)
 {
     TcSubject *subject = g_new(TcSubject, 1);
-    *subject = (TcSubject){symbol, path, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), .owned = g_ptr_array_new_with_free_func(g_free)};
+    *subject = (TcSubject){symbol,
+                           path,
+                           g_ptr_array_new(),
+                           g_ptr_array_new(),
+                           g_ptr_array_new(),
+                           .owned = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(context->subjects, subject);
     return subject;
 }
@@ -48,7 +53,8 @@ void tc_subject_observe(TcSubject *subject, TcObserved *observed)
 char *tc_subject_name(const TcSubject *subject)
 {
     const TcUse *first = subject->uses->len ? subject->uses->pdata[0] : NULL;
-    const TcSymbol *root = subject->symbol || !first ? subject->symbol : tc_place_root(first->at.node);
+    const TcSymbol *root =
+        subject->symbol || !first ? subject->symbol : tc_place_root(first->at.node);
     if (!root)
         return g_strdup("a pointer");
     gboolean is_fortran = root->owner && tc_dialect_is_fortran(root->owner->dialect);
@@ -229,8 +235,7 @@ gboolean tc_context_writes(const TcSiteContext *context, const TcPath *path)
 {
     const char *start = up_to_last_pointer(path->path);
     TC_EACH (const TcSubject, subject, relatives_of(context, path->symbol)) {
-        if (subject->path != start ||
-            !tc_symbols_overlap(subject->symbol, path->symbol))
+        if (subject->path != start || !tc_symbols_overlap(subject->symbol, path->symbol))
             continue;
         TC_EACH (const TcUse, use, subject->writes)
             if (tc_paths_may_meet(&use->path, path))

@@ -9,15 +9,15 @@
 /* A variable, or what one path from it leads to through pointers; or a part of either. */
 typedef struct TcSubject TcSubject;
 struct TcSubject {
-    const TcSymbol *symbol;       /* NULL behind a pointer of unknown origin */
-    const char *path;             /* "" for the variable itself */
-    GPtrArray *uses;              /* TcUse */
-    GPtrArray *observed;          /* TcObserved */
-    GPtrArray *writes; /* TcUse: those that it had at first, before any went to a container */
+    const TcSymbol *symbol; /* NULL behind a pointer of unknown origin */
+    const char *path;       /* "" for the variable itself */
+    GPtrArray *uses;        /* TcUse */
+    GPtrArray *observed;    /* TcObserved */
+    GPtrArray *writes;      /* TcUse: those that it had at first, before any went to a container */
     guint seen, seen_in_conflict; /* enum check_use */
     guint hint;
     gboolean is_written;
-    gboolean is_recast; /* some routine lays other variables over its bytes */
+    gboolean is_recast;  /* some routine lays other variables over its bytes */
     gboolean is_aliased; /* something but its uses was seen to touch it */
 
     const TcSubject *whole; /* of a part, whose `path` goes on to its member */

@@ -163,7 +163,8 @@ static void review_insertions(const TcSiteContext *context)
         TcPath map = tc_path_behind(context->uses, (TcTerm){node->children[0], call->at.frame});
         gboolean is_own = map.is_local;
         TC_EACH (const TcSubject, subject, context->subjects)
-            is_own |= subject->is_container && subject->verdict && subject->symbol == map.symbol && tc_path_is_within(map.path, subject->path);
+            is_own |= subject->is_container && subject->verdict && subject->symbol == map.symbol &&
+                      tc_path_is_within(map.path, subject->path);
         if (!is_own && !tc_path_variance(context, &map) &&
             tc_verdict_outcome(context->verdict) != TC_OUTCOME_DEPENDENT)
             add_carried(context, map.symbol && !map.path[0] ? map.symbol->name : "a map",

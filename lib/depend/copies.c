@@ -21,25 +21,30 @@ gboolean tc_clause_reduces(const TcRoutine *routine, TcType type)
 {
     if (tc_dialect_is_fortran(routine->dialect))
         return TRUE;
-    return type.kind != TC_KIND_RECORD && (type.kind != TC_KIND_COMPLEX || routine->dialect == TC_DIALECT_C) &&
+    return type.kind != TC_KIND_RECORD &&
+           (type.kind != TC_KIND_COMPLEX || routine->dialect == TC_DIALECT_C) &&
            (type.bytes <= sizeof(double) || !routine->unit->is_for_clang);
 }
 
 static char *fortran_type_of(TcType type, const char *name)
 {
-    static const char *const keywords[TC_KIND_RECORD + 1] = {
-        [TC_KIND_INTEGER] = "integer", [TC_KIND_REAL] = "real", [TC_KIND_COMPLEX] = "complex", [TC_KIND_LOGICAL] = "logical"};
+    static const char *const keywords[TC_KIND_RECORD + 1] = {[TC_KIND_INTEGER] = "integer",
+                                                             [TC_KIND_REAL] = "real",
+                                                             [TC_KIND_COMPLEX] = "complex",
+                                                             [TC_KIND_LOGICAL] = "logical"};
     return keywords[type.kind] ? g_strdup_printf("%s(kind(%s))", keywords[type.kind], name) : NULL;
 }
 
 /* Whether it is there whatever the loop's switches, as a null pointer or a bad subscript is not. */
-static gboolean can_be_read_before(const TcSiteContext *context, const TcSubject *subject, const TcNode *place)
+static gboolean can_be_read_before(const TcSiteContext *context, const TcSubject *subject,
+                                   const TcNode *place)
 {
     gboolean is_plain = TRUE;
     TC_NODE_EACH (node, place)
-        is_plain &= node->kind == TC_NAME ? !(node->symbol->flags & TC_SYMBOL_ALLOCATABLE)
+        is_plain &= node->kind == TC_NAME     ? !(node->symbol->flags & TC_SYMBOL_ALLOCATABLE)
                     : node->kind == TC_MEMBER ? !tc_context_is_fortran(context) || !node->type.rank
-                    : node->kind == TC_POINTEE && g_strcmp0(node->children[0]->text, "this") == 0;
+                                              : node->kind == TC_POINTEE &&
+                                                    g_strcmp0(node->children[0]->text, "this") == 0;
     TC_EACH (const TcUse, use, subject->uses)
         is_plain = is_plain || !tc_is_switched(context, use->at);
     return is_plain;
@@ -56,15 +61,20 @@ static void respell(const TcSiteContext *context, TcSubject *subject, const GPtr
 }
 
 /* A sum through a pointer starts from 0, so that a loop that adds nothing touches nothing. */
-static gboolean stand_in_for_number(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
+static gboolean stand_in_for_number(const TcSiteContext *context, TcSubject *subject,
+                                    TcOperator operation)
 {
     g_autoptr(GPtrArray) mentions = tc_mentions_of(context, subject, subject->path, TRUE);
     const TcNode *place = mentions ? mentions->pdata[0] : NULL;
     g_autofree char *text = place ? tc_spell_place(context, place) : NULL;
     gboolean is_fortran = tc_context_is_fortran(context),
-             adds = operation == TC_OP_ADD && (strchr(subject->path, '*') || (place && place->kind == TC_ELEMENT));
-    g_autofree char *type = !text ? NULL : is_fortran ? fortran_type_of(place->type, text) : g_strdup_printf("__typeof__(%s)", text);
-    if (!type || place->type.rank || place->flags & TC_NODE_BIT_FIELD || (is_fortran && subject->symbol->scope) ||
+             adds = operation == TC_OP_ADD &&
+                    (strchr(subject->path, '*') || (place && place->kind == TC_ELEMENT));
+    g_autofree char *type = !text        ? NULL
+                            : is_fortran ? fortran_type_of(place->type, text)
+                                         : g_strdup_printf("__typeof__(%s)", text);
+    if (!type || place->type.rank || place->flags & TC_NODE_BIT_FIELD ||
+        (is_fortran && subject->symbol->scope) ||
         (!adds && !can_be_read_before(context, subject, place)))
         return FALSE;
     TcVariableVerdict *verdict = subject->verdict;
@@ -74,19 +84,27 @@ static gboolean stand_in_for_number(const TcSiteContext *context, TcSubject *sub
         g_autofree char *declaration = g_strdup_printf("%s :: %s", type, name);
         tc_declare(verdict->edits, context->routine, declaration, FALSE);
         verdict->before_it = g_strdup_printf("%s = %s", name, adds ? "0" : text);
-        verdict->after_it = adds ? g_strdup_printf("if (%s .ne. 0) %s = %s + %s", name, text, text, name) : g_strdup_printf("%s = %s", text, name);
+        verdict->after_it =
+            adds ? g_strdup_printf("if (%s .ne. 0) %s = %s + %s", name, text, text, name)
+                 : g_strdup_printf("%s = %s", text, name);
     } else {
         verdict->before_it = g_strdup_printf("%s %s = %s;", type, name, adds ? "0" : text);
-        verdict->after_it = adds ? g_strdup_printf("if (%s != (__typeof__(%s))0) %s += %s;", name, name, text, name) : g_strdup_printf("%s = %s;", text, name);
+        verdict->after_it =
+            adds ? g_strdup_printf("if (%s != (__typeof__(%s))0) %s += %s;", name, name, text, name)
+                 : g_strdup_printf("%s = %s;", text, name);
     }
     set_text(&verdict->type, g_steal_pointer(&type));
     verdict->rank = 0;
-    verdict->copy = operation && (!tc_clause_reduces(context->routine, place->type) || context->routine->flags & TC_ROUTINE_INSTANCE) ? TC_COPY_OF_OBJECT : TC_COPY_BY_CLAUSE;
+    verdict->copy = operation && (!tc_clause_reduces(context->routine, place->type) ||
+                                  context->routine->flags & TC_ROUTINE_INSTANCE)
+                        ? TC_COPY_OF_OBJECT
+                        : TC_COPY_BY_CLAUSE;
     return TRUE;
 }
 
 /* For a sum that a callee makes, as operator+= does, in the members of a structure. */
-static gboolean copy_structure(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
+static gboolean copy_structure(const TcSiteContext *context, TcSubject *subject,
+                               TcOperator operation)
 {
     const TcSubject *whole = subject->whole;
     if (!operation || tc_context_is_fortran(context) || !tc_subject_is_named(whole) ||
@@ -116,18 +134,21 @@ static gboolean is_passed_on(const TcNode *mention)
     const TcNode *user = mention->parent;
     while (user->kind == TC_BINARY && user->type.kind == TC_KIND_POINTER)
         user = user->parent;
-    return user->kind == TC_CONVERT || (user->kind == TC_ASSIGN && user->children[0]->kind != TC_NAME);
+    return user->kind == TC_CONVERT ||
+           (user->kind == TC_ASSIGN && user->children[0]->kind != TC_NAME);
 }
 
 /* Makes the verdict's spelling a name for the array, pointer or container that they mention. */
-static gboolean name_base(const TcSiteContext *context, TcSubject *subject, const GPtrArray *mentions)
+static gboolean name_base(const TcSiteContext *context, TcSubject *subject,
+                          const GPtrArray *mentions)
 {
     const TcNode *base = mentions->pdata[0];
     TcVariableVerdict *verdict = subject->verdict;
     g_autofree char *text = tc_spell_place(context, base);
     TcPath path = tc_path_of(context->uses, (TcTerm){base, context->uses->home});
     if (!text || !can_be_read_before(context, subject, base) ||
-        (base->type.kind == TC_KIND_POINTER && !base->type.rank && tc_context_writes(context, &path)))
+        (base->type.kind == TC_KIND_POINTER && !base->type.rank &&
+         tc_context_writes(context, &path)))
         return FALSE;
     if (base->kind == TC_NAME && !(base->symbol->flags & TC_SYMBOL_QUALIFIED)) {
         set_text(&verdict->spelling, g_strdup(base->text));
@@ -139,8 +160,10 @@ static gboolean name_base(const TcSiteContext *context, TcSubject *subject, cons
         verdict->before_it = g_strdup_printf("associate (%s => %s)", name, text);
         verdict->after_it = g_strdup("end associate");
     } else {
-        verdict->before_it = base->type.is_container ? g_strdup_printf("__typeof__(%s) &%s = %s;", text, name, text)
-                                                     : g_strdup_printf("__typeof__((%s)[0]) *%s = &(%s)[0];", text, name, text);
+        verdict->before_it =
+            base->type.is_container
+                ? g_strdup_printf("__typeof__(%s) &%s = %s;", text, name, text)
+                : g_strdup_printf("__typeof__((%s)[0]) *%s = &(%s)[0];", text, name, text);
     }
     return TRUE;
 }
@@ -161,7 +184,8 @@ static TcBar copy_fortran_array(const TcSiteContext *context, TcSubject *subject
         set_text(&verdict->spelling, g_strdup(base->children[0]->text));
     else if (is_pointer || !name_base(context, subject, mentions))
         return TC_BAR_POINTER;
-    g_autofree char *shared = g_strconcat(verdict->spelling, "_tc_shared", NULL), *type = fortran_type_of(base->type, shared);
+    g_autofree char *shared = g_strconcat(verdict->spelling, "_tc_shared", NULL),
+                    *type = fortran_type_of(base->type, shared);
     set_text(&verdict->type, type ? g_strconcat(type, ", target", NULL) : NULL);
     verdict->rank = base->type.rank;
     verdict->copy = TC_COPY_OF_ARRAY;
@@ -174,10 +198,13 @@ static guint c_rank_of(const GPtrArray *mentions, const TcSubject *subject)
     TC_EACH (const TcNode, mention, mentions) {
         const TcNode *node = mention->type.rank ? mention : mention->parent;
         if (node->kind == TC_POINTEE || mention->type.rank)
-            return node->parent->kind == TC_ELEMENT && !node->position ? node->parent->type.rank + 1U : MAX(node->type.rank, 1);
+            return node->parent->kind == TC_ELEMENT && !node->position
+                       ? node->parent->type.rank + 1U
+                       : MAX(node->type.rank, 1);
     }
     const char *type = subject->symbol->spelling;
-    gboolean is_plain = ((const TcNode *)mentions->pdata[0])->kind == TC_NAME && type && !strstr(type, "void");
+    gboolean is_plain =
+        ((const TcNode *)mentions->pdata[0])->kind == TC_NAME && type && !strstr(type, "void");
     TC_EACH (const TcUse, use, subject->uses)
         for (guint i = 0; i < use->path.rank; i++)
             is_plain &= !use->path.subscripts[i].node->parent->type.rank;
@@ -194,25 +221,28 @@ static void set_c_type(TcVariableVerdict *verdict)
 }
 
 /* Only a sum leaves alone the elements that it does not reach. */
-static TcBar find_section(const TcSiteContext *context, TcSubject *subject, const TcNode *base, TcOperator operation)
+static TcBar find_section(const TcSiteContext *context, TcSubject *subject, const TcNode *base,
+                          TcOperator operation)
 {
     TcVariableVerdict *verdict = subject->verdict;
     guint64 count;
     guint skipped = base ? tc_path_of(context->uses, (TcTerm){base, context->uses->home}).rank : 0;
-    gboolean is_known = tc_section_by_subscripts(context, subject, skipped, &count), adds = operation == TC_OP_ADD;
+    gboolean is_known = tc_section_by_subscripts(context, subject, skipped, &count),
+             adds = operation == TC_OP_ADD;
     verdict->copy = TC_COPY_OF_SECTION;
     if (is_known && !adds && !verdict->is_loose && tc_has_neighbours(context, subject, FALSE))
         verdict->is_loose = TRUE;
     if ((!is_known || (verdict->is_loose && !adds)) && base && base->kind == TC_NAME &&
-        (adds || !tc_has_neighbours(context, subject, TRUE)) && tc_section_by_allocation(context, subject))
+        (adds || !tc_has_neighbours(context, subject, TRUE)) &&
+        tc_section_by_allocation(context, subject))
         return TC_BAR_NONE;
     if (!is_known || (verdict->is_loose && operation && !adds))
         return TC_BAR_NO_EXTENT;
     TcType element = ((const TcUse *)subject->uses->pdata[0])->at.node->type;
     verdict->has_fixed_size = count && verdict->rank == 1;
     verdict->bytes = count * element.bytes;
-    if (operation && verdict->has_fixed_size && !verdict->is_loose && tc_clause_reduces(context->routine, element) &&
-        verdict->bytes < TC_LARGE_ON_STACK_BYTES)
+    if (operation && verdict->has_fixed_size && !verdict->is_loose &&
+        tc_clause_reduces(context->routine, element) && verdict->bytes < TC_LARGE_ON_STACK_BYTES)
         verdict->copy = TC_COPY_BY_CLAUSE;
     return TC_BAR_NONE;
 }
@@ -224,13 +254,17 @@ static TcBar copy_c_array(const TcSiteContext *context, TcSubject *subject, TcOp
     g_autofree char *path = g_strndup(subject->path, strlen(subject->path) - !is_inside);
     g_autoptr(GPtrArray) mentions = tc_mentions_of(context, subject, path, !is_inside);
     const TcNode *base = mentions ? mentions->pdata[0] : NULL;
-    if (!base || (is_inside ? !base->type.rank : base->type.kind != TC_KIND_POINTER && !(base->type.is_container && operation)))
+    if (!base ||
+        (is_inside ? !base->type.rank
+                   : base->type.kind != TC_KIND_POINTER && !(base->type.is_container && operation)))
         return TC_BAR_POINTER;
     TC_EACH (const TcNode, mention, mentions)
-        if (is_passed_on(mention) || (g_str_has_suffix(path, ".elements") && !is_subscripted(mention)))
+        if (is_passed_on(mention) ||
+            (g_str_has_suffix(path, ".elements") && !is_subscripted(mention)))
             return TC_BAR_POINTER;
     TC_EACH (const TcUse, use, subject->uses)
-        if (use->path.path != subject->path && (operation || context->routine->dialect != TC_DIALECT_C))
+        if (use->path.path != subject->path &&
+            (operation || context->routine->dialect != TC_DIALECT_C))
             return TC_BAR_POINTER;
     verdict->rank = c_rank_of(mentions, subject);
     if (!verdict->rank || !name_base(context, subject, mentions))
@@ -241,7 +275,8 @@ static TcBar copy_c_array(const TcSiteContext *context, TcSubject *subject, TcOp
     verdict->copy = is_inside ? TC_COPY_OF_SECTION : TC_COPY_OF_VECTOR;
     g_autofree char *text = tc_spell_place(context, base);
     verdict->first = g_strdup("0");
-    verdict->length = is_inside ? g_strdup_printf("sizeof(%s) / sizeof(%s[0])", text, verdict->spelling) : NULL;
+    verdict->length =
+        is_inside ? g_strdup_printf("sizeof(%s) / sizeof(%s[0])", text, verdict->spelling) : NULL;
     /* A structure's last array may be longer than it is declared. */
     if (is_inside && strchr(path, '*') && context->routine->dialect == TC_DIALECT_C)
         return find_section(context, subject, base, operation);
@@ -252,8 +287,10 @@ static TcBar copy_container(const TcSiteContext *context, TcSubject *subject)
 {
     g_autoptr(GPtrArray) mentions = tc_mentions_of(context, subject, subject->path, TRUE);
     subject->verdict->copy = TC_COPY_BY_CLAUSE;
-    return mentions && ((const TcNode *)mentions->pdata[0])->type.is_container && name_base(context, subject, mentions)
-               ? TC_BAR_NONE : TC_BAR_POINTER;
+    return mentions && ((const TcNode *)mentions->pdata[0])->type.is_container &&
+                   name_base(context, subject, mentions)
+               ? TC_BAR_NONE
+               : TC_BAR_POINTER;
 }
 
 static TcBar copy_variable(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
@@ -265,7 +302,8 @@ static TcBar copy_variable(const TcSiteContext *context, TcSubject *subject, TcO
     if ((bar == TC_BAR_QUALIFIED || bar == TC_BAR_NAMELIST) && tc_subject_is_scalar(subject) &&
         !tc_alias_bar(context, subject) && stand_in_for_number(context, subject, operation))
         return TC_BAR_NONE;
-    if (bar != TC_BAR_NO_SIZE || !tc_context_is_fortran(context) || symbol->flags & TC_SYMBOL_OPTIONAL || symbol->type.kind == TC_KIND_CHARACTER)
+    if (bar != TC_BAR_NO_SIZE || !tc_context_is_fortran(context) ||
+        symbol->flags & TC_SYMBOL_OPTIONAL || symbol->type.kind == TC_KIND_CHARACTER)
         return bar;
     bar = tc_alias_bar(context, subject);
     return bar ? bar : find_section(context, subject, NULL, operation);
@@ -276,8 +314,9 @@ static gboolean may_be_seen_whole(const TcSiteContext *context, const TcSubject 
 {
     TC_EACH (const TcUse, use, context->uses->uses) {
         const TcNode *node = use->at.node;
-        if (use->path.symbol == subject->symbol && use->path.path != subject->path && !use->is_inquiry &&
-            tc_path_is_within(subject->path, use->path.path) && node->parent->kind != TC_POINTEE && node->parent->kind != TC_INQUIRY &&
+        if (use->path.symbol == subject->symbol && use->path.path != subject->path &&
+            !use->is_inquiry && tc_path_is_within(subject->path, use->path.path) &&
+            node->parent->kind != TC_POINTEE && node->parent->kind != TC_INQUIRY &&
             (node->kind == TC_ADDRESS || use->is_lent || node->type.kind == TC_KIND_RECORD) &&
             !tc_coverage_has(context->coverage, use->at))
             return TRUE;
@@ -294,11 +333,14 @@ TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperat
         return TC_BAR_ALIASED;
     gboolean is_indirect = strchr(subject->path, '*') != NULL;
     if (!subject->symbol || tc_context_has_tasks(context) || may_be_seen_whole(context, subject) ||
-        (is_indirect ? !subject->seen_in_conflict : !subject->is_container && tc_alias_bar(context, subject)))
+        (is_indirect ? !subject->seen_in_conflict
+                     : !subject->is_container && tc_alias_bar(context, subject)))
         return TC_BAR_POINTER;
     TcBar bar = subject->is_container ? copy_container(context, subject)
-                : subject->is_element ? (stand_in_for_number(context, subject, operation) || copy_structure(context, subject, operation)
-                                             ? TC_BAR_NONE : TC_BAR_POINTER)
+                : subject->is_element ? (stand_in_for_number(context, subject, operation) ||
+                                                 copy_structure(context, subject, operation)
+                                             ? TC_BAR_NONE
+                                             : TC_BAR_POINTER)
                 : tc_context_is_fortran(context) ? copy_fortran_array(context, subject)
                                                  : copy_c_array(context, subject, operation);
     TcBar callee = bar == TC_BAR_POINTER ? tc_callee_bar(context, subject) : TC_BAR_NONE;

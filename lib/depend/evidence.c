@@ -14,8 +14,10 @@ const char *tc_code_line(TcCodePlace code, guint *line)
     const char *file = binary ? tc_binary_position(binary, code.address, line, &(guint){0}) : NULL;
     const TcFunction *function = tc_is_system_header(file) ? tc_code_function(code) : NULL;
     /* Some of the C++ library is inlined even without optimisation. */
-    return function && !tc_is_system_header(tc_binary_position(binary, function->entry, &(guint){0}, &(guint){0}))
-               ? tc_binary_outer_position(binary, code.address, line) : file;
+    return function && !tc_is_system_header(
+                           tc_binary_position(binary, function->entry, &(guint){0}, &(guint){0}))
+               ? tc_binary_outer_position(binary, code.address, line)
+               : file;
 }
 
 const TcCallChain *tc_chain_in_user_code(const TcCallChain *chain)

@@ -59,7 +59,9 @@ static GArray *uses_that_matter(const TcSiteContext *context, const TcSubject *s
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     TC_EACH (const TcUse, use, subject->uses) {
         /* The call is what matters, and not the C stream that it is given. */
-        if (use->is_inquiry || (use->is_lent && use->at.node->parent->flags & TC_NODE_OUTPUT && !tc_context_is_fortran(context)) ||
+        if (use->is_inquiry ||
+            (use->is_lent && use->at.node->parent->flags & TC_NODE_OUTPUT &&
+             !tc_context_is_fortran(context)) ||
             (!use->writes && !tc_context_writes(context, &use->path) && !subject->is_recast))
             continue;
         gboolean ran = tc_coverage_has(context->coverage, use->at) ||

@@ -108,7 +108,10 @@ char *tc_guard_of(const TcSiteContext *context, TcTerm term)
 static gboolean has_switch(const TcSiteContext *context, TcTerm condition)
 {
     const TcNode *node = condition.node;
-    for (guint i = 0; i < node->count && (node->operation == TC_OP_AND || node->operation == TC_OP_OR || node->operation == TC_OP_NOT); i++)
+    for (guint i = 0;
+         i < node->count && (node->operation == TC_OP_AND || node->operation == TC_OP_OR ||
+                             node->operation == TC_OP_NOT);
+         i++)
         if (has_switch(context, tc_term_child(condition, i)))
             return TRUE;
     return !tc_variance_of(context, condition);

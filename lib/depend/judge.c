@@ -3,16 +3,16 @@
 #include "lib/depend/classify.h"
 #include "lib/depend/control.h"
 #include "lib/depend/findings.h"
-#include "lib/depend/nest.h"
-#include "lib/depend/output.h"
-#include "lib/depend/remedies.h"
-#include "lib/depend/safe_state.h"
-#include "lib/depend/unreached.h"
 #include "lib/depend/large_arrays.h"
 #include "lib/depend/liveness.h"
+#include "lib/depend/nest.h"
+#include "lib/depend/output.h"
 #include "lib/depend/parse_check.h"
 #include "lib/depend/places.h"
+#include "lib/depend/remedies.h"
+#include "lib/depend/safe_state.h"
 #include "lib/depend/unexplained.h"
+#include "lib/depend/unreached.h"
 
 #define THREADCAST_TYPES_ONLY
 #include "annotate/advisor-annotate.h"
@@ -143,9 +143,10 @@ static void judge_shape(const Judge *judge, TcVerdict *verdict, TcHome home,
     verdict->has_analysis = TRUE;
     for (guint i = 0; i < constructs->len; i++) {
         contexts[i] = (TcSiteContext){
-            judge->analysis,    shape->routine, &g_array_index(constructs, TcConstruct, i),
-            home.site,          &home,          coverage, observed, explained,
-            .verdict = verdict, .loop = i};
+            judge->analysis, shape->routine, &g_array_index(constructs, TcConstruct, i),
+            home.site,       &home,          coverage,
+            observed,        explained,      .verdict = verdict,
+            .loop = i};
         judge_construct(judge, &contexts[i]);
     }
     tc_carry_unexplained(contexts, constructs->len, judge->quotable);
@@ -220,7 +221,8 @@ static void withhold_source(TcVerdict *verdict)
     }
     TC_EACH (TcVariableVerdict, variable, verdict->variables) {
         quotes |= variable->edits->len || variable->length || variable->before_it ||
-                  (variable->step && strpbrk(variable->step, "(*[.")) || variable->class == TC_CLASS_ATOMIC;
+                  (variable->step && strpbrk(variable->step, "(*[.")) ||
+                  variable->class == TC_CLASS_ATOMIC;
         char *step = quotes ? NULL : g_steal_pointer(&variable->step);
         tc_variable_forget_copy(variable);
         variable->step = step;

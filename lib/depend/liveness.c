@@ -24,7 +24,8 @@ static void free_life(gpointer data)
 static const Life *life_at(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol,
                            const char *path, gboolean is_lenient)
 {
-    g_autofree char *words = path ? g_strdup_printf("%p %d %s", (void *)symbol, is_lenient, path) : NULL;
+    g_autofree char *words =
+        path ? g_strdup_printf("%p %d %s", (void *)symbol, is_lenient, path) : NULL;
     gconstpointer key = path ? (gconstpointer)g_intern_string(words) : symbol;
     Life *life = tc_analysis_recall(analysis, routine, key);
     if (life)
@@ -37,7 +38,8 @@ static const Life *life_at(TcAnalysis *analysis, const TcRoutine *routine, const
                                                        .only = symbol}),
                    g_ptr_array_new(), g_ptr_array_new(), NULL};
     TC_EACH (TcUse, use, life->uses->uses)
-        if (path ? tc_path_is_within(use->path.path, path) || tc_paths_may_meet(&use->path, &(TcPath){.path = path})
+        if (path ? tc_path_is_within(use->path.path, path) ||
+                       tc_paths_may_meet(&use->path, &(TcPath){.path = path})
                  : !tc_path_is_indirect(&use->path))
             g_ptr_array_add(use->escapes ? life->escapes : life->own, use);
     life->data_flow = tc_data_flow_new(life->uses, life->own, is_lenient);
@@ -48,7 +50,8 @@ static const Life *life_at(TcAnalysis *analysis, const TcRoutine *routine, const
 /* The run watches static storage, so for its arrays the source need only show the likely reads. */
 static const Life *life_in(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol)
 {
-    return life_at(analysis, routine, symbol, NULL, symbol->key && (symbol->type.rank || symbol->common));
+    return life_at(analysis, routine, symbol, NULL,
+                   symbol->key && (symbol->type.rank || symbol->common));
 }
 
 gboolean tc_is_read_after(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol,
@@ -56,7 +59,9 @@ gboolean tc_is_read_after(TcAnalysis *analysis, const TcRoutine *routine, const 
 {
     const Life *life = life_in(analysis, routine, symbol);
     return symbol->owner != routine || life->escapes->len ||
-           tc_exposure_from(life->data_flow, tc_flow_after(tc_analysis_flow(analysis, routine), statement), NULL).read;
+           tc_exposure_from(life->data_flow,
+                            tc_flow_after(tc_analysis_flow(analysis, routine), statement), NULL)
+               .read;
 }
 
 const TcNode *tc_escape_of(const TcSiteContext *context, const TcSymbol *symbol)
@@ -101,7 +106,8 @@ static Value in_caller(TcAnalysis *analysis, Value value, guint position, TcOccu
         return (Value){0};
     TcUses *uses = life_in(analysis, call.routine, value.symbol)->uses;
     TcPath given = tc_path_behind(uses, (TcTerm){call.node->children[position], uses->home});
-    g_autofree char *path = g_strconcat(given.path, value.path + !(value.symbol->flags & TC_SYMBOL_REFERENCE), NULL);
+    g_autofree char *path =
+        g_strconcat(given.path, value.path + !(value.symbol->flags & TC_SYMBOL_REFERENCE), NULL);
     return (Value){given.symbol, g_intern_string(path), value.is_lenient};
 }
 
@@ -112,7 +118,8 @@ static const TcNode *read_by_callers(const TcSiteContext *context, const TcRouti
     TcAnalysis *analysis = context->analysis;
     const TcSymbol *symbol = value.symbol;
     guint position;
-    gboolean is_given = value.path && (value.path[0] == '*' || symbol->flags & TC_SYMBOL_REFERENCE) &&
+    gboolean is_given = value.path &&
+                        (value.path[0] == '*' || symbol->flags & TC_SYMBOL_REFERENCE) &&
                         g_ptr_array_find(routine->parameters, symbol, &position);
     if ((symbol->duration == TC_AUTOMATIC && symbol->owner == routine && !is_given) ||
         !g_hash_table_add(seen, is_given ? (gpointer)symbol : (gpointer)routine))
@@ -127,10 +134,12 @@ static const TcNode *read_by_callers(const TcSiteContext *context, const TcRouti
         guint count;
         const guint *next = tc_flow_successors(flow, tc_flow_step(call.node), &count);
         for (guint k = 0; k < count; k++) {
-            TcExposure after = tc_exposure_from(life_of(analysis, call.routine, outer)->data_flow, next[k], NULL);
-            const TcNode *read = after.read       ? witness_of(context, after.read)
-                                 : after.may_skip ? read_by_callers(context, call.routine, outer, seen)
-                                                  : NULL;
+            TcExposure after =
+                tc_exposure_from(life_of(analysis, call.routine, outer)->data_flow, next[k], NULL);
+            const TcNode *read = after.read ? witness_of(context, after.read)
+                                 : after.may_skip
+                                     ? read_by_callers(context, call.routine, outer, seen)
+                                     : NULL;
             if (read)
                 return read;
         }
@@ -182,20 +191,22 @@ TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subj
     return (TcLiveness){!read ? TC_DEAD : is_automatic ? TC_LIVE : TC_MAY_BE_READ, read};
 }
 
-TcLiveness tc_liveness_behind(const TcSiteContext *context, const TcSubject *subject, gboolean reads_first)
+TcLiveness tc_liveness_behind(const TcSiteContext *context, const TcSubject *subject,
+                              gboolean reads_first)
 {
     gboolean is_watched = subject->seen_in_conflict != 0;
     TC_EACH (const TcObserved, observed, subject->observed) {
         if (observed->is_read_after)
             return (TcLiveness){TC_LIVE, NULL};
         TC_EACH (const TcRun, piece, observed->pieces)
-            is_watched &= !(piece->use & CHECK_CONFLICT) || piece->region->kind == CHECK_STATIC || piece->region->kind == CHECK_HEAP ||
-                          subject->is_container;
+            is_watched &= !(piece->use & CHECK_CONFLICT) || piece->region->kind == CHECK_STATIC ||
+                          piece->region->kind == CHECK_HEAP || subject->is_container;
     }
     Value value = {subject->symbol, subject->path, is_watched};
     TcExposure after = exposure_after(context, value);
     const TcNode *read = first_read(context, value, after);
-    gboolean is_followed = subject->symbol->flags & TC_SYMBOL_PARAMETER && tc_analysis_calls(context->analysis, context->routine->key)->len;
+    gboolean is_followed = subject->symbol->flags & TC_SYMBOL_PARAMETER &&
+                           tc_analysis_calls(context->analysis, context->routine->key)->len;
     if ((after.meets_barrier && reads_first) || (!is_watched && (read || !is_followed)))
         return (TcLiveness){TC_LIVE, NULL};
     return (TcLiveness){read ? TC_MAY_BE_READ : TC_DEAD, read};

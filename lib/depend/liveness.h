@@ -19,9 +19,10 @@ TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subj
 /* Where its address is kept, outside the construct; or NULL. */
 const TcNode *tc_escape_of(const TcSiteContext *context, const TcSymbol *symbol);
 
-/* As the first, for an array that others may reach too: behind a pointer, or given by a caller. It is
- * followed into the callers, and the run speaks for other ways to it. */
-TcLiveness tc_liveness_behind(const TcSiteContext *context, const TcSubject *subject, gboolean reads_first);
+/* As the first, for an array that others may reach too: behind a pointer, or given by a caller. It
+ * is followed into the callers, and the run speaks for other ways to it. */
+TcLiveness tc_liveness_behind(const TcSiteContext *context, const TcSubject *subject,
+                              gboolean reads_first);
 
 /* Whether anything may read the value that a statement leaves in a local. */
 gboolean tc_is_read_after(TcAnalysis *analysis, const TcRoutine *routine, const TcSymbol *symbol,

@@ -164,7 +164,8 @@ static TcObserved *observed_for(Gathering *gathering, const TcRun *run,
     TcObserved *observed = g_hash_table_lookup(gathering->by_key, key);
     if (observed)
         return observed;
-    observed = tc_observed_new(&(TcObserved){.kind = kind, .match = *match, .region = run->region}, name);
+    observed =
+        tc_observed_new(&(TcObserved){.kind = kind, .match = *match, .region = run->region}, name);
     g_ptr_array_set_free_func(observed->pieces, g_free);
     g_ptr_array_add(gathering->all, observed);
     g_hash_table_insert(gathering->by_key, g_steal_pointer(&key), observed);
@@ -248,7 +249,8 @@ GPtrArray *tc_observed_in(const TcHome *home, gboolean only_exact)
 {
     g_autoptr(TcVariableLookup) lookup = tc_variable_lookup_new(home);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Gathering gathering = {home, lookup, g_ptr_array_new_with_free_func((GDestroyNotify)tc_observed_free), by_key};
+    Gathering gathering = {
+        home, lookup, g_ptr_array_new_with_free_func((GDestroyNotify)tc_observed_free), by_key};
     for (guint i = 0; i < home->site->runs->len; i++) {
         TcRun run = g_array_index(home->site->runs, TcRun, i);
         if (!only_exact || !(run.use & CHECK_BLURRED))

@@ -11,8 +11,10 @@ static TcTerm stream_of(const TcCall *call)
     const TcNode *node = call->at.node;
     if (!node->count || !node->name || !g_str_has_prefix(node->name, "_Z"))
         return (TcTerm){0};
-    while (node->count && (node->kind == TC_CALL || (node->kind != TC_NAME && node->children[0]->kind == TC_CALL) ||
-                           (node->kind == TC_ADDRESS && node->children[0]->kind == TC_POINTEE && node->children[0]->children[0]->kind == TC_CALL)))
+    while (node->count && (node->kind == TC_CALL ||
+                           (node->kind != TC_NAME && node->children[0]->kind == TC_CALL) ||
+                           (node->kind == TC_ADDRESS && node->children[0]->kind == TC_POINTEE &&
+                            node->children[0]->children[0]->kind == TC_CALL)))
         node = node->children[0];
     return (TcTerm){node, call->at.frame};
 }
@@ -32,21 +34,25 @@ static gboolean is_unseen_message(const TcSiteContext *context, const TcCall *ca
     g_autofree char *text = tc_extent_copy_text(call->at.node->extent);
     return g_regex_match_simple(tc_dialect_is_fortran(call->at.frame->routine->dialect)
                                     ? "(?i)^write\\s*\\(\\s*(unit\\s*=\\s*)?(0|error_unit)\\s*,"
-                                    : "^(\\w*fprintf\\s*\\(\\s*stderr\\b|perror\\b|f\\w+\\s*\\(.*\\bstderr\\s*\\)|(std::)?c(err|log)\\b)",
+                                    : "^(\\w*fprintf\\s*\\(\\s*stderr\\b|perror\\b|f\\w+\\s*\\(.*"
+                                      "\\bstderr\\s*\\)|(std::)?c(err|log)\\b)",
                                 text, G_REGEX_RAW, 0);
 }
 
 static gboolean is_switched_off(const TcSiteContext *context, const TcCall *call)
 {
-    g_autofree char *guard = tc_coverage_has(context->coverage, call->at) ? NULL : tc_guard_of(context, call->at);
+    g_autofree char *guard =
+        tc_coverage_has(context->coverage, call->at) ? NULL : tc_guard_of(context, call->at);
     return guard != NULL;
 }
 
 static gboolean needs_order(const TcSiteContext *context, const TcCall *call)
 {
-    return !call->callee && (call->at.node->flags & (TC_NODE_OUTPUT | TC_NODE_INPUT)) == TC_NODE_OUTPUT && !call->is_locked &&
-           tc_context_body_of(context, call->at) && !tc_has_own_stream(context, call) &&
-           !is_unseen_message(context, call) && !is_switched_off(context, call);
+    return !call->callee &&
+           (call->at.node->flags & (TC_NODE_OUTPUT | TC_NODE_INPUT)) == TC_NODE_OUTPUT &&
+           !call->is_locked && tc_context_body_of(context, call->at) &&
+           !tc_has_own_stream(context, call) && !is_unseen_message(context, call) &&
+           !is_switched_off(context, call);
 }
 
 gboolean tc_is_output_settled(const TcSiteContext *context, const TcCall *call)
@@ -59,7 +65,8 @@ gboolean tc_is_output_settled(const TcSiteContext *context, const TcCall *call)
                 return TRUE;
         return FALSE;
     }
-    return tc_has_own_stream(context, call) || (is_unseen_message(context, call) && !is_switched_off(context, call));
+    return tc_has_own_stream(context, call) ||
+           (is_unseen_message(context, call) && !is_switched_off(context, call));
 }
 
 static const TcNode *child_holding(const TcNode *parent, const TcNode *node)
@@ -75,23 +82,28 @@ static TcStatements block_around(const TcNode *block, const TcNode *first, const
     TcStatements found = {child_holding(block, first), child_holding(block, last)};
     const TcNode *only = found.first == found.last ? found.first : NULL,
                  *branch = only && only->kind == TC_IF ? child_holding(only, first) : only;
-    return branch && branch->kind == TC_BLOCK && tc_node_holds(branch, last) ? block_around(branch, first, last) : found;
+    return branch && branch->kind == TC_BLOCK && tc_node_holds(branch, last)
+               ? block_around(branch, first, last)
+               : found;
 }
 
 static gboolean can_repeat(const TcNode *body, TcStatements block)
 {
     TC_NODE_EACH (node, body)
-        if (node->kind == TC_GOTO && node->number > block.last->last && (!node->target || node->target->number < block.first->number))
+        if (node->kind == TC_GOTO && node->number > block.last->last &&
+            (!node->target || node->target->number < block.first->number))
             return TRUE;
     return FALSE;
 }
 
-static gboolean is_by_output(const TcSiteContext *context, const GPtrArray *calls, const TcRun *piece)
+static gboolean is_by_output(const TcSiteContext *context, const GPtrArray *calls,
+                             const TcRun *piece)
 {
     for (const TcHistory *link = piece->history; link; link = link->rest) {
         gboolean is_known = !link->chain;
         for (guint i = 0; !is_known && i < calls->len; i++)
-            is_known = tc_chain_comes_by(context, tc_chain_in_user_source(link->chain), ((const TcCall *)calls->pdata[i])->at);
+            is_known = tc_chain_comes_by(context, tc_chain_in_user_source(link->chain),
+                                         ((const TcCall *)calls->pdata[i])->at);
         if (!is_known)
             return FALSE;
     }
@@ -104,7 +116,8 @@ static gboolean is_stream(const TcSubject *subject, const GPtrArray *calls)
     TC_EACH (const TcUse, use, subject->uses) {
         gboolean is_known = FALSE;
         TC_EACH (const TcCall, call, calls)
-            is_known |= use->is_lent && use->at.node->parent == call->at.node && use->at.frame == call->at.frame;
+            is_known |= use->is_lent && use->at.node->parent == call->at.node &&
+                        use->at.frame == call->at.frame;
         if (!is_known)
             return FALSE;
     }
@@ -116,12 +129,16 @@ static gboolean explain_conflicts(const TcSiteContext *context, const GPtrArray 
 {
     gboolean was_seen = FALSE;
     TC_EACH (const TcSubject, subject, context->subjects)
-        if (subject->verdict && subject->verdict->class == TC_CLASS_CARRIED && is_stream(subject, calls)) {
+        if (subject->verdict && subject->verdict->class == TC_CLASS_CARRIED &&
+            is_stream(subject, calls)) {
             subject->verdict->class = TC_CLASS_SAFE;
             was_seen = TRUE;
         }
     TC_EACH (const TcObserved, observed, context->observed)
-        for (guint i = 0; (observed->kind == TC_OBSERVED_OUTPUT || observed->kind == TC_OBSERVED_FILE) && i < observed->pieces->len; i++) {
+        for (guint i = 0;
+             (observed->kind == TC_OBSERVED_OUTPUT || observed->kind == TC_OBSERVED_FILE) &&
+             i < observed->pieces->len;
+             i++) {
             TcRun *piece = observed->pieces->pdata[i];
             if (piece->use & CHECK_CONFLICT && is_by_output(context, calls, piece)) {
                 g_hash_table_add(context->explained, piece);
@@ -131,7 +148,8 @@ static gboolean explain_conflicts(const TcSiteContext *context, const GPtrArray 
     return was_seen;
 }
 
-/* The time in the block is told from the samples in its callees, which a loop of its own defeats. */
+/* The time in the block is told from the samples in its callees, which a loop of its own defeats.
+ */
 static void note_work(const TcSiteContext *context, TcStatements block, const GPtrArray *calls)
 {
     TcVerdict *verdict = context->verdict;
@@ -148,7 +166,8 @@ static void note_work(const TcSiteContext *context, TcStatements block, const GP
 static void note_messages(const TcSiteContext *context)
 {
     TC_EACH (const TcCall, call, context->uses->calls) {
-        if (call->callee || !tc_context_body_of(context, call->at) || !is_unseen_message(context, call) || is_switched_off(context, call))
+        if (call->callee || !tc_context_body_of(context, call->at) ||
+            !is_unseen_message(context, call) || is_switched_off(context, call))
             continue;
         TcMention *message = tc_mention_new(NULL, NULL, 0);
         tc_mention_set_at(message, NULL, call->at.node->extent);
@@ -180,11 +199,13 @@ void tc_order_output(const TcSiteContext *context)
         first = at.frame->caller || (first && first->number < at.node->number) ? first : at.node;
         last = at.frame->caller || (last && last->number > at.node->number) ? last : at.node;
     }
-    const TcNode *body = g_array_index(context->construct->bodies, TcStatements, 0).first, *before = tc_node_preceding(context->construct->whole.first);
+    const TcNode *body = g_array_index(context->construct->bodies, TcStatements, 0).first,
+                 *before = tc_node_preceding(context->construct->whole.first);
     if (!first || !tc_node_holds(body, first) || (before && before->kind == TC_DIRECTIVE))
         return;
     TcStatements block = block_around(body, first, last);
-    if (can_repeat(body, block) || block.first->kind == TC_DECLARE || !tc_enclose_statements(edits, context->routine, block, "ordered"))
+    if (can_repeat(body, block) || block.first->kind == TC_DECLARE ||
+        !tc_enclose_statements(edits, context->routine, block, "ordered"))
         return;
     /* Every iteration would queue for output that none was seen to write. */
     if (!explain_conflicts(context, calls) && block.first->parent == body)

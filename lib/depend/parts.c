@@ -36,10 +36,12 @@ GPtrArray *tc_mentions_of(const TcSiteContext *context, const TcSubject *subject
 {
     g_autoptr(GPtrArray) mentions = g_ptr_array_new();
     TC_EACH (const TcUse, use, subject->uses) {
-        const TcNode *node = use->path.named.frame == context->uses->home && !tc_term_is_shared(use->at)
-                                 ? mention_by(use, path, with_subscripts)
-                                 : NULL;
-        if (!node || node->flags & TC_NODE_FROM_MACRO || !tc_context_body_of(context, use->path.named) ||
+        const TcNode *node =
+            use->path.named.frame == context->uses->home && !tc_term_is_shared(use->at)
+                ? mention_by(use, path, with_subscripts)
+                : NULL;
+        if (!node || node->flags & TC_NODE_FROM_MACRO ||
+            !tc_context_body_of(context, use->path.named) ||
             (mentions->len && !tc_expressions_equal(node, mentions->pdata[0])))
             return NULL;
         if (!g_ptr_array_find(mentions, node, NULL))
@@ -58,10 +60,12 @@ static gboolean is_fixed_element(const TcSiteContext *context, const TcUse *use)
 }
 
 /* Whether every write of that member is to one number, the same in every iteration. */
-static gboolean writes_elements(const TcSiteContext *context, const TcSubject *subject, const char *path)
+static gboolean writes_elements(const TcSiteContext *context, const TcSubject *subject,
+                                const char *path)
 {
     TC_EACH (const TcUse, use, subject->uses)
-        if (use->path.path == path && (use->writes ? !is_fixed_element(context, use) : use->is_lent))
+        if (use->path.path == path &&
+            (use->writes ? !is_fixed_element(context, use) : use->is_lent))
             return FALSE;
     return TRUE;
 }
@@ -72,13 +76,15 @@ static gboolean is_same_element(const TcSiteContext *context, const TcUse *use, 
            tc_path_fingerprint(context, &use->path) == tc_path_fingerprint(context, &write->path);
 }
 
-static TcSubject *part_for(TcSiteContext *context, const TcSubject *whole, const TcUse *write, GHashTable *placed)
+static TcSubject *part_for(TcSiteContext *context, const TcSubject *whole, const TcUse *write,
+                           GHashTable *placed)
 {
     TcSubject *part = tc_subject_new(context, whole->symbol, write->path.path);
     part->whole = whole;
     part->is_element = writes_elements(context, whole, part->path);
     TC_EACH (TcUse, use, whole->uses)
-        if (use->path.path == part->path && (!part->is_element || is_same_element(context, use, write))) {
+        if (use->path.path == part->path &&
+            (!part->is_element || is_same_element(context, use, write))) {
             tc_subject_adopt(part, use)->path.is_whole = part->is_element;
             g_hash_table_add(placed, use);
         }
@@ -90,7 +96,10 @@ static gboolean has_overlapping_members(const TcSubject *subject)
 {
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     TC_EACH (const TcUse, write, subject->uses)
-        for (guint i = 0; write->writes && (i || g_hash_table_add(written, (gpointer)write->path.path)) && i < subject->uses->len; i++) {
+        for (guint i = 0;
+             write->writes && (i || g_hash_table_add(written, (gpointer)write->path.path)) &&
+             i < subject->uses->len;
+             i++) {
             const TcUse *use = subject->uses->pdata[i];
             if (use->path.path != write->path.path && (!use->is_inquiry || use->escapes) &&
                 tc_paths_may_meet(&use->path, &write->path))
@@ -101,8 +110,8 @@ static gboolean has_overlapping_members(const TcSubject *subject)
 
 GPtrArray *tc_split(TcSiteContext *context, const TcSubject *subject)
 {
-    if (!subject->symbol || subject->is_recast || tc_subject_is_scalar(subject) || subject->symbol->flags & TC_SYMBOL_EQUIVALENCED ||
-        has_overlapping_members(subject))
+    if (!subject->symbol || subject->is_recast || tc_subject_is_scalar(subject) ||
+        subject->symbol->flags & TC_SYMBOL_EQUIVALENCED || has_overlapping_members(subject))
         return NULL;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
@@ -120,22 +129,29 @@ GPtrArray *tc_split(TcSiteContext *context, const TcSubject *subject)
 /* As y[j] is from y[i] in a loop that stops before i, or starts after it. */
 static gboolean stops_short_of(const TcSiteContext *context, TcTerm subscript, TcTerm fixed)
 {
-    const TcLoopForm *form = subscript.node->kind == TC_NAME && !subscript.frame->caller && !fixed.frame->caller
-                                 ? tc_context_loop_of(context, subscript.node->symbol) : NULL;
+    const TcLoopForm *form =
+        subscript.node->kind == TC_NAME && !subscript.frame->caller && !fixed.frame->caller
+            ? tc_context_loop_of(context, subscript.node->symbol)
+            : NULL;
     const TcNode *first = form ? form->first : NULL, *bound = form ? form->bound : NULL;
     gint64 gap;
     if (!first || !bound || form->step <= 0 || form->offset)
         return FALSE;
-    if (first->kind == TC_BINARY && first->operation == TC_OP_ADD && tc_expressions_equal(first->children[0], fixed.node))
+    if (first->kind == TC_BINARY && first->operation == TC_OP_ADD &&
+        tc_expressions_equal(first->children[0], fixed.node))
         return tc_expression_value(first->children[1], &gap) && gap > 0;
-    if (bound->kind == TC_BINARY && bound->operation == TC_OP_SUBTRACT && tc_expressions_equal(bound->children[0], fixed.node))
+    if (bound->kind == TC_BINARY && bound->operation == TC_OP_SUBTRACT &&
+        tc_expressions_equal(bound->children[0], fixed.node))
         return tc_expression_value(bound->children[1], &gap) && gap > 0;
     return form->comparison == TC_OP_LESS && tc_expressions_equal(bound, fixed.node);
 }
 
-static gboolean is_other_element(const TcSiteContext *context, const TcPath *other, const TcPath *fixed)
+static gboolean is_other_element(const TcSiteContext *context, const TcPath *other,
+                                 const TcPath *fixed)
 {
-    for (guint i = 0; other->rank == fixed->rank && !other->is_shifted && !fixed->is_shifted && i < fixed->rank; i++)
+    for (guint i = 0;
+         other->rank == fixed->rank && !other->is_shifted && !fixed->is_shifted && i < fixed->rank;
+         i++)
         if (stops_short_of(context, other->subscripts[i], fixed->subscripts[i]))
             return TRUE;
     return tc_paths_are_other_elements(other, fixed);
@@ -171,7 +187,8 @@ TcSubject *tc_container_of(TcSiteContext *context, const TcSubject *subject)
     TC_EACH (const TcUse, use, subject->uses) {
         path = path || !use->writes || !subject->symbol ? path : container_path(use);
         TC_EACH (const TcSubject, known, context->subjects)
-            if (path && known->is_container && known->path == path && known->symbol == subject->symbol)
+            if (path && known->is_container && known->path == path &&
+                known->symbol == subject->symbol)
                 path = NULL;
     }
     if (!path)
@@ -183,7 +200,8 @@ TcSubject *tc_container_of(TcSiteContext *context, const TcSubject *subject)
             continue;
         if (tc_path_is_within(use->path.path, path))
             tc_subject_adopt(container, use)->path.is_whole = use->path.path == path;
-        else if (tc_path_is_within(path, use->path.path) && use->at.node->parent->kind != TC_POINTEE &&
+        else if (tc_path_is_within(path, use->path.path) &&
+                 use->at.node->parent->kind != TC_POINTEE &&
                  (use->at.node->kind == TC_ADDRESS || use->at.node->type.kind != TC_KIND_POINTER))
             container->is_aliased = TRUE;
     }

@@ -183,27 +183,34 @@ static TcScratch plain_scratch(const TcSiteContext *context, TcSubject *subject)
 
 static gboolean resizes(const TcUse *use)
 {
-    return use->writes && use->at.node->parent->kind == TC_CALL && g_strcmp0(use->at.node->parent->text, "resize") == 0;
+    return use->writes && use->at.node->parent->kind == TC_CALL &&
+           g_strcmp0(use->at.node->parent->text, "resize") == 0;
 }
 
 /* A vector that grows copies what it held, which is no use of that. */
-static guint use_of_elements(const TcSiteContext *context, const TcSubject *container, const TcRun *piece)
+static guint use_of_elements(const TcSiteContext *context, const TcSubject *container,
+                             const TcRun *piece)
 {
-    if (piece->region->kind != CHECK_HEAP || !tc_chain_has_function(piece->region->allocation, "alloc|valarray"))
+    if (piece->region->kind != CHECK_HEAP ||
+        !tc_chain_has_function(piece->region->allocation, "alloc|valarray"))
         return 0;
     for (const TcHistory *link = piece->history; link; link = link->rest) {
         const TcConflict *conflict = link->conflict;
         gboolean is_copied = !conflict || conflict->order != CHECK_READ_AFTER_WRITE;
         TC_EACH (const TcUse, use, container->uses)
-            is_copied = is_copied || (resizes(use) && tc_chain_comes_by(context, tc_chain_in_user_source(conflict->chains[1]), use->at));
+            is_copied =
+                is_copied ||
+                (resizes(use) &&
+                 tc_chain_comes_by(context, tc_chain_in_user_source(conflict->chains[1]), use->at));
         if (!is_copied)
             return piece->use;
     }
-    return piece->use & CHECK_CONFLICT ? piece->use & ~(guint)(CHECK_UPDATED | CHECK_EXPOSED) : piece->use;
+    return piece->use & CHECK_CONFLICT ? piece->use & ~(guint)(CHECK_UPDATED | CHECK_EXPOSED)
+                                       : piece->use;
 }
 
-/* Each task empties it first; or gives it the same size or one of its own, and then uses its elements
- * as it would an array's. */
+/* Each task empties it first; or gives it the same size or one of its own, and then uses its
+ * elements as it would an array's. */
 static TcScratch container_scratch(const TcSiteContext *context, TcSubject *container)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new(), elements = g_ptr_array_new();
@@ -218,11 +225,14 @@ static TcScratch container_scratch(const TcSiteContext *context, TcSubject *cont
     TcExposure shape = tc_exposure_of(context, own, FALSE);
     if (is_reshaped && (shape.read || !is_resized))
         return (TcScratch){!shape.read, !shape.may_skip, NULL};
-    TcSubject contents = {container->symbol, "*", elements, container->observed, .verdict = container->verdict};
+    TcSubject contents = {container->symbol, "*", elements, container->observed,
+                          .verdict = container->verdict};
     TC_EACH (const TcObserved, observed, container->observed)
         TC_EACH (const TcRun, piece, observed->pieces) {
             contents.seen |= is_resized ? use_of_elements(context, container, piece) : piece->use;
-            contents.seen_in_conflict |= !(piece->use & CHECK_CONFLICT) ? 0 : is_resized ? use_of_elements(context, container, piece) : piece->use;
+            contents.seen_in_conflict |= !(piece->use & CHECK_CONFLICT) ? 0
+                                         : is_resized ? use_of_elements(context, container, piece)
+                                                      : piece->use;
         }
     TcScratch scratch = elements->len ? plain_scratch(context, &contents) : (TcScratch){0};
     scratch.is_always_written &= !is_resized || !shape.may_skip;

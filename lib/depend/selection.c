@@ -9,9 +9,10 @@
 /* As in `if (x < best) { best = x; at = i; }`, or `if (a[i] < a[at]) at = i;`. */
 typedef struct {
     TcStatements block;
-    const TcNode *assignment; /* of the holder, which is `best` in the first and `at` in the second */
-    const TcNode *key;        /* the operand that has the holder */
-    TcOperator operation;     /* TC_OP_MINIMUM or TC_OP_MAXIMUM */
+    const TcNode
+        *assignment;      /* of the holder, which is `best` in the first and `at` in the second */
+    const TcNode *key;    /* the operand that has the holder */
+    TcOperator operation; /* TC_OP_MINIMUM or TC_OP_MAXIMUM */
     gboolean last_wins;
 } Choice;
 
@@ -21,15 +22,18 @@ static gboolean is_plain_assignment(const TcNode *statement)
 }
 
 /* Whether `candidate` is `key` with the new value for the holder. Counts the places of that. */
-static gboolean substitutes(const TcNode *key, const TcNode *candidate, const TcNode *assignment, guint *count)
+static gboolean substitutes(const TcNode *key, const TcNode *candidate, const TcNode *assignment,
+                            guint *count)
 {
     if (tc_expressions_equal(key, assignment->children[0])) {
         ++*count;
         return tc_expressions_equal(candidate, assignment->children[1]);
     }
-    gboolean is_alike = key->count ? key->kind == candidate->kind && key->operation == candidate->operation && key->text == candidate->text &&
-                                         key->count == candidate->count && key->type.kind == candidate->type.kind
-                                   : tc_expressions_equal(key, candidate);
+    gboolean is_alike =
+        key->count ? key->kind == candidate->kind && key->operation == candidate->operation &&
+                         key->text == candidate->text && key->count == candidate->count &&
+                         key->type.kind == candidate->type.kind
+                   : tc_expressions_equal(key, candidate);
     for (guint i = 0; is_alike && i < key->count; i++)
         is_alike = substitutes(key->children[i], candidate->children[i], assignment, count);
     return is_alike;
@@ -43,32 +47,42 @@ static gboolean keeps_value(const TcNode *assignment, const TcNode *key)
     TcType target = assignment->children[0]->type, value = assignment->children[1]->type;
     if (target.kind == TC_KIND_INTEGER && value.kind == TC_KIND_INTEGER)
         return tc_expressions_equal(key, assignment->children[0])
-                   ? value.bytes + (value.is_unsigned != target.is_unsigned) <= target.bytes && value.is_unsigned >= target.is_unsigned
+                   ? value.bytes + (value.is_unsigned != target.is_unsigned) <= target.bytes &&
+                         value.is_unsigned >= target.is_unsigned
                    : target.bytes >= sizeof(int);
-    return target.kind == TC_KIND_REAL ? value.kind == TC_KIND_REAL && value.bytes <= target.bytes
-                                       : target.kind == TC_KIND_POINTER || target.kind == TC_KIND_ITERATOR;
+    return target.kind == TC_KIND_REAL
+               ? value.kind == TC_KIND_REAL && value.bytes <= target.bytes
+               : target.kind == TC_KIND_POINTER || target.kind == TC_KIND_ITERATOR;
 }
 
-static gboolean find_comparison(const TcSiteContext *context, Choice *choice, const TcNode *condition, gboolean holds)
+static gboolean find_comparison(const TcSiteContext *context, Choice *choice,
+                                const TcNode *condition, gboolean holds)
 {
     if (condition->operation == TC_OP_NOT)
         return find_comparison(context, choice, condition->children[0], !holds);
-    if (condition->kind != TC_BINARY || tc_context_has_effects(context, (TcTerm){condition, context->uses->home}))
+    if (condition->kind != TC_BINARY ||
+        tc_context_has_effects(context, (TcTerm){condition, context->uses->home}))
         return FALSE;
     if (condition->operation == (holds ? TC_OP_AND : TC_OP_OR))
         return find_comparison(context, choice, condition->children[1], holds) ||
                find_comparison(context, choice, condition->children[0], holds);
     if (condition->operation < TC_OP_LESS || condition->operation > TC_OP_GREATER_EQUAL)
         return FALSE;
-    for (const TcNode *statement = choice->block.first; statement && tc_statements_hold(choice->block, statement); statement = tc_node_following(statement))
-        for (guint side = 0, count = 0; side < 2 && is_plain_assignment(statement); side++, count = 0) {
-            if (!substitutes(condition->children[side], condition->children[!side], statement, &count) || !count || !keeps_value(statement, condition->children[side]))
+    for (const TcNode *statement = choice->block.first;
+         statement && tc_statements_hold(choice->block, statement);
+         statement = tc_node_following(statement))
+        for (guint side = 0, count = 0; side < 2 && is_plain_assignment(statement);
+             side++, count = 0) {
+            if (!substitutes(condition->children[side], condition->children[!side], statement,
+                             &count) ||
+                !count || !keeps_value(statement, condition->children[side]))
                 continue;
             gboolean left_is_greater = (condition->operation >= TC_OP_GREATER) == holds;
             choice->assignment = statement;
             choice->key = condition->children[side];
             choice->operation = left_is_greater == (side == 1) ? TC_OP_MAXIMUM : TC_OP_MINIMUM;
-            choice->last_wins = (condition->operation == TC_OP_LESS_EQUAL || condition->operation == TC_OP_GREATER_EQUAL) == holds;
+            choice->last_wins = (condition->operation == TC_OP_LESS_EQUAL ||
+                                 condition->operation == TC_OP_GREATER_EQUAL) == holds;
             return TRUE;
         }
     return FALSE;
@@ -77,10 +91,13 @@ static gboolean find_comparison(const TcSiteContext *context, Choice *choice, co
 /* Whether it is `if (...) goto` or `continue`, and skips just the statements up to `last`. */
 static gboolean skips_to(const TcNode *statement, const TcNode *last)
 {
-    const TcNode *jump = statement && statement->kind == TC_IF && statement->count == 2 ? tc_node_unwrap(statement->children[1]) : NULL,
+    const TcNode *jump = statement && statement->kind == TC_IF && statement->count == 2
+                             ? tc_node_unwrap(statement->children[1])
+                             : NULL,
                  *next = tc_node_following(last);
     return jump && (jump->kind == TC_GOTO ? next && jump->target == next
-                                          : jump->kind == TC_CONTINUE && !next && jump->target == last->parent->parent);
+                                          : jump->kind == TC_CONTINUE && !next &&
+                                                jump->target == last->parent->parent);
 }
 
 /* Its `assignment` is NULL unless the statement is one of a choice. */
@@ -98,8 +115,9 @@ static Choice choice_of(const TcSiteContext *context, const TcNode *statement)
         find_comparison(context, &choice, before->children[0], FALSE);
         return choice;
     }
-    for (const TcNode *branch = statement->parent; !before && !after && branch->parent->kind == TC_IF && branch->parent->count == 2 &&
-                                                   !find_comparison(context, &choice, branch->parent->children[0], TRUE);
+    for (const TcNode *branch = statement->parent;
+         !before && !after && branch->parent->kind == TC_IF && branch->parent->count == 2 &&
+         !find_comparison(context, &choice, branch->parent->children[0], TRUE);
          branch = branch->parent->parent) {
         before = tc_node_preceding(branch->parent);
         after = tc_node_following(branch->parent);
@@ -110,16 +128,18 @@ static Choice choice_of(const TcSiteContext *context, const TcNode *statement)
 static const TcNode *assignment_for(Choice choice, const TcNode *target)
 {
     TC_STATEMENTS_EACH (node, choice.block)
-        if (node->parent == choice.block.first->parent && tc_expressions_equal(node->children[0], target))
+        if (node->parent == choice.block.first->parent &&
+            tc_expressions_equal(node->children[0], target))
             return node;
     return NULL;
 }
 
 static gboolean are_alike(Choice first, Choice second)
 {
-    if (!second.assignment || first.operation != second.operation || first.last_wins != second.last_wins ||
-        !tc_expressions_equal(first.key, second.key) ||
-        first.block.last->position - first.block.first->position != second.block.last->position - second.block.first->position)
+    if (!second.assignment || first.operation != second.operation ||
+        first.last_wins != second.last_wins || !tc_expressions_equal(first.key, second.key) ||
+        first.block.last->position - first.block.first->position !=
+            second.block.last->position - second.block.first->position)
         return FALSE;
     TC_STATEMENTS_EACH (node, first.block)
         if (node->parent == first.block.first->parent && !assignment_for(second, node->children[0]))
@@ -129,12 +149,14 @@ static gboolean are_alike(Choice first, Choice second)
 
 static gboolean reaches(const TcUse *use, const TcPath *path)
 {
-    return tc_symbols_overlap(use->path.symbol, path->symbol) && tc_paths_may_meet(&use->path, path) &&
-           !tc_paths_are_other_elements(&use->path, path) && !use->is_inquiry;
+    return tc_symbols_overlap(use->path.symbol, path->symbol) &&
+           tc_paths_may_meet(&use->path, path) && !tc_paths_are_other_elements(&use->path, path) &&
+           !use->is_inquiry;
 }
 
 /* Adds to `choices` those that set the target. FALSE if anything else sets it. */
-static gboolean gather(const TcSiteContext *context, Choice model, const TcNode *target, GArray *choices)
+static gboolean gather(const TcSiteContext *context, Choice model, const TcNode *target,
+                       GArray *choices)
 {
     TcPath path = tc_path_of(context->uses, (TcTerm){target, context->uses->home});
     if (!path.symbol || path.is_local || tc_path_variance(context, &path) ||
@@ -143,7 +165,8 @@ static gboolean gather(const TcSiteContext *context, Choice model, const TcNode 
     TC_EACH (const TcUse, use, context->uses->uses) {
         if (!use->writes || !reaches(use, &path))
             continue;
-        Choice choice = use->at.frame->caller ? (Choice){0} : choice_of(context, use->at.node->parent);
+        Choice choice =
+            use->at.frame->caller ? (Choice){0} : choice_of(context, use->at.node->parent);
         if (!are_alike(model, choice))
             return FALSE;
         if (target == model.assignment->children[0])
@@ -166,7 +189,8 @@ static gboolean is_sealed(const TcSiteContext *context, Choice model, const GArr
     TcFrame *home = context->uses->home;
     TcPath holder = tc_path_of(context->uses, (TcTerm){model.assignment->children[0], home});
     TC_EACH (const TcUse, use, context->uses->uses)
-        if (is_in_key(choices, use) && !reaches(use, &holder) && tc_context_writes(context, &use->path))
+        if (is_in_key(choices, use) && !reaches(use, &holder) &&
+            tc_context_writes(context, &use->path))
             return FALSE;
     TC_NODE_EACH (node, model.key)
         if (node->kind == TC_NAME && tc_is_local(context->uses, node->symbol, home))
@@ -176,7 +200,8 @@ static gboolean is_sealed(const TcSiteContext *context, Choice model, const GArr
             continue;
         TcPath path = tc_path_of(context->uses, (TcTerm){node->children[0], home});
         TC_EACH (const TcUse, use, context->uses->uses)
-            if (!use->writes && reaches(use, &path) && !(node == model.assignment && is_in_key(choices, use)))
+            if (!use->writes && reaches(use, &path) &&
+                !(node == model.assignment && is_in_key(choices, use)))
                 return FALSE;
     }
     return TRUE;
@@ -187,16 +212,19 @@ static GArray *choices_of(const TcSiteContext *context, const TcSubject *subject
 {
     Choice model = {0};
     TC_EACH (const TcUse, use, subject->uses)
-        if (use->writes && !model.block.first && !use->at.frame->caller && tc_context_body_of(context, use->at))
+        if (use->writes && !model.block.first && !use->at.frame->caller &&
+            tc_context_body_of(context, use->at))
             model = choice_of(context, use->at.node->parent);
     if (!model.assignment || tc_context_has_tasks(context))
         return NULL;
     g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
     TC_STATEMENTS_EACH (node, model.block)
-        if (node->parent == model.block.first->parent && !gather(context, model, node->children[0], choices))
+        if (node->parent == model.block.first->parent &&
+            !gather(context, model, node->children[0], choices))
             return NULL;
     TC_EACH (const TcUse, use, subject->uses)
-        if (use->writes && (use->at.frame->caller || !are_alike(model, choice_of(context, use->at.node->parent))))
+        if (use->writes &&
+            (use->at.frame->caller || !are_alike(model, choice_of(context, use->at.node->parent))))
             return NULL;
     return is_sealed(context, model, choices) ? g_steal_pointer(&choices) : NULL;
 }
@@ -234,17 +262,22 @@ static char *key_text(const TcSiteContext *context, Choice choice)
             continue;
         if (node->flags & TC_NODE_FROM_MACRO || choice.key->flags & TC_NODE_FROM_MACRO)
             return NULL;
-        g_autofree char *before = tc_expression_text(&(TcNode){.extent = {rest.text, rest.start, node->extent.start}}, context->routine->dialect);
+        g_autofree char *before =
+            tc_expression_text(&(TcNode){.extent = {rest.text, rest.start, node->extent.start}},
+                               context->routine->dialect);
         g_string_append_printf(text, "%s@", before);
         rest.start = node->extent.end;
     }
-    g_autofree char *after = tc_expression_text(&(TcNode){.extent = rest}, context->routine->dialect);
+    g_autofree char *after =
+        tc_expression_text(&(TcNode){.extent = rest}, context->routine->dialect);
     return g_strdup_printf(tc_node_is_place(choice.key) ? "%s%s" : "(%s%s)", text->str, after);
 }
 
-static gboolean stamp_after(const TcSiteContext *context, TcVariableVerdict *verdict, const TcNode *statement)
+static gboolean stamp_after(const TcSiteContext *context, TcVariableVerdict *verdict,
+                            const TcNode *statement)
 {
-    g_autofree char *code = g_strdup_printf("%s = task_tc%u", verdict->stamp, context->construct->whole.first->loop->ordinal);
+    g_autofree char *code = g_strdup_printf("%s = task_tc%u", verdict->stamp,
+                                            context->construct->whole.first->loop->ordinal);
     return tc_follow_statement(verdict->edits, context->routine, statement, code);
 }
 
@@ -254,9 +287,12 @@ static gboolean declare_in_fortran(const TcSiteContext *context, const TcSubject
     g_autoptr(GString) chosen = g_string_new(NULL);
     g_string_printf(chosen, "%s :: %s", verdict->type ? verdict->type : "", verdict->chosen);
     for (guint i = 0; i < verdict->rank; i++)
-        g_string_append_printf(chosen, "%ssize(%s, %u)%s", i ? ", " : "(", verdict->spelling, i + 1, i + 1 < verdict->rank ? "" : ")");
-    g_autofree char *stamps = g_strdup_printf("integer(8) :: %s, %s_all", verdict->stamp, verdict->stamp),
-                    *task = g_strdup_printf("integer(8) :: task_tc%u", context->construct->whole.first->loop->ordinal);
+        g_string_append_printf(chosen, "%ssize(%s, %u)%s", i ? ", " : "(", verdict->spelling, i + 1,
+                               i + 1 < verdict->rank ? "" : ")");
+    g_autofree char *stamps =
+                        g_strdup_printf("integer(8) :: %s, %s_all", verdict->stamp, verdict->stamp),
+                    *task = g_strdup_printf("integer(8) :: task_tc%u",
+                                            context->construct->whole.first->loop->ordinal);
     tc_declare(verdict->edits, context->routine, task, TRUE);
     tc_declare(verdict->edits, context->routine, stamps, TRUE);
     tc_declare(verdict->edits, context->routine, chosen->str, TRUE);
@@ -283,7 +319,8 @@ static gboolean select_last(const TcSiteContext *context, TcSubject *subject, co
 {
     subject->verdict->stamp = g_strconcat(name, "_at", NULL);
     TC_EACH (const TcUse, use, subject->uses)
-        if (use->writes && (use->at.frame->caller || !use->path.is_whole || use->at.node->parent->kind != TC_ASSIGN ||
+        if (use->writes && (use->at.frame->caller || !use->path.is_whole ||
+                            use->at.node->parent->kind != TC_ASSIGN ||
                             !stamp_after(context, subject->verdict, use->at.node->parent)))
             return FALSE;
     return TRUE;
@@ -292,12 +329,14 @@ static gboolean select_last(const TcSiteContext *context, TcSubject *subject, co
 gboolean tc_select(const TcSiteContext *context, TcSubject *subject)
 {
     TcVariableVerdict *verdict = subject->verdict;
-    if (tc_context_has_tasks(context) || verdict->copy != TC_COPY_BY_CLAUSE || verdict->length || subject->is_container ||
-        verdict->is_do_index)
+    if (tc_context_has_tasks(context) || verdict->copy != TC_COPY_BY_CLAUSE || verdict->length ||
+        subject->is_container || verdict->is_do_index)
         return FALSE;
     g_autoptr(GArray) choices = choices_of(context, subject);
-    g_autofree char *name = verdict->before_it ? g_strdup(verdict->spelling) : tc_fresh_name(context, verdict->name);
+    g_autofree char *name =
+        verdict->before_it ? g_strdup(verdict->spelling) : tc_fresh_name(context, verdict->name);
     verdict->chosen = g_strconcat(name, "_all", NULL);
-    return (choices ? select_best(context, subject, choices) : select_last(context, subject, name)) &&
+    return (choices ? select_best(context, subject, choices)
+                    : select_last(context, subject, name)) &&
            (!tc_context_is_fortran(context) || declare_in_fortran(context, subject));
 }

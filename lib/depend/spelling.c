@@ -11,7 +11,8 @@ static const char *const spellings[TC_OP_OTHER + 1][2] = {
     [TC_OP_GREATER] = {">", ".gt."}, [TC_OP_GREATER_EQUAL] = {">=", ".ge."},
     [TC_OP_EQUAL] = {"==", ".eq."},  [TC_OP_NOT_EQUAL] = {"!=", ".ne."},
     [TC_OP_BIT_AND] = {"&", NULL},   [TC_OP_NOT] = {"!", ".not. "},
-    [TC_OP_NEGATE] = {"-", "-"}, [TC_OP_ADD] = {"+", "+"}, [TC_OP_SUBTRACT] = {"-", "-"}, [TC_OP_MULTIPLY] = {"*", "*"}};
+    [TC_OP_NEGATE] = {"-", "-"},     [TC_OP_ADD] = {"+", "+"},
+    [TC_OP_SUBTRACT] = {"-", "-"},   [TC_OP_MULTIPLY] = {"*", "*"}};
 
 static gboolean spell(const TcSiteContext *context, TcTerm term, GString *text);
 
@@ -20,8 +21,9 @@ static gboolean spell_child(const TcSiteContext *context, TcTerm term, guint ind
     TcTerm child = {term.node->children[index], term.frame};
     gboolean is_compound =
         child.node->kind == TC_BINARY || child.node->kind == TC_UNARY ||
-        (child.node->kind == TC_NAME && tc_term_resolve(context, child).node->kind == TC_BINARY) || child.node->value < 0 ||
- (child.node->kind == TC_NAME && tc_argument_for(child.node->symbol, term.frame).node);
+        (child.node->kind == TC_NAME && tc_term_resolve(context, child).node->kind == TC_BINARY) ||
+        child.node->value < 0 ||
+        (child.node->kind == TC_NAME && tc_argument_for(child.node->symbol, term.frame).node);
     g_string_append(text, is_compound ? "(" : "");
     gboolean spelt = spell(context, child, text);
     g_string_append(text, is_compound ? ")" : "");
@@ -37,7 +39,8 @@ static gboolean spell_name(const TcSiteContext *context, TcTerm term, GString *t
     if (!value.node && is_set)
         value = tc_sole_value(context->uses, term);
     if (value.node || is_set)
-        return value.node && !tc_expression_mentions(value.node, symbol) && spell(context, value, text);
+        return value.node && !tc_expression_mentions(value.node, symbol) &&
+               spell(context, value, text);
     for (guint i = 0; symbol->common && i < context->routine->symbols->len; i++) {
         const TcSymbol *own = context->routine->symbols->pdata[i];
         if (own->key == symbol->key && own->offset == symbol->offset && own->offset >= 0 &&
@@ -103,7 +106,8 @@ char *tc_spell_safely(const TcSiteContext *context, TcTerm term)
 static gboolean is_read(const TcNode *place)
 {
     const TcNode *user = place->parent;
-    return user->kind != TC_INQUIRY && user->kind != TC_ADDRESS && (place->position || (user->kind != TC_MEMBER && user->kind != TC_ELEMENT));
+    return user->kind != TC_INQUIRY && user->kind != TC_ADDRESS &&
+           (place->position || (user->kind != TC_MEMBER && user->kind != TC_ELEMENT));
 }
 
 /* Whether all that lies below it means the same before the construct. */
@@ -112,7 +116,8 @@ static gboolean has_stable_parts(const TcSiteContext *context, const TcNode *top
     const TcFrame *home = context->uses->home;
     TC_NODE_EACH (node, top) {
         if (node->kind == TC_NAME &&
-            (tc_is_local(context->uses, node->symbol, home) || tc_context_loop_of(context, node->symbol) ||
+            (tc_is_local(context->uses, node->symbol, home) ||
+             tc_context_loop_of(context, node->symbol) ||
              node->symbol->flags & (TC_SYMBOL_OPTIONAL | TC_SYMBOL_VOLATILE)))
             return FALSE;
         if (node == top || !tc_node_is_place(node) || !is_read(node))
@@ -127,14 +132,16 @@ static gboolean has_stable_parts(const TcSiteContext *context, const TcNode *top
 
 char *tc_spell_place(const TcSiteContext *context, const TcNode *place)
 {
-    return has_stable_parts(context, place) ? tc_expression_text(place, context->routine->dialect) : NULL;
+    return has_stable_parts(context, place) ? tc_expression_text(place, context->routine->dialect)
+                                            : NULL;
 }
 
 char *tc_spell_value(const TcSiteContext *context, TcTerm term)
 {
     if (tc_variance_of(context, term))
         return NULL;
-    TcPath path = tc_node_is_place(term.node) ? tc_path_of(context->uses, term) : (TcPath){.path = ""};
+    TcPath path =
+        tc_node_is_place(term.node) ? tc_path_of(context->uses, term) : (TcPath){.path = ""};
     if (term.frame == context->uses->home && !(path.symbol && tc_context_writes(context, &path)) &&
         !tc_is_switched(context, term) && has_stable_parts(context, term.node))
         return tc_expression_text(term.node, context->routine->dialect);

@@ -198,13 +198,14 @@ static void add_term(const TcSiteContext *context, Affine *sum, TcTerm term, gin
         sum->stride += factor;
     } else if (is_binary && (node->operation == TC_OP_ADD || node->operation == TC_OP_SUBTRACT)) {
         add_term(context, sum, tc_term_child(term, 0), factor, depth + 1);
-        add_term(context, sum, tc_term_child(term, 1), node->operation == TC_OP_ADD ? factor : -factor,
-                 depth + 1);
+        add_term(context, sum, tc_term_child(term, 1),
+                 node->operation == TC_OP_ADD ? factor : -factor, depth + 1);
     } else if (is_binary && node->operation == TC_OP_MULTIPLY &&
                (tc_expression_value(node->children[0], &value) ||
                 tc_expression_value(node->children[1], &value)) &&
                ABS(value) < G_MAXINT32 / ABS(factor) && value) {
-        add_term(context, sum, tc_term_child(term, tc_expression_value(node->children[0], &(gint64){0})),
+        add_term(context, sum,
+                 tc_term_child(term, tc_expression_value(node->children[0], &(gint64){0})),
                  factor * value, depth + 1);
     } else {
         sum->is_other |= node->kind == TC_SECTION || tc_variance_of(context, term);
@@ -316,13 +317,15 @@ gboolean tc_paths_are_other_elements(const TcPath *first, const TcPath *second)
     return FALSE;
 }
 
-static gboolean is_loaded(const TcSiteContext *context, TcTerm term, gboolean *has_inner_index, guint depth)
+static gboolean is_loaded(const TcSiteContext *context, TcTerm term, gboolean *has_inner_index,
+                          guint depth)
 {
     term = tc_term_resolve(context, term);
     guint how = tc_variance_of(context, term);
     if (term.node->kind != TC_BINARY || depth == DEEPEST) {
         *has_inner_index |= term.node->kind == TC_NAME && how & TC_VARIES_INSIDE;
-        return how & TC_VARIES_WITH_DATA && term.node->kind != TC_NAME && term.node->kind != TC_SECTION;
+        return how & TC_VARIES_WITH_DATA && term.node->kind != TC_NAME &&
+               term.node->kind != TC_SECTION;
     }
     gboolean left = is_loaded(context, tc_term_child(term, 0), has_inner_index, depth + 1);
     return is_loaded(context, tc_term_child(term, 1), has_inner_index, depth + 1) || left;

@@ -92,42 +92,55 @@ static TcVariableVerdict *carried(TcVerdict *verdict, const TcObserved *observed
 }
 
 /* A name from the source says more than that of a block, or of some caller's variable. */
-static const TcSubject *subject_for(const TcSiteContext *contexts, guint count, const TcObserved *observed, const TcRun *piece)
+static const TcSubject *subject_for(const TcSiteContext *contexts, guint count,
+                                    const TcObserved *observed, const TcRun *piece)
 {
     const TcSubject *subject = NULL;
-    gboolean is_users = observed->kind == TC_OBSERVED_UNNAMED || observed->kind == TC_OBSERVED_VARIABLE;
+    gboolean is_users =
+        observed->kind == TC_OBSERVED_UNNAMED || observed->kind == TC_OBSERVED_VARIABLE;
     for (guint i = 0; i < count; i++)
         TC_EACH (const TcSubject, named, contexts[i].subjects)
-            is_users &= !g_ptr_array_find(named->observed, observed, NULL) || named->symbol->type.kind == TC_KIND_RECORD;
+            is_users &= !g_ptr_array_find(named->observed, observed, NULL) ||
+                        named->symbol->type.kind == TC_KIND_RECORD;
     for (guint i = 0; is_users && !subject && i < count; i++)
         subject = tc_likely_subject(&contexts[i], piece);
     return subject;
 }
 
-static void carry_rest_of(const TcSiteContext *contexts, guint count, const TcObserved *observed, TcSourceTexts *quotable)
+static void carry_rest_of(const TcSiteContext *contexts, guint count, const TcObserved *observed,
+                          TcSourceTexts *quotable)
 {
-    g_autoptr(GPtrArray) rests = g_ptr_array_new_with_free_func((GDestroyNotify)tc_observed_free), subjects = g_ptr_array_new();
+    g_autoptr(GPtrArray) rests = g_ptr_array_new_with_free_func((GDestroyNotify)tc_observed_free),
+                         subjects = g_ptr_array_new();
     g_autoptr(GHashTable) by_history = g_hash_table_new(NULL, NULL);
     TC_EACH (TcRun, piece, observed->pieces) {
         if (!(piece->use & CHECK_CONFLICT) || g_hash_table_contains(contexts->explained, piece))
             continue;
         gpointer subject;
         if (!g_hash_table_lookup_extended(by_history, piece->history, NULL, &subject))
-            g_hash_table_insert(by_history, (gpointer)piece->history, subject = (gpointer)subject_for(contexts, count, observed, piece));
+            g_hash_table_insert(by_history, (gpointer)piece->history,
+                                subject = (gpointer)subject_for(contexts, count, observed, piece));
         guint index;
         if (!g_ptr_array_find(subjects, subject, &index)) {
             index = subjects->len;
             g_ptr_array_add(subjects, subject);
-            g_ptr_array_add(rests, tc_observed_new(observed, subject ? ((const TcSubject *)subject)->verdict->name : observed->name));
+            g_ptr_array_add(
+                rests,
+                tc_observed_new(observed, subject ? ((const TcSubject *)subject)->verdict->name
+                                                  : observed->name));
         }
         tc_observed_add(rests->pdata[index], contexts->site, piece);
     }
     for (guint i = 0; i < rests->len; i++) {
         TcSubject *subject = subjects->pdata[i];
-        gboolean is_sum = subject && subject->verdict->class != TC_CLASS_CARRIED && tc_reduction_operator(&contexts[subject->verdict->loop], subject, FALSE);
+        gboolean is_sum = subject && subject->verdict->class != TC_CLASS_CARRIED &&
+                          tc_reduction_operator(&contexts[subject->verdict->loop], subject, FALSE);
         TcVariableVerdict *variable = carried(contexts->verdict, rests->pdata[i], quotable);
         variable->carry = is_sum ? TC_CARRY_SUM : variable->carry;
-        variable->bar = is_sum || (subject && variable->bar == TC_BAR_POINTER && !subject->seen_in_conflict) ? TC_BAR_ALIASED : variable->bar;
+        variable->bar =
+            is_sum || (subject && variable->bar == TC_BAR_POINTER && !subject->seen_in_conflict)
+                ? TC_BAR_ALIASED
+                : variable->bar;
     }
 }
 

@@ -66,14 +66,18 @@ static TcOperator operator_in(const Update *update, const TcNode *value);
 static TcOperator operator_of_call(const Update *update, const TcNode *value)
 {
     const TcNode *call = value->kind == TC_POINTEE ? value->children[0] : value;
-    TcOperator operation = call->kind == TC_CALL && call->count == 2
-                               ? tc_combiner_of(update->context->analysis, call, update->target->type)
-                               : TC_OP_NONE;
+    TcOperator operation =
+        call->kind == TC_CALL && call->count == 2
+            ? tc_combiner_of(update->context->analysis, call, update->target->type)
+            : TC_OP_NONE;
     for (guint side = 0; operation && side < 2; side++) {
         const TcNode *own = passed(call->children[side]), *other = passed(call->children[!side]);
-        const TcSymbol *shared = tc_path_of(update->context->uses, (TcTerm){update->target, update->frame}).symbol;
-        if ((tc_node_is_place(other) && tc_path_of(update->context->uses, (TcTerm){other, update->frame}).symbol == shared) ||
-            !fits(update->target->type, other, operation) || !(is_target(update, own) || operator_in(update, own) == operation))
+        const TcSymbol *shared =
+            tc_path_of(update->context->uses, (TcTerm){update->target, update->frame}).symbol;
+        if ((tc_node_is_place(other) &&
+             tc_path_of(update->context->uses, (TcTerm){other, update->frame}).symbol == shared) ||
+            !fits(update->target->type, other, operation) ||
+            !(is_target(update, own) || operator_in(update, own) == operation))
             continue;
         g_hash_table_add(update->own_reads, (gpointer)call);
         g_hash_table_add(update->own_reads, (gpointer)value);
@@ -133,13 +137,16 @@ static const TcNode *choice_around(const TcNode *statement)
     while (branch->parent->kind == TC_BLOCK && branch->parent->parent)
         branch = branch->parent;
     const TcNode *choice = branch->parent;
-    return choice->kind == TC_IF && choice->count == 2 && tc_node_unwrap(branch) == statement ? choice : NULL;
+    return choice->kind == TC_IF && choice->count == 2 && tc_node_unwrap(branch) == statement
+               ? choice
+               : NULL;
 }
 
 /* Of a value that is made from the target. */
 static TcOperator operator_in(const Update *update, const TcNode *value)
 {
-    TcOperator family = value->kind == TC_BINARY ? family_of(value->operation, update->target->type) : TC_OP_NONE;
+    TcOperator family =
+        value->kind == TC_BINARY ? family_of(value->operation, update->target->type) : TC_OP_NONE;
     if (family && is_operand(update, value, family))
         return family;
     for (guint kept = 1; value->kind == TC_CHOICE && kept <= 2; kept++)
@@ -153,10 +160,15 @@ static TcUpdate direct_update(const Update *update, const TcNode *assignment)
     const TcNode *value = assignment->children[1], *choice = choice_around(assignment);
     TcOperator family = family_of(assignment->operation, update->target->type);
     if (assignment->operation)
-        return (TcUpdate){is_target(update, update->target) && fits(update->target->type, value, family) ? family : TC_OP_NONE, assignment};
+        return (TcUpdate){is_target(update, update->target) &&
+                                  fits(update->target->type, value, family)
+                              ? family
+                              : TC_OP_NONE,
+                          assignment};
     TcOperator operation = operator_in(update, value);
-    return operation || !choice ? (TcUpdate){operation, assignment}
-                                : (TcUpdate){extremum_among(update, choice->children[0], value), choice};
+    return operation || !choice
+               ? (TcUpdate){operation, assignment}
+               : (TcUpdate){extremum_among(update, choice->children[0], value), choice};
 }
 
 static gboolean join(TcOperator *found, TcOperator operation)
@@ -167,23 +179,29 @@ static gboolean join(TcOperator *found, TcOperator operation)
 }
 
 /* The nearest statement before `store` that sets the temporary from the target. */
-static const TcNode *load_before(const Update *update, const TcNode *store, const TcSymbol *temporary)
+static const TcNode *load_before(const Update *update, const TcNode *store,
+                                 const TcSymbol *temporary)
 {
     for (const TcNode *load = store; (load = tc_node_preceding(load));) {
         gboolean sets = load->kind == TC_DECLARE ? load->symbol == temporary && load->count
-                                                 : load->kind == TC_ASSIGN && !load->operation && tc_node_names(load->children[0], temporary);
-        for (const TcNode *node = sets ? load->children[load->count - 1] : NULL; node; node = tc_node_next(node, load))
+                                                 : load->kind == TC_ASSIGN && !load->operation &&
+                                                       tc_node_names(load->children[0], temporary);
+        for (const TcNode *node = sets ? load->children[load->count - 1] : NULL; node;
+             node = tc_node_next(node, load))
             if (tc_expressions_equal(node, update->target))
                 return load;
     }
     return NULL;
 }
 
-/* Whether the statements leave the target alone, and do nothing with the temporary but update it. */
-static gboolean only_updates(const Update *update, const Update *inner, TcStatements between, TcOperator *found)
+/* Whether the statements leave the target alone, and do nothing with the temporary but update it.
+ */
+static gboolean only_updates(const Update *update, const Update *inner, TcStatements between,
+                             TcOperator *found)
 {
     TC_STATEMENTS_EACH (node, between) {
-        if (node->kind != TC_NAME || node->parent == between.first || node->parent == between.last ||
+        if (node->kind != TC_NAME || node->parent == between.first ||
+            node->parent == between.last ||
             !tc_analysis_may_change(update->context->analysis, node))
             continue;
         if (tc_expression_mentions(update->target, node->symbol))
@@ -195,21 +213,27 @@ static gboolean only_updates(const Update *update, const Update *inner, TcStatem
             return FALSE;
     }
     TC_STATEMENTS_EACH (node, between)
-        if (tc_node_names(node, inner->target->symbol) && !g_hash_table_contains(inner->own_reads, node) &&
+        if (tc_node_names(node, inner->target->symbol) &&
+            !g_hash_table_contains(inner->own_reads, node) &&
             !(node->parent == between.first && !node->position))
             return FALSE;
-    return !tc_statements_exit(between, NULL) && tc_statements_obstacle(update->frame->routine, between) != TC_OBSTACLE_JUMP_IN;
+    return !tc_statements_exit(between, NULL) &&
+           tc_statements_obstacle(update->frame->routine, between) != TC_OBSTACLE_JUMP_IN;
 }
 
 /* As in `t = s; t += x; s = t`. */
-static TcOperator operator_through(const Update *update, const TcNode *store, const TcNode *temporary)
+static TcOperator operator_through(const Update *update, const TcNode *store,
+                                   const TcNode *temporary)
 {
     const TcSymbol *symbol = temporary->symbol;
     TcType type = update->target->type;
-    const TcNode *load = symbol->duration == TC_AUTOMATIC && !symbol->type.rank && symbol->type.kind == type.kind &&
-                                 symbol->type.bytes >= type.bytes && (type.kind != TC_KIND_INTEGER || symbol->type.is_unsigned == type.is_unsigned) &&
-                                 !(symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_RESULT | TC_SYMBOL_EQUIVALENCED))
-                             ? load_before(update, store, symbol) : NULL;
+    const TcNode *load =
+        symbol->duration == TC_AUTOMATIC && !symbol->type.rank && symbol->type.kind == type.kind &&
+                symbol->type.bytes >= type.bytes &&
+                (type.kind != TC_KIND_INTEGER || symbol->type.is_unsigned == type.is_unsigned) &&
+                !(symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_RESULT | TC_SYMBOL_EQUIVALENCED))
+            ? load_before(update, store, symbol)
+            : NULL;
     if (!load)
         return TC_OP_NONE;
     g_autoptr(GHashTable) reads = g_hash_table_new(NULL, NULL);
@@ -226,8 +250,9 @@ static TcOperator operator_through(const Update *update, const TcNode *store, co
         TcTerm at = use->at;
         while (at.frame && at.frame != update->frame)
             at = (TcTerm){at.frame->call, at.frame->caller};
-        if (at.frame && use->writes && use->path.symbol == own.symbol && tc_paths_may_meet(&use->path, &own) &&
-            at.node->number > load->last && at.node->number < store->number)
+        if (at.frame && use->writes && use->path.symbol == own.symbol &&
+            tc_paths_may_meet(&use->path, &own) && at.node->number > load->last &&
+            at.node->number < store->number)
             return TC_OP_NONE;
     }
     return found;
@@ -236,12 +261,15 @@ static TcOperator operator_through(const Update *update, const TcNode *store, co
 static TcUpdate update_by(const TcSiteContext *context, const TcUse *write, GHashTable *own_reads)
 {
     const TcNode *assignment = write->at.node->parent;
-    if (assignment->kind != TC_ASSIGN || !tc_node_is_statement(assignment) || !tc_context_body_of(context, write->at))
+    if (assignment->kind != TC_ASSIGN || !tc_node_is_statement(assignment) ||
+        !tc_context_body_of(context, write->at))
         return (TcUpdate){0};
     Update update = {context, write->at.frame, write->at.node, own_reads};
     TcUpdate found = direct_update(&update, assignment);
-    for (const TcNode *node = assignment->children[1]; node && !found.operation && !assignment->operation; node = tc_node_next(node, assignment))
-        found = (TcUpdate){node->kind == TC_NAME ? operator_through(&update, assignment, node) : TC_OP_NONE, NULL};
+    for (const TcNode *node = assignment->children[1];
+         node && !found.operation && !assignment->operation; node = tc_node_next(node, assignment))
+        found = (TcUpdate){
+            node->kind == TC_NAME ? operator_through(&update, assignment, node) : TC_OP_NONE, NULL};
     return found;
 }
 
@@ -261,7 +289,8 @@ TcOperator tc_reduction_operator(const TcSiteContext *context, const TcSubject *
             return TC_OP_NONE;
     TC_EACH (const TcUse, use, subject->uses)
         if (!ignores_reads && !use->writes && (!use->is_inquiry || use->escapes) &&
-            !g_hash_table_contains(own_reads, use->at.node) && !g_hash_table_contains(own_reads, use->at.frame->call))
+            !g_hash_table_contains(own_reads, use->at.node) &&
+            !g_hash_table_contains(own_reads, use->at.frame->call))
             return TC_OP_NONE;
     return subject->is_recast ? TC_OP_NONE : found;
 }

@@ -351,7 +351,8 @@ static void evaluate(Walk *walk, TcTerm term)
         return;
     case TC_INQUIRY:
         for (guint i = 0; i < node->count; i++)
-            touch(walk, tc_term_child(term, i), (TcUse){.is_inquiry = !node->children[i]->type.is_container});
+            touch(walk, tc_term_child(term, i),
+                  (TcUse){.is_inquiry = !node->children[i]->type.is_container});
         return;
     case TC_ASSIGN:
         assign(walk, term);
@@ -398,8 +399,8 @@ static void evaluate(Walk *walk, TcTerm term)
         break;
     }
     for (guint i = node->kind == TC_TRY; i < node->count; i++)
-        (node->kind == TC_BLOCK || (node->kind == TC_IF && i) ? run : evaluate)(walk,
-                                                                                tc_term_child(term, i));
+        (node->kind == TC_BLOCK || (node->kind == TC_IF && i) ? run : evaluate)(
+            walk, tc_term_child(term, i));
 }
 
 static void free_frame(gpointer frame)

@@ -64,7 +64,7 @@ typedef struct {
     GPtrArray *uses;      /* TcUse, in order. Error branches and local storage are left out */
     GPtrArray *calls;     /* TcCall */
     GArray *escaping;     /* TcTerm: throws that nothing here catches, and what is not understood */
-    GArray *statics;      /* TcTerm: the TC_DECLARE of each static local that has an initial value */
+    GArray *statics; /* TcTerm: the TC_DECLARE of each static local that has an initial value */
     GPtrArray *frames;
     GPtrArray *locks;                      /* TcOccurrence of each acquisition */
     const TcNode *nested_lock, *directive; /* the second, one that threads; either may be NULL */

@@ -66,8 +66,9 @@ const TcRecordType tc_variable_verdict_type = {
                       FIELD(stored_operator, TEXT),
                       {0}},
     (const TcRecordList[]){TC_LIST(TcVariableVerdict, declarations, tc_edit_type),
-TC_LIST(TcVariableVerdict, edits, tc_edit_type), TC_LIST(TcVariableVerdict, atomics, tc_edit_type),
- TC_LIST(TcVariableVerdict, findings, tc_finding_type),
+                           TC_LIST(TcVariableVerdict, edits, tc_edit_type),
+                           TC_LIST(TcVariableVerdict, atomics, tc_edit_type),
+                           TC_LIST(TcVariableVerdict, findings, tc_finding_type),
                            {0}}};
 #undef FIELD
 
@@ -100,7 +101,11 @@ const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
                                                         MENTION(TcVerdict, doubted),
                                                         FIELD(instances, UINT64),
                                                         FIELD(tasks, UINT64),
-                                                        FIELD(orders_most, BOOLEAN), FIELD(nest_depth, UINT), FIELD(outer_count, UINT64), FIELD(inner_count, UINT64), FIELD(has_locks, BOOLEAN),
+                                                        FIELD(orders_most, BOOLEAN),
+                                                        FIELD(nest_depth, UINT),
+                                                        FIELD(outer_count, UINT64),
+                                                        FIELD(inner_count, UINT64),
+                                                        FIELD(has_locks, BOOLEAN),
                                                         FIELD(obstacle, UINT),
                                                         MENTION(TcVerdict, obstructed),
                                                         FIELD(command, TEXT),
@@ -118,7 +123,10 @@ const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
                                                              LIST(task_blocks, placement),
                                                              LIST(locks, placement),
                                                              LIST(team, edit),
-                                                             LIST(own_arrays, mention), LIST(ordered_calls, mention), LIST(messages, mention), LIST(to_collapse, edit),
+                                                             LIST(own_arrays, mention),
+                                                             LIST(ordered_calls, mention),
+                                                             LIST(messages, mention),
+                                                             LIST(to_collapse, edit),
                                                              LIST(stored_loops, mention),
                                                              LIST(stored_changes, mention),
                                                              {0}}};
@@ -186,8 +194,9 @@ const TcVariableVerdict *tc_verdict_variable(const TcVerdict *verdict, TcClass c
 
 void tc_variable_forget_copy(TcVariableVerdict *variable)
 {
-    char **const texts[] = {&variable->first, &variable->length, &variable->member, &variable->stamp, &variable->chosen,
-                            &variable->compared, &variable->before_it, &variable->after_it, &variable->step};
+    char **const texts[] = {&variable->first,     &variable->length,   &variable->member,
+                            &variable->stamp,     &variable->chosen,   &variable->compared,
+                            &variable->before_it, &variable->after_it, &variable->step};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_clear_pointer(texts[i], g_free);
     g_ptr_array_set_size(variable->edits, 0);

@@ -188,10 +188,10 @@ typedef struct {
     guint operation;  /* TcOperator, of a reduction or of the comparison that selects it */
     char *step;       /* of a linear one */
 
-    guint copy;    /* TcCopy */
-    char *type;    /* of its elements */
+    guint copy; /* TcCopy */
+    char *type; /* of its elements */
     guint rank;
-    char *member;  /* of an object, as ".x"; "" for all of it */
+    char *member; /* of an object, as ".x"; "" for all of it */
     /* Of a section: in C its first subscript and its length. In Fortran `first` is NULL if all its
      * lower bounds are 1, and `length` is the last dimension's upper bound. */
     char *first, *length;
@@ -203,8 +203,8 @@ typedef struct {
     char *stamp, *chosen, *compared;
     gboolean last_wins;
 
-    GPtrArray *declarations; /* TcEdit: those that make it threadprivate */
-    GPtrArray *edits;        /* TcEdit: any others that its class needs, unless that is atomic */
+    GPtrArray *declarations;    /* TcEdit: those that make it threadprivate */
+    GPtrArray *edits;           /* TcEdit: any others that its class needs, unless that is atomic */
     char *before_it, *after_it; /* statements around the loop, for a local that stands in for it */
 
     /* A reduction has these too if the plan is to choose. */

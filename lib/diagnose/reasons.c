@@ -34,7 +34,8 @@ static const char *const carries[TC_CARRIES] = {
                                      "started; set it before the first site",
     [TC_CARRY_ERRNO] = "WHERE reads what the tasks' calls left in it, and each thread has its own",
     [TC_CARRY_INSERTION] = "[] at WHERE adds any key that is missing, which at() and find() do not",
-    [TC_CARRY_FIRST_CALL] = "the first task to reach WHERE sets it for good, from a value of that task's",
+    [TC_CARRY_FIRST_CALL] =
+        "the first task to reach WHERE sets it for good, from a value of that task's",
     [TC_CARRY_STEP] = "it goes up by the same step in each iteration",
     [TC_CARRY_BEST] = "it only keeps the best so far",
     [TC_CARRY_INDEX] = "it is the loop's index",
@@ -69,21 +70,29 @@ static const char *const bars[TC_BARS] = {
     [TC_BAR_DO_INDEX] = "it is the index of a DO, which cannot be threadprivate",
     [TC_BAR_NO_EXTENT] = "the source does not show how much of it a copy would need",
     [TC_BAR_ALIASED] = "something else in the loop reaches the same memory",
-    [TC_BAR_NO_EDIT] = "it is used in a macro, a callee or a pure routine, where the patch cannot change that",
+    [TC_BAR_NO_EDIT] =
+        "it is used in a macro, a callee or a pure routine, where the patch cannot change that",
 };
 
 static const char *const remedies[TC_REMEDIES] = {
-    [TC_REMEDY_SEED] = "give each iteration a generator of its own, seeded from its index, as rand_r and erand48 allow; the numbers will change",
-    [TC_REMEDY_SCAN] = "use a scan: store each iteration's term in a threaded loop, and add them up in a second",
+    [TC_REMEDY_SEED] = "give each iteration a generator of its own, seeded from its index, as "
+                       "rand_r and erand48 allow; the numbers will change",
+    [TC_REMEDY_SCAN] =
+        "use a scan: store each iteration's term in a threaded loop, and add them up in a second",
     [TC_REMEDY_FROM_INDEX] = "compute it from the loop's index",
-    [TC_REMEDY_SECOND_BUFFER] = "read from one array and write to a second, and swap them afterwards; where tasks also read new values, that changes the method",
+    [TC_REMEDY_SECOND_BUFFER] =
+        "read from one array and write to a second, and swap them afterwards; where tasks also "
+        "read new values, that changes the method",
     [TC_REMEDY_INNER_LOOP] = "annotate the loop further in, on line LINE",
-    [TC_REMEDY_LOCK] = "if any order will do, put ANNOTATE_LOCK_ACQUIRE and ANNOTATE_LOCK_RELEASE around its uses, from line LINE, and check again",
-    [TC_REMEDY_OWN_SCRATCH] = "declare or allocate it inside the loop, and pass it to the routines that use it",
+    [TC_REMEDY_LOCK] = "if any order will do, put ANNOTATE_LOCK_ACQUIRE and ANNOTATE_LOCK_RELEASE "
+                       "around its uses, from line LINE, and check again",
+    [TC_REMEDY_OWN_SCRATCH] =
+        "declare or allocate it inside the loop, and pass it to the routines that use it",
     [TC_REMEDY_OWN_SUM] = "keep it in a local variable of the loop's own routine",
     [TC_REMEDY_WRITE_LATER] = "store the results in an array, and write them after the loop",
     [TC_REMEDY_READ_FIRST] = "read it all before the loop",
-    [TC_REMEDY_SKIP] = "let the loop run to its end, note the iteration that would have left it, and act on that afterwards",
+    [TC_REMEDY_SKIP] = "let the loop run to its end, note the iteration that would have left it, "
+                       "and act on that afterwards",
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
@@ -254,7 +263,8 @@ char *tc_reason_carried(const TcVariableVerdict *variable)
 
 char *tc_reason_remedy(const TcVariableVerdict *variable)
 {
-    const char *remedy = variable->class == TC_CLASS_CARRIED ? remedies[variable->remedy % TC_REMEDIES] : NULL;
+    const char *remedy =
+        variable->class == TC_CLASS_CARRIED ? remedies[variable->remedy % TC_REMEDIES] : NULL;
     return remedy ? fill(remedy, &(TcMention){.line = variable->remedy_line}) : NULL;
 }
 

@@ -51,14 +51,18 @@ static const TcSiteForecast *planned(const TcQuestion *question, const TcSite *s
 static TcChanges changes_for(const TcSite *site, const TcQuestion *question)
 {
     const TcSiteForecast *plan = planned(question, site);
-    return question->changes && (plan || !question->plan) ? question->changes[(plan ? plan->site : site)->index] : (TcChanges){0};
+    return question->changes && (plan || !question->plan)
+               ? question->changes[(plan ? plan->site : site)->index]
+               : (TcChanges){0};
 }
 
 static TcSetting setting_for(const TcSite *site, const TcQuestion *question, double share)
 {
     const TcSiteForecast *plan = planned(question, site);
     const TcSite *whole = plan ? plan->site : site;
-    TcWhatIf what_if = question->what_ifs && (plan || !question->plan) ? question->what_ifs[whole->index] : TC_AS_RECORDED;
+    TcWhatIf what_if = question->what_ifs && (plan || !question->plan)
+                           ? question->what_ifs[whole->index]
+                           : TC_AS_RECORDED;
     double finer = MAX(changes_for(site, question).finer, 1);
     what_if.iterations *= finer;
     what_if.time /= finer;
@@ -122,7 +126,7 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting
     for (guint i = 0; i < question->threads->len; i++) {
         guint threads = g_array_index(question->threads, guint, i);
         TcSchedule schedule =
-            plan ? g_array_index(plan->predictions, TcPrediction, i).schedule
+            plan                        ? g_array_index(plan->predictions, TcPrediction, i).schedule
             : changes.ordered_share > 0 ? (TcSchedule){.kind = TC_STATIC, .chunk = 1}
             : question->schedule
                 ? *question->schedule

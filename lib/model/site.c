@@ -279,7 +279,8 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
         TcReplayOutcome outcome =
             replay_site(model, threads, schedule, estimate, prediction.context_ratios + estimate);
         prediction.speedup[estimate] = speedup_of(outcome);
-        for (TcLossKind loss = 0; estimate == TC_LIKELY && outcome.seconds > 0 && loss < TC_LOSSES; loss++)
+        for (TcLossKind loss = 0; estimate == TC_LIKELY && outcome.seconds > 0 && loss < TC_LOSSES;
+             loss++)
             prediction.losses[loss] = outcome.losses[loss] / (threads * outcome.seconds);
     }
     tc_prediction_name_limit(&prediction);
@@ -291,8 +292,10 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
     double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) /
                  (1 + margin + (threads > 1 ? unseen_losses : 0));
     double high = fmax(speedup[TC_LIKELY], fmax(speedup[TC_LOW], speedup[TC_HIGH])) * (1 + margin);
-    tc_prediction_set_speedup(&prediction, model->site, TC_LOW, model->tally.facts.invented ? fmin(low, 1) : low);
-    tc_prediction_set_speedup(&prediction, model->site, TC_HIGH, fmax(fmin(high, threads), speedup[TC_LIKELY]));
+    tc_prediction_set_speedup(&prediction, model->site, TC_LOW,
+                              model->tally.facts.invented ? fmin(low, 1) : low);
+    tc_prediction_set_speedup(&prediction, model->site, TC_HIGH,
+                              fmax(fmin(high, threads), speedup[TC_LIKELY]));
     return prediction;
 }
 

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* A patch outlives the machine that it was planned on, so it should suit a laptop's cores at least. */
+/* A patch outlives the machine that it was planned on, so it should suit a laptop's cores at least.
+ */
 enum { FEWEST_THREADS = 8 };
 
 /* With this many equal tasks each, no thread waits for more than a fifth of its time. */
@@ -40,7 +41,8 @@ static void add_updates(TcChanges *changes, const TcVariableVerdict *variable)
 
 static double cost_of(const TcChanges *changes, Team team)
 {
-    TcChangeSeconds seconds = tc_changes_seconds(changes, team.machine, team.runtime, team.threads, team.tasks);
+    TcChangeSeconds seconds =
+        tc_changes_seconds(changes, team.machine, team.runtime, team.threads, team.tasks);
     return fmax(seconds.shared, seconds.in_turn);
 }
 
@@ -48,23 +50,25 @@ static gboolean prefers_atomics(const TcVariableVerdict *variable, Team team)
 {
     TcChanges atomics = {0}, copies = {.copied_bytes = (double)variable->bytes};
     add_updates(&atomics, variable);
-    return variable->class == TC_CLASS_REDUCTION && variable->atomics->len && variable->updates > 0 &&
-           cost_of(&atomics, team) < cost_of(&copies, team);
+    return variable->class == TC_CLASS_REDUCTION && variable->atomics->len &&
+           variable->updates > 0 && cost_of(&atomics, team) < cost_of(&copies, team);
 }
 
 static gboolean has_too_few(const TcVerdict *verdict, double tasks, guint threads)
 {
-    return verdict->nest_depth && tasks > 0 && tasks < ENOUGH_TASKS_PER_THREAD * MAX(threads, FEWEST_THREADS);
+    return verdict->nest_depth && tasks > 0 &&
+           tasks < ENOUGH_TASKS_PER_THREAD * MAX(threads, FEWEST_THREADS);
 }
 
-/* The check's input is small. So it can weigh only an array that grows with the loop, and count only
- * a loop whose bounds are constants. */
+/* The check's input is small. So it can weigh only an array that grows with the loop, and count
+ * only a loop whose bounds are constants. */
 void tc_choose_untimed(TcPlannedSite *site, const TcMachine *machine)
 {
     const TcVerdict *verdict = site->verdict;
     Team team = {machine, TC_LIBGOMP, FEWEST_THREADS, checked_tasks(verdict)};
     TC_EACH (TcVariableVerdict, variable, verdict->variables)
-        if (!variable->has_fixed_size && variable->bytes >= TC_LARGE_ON_STACK_BYTES && prefers_atomics(variable, team))
+        if (!variable->has_fixed_size && variable->bytes >= TC_LARGE_ON_STACK_BYTES &&
+            prefers_atomics(variable, team))
             g_ptr_array_add(site->made_atomic, variable);
     site->collapses = has_too_few(verdict, (double)verdict->outer_count, team.threads);
 }
@@ -73,38 +77,46 @@ static gboolean is_called_in_order(const TcVerdict *verdict, const char *functio
 {
     TC_EACH (const TcMention, call, verdict->ordered_calls) {
         const char *found = function && call->name ? strstr(function, call->name) : NULL;
-        if (found && (found == function || found[-1] == ':') && strchr("(<_", found[strlen(call->name)]))
+        if (found && (found == function || found[-1] == ':') &&
+            strchr("(<_", found[strlen(call->name)]))
             return TRUE;
     }
     return FALSE;
 }
 
 /* All the time in the system's libraries but the mathematical one is taken to be the output's. */
-static double ordered_share(const TcVerdict *verdict, const TcVariableVerdict *output, const TcSite *site, TcSiteSamples *samples)
+static double ordered_share(const TcVerdict *verdict, const TcVariableVerdict *output,
+                            const TcSite *site, TcSiteSamples *samples)
 {
     TcSiteRoutines routines = tc_site_routines(samples, site);
     g_autoptr(GArray) times = routines.times;
-    double least = output->updates * output_seconds * (double)site->tasks / site->seconds, share = 0;
+    double least = output->updates * output_seconds * (double)site->tasks / site->seconds,
+           share = 0;
     if (verdict->orders_most || (routines.samples < FEWEST_SAMPLES && verdict->ordered_calls->len))
         return 1;
     for (guint i = 0; routines.samples >= FEWEST_SAMPLES && i < times->len; i++) {
         const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
         if (is_called_in_order(verdict, time->code->function))
             share += time->total;
-        else if (tc_code_module_is_system(time->code->module) && !strstr(time->code->module->path, "/libm"))
+        else if (tc_code_module_is_system(time->code->module) &&
+                 !strstr(time->code->module->path, "/libm"))
             share += time->self;
     }
     return fmin(share > 0 ? share : least, 1);
 }
 
 /* An array that had an element for each of the check's tasks is taken to grow with the loop. */
-static guint64 bytes_in_timed_run(const TcVerdict *verdict, const TcVariableVerdict *variable, Team team)
+static guint64 bytes_in_timed_run(const TcVerdict *verdict, const TcVariableVerdict *variable,
+                                  Team team)
 {
-    gboolean grows = !variable->has_fixed_size && (double)variable->bytes >= checked_tasks(verdict) * sizeof(float);
-    return grows ? (guint64)((double)variable->bytes * team.tasks / checked_tasks(verdict)) : variable->bytes;
+    gboolean grows = !variable->has_fixed_size &&
+                     (double)variable->bytes >= checked_tasks(verdict) * sizeof(float);
+    return grows ? (guint64)((double)variable->bytes * team.tasks / checked_tasks(verdict))
+                 : variable->bytes;
 }
 
-static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team, TcSiteSamples *samples)
+static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
+                        TcSiteSamples *samples)
 {
     const TcVerdict *verdict = planned->verdict;
     TcChanges changes = {0};
@@ -115,12 +127,14 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team, T
         gboolean is_made_atomic = prefers_atomics(&grown, team);
         if (is_made_atomic)
             g_ptr_array_add(planned->made_atomic, variable);
-        if (is_made_atomic || variable->class == TC_CLASS_ATOMIC || variable->class == TC_CLASS_SAFE)
+        if (is_made_atomic || variable->class == TC_CLASS_ATOMIC ||
+            variable->class == TC_CLASS_SAFE)
             add_updates(&changes, &grown);
         else if (variable->class == TC_CLASS_REDUCTION && (variable->rank || variable->length))
             changes.copied_bytes += (double)grown.bytes;
         else if (variable->class == TC_CLASS_ORDERED && variable->updates > 0)
-            changes.ordered_share = fmax(changes.ordered_share, ordered_share(verdict, variable, site, samples));
+            changes.ordered_share =
+                fmax(changes.ordered_share, ordered_share(verdict, variable, site, samples));
     }
     planned->collapses = has_too_few(verdict, team.tasks, team.threads);
     if (planned->collapses)
@@ -128,7 +142,8 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team, T
     return changes;
 }
 
-TcChanges *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *timed, const TcQuestion *question)
+TcChanges *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *timed,
+                           const TcQuestion *question)
 {
     const GPtrArray *sites = timed->recording->sites;
     TcChanges *changes = g_new0(TcChanges, sites->len + 1);
@@ -136,8 +151,11 @@ TcChanges *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *timed,
     TC_EACH (const TcSite, site, sites)
         if (planned[site->index] && site->instances && site->seconds > 0 &&
             tc_verdict_outcome(planned[site->index]->verdict) < TC_OUTCOME_NOT_CHECKED)
-            changes[site->index] = choose(planned[site->index], site,
-                                          (Team){question->machine, question->runtime, g_array_index(question->threads, guint, question->focus),
-                                                 (double)site->tasks / (double)site->instances}, samples);
+            changes[site->index] =
+                choose(planned[site->index], site,
+                       (Team){question->machine, question->runtime,
+                              g_array_index(question->threads, guint, question->focus),
+                              (double)site->tasks / (double)site->instances},
+                       samples);
     return changes;
 }

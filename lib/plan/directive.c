@@ -173,7 +173,9 @@ static void add_loop_clauses(GString *text, TcDirective directive)
     g_string_append(text, is_in_fortran(directive) ? "do" : "for");
     if (placement->simd)
         g_string_append_printf(text, " simd%s%s", placement->simd[0] ? " " : "", placement->simd);
-    guint depth = tc_plan_site(directive.plan, directive.verdict)->collapses ? directive.verdict->nest_depth : placement->depth;
+    guint depth = tc_plan_site(directive.plan, directive.verdict)->collapses
+                      ? directive.verdict->nest_depth
+                      : placement->depth;
     if (depth > 1)
         g_string_append_printf(text, " collapse(%u)", depth);
     if (output_of(directive))
@@ -191,15 +193,19 @@ static void add_loop_clauses(GString *text, TcDirective directive)
         g_string_append_printf(text, " linear(task_tc%u:1)", placement->id.ordinal);
 }
 
-/* Ordered output needs iterations dealt one at a time; if it never ran, none should wait for another.
- * A thread keeps the right one of its candidates only if they come in order. */
+/* Ordered output needs iterations dealt one at a time; if it never ran, none should wait for
+ * another. A thread keeps the right one of its candidates only if they come in order. */
 static void write_with_schedule(TcLines *lines, GString *text, TcDirective directive)
 {
     const TcVariableVerdict *output = output_of(directive);
-    const char *schedule = !output ? directive.schedule : output->updates > 0 ? "static,1" : "static";
+    const char *schedule = !output               ? directive.schedule
+                           : output->updates > 0 ? "static,1"
+                                                 : "static";
     if (schedule)
-        g_string_append_printf(text, " schedule(%s%s)",
-                               has_clause(directive, SELECTED) && strchr("dg", schedule[0]) ? "monotonic:" : "", schedule);
+        g_string_append_printf(
+            text, " schedule(%s%s)",
+            has_clause(directive, SELECTED) && strchr("dg", schedule[0]) ? "monotonic:" : "",
+            schedule);
     tc_lines_directive(lines, "%s", text->str);
 }
 
@@ -243,7 +249,8 @@ void tc_directive_write(TcLines *lines, TcDirective directive)
         return;
     }
     /* clang 14 ignores copyin on the combined directive. */
-    gboolean is_split = (!is_in_fortran(directive) && has_clause(directive, COPYIN)) || has_clause(directive, SELECTED);
+    gboolean is_split = (!is_in_fortran(directive) && has_clause(directive, COPYIN)) ||
+                        has_clause(directive, SELECTED);
     g_autoptr(GString) text = g_string_new(is_split ? "" : "parallel ");
     add_loop_clauses(text, directive);
     if (is_split)

@@ -21,7 +21,8 @@ static void add_loop(GPtrArray *edits, TcDirective directive)
         if (variable->loop == directive.loop && variable->before_it &&
             tc_plan_class(directive.plan, directive.verdict, variable) != TC_CLASS_ATOMIC)
             g_ptr_array_add(stand_ins, variable);
-    gboolean has_braces = !tc_dialect_is_fortran(placement->dialect) && ((placement->needs_braces && placement->before_it) || stand_ins->len);
+    gboolean has_braces = !tc_dialect_is_fortran(placement->dialect) &&
+                          ((placement->needs_braces && placement->before_it) || stand_ins->len);
     if (has_braces)
         tc_lines_code(&before, "{");
     g_auto(GStrv) statements =
@@ -110,7 +111,8 @@ GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const cha
         add_comment(edits, assumption);
     TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
         add_new(edits, variable->declarations);
-        add_new(edits, tc_plan_class(plan, verdict, variable) == TC_CLASS_ATOMIC ? variable->atomics : variable->edits);
+        add_new(edits, tc_plan_class(plan, verdict, variable) == TC_CLASS_ATOMIC ? variable->atomics
+                                                                                 : variable->edits);
     }
     if (tc_plan_site(plan, verdict)->collapses)
         add_new(edits, verdict->to_collapse);

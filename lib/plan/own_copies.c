@@ -7,8 +7,11 @@
 /* `@` stands for its name. */
 static void write_for(TcLines *lines, const TcVariableVerdict *variable, const char *pattern)
 {
-    const char *const fields[][2] = {{"@", variable->spelling}, {"TYPE", variable->type}, {"FIRST", variable->first},
-                                     {"LENGTH", variable->length}, {"MEMBER", variable->member}};
+    const char *const fields[][2] = {{"@", variable->spelling},
+                                     {"TYPE", variable->type},
+                                     {"FIRST", variable->first},
+                                     {"LENGTH", variable->length},
+                                     {"MEMBER", variable->member}};
     g_autoptr(GString) code = g_string_new(NULL);
     while (*pattern) {
         gsize i = 0;
@@ -39,7 +42,8 @@ static char *colons(guint count)
 static void associate(TcLines *lines, const TcVariableVerdict *array)
 {
     g_autofree char *whole = colons(array->rank - 1),
-                    *section = g_strconcat("associate (@_tc_shared => @(", whole, ":LENGTH)", array->first ? ", @_tc_low => lbound(@))" : ")", NULL);
+                    *section = g_strconcat("associate (@_tc_shared => @(", whole, ":LENGTH)",
+                                           array->first ? ", @_tc_low => lbound(@))" : ")", NULL);
     write_for(lines, array, array->length ? section : "associate (@_tc_shared => @)");
 }
 
@@ -48,8 +52,10 @@ static void allocate(TcLines *lines, const TcVariableVerdict *array)
 {
     g_autoptr(GString) pattern = g_string_new("allocate (@");
     for (guint i = 1; array->first && i <= array->rank; i++)
-        g_string_append_printf(pattern, "%s@_tc_low(%u): @_tc_low(%u) + size(@_tc_shared, %u) - 1", i > 1 ? ", " : "(", i, i, i);
-    write_for(lines, array, g_string_append(pattern, array->first ? "))" : ", mold=@_tc_shared)")->str);
+        g_string_append_printf(pattern, "%s@_tc_low(%u): @_tc_low(%u) + size(@_tc_shared, %u) - 1",
+                               i > 1 ? ", " : "(", i, i, i);
+    write_for(lines, array,
+              g_string_append(pattern, array->first ? "))" : ", mold=@_tc_shared)")->str);
 }
 
 /* An allocatable of the same name hides the array, and gfortran copies those to the heap. A sum
@@ -59,8 +65,8 @@ static void write_fortran(TcDirective directive, const GPtrArray *arrays, TcTeam
     TcLines *before = &code->before_team, *after = &code->after_team;
     /* Where a clause is the first to name an undeclared variable, gfortran makes it the block's. */
     TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
-        if (variable->class >= TC_CLASS_LINEAR && variable->class <= TC_CLASS_SELECTED && variable->loop == directive.loop &&
-            !variable->rank && variable->spelling)
+        if (variable->class >= TC_CLASS_LINEAR && variable->class <= TC_CLASS_SELECTED &&
+            variable->loop == directive.loop && !variable->rank && variable->spelling)
             write_for(before, variable, "if (.false.) @ = @");
     TC_EACH (const TcVariableVerdict, array, arrays)
         associate(before, array);
@@ -75,7 +81,8 @@ static void write_fortran(TcDirective directive, const GPtrArray *arrays, TcTeam
         if (array->class == TC_CLASS_REDUCTION || array->copies_in)
             write_for(before, array, adds ? "@ = 0" : "@ = @_tc_shared");
         if (array->class != TC_CLASS_PRIVATE)
-            write_for(after, array, adds ? "where (@ .ne. 0) @_tc_shared = @_tc_shared + @" : "@_tc_shared = @");
+            write_for(after, array,
+                      adds ? "where (@ .ne. 0) @_tc_shared = @_tc_shared + @" : "@_tc_shared = @");
     }
     CODE(after, "end block");
     for (guint i = 0; i < arrays->len; i++)
@@ -86,10 +93,15 @@ static void write_fortran(TcDirective directive, const GPtrArray *arrays, TcTeam
 static const struct {
     const char *loop, *own, *shared;
 } walks[TC_COPIES] = {
-#define ON_HEAP {"for (@_tc_at = 0; @_tc_at < @_tc_bytes / sizeof(TYPE); @_tc_at++)", "((TYPE *)@_tc_own)[@_tc_at]", "((TYPE *)@_tc_shared)[@_tc_at]"}
+#define ON_HEAP                                                                                    \
+    {                                                                                              \
+        "for (@_tc_at = 0; @_tc_at < @_tc_bytes / sizeof(TYPE); @_tc_at++)",                       \
+            "((TYPE *)@_tc_own)[@_tc_at]", "((TYPE *)@_tc_shared)[@_tc_at]"                        \
+    }
     [TC_COPY_OF_ARRAY] = ON_HEAP,
     [TC_COPY_OF_SECTION] = ON_HEAP,
-    [TC_COPY_OF_VECTOR] = {"for (unsigned long @_tc_at = 0; @_tc_at < @.size(); @_tc_at++)", "@[@_tc_at]", "(*@_tc_shared)[@_tc_at]"},
+    [TC_COPY_OF_VECTOR] = {"for (unsigned long @_tc_at = 0; @_tc_at < @.size(); @_tc_at++)",
+                           "@[@_tc_at]", "(*@_tc_shared)[@_tc_at]"},
     [TC_COPY_OF_OBJECT] = {NULL, "@MEMBER", "(*@_tc_shared)MEMBER"},
 };
 
@@ -121,18 +133,25 @@ static void declare_copy(TcTeamCode *code, const TcVariableVerdict *variable)
         return;
     }
     gboolean is_shifted = variable->first && !g_str_equal(variable->first, "0");
-    write_for(outside, variable, is_shifted ? "__typeof__(@[0]) *const @_tc_shared = @ + (FIRST);" : "__typeof__(@[0]) *const @_tc_shared = @;");
+    write_for(outside, variable,
+              is_shifted ? "__typeof__(@[0]) *const @_tc_shared = @ + (FIRST);"
+                         : "__typeof__(@[0]) *const @_tc_shared = @;");
     if (variable->length)
         write_for(outside, variable, "const long @_tc_length = LENGTH;");
-    write_for(outside, variable, variable->length ? "const unsigned long @_tc_bytes = @ && @_tc_length > 0 ? @_tc_length * sizeof @[0] : 0;"
-                                                  : "const unsigned long @_tc_bytes = sizeof @;");
+    write_for(outside, variable,
+              variable->length ? "const unsigned long @_tc_bytes = @ && @_tc_length > 0 ? "
+                                 "@_tc_length * sizeof @[0] : 0;"
+                               : "const unsigned long @_tc_bytes = sizeof @;");
     if (variable->class == TC_CLASS_LASTPRIVATE)
         write_for(outside, variable, "void *@_tc_last = 0;");
     if (variable->class == TC_CLASS_REDUCTION)
         write_for(inside, variable, "unsigned long @_tc_at;");
     write_for(inside, variable, "void *const @_tc_own = __builtin_malloc(@_tc_bytes + 1);");
-    write_for(inside, variable, is_shifted ? "__typeof__(@_tc_shared[0]) *@ = (__typeof__(@_tc_shared[0]) *)@_tc_own - (FIRST);"
-                                           : "__typeof__(@_tc_shared[0]) *@ = (__typeof__(@_tc_shared[0]) *)@_tc_own;");
+    write_for(
+        inside, variable,
+        is_shifted
+            ? "__typeof__(@_tc_shared[0]) *@ = (__typeof__(@_tc_shared[0]) *)@_tc_own - (FIRST);"
+            : "__typeof__(@_tc_shared[0]) *@ = (__typeof__(@_tc_shared[0]) *)@_tc_own;");
 }
 
 /* For the other operators, starting from the old value counts it again to no effect. */
@@ -147,7 +166,8 @@ static void fill_copy(TcLines *lines, const TcVariableVerdict *variable)
     else if (starts_at_zero || operation == TC_OP_MULTIPLY)
         write_for_each(lines, variable, starts_at_zero ? "OWN = 0;" : "OWN = 1;");
     else if (is_on_heap(variable) && (operation || variable->copies_in))
-        write_for(lines, variable, "if (@_tc_bytes) __builtin_memcpy(@_tc_own, @_tc_shared, @_tc_bytes);");
+        write_for(lines, variable,
+                  "if (@_tc_bytes) __builtin_memcpy(@_tc_own, @_tc_shared, @_tc_bytes);");
 }
 
 static void merge_copy(TcTeamCode *code, const TcVariableVerdict *variable)
@@ -156,14 +176,20 @@ static void merge_copy(TcTeamCode *code, const TcVariableVerdict *variable)
     TcOperator operation = operator_of(variable);
     if (operation) {
         g_autofree char *merge =
-            operation >= TC_OP_MAXIMUM ? g_strdup_printf("if (OWN %c SHARED) SHARED = OWN;", operation == TC_OP_MAXIMUM ? '>' : '<')
-            : operation == TC_OP_ADD   ? g_strdup(variable->length ? "if (OWN != (TYPE)0) SHARED += OWN;" : "SHARED += OWN;")
-                                       : g_strdup_printf("SHARED = SHARED %s OWN;", tc_operator_spelling(operation, TC_DIALECT_C));
+            operation >= TC_OP_MAXIMUM ? g_strdup_printf("if (OWN %c SHARED) SHARED = OWN;",
+                                                         operation == TC_OP_MAXIMUM ? '>' : '<')
+            : operation == TC_OP_ADD
+                ? g_strdup(variable->length ? "if (OWN != (TYPE)0) SHARED += OWN;"
+                                            : "SHARED += OWN;")
+                : g_strdup_printf("SHARED = SHARED %s OWN;",
+                                  tc_operator_spelling(operation, TC_DIALECT_C));
         write_for(lines, variable, "#pragma omp critical (tc_merge)");
         write_for_each(lines, variable, merge);
     } else if (variable->class == TC_CLASS_LASTPRIVATE) {
         write_for(&code->in_body, variable, "@_tc_last = @_tc_own;");
-        write_for(lines, variable, "if (@_tc_last == @_tc_own && @_tc_bytes) __builtin_memcpy(@_tc_shared, @_tc_own, @_tc_bytes);");
+        write_for(lines, variable,
+                  "if (@_tc_last == @_tc_own && @_tc_bytes) __builtin_memcpy(@_tc_shared, "
+                  "@_tc_own, @_tc_bytes);");
     }
     if (is_on_heap(variable))
         write_for(lines, variable, "__builtin_free(@_tc_own);");

@@ -26,7 +26,8 @@ TcPlan *tc_plan_new(const TcCheck *check)
                      NAN};
     TC_EACH (const TcVerdict, verdict, check->verdicts) {
         TcPlannedSite *site = g_new(TcPlannedSite, 1);
-        *site = (TcPlannedSite){.verdict = verdict, .share = NAN, .speedup = NAN, .made_atomic = g_ptr_array_new()};
+        *site = (TcPlannedSite){
+            .verdict = verdict, .share = NAN, .speedup = NAN, .made_atomic = g_ptr_array_new()};
         tc_choose_untimed(site, machine);
         site->decision = tc_verdict_outcome(verdict) >= TC_OUTCOME_NOT_CHECKED ? TC_LEFT_FOR_VERDICT
                          : verdict->is_format_1                                ? TC_LEFT_FOR_FORMAT
@@ -58,9 +59,12 @@ gboolean tc_plan_is_threadprivate(const TcPlan *plan, const TcVariableVerdict *v
            (variable->key && g_hash_table_contains(plan->threadprivate, variable->key));
 }
 
-TcClass tc_plan_class(const TcPlan *plan, const TcVerdict *verdict, const TcVariableVerdict *variable)
+TcClass tc_plan_class(const TcPlan *plan, const TcVerdict *verdict,
+                      const TcVariableVerdict *variable)
 {
-    return g_ptr_array_find(tc_plan_site(plan, verdict)->made_atomic, variable, NULL) ? TC_CLASS_ATOMIC : variable->class;
+    return g_ptr_array_find(tc_plan_site(plan, verdict)->made_atomic, variable, NULL)
+               ? TC_CLASS_ATOMIC
+               : variable->class;
 }
 
 /* What the sites that are threaded so far ask of each static variable. */

@@ -50,4 +50,5 @@ TcPlannedSite *tc_plan_site(const TcPlan *plan, const TcVerdict *verdict);
 
 gboolean tc_plan_is_threadprivate(const TcPlan *plan, const TcVariableVerdict *variable);
 
-TcClass tc_plan_class(const TcPlan *plan, const TcVerdict *verdict, const TcVariableVerdict *variable);
+TcClass tc_plan_class(const TcPlan *plan, const TcVerdict *verdict,
+                      const TcVariableVerdict *variable);

@@ -7,9 +7,11 @@ typedef struct {
 } Syntax;
 
 static const Syntax c = {";", "&&", "||", "<", ">", ">=", "<=", "{", "}"},
-                    fortran = {"", ".and.", ".or.", ".lt.", ".gt.", ".ge.", ".le.", "then", "end if"};
+                    fortran = {"",     ".and.", ".or.", ".lt.",  ".gt.",
+                               ".ge.", ".le.",  "then", "end if"};
 
-static void assign(TcLines *lines, const Syntax *syntax, const TcVariableVerdict *variable, const char *to, const char *from)
+static void assign(TcLines *lines, const Syntax *syntax, const TcVariableVerdict *variable,
+                   const char *to, const char *from)
 {
     if (variable->rank && syntax == &c)
         CODE(lines, "    __builtin_memcpy(%s, %s, sizeof %s);", to, from, to);
@@ -29,19 +31,24 @@ static char *test_for(const Syntax *syntax, const char *stamp, const TcVariableV
 {
     if (!holder)
         return g_strdup_printf("%s %s %s_all", stamp, syntax->greater, stamp);
-    g_autofree char *own = key_with(holder, holder->spelling), *chosen = key_with(holder, holder->chosen);
+    g_autofree char *own = key_with(holder, holder->spelling),
+                    *chosen = key_with(holder, holder->chosen);
     gboolean is_least = holder->operation == TC_OP_MINIMUM;
-    return g_strdup_printf("%s %s 0 %s (%s_all %s 1 %s %s %s %s %s (%s %s %s %s %s %s %s_all))", stamp, syntax->greater, syntax->both,
-                           stamp, syntax->less, syntax->either, own, is_least ? syntax->less : syntax->greater, chosen, syntax->either,
-                           own, is_least ? syntax->not_greater : syntax->not_less, chosen, syntax->both,
-                           stamp, holder->last_wins ? syntax->greater : syntax->less, stamp);
+    return g_strdup_printf("%s %s 0 %s (%s_all %s 1 %s %s %s %s %s (%s %s %s %s %s %s %s_all))",
+                           stamp, syntax->greater, syntax->both, stamp, syntax->less,
+                           syntax->either, own, is_least ? syntax->less : syntax->greater, chosen,
+                           syntax->either, own, is_least ? syntax->not_greater : syntax->not_less,
+                           chosen, syntax->both, stamp,
+                           holder->last_wins ? syntax->greater : syntax->less, stamp);
 }
 
 /* For the variables that share a stamp. */
-static void write_group(TcTeamCode *code, const Syntax *syntax, const GPtrArray *selected, const char *stamp)
+static void write_group(TcTeamCode *code, const Syntax *syntax, const GPtrArray *selected,
+                        const char *stamp)
 {
     const TcVariableVerdict *holder = NULL;
-    CODE(&code->before_team, syntax == &c ? "long long %s = 0, %s_all = 0;" : "%s = 0; %s_all = 0", stamp, stamp);
+    CODE(&code->before_team, syntax == &c ? "long long %s = 0, %s_all = 0;" : "%s = 0; %s_all = 0",
+         stamp, stamp);
     TC_EACH (const TcVariableVerdict, variable, selected)
         holder = g_str_equal(variable->stamp, stamp) && variable->compared ? variable : holder;
     g_autofree char *test = test_for(syntax, stamp, holder);
@@ -52,7 +59,8 @@ static void write_group(TcTeamCode *code, const Syntax *syntax, const GPtrArray 
         if (!g_str_equal(variable->stamp, stamp))
             continue;
         if (syntax == &c)
-            CODE(&code->before_team, "__typeof__(%s) %s%s%s;", variable->spelling, variable->chosen, variable->rank ? "" : " = ", variable->rank ? "" : variable->spelling);
+            CODE(&code->before_team, "__typeof__(%s) %s%s%s;", variable->spelling, variable->chosen,
+                 variable->rank ? "" : " = ", variable->rank ? "" : variable->spelling);
         else if (variable == holder)
             CODE(&code->before_team, "%s = %s", variable->chosen, variable->spelling);
         assign(&code->after_loop, syntax, variable, variable->chosen, variable->spelling);
@@ -73,7 +81,8 @@ void tc_write_selections(TcDirective directive, TcTeamCode *code)
         return;
     const Syntax *syntax = tc_dialect_is_fortran(code->in_body.dialect) ? &fortran : &c;
     guint loop = ((const TcPlacement *)directive.verdict->loops->pdata[directive.loop])->id.ordinal;
-    CODE(&code->before_team, "%stask_tc%u = 0%s", syntax == &c ? "long long " : "", loop, syntax->end);
+    CODE(&code->before_team, "%stask_tc%u = 0%s", syntax == &c ? "long long " : "", loop,
+         syntax->end);
     CODE(&code->in_body, "task_tc%u = task_tc%u + 1%s", loop, loop, syntax->end);
     if (syntax == &c) {
         CODE(&code->after_loop, "#pragma omp critical (tc_merge)");

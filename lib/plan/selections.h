@@ -1,4 +1,5 @@
-/* Has the threads choose, among their copies, the values that the serial loop would have ended with.
+/* Has the threads choose, among their copies, the values that the serial loop would have ended
+ * with.
  */
 #pragma once
 

@@ -12,7 +12,8 @@ static void write_brace(TcLines *lines, const char *brace)
 void tc_write_team(TcDirective directive, TcLines *before, TcLines *in_body, TcLines *after)
 {
     TcTeamCode code;
-    TcLines *const parts[] = {&code.before_team, &code.before_loop, &code.in_body, &code.after_loop, &code.after_team};
+    TcLines *const parts[] = {&code.before_team, &code.before_loop, &code.in_body, &code.after_loop,
+                              &code.after_team};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         *parts[i] = tc_lines(before->dialect, before->indent);
     tc_write_selections(directive, &code);

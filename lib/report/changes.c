@@ -29,15 +29,22 @@ static void say_copy(json_t *changes, TcDirective directive, const TcVariableVer
     if (variable->before_it)
         say(changes, "Use a local, %s, in place of %s.", variable->spelling, name);
     if (variable->class == TC_CLASS_SELECTED)
-        say(changes, "Have each thread note in which iteration it set %s, and keep the value that the serial loop would.", name);
+        say(changes,
+            "Have each thread note in which iteration it set %s, and keep the value that the "
+            "serial loop would.",
+            name);
     else if (variable->class == TC_CLASS_ORDERED)
         say(changes, "Put the output statements in an ordered block.");
     else if (!tc_directive_copies(directive, variable))
         return;
     else if (variable->copy == TC_COPY_OF_ARRAY)
-        say(changes, "Make each thread's copy of %s on the heap: a clause would put it on the stack, which it can overflow.", name);
+        say(changes,
+            "Make each thread's copy of %s on the heap: a clause would put it on the stack, which "
+            "it can overflow.",
+            name);
     else if (variable->class == TC_CLASS_REDUCTION)
-        say(changes, "Give each thread a copy of %s to reduce into, and merge those after the loop.", name);
+        say(changes,
+            "Give each thread a copy of %s to reduce into, and merge those after the loop.", name);
     else
         say(changes, "Give each thread a copy of %s on the heap.", name);
 }
@@ -58,7 +65,10 @@ static void say_variables(json_t *changes, const TcPlan *plan, const TcVerdict *
                 "another.",
                 name);
         if (tc_plan_class(plan, verdict, variable) == TC_CLASS_ATOMIC)
-            say(changes, variable->is_critical ? "Make each update of %s a critical section." : "Make each update of %s atomic.", variable->name);
+            say(changes,
+                variable->is_critical ? "Make each update of %s a critical section."
+                                      : "Make each update of %s atomic.",
+                variable->name);
         else
             say_copy(changes, (TcDirective){plan, verdict, variable->loop, NULL}, variable);
     }
@@ -95,12 +105,17 @@ static void say_what_it_rests_on(json_t *changes, const TcVerdict *verdict)
 {
     if (verdict->gaps->len) {
         g_autofree char *where = tc_mention_where(&((const TcGap *)verdict->gaps->pdata[0])->at);
-        say(changes, "The `if` clause keeps the loop serial whenever %s%s can run, since the check never saw it do so.", where,
-            verdict->gaps->len > 1 ? " or other such code" : "");
+        say(changes,
+            "The `if` clause keeps the loop serial whenever %s%s can run, since the check never "
+            "saw it do so.",
+            where, verdict->gaps->len > 1 ? " or other such code" : "");
     }
     if (verdict->messages->len) {
         g_autofree char *where = tc_mention_where(verdict->messages->pdata[0]);
-        say(changes, "Messages on standard error, such as that at %s, which never ran, may come in any order.", where);
+        say(changes,
+            "Messages on standard error, such as that at %s, which never ran, may come in any "
+            "order.",
+            where);
     }
     TC_EACH (const TcAssumption, assumption, verdict->assumptions) {
         g_autofree char *where = tc_mention_where(&assumption->at);
@@ -132,7 +147,8 @@ json_t *tc_json_changes(const TcPlan *plan, const TcVerdict *verdict)
     say_variables(changes, plan, verdict);
     say_places(changes, verdict);
     if (site->collapses)
-        say(changes, "The loop has few iterations, so share out those of the next one too, and remove the annotation between them.");
+        say(changes, "The loop has few iterations, so share out those of the next one too, and "
+                     "remove the annotation between them.");
     if (plan->array_edits->len)
         say(changes, "-fopenmp would move the program's large local arrays to the stack: keep them "
                      "static, or on the heap.");

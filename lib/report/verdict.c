@@ -51,20 +51,26 @@ static TcDialect dialect_of(const TcVerdict *verdict)
            (TC_DIALECT_FREE + 1);
 }
 
-static json_t *describe_variable(const TcPlan *plan, const TcVerdict *verdict, const TcVariableVerdict *variable)
+static json_t *describe_variable(const TcPlan *plan, const TcVerdict *verdict,
+                                 const TcVariableVerdict *variable)
 {
-    static const char *const classes[TC_CLASSES] = {
-        [TC_CLASS_PRIVATE] = "private",         [TC_CLASS_LINEAR] = "private",
-        [TC_CLASS_LASTPRIVATE] = "lastprivate", [TC_CLASS_THREADPRIVATE] = "threadprivate",
-        [TC_CLASS_REDUCTION] = "reduction",     [TC_CLASS_CARRIED] = "carried", [TC_CLASS_SELECTED] = "selected", [TC_CLASS_ORDERED] = "ordered", [TC_CLASS_ATOMIC] = "atomic"};
+    static const char *const classes[TC_CLASSES] = {[TC_CLASS_PRIVATE] = "private",
+                                                    [TC_CLASS_LINEAR] = "private",
+                                                    [TC_CLASS_LASTPRIVATE] = "lastprivate",
+                                                    [TC_CLASS_THREADPRIVATE] = "threadprivate",
+                                                    [TC_CLASS_REDUCTION] = "reduction",
+                                                    [TC_CLASS_CARRIED] = "carried",
+                                                    [TC_CLASS_SELECTED] = "selected",
+                                                    [TC_CLASS_ORDERED] = "ordered",
+                                                    [TC_CLASS_ATOMIC] = "atomic"};
     g_autofree char *reason = tc_reason_carried(variable), *remedy = tc_reason_remedy(variable);
     TcClass class = tc_plan_class(plan, verdict, variable) % TC_CLASSES;
     const char *operation = variable->stored_operator
                                 ? variable->stored_operator
                                 : tc_operator_spelling(variable->operation, dialect_of(verdict));
-    json_t *object = json_pack("{so ss* ss*}", "name", tc_json_text(variable->name), "class",
-                               classes[class], "operator",
-                               class == TC_CLASS_REDUCTION ? operation : NULL);
+    json_t *object =
+        json_pack("{so ss* ss*}", "name", tc_json_text(variable->name), "class", classes[class],
+                  "operator", class == TC_CLASS_REDUCTION ? operation : NULL);
     if (reason)
         json_object_set_new(object, "reason", tc_json_text(reason));
     if (remedy)
@@ -215,9 +221,9 @@ json_t *tc_json_verdict(const TcPlan *plan, const TcVerdict *verdict, const char
 
 json_t *tc_json_verdict_brief(const TcPlan *plan, const TcVerdict *verdict, const char *schedule)
 {
-    json_t *object =
-        json_pack("{ss so so}", "verdict", outcome_name(plan, verdict), "command",
-                  tc_json_text(verdict->command), "variables", describe_variables(plan, verdict, NULL));
+    json_t *object = json_pack("{ss so so}", "verdict", outcome_name(plan, verdict), "command",
+                               tc_json_text(verdict->command), "variables",
+                               describe_variables(plan, verdict, NULL));
     add_advice(object, plan, verdict, schedule);
     return object;
 }

@@ -90,7 +90,8 @@ static const Module *module_at(const Reader *reader, const char *path)
     if (binary && !build_id && status.st_mtime > search->built_before)
         g_clear_pointer(&binary, tc_binary_free);
     module = g_new(Module, 1);
-    *module = (Module){{binary, g_array_new(FALSE, FALSE, sizeof(TcCodeRange)), build_id != NULL, g_hash_table_new(NULL, NULL)},
+    *module = (Module){{binary, g_array_new(FALSE, FALSE, sizeof(TcCodeRange)), build_id != NULL,
+                        g_hash_table_new(NULL, NULL)},
                        {g_strdup(path), g_strdup(build_id ? build_id
                                                  : binary ? tc_binary_build_id(binary)
                                                           : "")}};

@@ -157,7 +157,8 @@ static gboolean move_steps(TcPlacement *placement, const TcRoutine *routine, con
                move_steps(placement, routine, form, part->children[1]);
     const TcNode *body = form->loop->children[3], *amount;
     if (!tc_statement_steps(part, &amount, &(int){0}) || part->flags & TC_NODE_FROM_MACRO ||
-        body->flags & (TC_NODE_IMPLICIT | TC_NODE_FROM_MACRO) || !tc_node_holds(form->loop->children[2], form->advance))
+        body->flags & (TC_NODE_IMPLICIT | TC_NODE_FROM_MACRO) ||
+        !tc_node_holds(form->loop->children[2], form->advance))
         return FALSE;
     TC_NODE_EACH (node, body)
         if ((node->kind == TC_CONTINUE && node->target == form->loop) ||
@@ -168,9 +169,9 @@ static gboolean move_steps(TcPlacement *placement, const TcRoutine *routine, con
     g_auto(TcLines) lines = tc_lines(routine->dialect, indent);
     tc_lines_code(&lines, "%s;", text);
     TcExtent brace = {body->extent.text, body->extent.end - 1, body->extent.end};
-    g_ptr_array_add(placement->rewrites,
-                    tc_edit_insert(placement->file, tc_anchor_before(brace), tc_lines_finish(&lines),
-                                   placement->indent, TC_RANK_PREPARATION));
+    g_ptr_array_add(placement->rewrites, tc_edit_insert(placement->file, tc_anchor_before(brace),
+                                                        tc_lines_finish(&lines), placement->indent,
+                                                        TC_RANK_PREPARATION));
     return TRUE;
 }
 
@@ -198,8 +199,7 @@ TcObstacle tc_mend_for(TcPlacement *placement, const TcRoutine *routine, const T
     g_autofree char *type = type_text(form, form->index);
     const char *index = form->advance->children[0]->text;
     gboolean declares = form->start && form->start->kind == TC_DECLARE;
-    if (!bound || !type ||
-        !move_steps(placement, routine, form, loop->children[2]) ||
+    if (!bound || !type || !move_steps(placement, routine, form, loop->children[2]) ||
         !hoist(form, loop->children[0], routine->dialect, before_it))
         return TC_OBSTACLE_IRREGULAR_HEAD;
     if (!is_repeatable(form)) {
@@ -260,7 +260,8 @@ static void split_end(TcPlacement *placement, const TcRoutine *routine, const Tc
         while (outer->kind != TC_LOOP);
         tc_overwrite(placement->rewrites, outer->loop->end_label, label);
     }
-    tc_add_continue(placement->rewrites, loop->extent.text, placement->after, label, TC_RANK_END_OUTER);
+    tc_add_continue(placement->rewrites, loop->extent.text, placement->after, label,
+                    TC_RANK_END_OUTER);
 }
 
 TcObstacle tc_mend_do(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form)

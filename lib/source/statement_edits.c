@@ -49,7 +49,8 @@ void tc_respell(GPtrArray *edits, const TcRoutine *routine, TcExtent extent, con
     }
     /* What follows stays in its columns, since it may end in a sequence number. */
     g_autofree char *continued =
-        is_fixed ? g_strdup_printf("\n     &%s\n%-*s", text, (int)column_of(extent.text, extent.end), "     &")
+        is_fixed ? g_strdup_printf("\n     &%s\n%-*s", text,
+                                   (int)column_of(extent.text, extent.end), "     &")
                  : g_strdup_printf("&\n&%s&\n&", text);
     g_ptr_array_add(edits, tc_edit_replace(extent, continued));
 }
@@ -61,8 +62,9 @@ static gboolean is_whole_statement(const TcRoutine *routine, const TcNode *state
                         !(routine->flags & TC_ROUTINE_PURE);
     for (const TcNode *outer = statement->parent; is_plain && outer; outer = outer->parent)
         is_plain = outer->kind == TC_LOOP ? outer->loop->style != TC_LOOP_IMPLIED
-                   : outer->kind == TC_IF ? !outer->children[0]->type.rank || !tc_dialect_is_fortran(routine->dialect)
-                                          : outer->kind != TC_COMPOUND;
+                   : outer->kind == TC_IF
+                       ? !outer->children[0]->type.rank || !tc_dialect_is_fortran(routine->dialect)
+                       : outer->kind != TC_COMPOUND;
     return is_plain;
 }
 
@@ -84,16 +86,19 @@ static gboolean ends_loop(const TcNode *statement)
 }
 
 /* A jump must land before the new lines, and a DO must end after them. */
-static gboolean move_labels(GPtrArray *edits, const TcNode *first, const TcNode *last, TcAnchor *before)
+static gboolean move_labels(GPtrArray *edits, const TcNode *first, const TcNode *last,
+                            TcAnchor *before)
 {
     TcExtent label = label_of(last->extent);
     if (ends_loop(last)) {
         const TcNode *previous = tc_node_preceding(last);
-        if (label.start == label.end || last->kind == TC_LOOP || (previous && previous->kind == TC_LABEL))
+        if (label.start == label.end || last->kind == TC_LOOP ||
+            (previous && previous->kind == TC_LABEL))
             return FALSE;
         g_autofree char *text = tc_extent_copy_text(label);
         tc_overwrite(edits, label, "");
-        tc_add_continue(edits, label.text, tc_anchor_after(last->extent, TRUE), text, TC_RANK_END_INNER);
+        tc_add_continue(edits, label.text, tc_anchor_after(last->extent, TRUE), text,
+                        TC_RANK_END_INNER);
     }
     label = first ? label_of(first->extent) : (TcExtent){0};
     if (label.start == label.end)
@@ -112,14 +117,19 @@ static gboolean open_logical_if(GPtrArray *edits, const TcRoutine *routine, cons
                                 TcLines *before, TcLines *after)
 {
     const TcNode *choice = action->parent->parent;
-    if (choice->kind != TC_IF || action->parent->count != 1 || !move_labels(edits, NULL, choice, NULL))
+    if (choice->kind != TC_IF || action->parent->count != 1 ||
+        !move_labels(edits, NULL, choice, NULL))
         return FALSE;
     gboolean is_fixed = routine->dialect == TC_DIALECT_FIXED;
     TcExtent at = {action->extent.text, action->extent.start, action->extent.start};
     guint column = column_of(at.text, at.start);
     g_autofree char *opening = g_strdup_printf(
-        "%sthen\n%s%*s", column + strlen("then") <= routine->line_width ? "" : is_fixed ? "\n     &" : "&\n",
-        tc_lines_finish(before), (int)(is_fixed ? MAX(column, strlen(FIXED_INDENT)) : strlen(before->indent) + 2), "");
+        "%sthen\n%s%*s",
+        column + strlen("then") <= routine->line_width ? ""
+        : is_fixed                                     ? "\n     &"
+                                                       : "&\n",
+        tc_lines_finish(before),
+        (int)(is_fixed ? MAX(column, strlen(FIXED_INDENT)) : strlen(before->indent) + 2), "");
     TcEdit *edit = tc_edit_replace(at, opening);
     edit->rank = TC_RANK_START_STATEMENT;
     g_ptr_array_add(edits, edit);
@@ -134,28 +144,32 @@ static gboolean surround(GPtrArray *edits, const TcRoutine *routine, TcStatement
     const TcNode *first = statements.first;
     gboolean is_fortran = tc_dialect_is_fortran(routine->dialect);
     TcAnchor start = tc_anchor_before(first->extent);
-    if (is_fortran && (first->parent->flags & TC_NODE_IMPLICIT
-                           ? !open_logical_if(edits, routine, first, before, after)
-                           : !move_labels(edits, before->text->len ? first : NULL, statements.last, &start)))
+    if (is_fortran &&
+        (first->parent->flags & TC_NODE_IMPLICIT
+             ? !open_logical_if(edits, routine, first, before, after)
+             : !move_labels(edits, before->text->len ? first : NULL, statements.last, &start)))
         return FALSE;
     const char *path = first->extent.text->path,
                *indent = routine->dialect == TC_DIALECT_FIXED ? FIXED_INDENT : before->indent;
     if (before->text->len)
-        g_ptr_array_add(edits, tc_edit_insert(path, start, tc_lines_finish(before), indent, TC_RANK_START_STATEMENT));
+        g_ptr_array_add(edits, tc_edit_insert(path, start, tc_lines_finish(before), indent,
+                                              TC_RANK_START_STATEMENT));
     if (after->text->len)
-        g_ptr_array_add(edits, tc_edit_insert(path, tc_anchor_after(statements.last->extent, is_fortran),
-                                              tc_lines_finish(after), indent, TC_RANK_END_STATEMENT));
+        g_ptr_array_add(edits,
+                        tc_edit_insert(path, tc_anchor_after(statements.last->extent, is_fortran),
+                                       tc_lines_finish(after), indent, TC_RANK_END_STATEMENT));
     return TRUE;
 }
 
 gboolean tc_enclose_statements(GPtrArray *edits, const TcRoutine *routine, TcStatements statements,
                                const char *construct)
 {
-    if (!is_whole_statement(routine, statements.first) || tc_statements_obstacle(routine, statements) ||
-        tc_statements_exit(statements, NULL))
+    if (!is_whole_statement(routine, statements.first) ||
+        tc_statements_obstacle(routine, statements) || tc_statements_exit(statements, NULL))
         return FALSE;
     g_autofree char *indent = tc_extent_indent(statements.first->extent);
-    g_auto(TcLines) before = tc_lines(routine->dialect, indent), after = tc_lines(routine->dialect, indent);
+    g_auto(TcLines) before = tc_lines(routine->dialect, indent),
+                    after = tc_lines(routine->dialect, indent);
     tc_lines_directive(&before, "%s", construct);
     if (tc_dialect_is_fortran(routine->dialect) && !g_str_has_prefix(construct, "atomic")) {
         tc_lines_directive(&after, "end %s", construct);
@@ -172,7 +186,8 @@ gboolean tc_follow_statement(GPtrArray *edits, const TcRoutine *routine, const T
     if (!is_whole_statement(routine, statement))
         return FALSE;
     g_autofree char *indent = tc_extent_indent(statement->extent);
-    g_auto(TcLines) before = tc_lines(routine->dialect, indent), after = tc_lines(routine->dialect, indent);
+    g_auto(TcLines) before = tc_lines(routine->dialect, indent),
+                    after = tc_lines(routine->dialect, indent);
     gboolean is_fortran = tc_dialect_is_fortran(routine->dialect),
              needs_braces = !is_fortran && statement->parent->flags & TC_NODE_IMPLICIT;
     tc_lines_threaded_code(&after, "%s%s", code, is_fortran ? "" : ";");

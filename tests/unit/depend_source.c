@@ -185,7 +185,8 @@ Test(depend_source, a_section_ends_at_the_greatest_subscript)
         TcSubject subject = *subject_in(cases[i].body, "a");
         TcVariableVerdict *verdict = subject.verdict = tc_record_new(&tc_variable_verdict_type);
         tc_section_by_subscripts(&context, &subject, 0, &(guint64){0});
-        cr_expect_eq(g_strcmp0(verdict->length, cases[i].last), 0, "%s gives %s", cases[i].body, verdict->length);
+        cr_expect_eq(g_strcmp0(verdict->length, cases[i].last), 0, "%s gives %s", cases[i].body,
+                     verdict->length);
         cr_expect_eq(verdict->is_loose, cases[i].is_loose, "%s", cases[i].body);
         tc_record_free(verdict);
     }

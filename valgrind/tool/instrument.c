@@ -118,9 +118,9 @@ static void add_access(Block *block, IRExpr *address, UInt size, Bool writes, IR
     access->stores_outside_frame =
         writes && (address->tag == Iex_Const || !block->on_stack[address->Iex.RdTmp.tmp]);
     if (access->is_users && access->stores_outside_frame)
-        addStmtToIRSB(block->out,
-                      IRStmt_Store(Iend_LE, word((UWord)&access->stores),
-                                   compute(block, Iop_Add64, load(block, &access->stores), word(1))));
+        addStmtToIRSB(block->out, IRStmt_Store(Iend_LE, word((UWord)&access->stores),
+                                               compute(block, Iop_Add64,
+                                                       load(block, &access->stores), word(1))));
     if (!block->salt)
         block->salt = load(block, &access_salt);
     IRExpr *key = compute(block, Iop_Add64, address, block->salt);

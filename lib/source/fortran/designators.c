@@ -118,7 +118,9 @@ static TcNode *intrinsic_part(Parser *p, TcNode *whole, const char *name)
     gboolean is_inquiry = tcf_is(name, "kind") || tcf_is(name, "len");
     TcNode *node = is_inquiry ? tcf_wrap(p, TC_INQUIRY, whole) : part_of(p, TC_MEMBER, whole);
     node->type = is_inquiry ? tcf_default_type(p->scope->input, TC_KIND_INTEGER)
-                            : (TcType){.kind = TC_KIND_REAL, .rank = whole->type.rank, .bytes = whole->type.bytes / 2};
+                            : (TcType){.kind = TC_KIND_REAL,
+                                       .rank = whole->type.rank,
+                                       .bytes = whole->type.bytes / 2};
     node->text = name;
     return node;
 }

@@ -13,7 +13,8 @@ static const char *operator_named(const char *name)
         "(?:_explicit|_\\d+)?(?:\\s*\\(|$)",
         G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *word = g_regex_match(update, name, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    g_autofree char *word =
+        g_regex_match(update, name, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
     for (gsize i = 0; word && i < G_N_ELEMENTS(words); i++)
         if (g_str_equal(word, words[i][0]))
             return words[i][1];
@@ -32,10 +33,13 @@ static TcNode *atomic_update(Lowering *lowering, const Syntax *syntax, const cha
 TcNode *lower_atomic_call(Lowering *lowering, const Call *call)
 {
     const char *name = call->name, *spelling = NULL;
-    const char *class = call->has_object ? cursor_name(clang_getCursorSemanticParent(call->callee)) : NULL;
+    const char *class =
+        call->has_object ? cursor_name(clang_getCursorSemanticParent(call->callee)) : NULL;
     if (class && !is_one_of(class, "atomic __atomic_base __atomic_float"))
         return NULL;
-    if (class && is_one_of(name, "operator++ operator-- operator+= operator-= operator&= operator|= operator^="))
+    if (class &&
+        is_one_of(name,
+                  "operator++ operator-- operator+= operator-= operator&= operator|= operator^="))
         spelling = name + strlen("operator");
     else if (strstr(name, "fetch"))
         spelling = operator_named(name);
@@ -53,10 +57,11 @@ TcNode *lower_atomic_expression(Lowering *lowering, const Syntax *syntax)
 {
     g_autofree char *text = syntax->count == 3 ? tc_extent_copy_text(syntax->extent) : NULL;
     const char *spelling = text && strstr(text, "fetch") ? operator_named(text) : NULL;
-    return spelling ? atomic_update(lowering, syntax, spelling,
-                                    pointee_of(lowering, lower_value(lowering, syntax->children[0])),
-                                    lower_value(lowering, syntax->children[2]))
-                    : NULL;
+    return spelling
+               ? atomic_update(lowering, syntax, spelling,
+                               pointee_of(lowering, lower_value(lowering, syntax->children[0])),
+                               lower_value(lowering, syntax->children[2]))
+               : NULL;
 }
 
 void note_atomic_target(TcNode *node, const Syntax *target)

@@ -277,8 +277,9 @@ static TcNode *lower_direct_call(Lowering *lowering, const Call *call, TcNode **
                 .kind == CXType_Record;
     if (clang_Cursor_isDynamicCall(call->syntax->cursor) && !is_exact)
         node->flags = (node->flags | TC_NODE_INDIRECT) & ~TC_NODE_STATELESS;
-    if (self && node->flags & TC_NODE_LIBRARY && is_one_of(call->name, "clear assign operator= resize") &&
-        self->kind == TC_ADDRESS && self->children[0]->type.is_container)
+    if (self && node->flags & TC_NODE_LIBRARY &&
+        is_one_of(call->name, "clear assign operator= resize") && self->kind == TC_ADDRESS &&
+        self->children[0]->type.is_container)
         self->flags |= TC_NODE_WRITE_ONLY;
     if (self) {
         if (!node->callee || node->callee->flags & TC_ROUTINE_METHOD)

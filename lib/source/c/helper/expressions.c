@@ -235,8 +235,9 @@ static TcNode *lower_builtin_operator(Lowering *lowering, const Syntax *syntax)
     if (!spelling || syntax->count != operands || is_one_of(spelling, ".* ->*"))
         return opaque_node(lowering, syntax->extent, syntax);
     TcNode *left = lower_expression(lowering, syntax->children[0]);
-    TcNode *node = lower_operator(lowering, syntax, spelling, left,
-                          operands == 2 ? lower_expression(lowering, syntax->children[1]) : NULL);
+    TcNode *node =
+        lower_operator(lowering, syntax, spelling, left,
+                       operands == 2 ? lower_expression(lowering, syntax->children[1]) : NULL);
     note_atomic_target(node, syntax->children[0]);
     return node;
 }
@@ -325,7 +326,8 @@ static TcNode *lower_unexposed(Lowering *lowering, const Syntax *syntax)
     if (type.kind == CXType_Void && syntax->count && syntax->extent.text &&
         strchr(".[", syntax->extent.text->bytes[syntax->extent.start]))
         return lower_value(lowering, syntax_last(syntax));
-    TcNode *known = syntax->count ? lower_atomic_expression(lowering, syntax) : evaluated(lowering, syntax, syntax->cursor);
+    TcNode *known = syntax->count ? lower_atomic_expression(lowering, syntax)
+                                  : evaluated(lowering, syntax, syntax->cursor);
     if (known)
         return known;
     return syntax->count ? opaque_node(lowering, syntax->extent, syntax)

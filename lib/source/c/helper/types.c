@@ -129,7 +129,8 @@ static gboolean is_container(CXType type)
     if (!is_one_of(name, "vector deque basic_string valarray list set multiset map multimap"))
         return FALSE;
     for (unsigned i = 0; i <= (strstr(name, "map") != NULL); i++) {
-        const CXType element = clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, i));
+        const CXType element =
+            clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, i));
         if (element.kind == CXType_Record && !is_container(element) && !is_plain_data(element))
             return FALSE;
     }
