@@ -38,6 +38,7 @@ enum check_kind {
     CHECK_REACHED, /* site, code, whether it stored outside its frame, an indirect call's target */
     CHECK_CODE,    /* code, size: it ran at some time after the first site began */
     CHECK_STORES,  /* code, how often it stored outside its frame while a site was checked */
+    CHECK_BLOCK,   /* site, region, 0, size: a heap block in which tasks wrote */
     CHECK_KINDS,
 };
 

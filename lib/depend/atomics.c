@@ -149,24 +149,16 @@ static gboolean calls_anything(const TcSiteContext *context, TcTerm statement)
 void tc_count_updates(const TcSiteContext *context, const TcSubject *subject)
 {
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
-    gint64 low = G_MAXINT64, high = G_MININT64;
     double stores = 0;
-    TC_EACH (const TcObserved, observed, subject->observed) {
+    TC_EACH (const TcObserved, observed, subject->observed)
         TC_EACH (const TcCallChain, chain, observed->chains)
             if (g_hash_table_add(counted, GSIZE_TO_POINTER(chain->code.address)))
                 stores += (double)tc_code_stores(chain->code);
-        TC_EACH (const TcRun, piece, observed->pieces) {
-            low = piece->use & CHECK_WRITTEN ? MIN(low, piece->low) : low;
-            high = piece->use & CHECK_WRITTEN ? MAX(high, piece->high) : high;
-        }
-    }
     TcVariableVerdict *verdict = subject->verdict;
     gboolean ran = FALSE;
     TC_EACH (const TcUse, use, subject->uses)
         ran |= use->writes && tc_coverage_has(context->coverage, use->at);
     verdict->updates = stores > 0 ? stores / (double)MAX(context->site->tasks, 1) : ran;
-    if (!verdict->has_fixed_size && low < high)
-        verdict->bytes = (guint64)(high - low);
 }
 
 TcBar tc_make_atomic(const TcSiteContext *context, TcSubject *subject)
@@ -183,8 +175,7 @@ TcBar tc_make_atomic(const TcSiteContext *context, TcSubject *subject)
         /* Every use of such an operator, anywhere in the program, would pay. */
         if (use->writes && (!statement || (protection && protection[0]) ||
                             g_str_has_prefix(use->at.frame->routine->name, "operator") ||
-                            (subject->symbol && subject->symbol->duration == TC_THREAD_DURATION &&
-                             !subject->path[0])))
+                            tc_subject_is_thread_local(subject)))
             return TC_BAR_NO_EDIT;
         is_partly_atomic |= protection != NULL;
         verdict->is_critical |= use->writes && !protection && !fits_atomic(use, statement, is_flag);

@@ -6,7 +6,7 @@
 /* For a subject that is only updated as a reduction is: whether every update is atomic already. */
 gboolean tc_is_atomic(const TcSiteContext *context, const TcSubject *subject);
 
-/* Sets the verdict's `updates`, and its `bytes` unless those are fixed. */
+/* Sets the verdict's `updates`. */
 void tc_count_updates(const TcSiteContext *context, const TcSubject *subject);
 
 /* For such a subject, or a flag. Sets the verdict's `atomics` and their count, or says why not. */

@@ -1,5 +1,7 @@
 #include "lib/depend/attribution.h"
 
+#include "lib/depend/subscripts.h"
+
 typedef enum { READS = 1, WRITES = 2 } Role;
 
 static TcExtent lines_of(const TcNode *node)
@@ -9,6 +11,9 @@ static TcExtent lines_of(const TcNode *node)
         parent->loop->header.text && parent->loop->style != TC_LOOP_DO_WHILE)
         return parent->loop->header;
     TcExtent extent = statement->extent;
+    const TcNode *before = tc_node_preceding(statement);
+    if (before && before->kind == TC_DIRECTIVE && before->extent.text == extent.text)
+        extent.start = before->extent.start; /* GCC puts an atomic update on that line */
     /* gfortran may give the action of an IF the line on which that starts. */
     if (parent && parent->flags & TC_NODE_IMPLICIT && parent->parent &&
         parent->parent->kind == TC_IF && parent->parent->extent.text == extent.text)
@@ -16,9 +21,26 @@ static TcExtent lines_of(const TcNode *node)
     return extent;
 }
 
+/* Only C's columns tell apart the statements of one line. */
+static gboolean is_beside(TcCodePlace code, TcTerm term)
+{
+    const TcNode *statement = tc_node_statement(term.node), *list = statement->parent;
+    guint line, column;
+    const char *file = tc_binary_position(code.module->binary, code.address, &line, &column);
+    if (tc_dialect_is_fortran(term.frame->routine->dialect) || !column || !list ||
+        list->kind != TC_BLOCK || statement->flags & TC_NODE_FROM_MACRO ||
+        g_strcmp0(file, statement->extent.text->path) != 0 ||
+        line < tc_extent_first_line(statement->extent) || statement->kind == TC_DECLARE ||
+        statement->kind == TC_CALL)
+        return FALSE;
+    guint offset = tc_source_text_line_start(statement->extent.text, line) + column - 1;
+    return offset < statement->extent.start || offset >= statement->extent.end;
+}
+
 gboolean tc_chain_comes_by(const TcSiteContext *context, const TcCallChain *link, TcTerm term)
 {
-    if (!link || !tc_code_is_on_lines(link->code, lines_of(term.node)))
+    if (!link || !tc_code_is_on_lines(link->code, lines_of(term.node)) ||
+        is_beside(link->code, term))
         return FALSE;
     if (!term.frame->caller)
         return tc_code_function(link->code) == context->home->function;
@@ -135,11 +157,16 @@ static gboolean has_any(const TcHistory *history, GHashTable *chains)
     return FALSE;
 }
 
-/* What has a name belongs to that variable's own subject, unless this is a part of it. */
-static gboolean is_open_to(const TcSubject *subject, const TcObserved *observed)
+/* What has a name belongs to that variable's own subject, if there is one and this is no part of
+ * it. */
+static gboolean is_open_to(const TcSiteContext *context, const TcSubject *subject,
+                           const TcObserved *observed)
 {
-    return may_be_users(observed) &&
-           (subject->whole || subject->is_container || subject->path[0] ||
+    TC_EACH (const TcSubject, other, context->subjects)
+        if (other->symbol != subject->symbol && tc_subject_is_scalar(other) &&
+            g_ptr_array_find(other->observed, observed, NULL))
+            return FALSE;
+    return (subject->whole || subject->is_container || subject->path[0] ||
             !observed->match.variable || subject->symbol->flags & TC_SYMBOL_ASSUMED_SIZE);
 }
 
@@ -183,28 +210,51 @@ static gboolean has_writer(const TcSiteContext *context, const TcSubject *subjec
     return FALSE;
 }
 
+/* If each iteration has its own elements, a conflict is another subject's, or shows an overlap. */
+static gboolean keeps_apart(const TcSiteContext *context, const TcSubject *subject)
+{
+    const TcUse *first = NULL;
+    TC_EACH (const TcUse, use, subject->uses) {
+        if (subject->is_container && use->path.is_whole && !use->writes)
+            continue;
+        first = first ? first : use;
+        if (use->is_lent || !tc_paths_keep_apart(context, &first->path, &use->path) ||
+            tc_path_fingerprint(context, &first->path) != tc_path_fingerprint(context, &use->path))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_conflict(const TcSiteContext *context, TcSubject *subject, TcRun *piece)
+{
+    if (!subject->attributed)
+        subject->attributed = tc_observed_new(
+            &(TcObserved){.kind = TC_OBSERVED_UNNAMED, .region = piece->region}, "");
+    tc_observed_add(subject->attributed, context->site, piece);
+}
+
 void tc_attribute(const TcSiteContext *context, TcSubject *subject)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL),
+                          others = g_hash_table_new(NULL, NULL);
     gboolean may_write_others = FALSE;
-    TC_EACH (const TcObserved, observed, context->observed)
-        for (guint i = 0;
-             observed->conflict_use && is_open_to(subject, observed) && i < observed->pieces->len;
-             i++) {
-            TcRun *piece = observed->pieces->pdata[i];
-            if (!(piece->use & CHECK_CONFLICT))
+    if (keeps_apart(context, subject))
+        return;
+    TC_EACH (const TcObserved, observed, context->observed) {
+        if (!observed->conflict_use || !may_be_users(observed))
+            continue;
+        gboolean is_open = is_open_to(context, subject, observed);
+        TC_EACH (TcRun, piece, observed->pieces) {
+            if (!(piece->use & CHECK_CONFLICT) ||
+                (piece->region->kind == CHECK_HOME_FRAME &&
+                 g_hash_table_contains(context->explained, piece)))
                 continue;
-            gboolean is_new = !g_hash_table_contains(known, piece->history);
-            if (!covers(context, subject, piece, known)) {
-                may_write_others =
-                    may_write_others || (is_new && has_writer(context, subject, piece->history));
-                continue;
-            }
-            if (!subject->attributed)
-                subject->attributed = tc_observed_new(
-                    &(TcObserved){.kind = TC_OBSERVED_UNNAMED, .region = piece->region}, "");
-            tc_observed_add(subject->attributed, context->site, piece);
+            if (is_open && covers(context, subject, piece, known))
+                add_conflict(context, subject, piece);
+            else if (!may_write_others && g_hash_table_add(others, (gpointer)piece->history))
+                may_write_others = has_writer(context, subject, piece->history);
         }
+    }
     subject->is_aliased |= may_write_others && !subject->attributed && !subject->seen_in_conflict;
     if (!subject->attributed)
         return;

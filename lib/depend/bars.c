@@ -156,6 +156,9 @@ static TcBar type_bar(const TcSiteContext *context, const TcSubject *subject)
     gboolean is_fortran = tc_dialect_is_fortran(context->routine->dialect), is_measured = FALSE;
     TC_EACH (const TcUse, use, subject->uses)
         is_measured |= use->is_inquiry;
+    /* Another routine says how long COMMON /WORK/ W(1) really is. */
+    if (symbol->common && symbol->type.rank && symbol->bytes == symbol->type.bytes)
+        return TC_BAR_NO_SIZE;
     /* In C the copy on the heap is known by a pointer, whose size is not the array's. */
     if (tc_needs_heap(symbol) &&
         (!symbol->type.rank || !symbol->spelling ||

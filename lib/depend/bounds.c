@@ -89,9 +89,11 @@ char *tc_sum_text(const TcSum *sum)
 
 char *tc_greater_text(const TcSiteContext *context, const char *first, const char *second)
 {
-    return tc_context_is_fortran(context)
-               ? g_strdup_printf("max(%s, %s)", first, second)
-               : g_strdup_printf("(%s > %s ? %s : %s)", first, second, first, second);
+    if (!tc_context_is_fortran(context))
+        return g_strdup_printf("(%s > %s ? %s : %s)", first, second, first, second);
+    return tc_routine_hides(context->routine, "max")
+               ? g_strdup_printf("merge(%s, %s, %s .gt. %s)", first, second, first, second)
+               : g_strdup_printf("max(%s, %s)", first, second);
 }
 
 /* As one operand, with a sign. A macro may stand for a sum with no parentheses. */
@@ -265,7 +267,7 @@ gboolean tc_sum_add_greatest(const TcSiteContext *context, TcSum *sum, TcTerm te
 char *tc_trip_count(const TcSiteContext *context, TcTerm loop)
 {
     TcLoopForm form = tc_loop_form(loop.node);
-    if (!form.first || !form.bound || ABS(form.step) != 1 || form.comparison == TC_OP_NOT_EQUAL ||
+    if (!form.first || !form.bound || !form.step || form.comparison == TC_OP_NOT_EQUAL ||
         tc_loop_has_jump(loop.node))
         return NULL;
     TcTerm first = {form.first, loop.frame}, bound = {form.bound, loop.frame};
@@ -275,14 +277,17 @@ char *tc_trip_count(const TcSiteContext *context, TcTerm loop)
             tc_analysis_may_change(context->analysis, mention))
             return NULL;
     g_auto(TcSum) count = tc_sum_new();
+    gint64 sign = form.step > 0 ? 1 : -1, stride = ABS(form.step);
     if (tc_variance_of(context, first) || tc_variance_of(context, bound) ||
-        !tc_sum_add_greatest(context, &count, bound, form.step) ||
-        !tc_sum_add_greatest(context, &count, first, -form.step) || count.is_loose)
+        !tc_sum_add_greatest(context, &count, bound, sign) ||
+        !tc_sum_add_greatest(context, &count, first, -sign) || count.is_loose)
         return NULL;
     count.constant +=
         (form.comparison == TC_OP_LESS_EQUAL || form.comparison == TC_OP_GREATER_EQUAL) -
-        form.step * form.offset;
-    count.constant = count.terms->len ? count.constant : MAX(count.constant, 0);
-    g_autofree char *text = tc_sum_text(&count);
-    return count.terms->len ? tc_greater_text(context, text, "0") : g_steal_pointer(&text);
+        sign * form.offset + stride - 1;
+    if (!count.terms->len)
+        return g_strdup_printf("%" G_GINT64_FORMAT, MAX(count.constant, 0) / stride);
+    g_autofree char *text = tc_sum_text(&count), *span = tc_greater_text(context, text, "0");
+    return stride == 1 ? g_steal_pointer(&span)
+                       : g_strdup_printf("(%s / %" G_GINT64_FORMAT ")", span, stride);
 }

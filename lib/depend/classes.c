@@ -80,9 +80,15 @@ static TcClass as_index(const TcSiteContext *context, TcSubject *subject, const 
         return carry(subject, TC_CARRY_INDEX, bar);
     subject->verdict->is_do_index = TRUE;
     gboolean is_declared = form->start && form->start->kind == TC_DECLARE;
-    return !is_declared && tc_liveness_after(context, subject, FALSE).state != TC_DEAD
-               ? TC_CLASS_LASTPRIVATE
-               : TC_CLASS_INDEX;
+    if (is_declared || tc_liveness_after(context, subject, FALSE).state == TC_DEAD)
+        return TC_CLASS_INDEX;
+    /* Where one loop of a collapsed nest is empty, no index gets its last value. */
+    const GArray *forms = context->construct->forms;
+    for (guint i = 0; forms->len > 1 && i < forms->len; i++)
+        if (!tc_loop_form_always_runs(&g_array_index(forms, TcLoopForm, i)) &&
+            tc_liveness_after(context, subject, FALSE).read)
+            return carry(subject, TC_CARRY_INDEX, TC_BAR_READ_AFTER);
+    return TC_CLASS_LASTPRIVATE;
 }
 
 static TcClass as_declared(const TcSiteContext *context, TcSubject *subject)
@@ -144,7 +150,7 @@ static TcClass as_atomic(TcSubject *subject)
 static TcClass as_reduction(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
 {
     subject->verdict->operation = operation;
-    if (tc_is_atomic(context, subject)) {
+    if (!tc_subject_is_thread_local(subject) && tc_is_atomic(context, subject)) {
         tc_count_updates(context, subject);
         return TC_CLASS_SAFE;
     }
@@ -196,9 +202,12 @@ static TcClass class_of_scratch(const TcSiteContext *context, TcSubject *subject
 {
     const TcSymbol *symbol = subject->symbol;
     TcVariableVerdict *verdict = subject->verdict;
-    if (symbol && symbol->duration == TC_THREAD_DURATION && !strchr(subject->path, '*'))
+    if (tc_subject_is_thread_local(subject))
         return as_thread_scratch(subject, liveness);
     TcBar bar = tc_arrange_copy(context, subject, TC_OP_NONE);
+    if (bar && liveness.state == TC_LIVE && !scratch.is_always_written &&
+        !has_use(context, subject, FALSE, TRUE))
+        return carry(subject, TC_CARRY_LAST_VALUE, TC_BAR_NONE);
     if (bar || !symbol)
         return as_threadprivate(context, subject, bar, liveness);
     if (verdict->is_loose) {
@@ -398,7 +407,7 @@ TcClass tc_class_of(const TcSiteContext *context, TcSubject *subject)
         return !subject->path[0] && subject->symbol->duration == TC_THREAD_DURATION
                    ? as_thread_local(context, subject)
                    : TC_CLASS_SHARED;
-    if (!conflicts && is_always_locked(subject))
+    if (!conflicts && is_always_locked(subject) && !tc_subject_is_thread_local(subject))
         return TC_CLASS_SHARED;
     if (subject->hint && tc_subject_is_named(subject))
         return as_declared(context, subject);

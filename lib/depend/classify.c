@@ -3,10 +3,13 @@
 #include "lib/depend/attribution.h"
 #include "lib/depend/bars.h"
 #include "lib/depend/classes.h"
+#include "lib/depend/copies.h"
 #include "lib/depend/gaps.h"
+#include "lib/depend/induction.h"
 #include "lib/depend/liveness.h"
 #include "lib/depend/parts.h"
 #include "lib/depend/paths.h"
+#include "lib/depend/unexplained.h"
 #include "lib/source/declarations.h"
 
 /* How long the verdict's lists were, so that an attempt can be taken back. */
@@ -55,6 +58,8 @@ static TcClass judge(const TcSiteContext *context, TcSubject *subject)
     if (verdict->class <= TC_CLASS_SAFE || verdict->class == TC_CLASS_CARRIED ||
         verdict->class == TC_CLASS_THREADPRIVATE)
         tc_variable_forget_copy(verdict);
+    if (verdict->class >= TC_CLASS_SAFE && verdict->class != TC_CLASS_CARRIED)
+        tc_measure_copy(context, subject);
     if (subject->whole && verdict->class != TC_CLASS_CARRIED)
         tc_assume_apart(context, subject);
     if (verdict->class != TC_CLASS_SHARED)
@@ -200,9 +205,25 @@ static gboolean needs_attribution(const TcSubject *subject, gboolean is_fortran)
             (is_fortran && subject->symbol->flags & TC_SYMBOL_NONTRIVIAL));
 }
 
+static void find_second_indexes(TcSiteContext *context)
+{
+    context->second_indexes = g_array_new(FALSE, FALSE, sizeof(TcLoopForm));
+    TC_EACH (const TcSubject, subject, context->subjects) {
+        g_autofree char *step = subject->is_written && !tc_context_loop_of(context, subject->symbol)
+                                    ? tc_linear_step(context, subject)
+                                    : NULL;
+        if (step)
+            g_array_append_val(
+                context->second_indexes,
+                ((TcLoopForm){.index = subject->symbol, .step = g_ascii_strtoll(step, NULL, 10)}));
+    }
+}
+
 void tc_classify(TcSiteContext *context)
 {
     guint count = context->subjects->len; /* parts and containers will follow these */
+    tc_explain_locals(context);
+    find_second_indexes(context);
     for (guint i = 0; context->routine->dialect == TC_DIALECT_CXX && i < count; i++)
         try_container(context, context->subjects->pdata[i], count);
     for (guint i = 0; i < count; i++) {

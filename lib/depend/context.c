@@ -229,6 +229,7 @@ void tc_site_context_clear(TcSiteContext *context)
     g_clear_pointer(&context->subjects_by_symbol, g_hash_table_unref);
     g_clear_pointer(&context->subjects, g_ptr_array_unref);
     g_clear_pointer(&context->uses, tc_uses_free);
+    g_clear_pointer(&context->second_indexes, g_array_unref);
 }
 
 gboolean tc_context_writes(const TcSiteContext *context, const TcPath *path)

@@ -40,6 +40,7 @@ typedef struct {
     TcUses *uses;
     GPtrArray *subjects;
     GHashTable *subjects_by_symbol; /* to an array of them; static ones are under their key */
+    GArray *second_indexes; /* TcLoopForm: just the variable and its constant step; may be NULL */
     TcVerdict *verdict;
     guint loop; /* the construct's place among the verdict's */
 } TcSiteContext;
@@ -83,6 +84,12 @@ static inline gboolean tc_context_is_fortran(const TcSiteContext *context)
 static inline gboolean tc_subject_is_named(const TcSubject *subject)
 {
     return !subject->path[0] && !subject->whole;
+}
+
+static inline gboolean tc_subject_is_thread_local(const TcSubject *subject)
+{
+    return subject->symbol && subject->symbol->duration == TC_THREAD_DURATION &&
+           !strchr(subject->path, '*');
 }
 
 /* Whether evaluating it changes anything. */

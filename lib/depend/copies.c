@@ -26,13 +26,18 @@ gboolean tc_clause_reduces(const TcRoutine *routine, TcType type)
            (type.bytes <= sizeof(double) || !routine->unit->is_for_clang);
 }
 
+/* Only 16 bytes can be either of two kinds. */
 static char *fortran_type_of(TcType type, const char *name)
 {
     static const char *const keywords[TC_KIND_RECORD + 1] = {[TC_KIND_INTEGER] = "integer",
                                                              [TC_KIND_REAL] = "real",
                                                              [TC_KIND_COMPLEX] = "complex",
                                                              [TC_KIND_LOGICAL] = "logical"};
-    return keywords[type.kind] ? g_strdup_printf("%s(kind(%s))", keywords[type.kind], name) : NULL;
+    guint kind = type.kind == TC_KIND_COMPLEX ? type.bytes / 2U : type.bytes;
+    return !keywords[type.kind] ? NULL
+           : kind && kind <= sizeof(double)
+               ? g_strdup_printf("%s(%u)", keywords[type.kind], kind)
+               : g_strdup_printf("%s(kind(%s))", keywords[type.kind], name);
 }
 
 /* Whether it is there whatever the loop's switches, as a null pointer or a bad subscript is not. */
@@ -168,6 +173,28 @@ static gboolean name_base(const TcSiteContext *context, TcSubject *subject,
     return TRUE;
 }
 
+/* As by an assignment of another shape, or in a callee whose dummy is allocatable. */
+static gboolean may_reallocate(const TcSiteContext *context, const TcNode *mention)
+{
+    const TcNode *user = mention->parent;
+    gboolean keeps_shape =
+        user->kind != TC_ASSIGN || mention->position || !user->children[1]->type.rank;
+    for (const TcNode *node = user->children[user->count - 1]; !keeps_shape && node;
+         node = tc_node_next(node, user))
+        keeps_shape = tc_expressions_equal(node, mention) && node->parent->kind == TC_BINARY;
+    const TcRoutine *callee =
+        user->kind == TC_ADDRESS && user->parent->kind == TC_CALL
+            ? tc_program_callee(tc_analysis_program(context->analysis), user->parent)
+            : NULL;
+    const TcSymbol *dummy = callee && user->position < callee->parameters->len
+                                ? callee->parameters->pdata[user->position]
+                                : NULL;
+    return !keeps_shape ||
+           (user->kind == TC_ASSIGN &&
+            user->children[1]->flags & (TC_NODE_ALLOCATES | TC_NODE_FREES)) ||
+           (dummy && dummy->flags & TC_SYMBOL_ALLOCATABLE);
+}
+
 /* A pointer's target, or a member, knows its own shape. */
 static TcBar copy_fortran_array(const TcSiteContext *context, TcSubject *subject)
 {
@@ -177,6 +204,9 @@ static TcBar copy_fortran_array(const TcSiteContext *context, TcSubject *subject
     gboolean is_pointer = base && base->kind == TC_POINTEE && base->children[0]->kind == TC_NAME;
     if (!base || !base->type.rank || (base->kind != TC_MEMBER && base->kind != TC_POINTEE))
         return TC_BAR_POINTER;
+    TC_EACH (const TcNode, mention, mentions)
+        if (mention->kind == TC_MEMBER && may_reallocate(context, mention))
+            return TC_BAR_POINTER;
     TC_STATEMENTS_EACH (node, context->construct->whole)
         if (is_pointer && tc_node_names(node, subject->symbol) && node->parent->kind != TC_POINTEE)
             return TC_BAR_POINTER;
@@ -293,16 +323,36 @@ static TcBar copy_container(const TcSiteContext *context, TcSubject *subject)
                : TC_BAR_POINTER;
 }
 
+/* A work array may be far longer than the loop needs, and its end may be another argument. */
+static void shorten(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
+{
+    TcVariableVerdict *verdict = subject->verdict;
+    gboolean is_measured = subject->is_recast || subject->symbol->type.kind > TC_KIND_LOGICAL;
+    TC_EACH (const TcUse, use, subject->uses)
+        is_measured |= use->is_inquiry;
+    if (!is_measured && tc_section_by_subscripts(context, subject, 0, &(guint64){0}) &&
+        (!verdict->is_loose || operation == TC_OP_ADD) &&
+        verdict->length[strspn(verdict->length, "0123456789")]) {
+        verdict->copy = TC_COPY_OF_SECTION;
+        verdict->has_fixed_size = FALSE;
+        verdict->bytes = 0;
+    } else {
+        tc_variable_forget_copy(verdict);
+    }
+}
+
 static TcBar copy_variable(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
 {
     const TcSymbol *symbol = subject->symbol;
     TcBar bar = tc_clause_bar(context, subject);
     if (tc_context_has_tasks(context))
         return bar;
+    if (!bar && tc_needs_heap(symbol))
+        shorten(context, subject, operation);
     if ((bar == TC_BAR_QUALIFIED || bar == TC_BAR_NAMELIST) && tc_subject_is_scalar(subject) &&
         !tc_alias_bar(context, subject) && stand_in_for_number(context, subject, operation))
         return TC_BAR_NONE;
-    if (bar != TC_BAR_NO_SIZE || !tc_context_is_fortran(context) ||
+    if (bar != TC_BAR_NO_SIZE || !(symbol->flags & TC_SYMBOL_ASSUMED_SIZE) ||
         symbol->flags & TC_SYMBOL_OPTIONAL || symbol->type.kind == TC_KIND_CHARACTER)
         return bar;
     bar = tc_alias_bar(context, subject);
@@ -345,4 +395,36 @@ TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperat
                                                  : copy_c_array(context, subject, operation);
     TcBar callee = bar == TC_BAR_POINTER ? tc_callee_bar(context, subject) : TC_BAR_NONE;
     return callee ? callee : bar == TC_BAR_POINTER && !is_indirect ? TC_BAR_NO_EDIT : bar;
+}
+
+static guint64 size_of_block(const TcCheckedSite *site, const TcObserved *observed,
+                             const TcRegion *region)
+{
+    guint64 size = observed->match.underlying ? observed->match.underlying->size : 0;
+    for (guint i = 0; i < site->blocks->len; i++)
+        if (g_array_index(site->blocks, TcRun, i).region == region)
+            size = MAX(size, (guint64)g_array_index(site->blocks, TcRun, i).high);
+    return size;
+}
+
+void tc_measure_copy(const TcSiteContext *context, const TcSubject *subject)
+{
+    TcVariableVerdict *verdict = subject->verdict;
+    g_autoptr(GHashTable) regions = g_hash_table_new(NULL, NULL);
+    gint64 low = G_MAXINT64, high = G_MININT64;
+    guint64 block = 0;
+    TC_EACH (const TcObserved, observed, subject->observed)
+        TC_EACH (const TcRun, piece, observed->pieces) {
+            if (!(piece->use & CHECK_WRITTEN) || observed->match.is_handle ||
+                (subject->is_container && piece->region->kind != CHECK_HEAP))
+                continue;
+            low = MIN(low, piece->low);
+            high = MAX(high, piece->high);
+            if (g_hash_table_add(regions, (gpointer)piece->region))
+                block = MAX(block, size_of_block(context->site, observed, piece->region));
+        }
+    verdict->spread = low < high ? (guint64)(high - low) : 0;
+    gboolean is_whole = !verdict->length || strstr(verdict->length, "sizeof");
+    if (!verdict->has_fixed_size)
+        verdict->bytes = MAX(verdict->spread, is_whole && !subject->is_element ? block : 0);
 }

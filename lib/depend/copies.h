@@ -10,3 +10,6 @@ TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperat
 
 /* C++ has no reduction of std::complex, and for wide numbers clang needs libatomic. */
 gboolean tc_clause_reduces(const TcRoutine *routine, TcType type);
+
+/* Sets the verdict's `spread`, and from the run the size of a copy that has no fixed one. */
+void tc_measure_copy(const TcSiteContext *context, const TcSubject *subject);

@@ -84,6 +84,7 @@ typedef struct {
     guint doubts; /* enum check_doubt */
     gboolean has_broken_log, has_ended;
     GArray *runs, *hints, *read_after; /* TcRun */
+    GArray *blocks;                    /* TcRun: all of each heap block that was written */
     GArray *pointers, *marks, *reached;
 } TcCheckedSite;
 

@@ -42,11 +42,11 @@ static gboolean is_jumped_over(const TcNode *body, const TcNode *step)
  * that step so many times. */
 static gboolean repeat(const TcSiteContext *context, TcSum *sum, TcTerm step)
 {
-    const TcNode *loop = context->construct->whole.first;
+    const TcNode *loop = g_array_index(context->construct->bodies, TcStatements, 0).first->parent;
     for (const TcNode *node = step.node; node->parent != loop; node = node->parent) {
         const TcNode *parent = node->parent;
         if (!parent)
-            return !is_jumped_over(node, step.node) &&
+            return step.frame->caller && !is_jumped_over(node, step.node) &&
                    !(step.frame->call->flags & TC_NODE_INDIRECT) &&
                    step.frame->call->kind == TC_CALL &&
                    repeat(context, sum, (TcTerm){step.frame->call, step.frame->caller});
@@ -76,7 +76,7 @@ static gboolean repeat(const TcSiteContext *context, TcSum *sum, TcTerm step)
 char *tc_linear_step(const TcSiteContext *context, const TcSubject *subject)
 {
     g_auto(TcSum) total = tc_sum_new();
-    if (context->construct->forms->len != 1 || !tc_subject_is_scalar(subject))
+    if (tc_context_has_tasks(context) || !tc_subject_is_scalar(subject))
         return NULL;
     TC_EACH (const TcUse, use, subject->uses) {
         if (!use->writes)

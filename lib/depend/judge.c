@@ -218,6 +218,7 @@ static void withhold_source(TcVerdict *verdict)
         quotes |= loop->rewrites->len || loop->before_it;
         g_ptr_array_set_size(loop->rewrites, 0);
         g_clear_pointer(&loop->before_it, g_free);
+        g_clear_pointer(&loop->has_iterations, g_free);
     }
     TC_EACH (TcVariableVerdict, variable, verdict->variables) {
         quotes |= variable->edits->len || variable->length || variable->before_it ||

@@ -36,6 +36,8 @@ GPtrArray *tc_mentions_of(const TcSiteContext *context, const TcSubject *subject
 {
     g_autoptr(GPtrArray) mentions = g_ptr_array_new();
     TC_EACH (const TcUse, use, subject->uses) {
+        if (use->is_inquiry && !use->escapes)
+            continue;
         const TcNode *node =
             use->path.named.frame == context->uses->home && !tc_term_is_shared(use->at)
                 ? mention_by(use, path, with_subscripts)

@@ -71,13 +71,18 @@ static void place_loop(const TcSiteContext *context)
     obstruct(context->verdict, obstacle, NULL, context->construct->whole.first->extent);
 }
 
-/* A Fortran variable can hide the intrinsic that names a reduction. */
-static const char *hidden_operator(const TcRoutine *routine, TcOperator operation)
+/* The intrinsic that the patch needs for it and that a Fortran variable hides, or NULL. */
+static const char *hidden_intrinsic(const TcRoutine *routine, const TcVariableVerdict *variable)
 {
-    const char *name = tc_operator_spelling(operation, routine->dialect);
-    for (; routine && name && tc_dialect_is_fortran(routine->dialect); routine = routine->host)
-        if (g_hash_table_lookup(routine->names, name))
-            return name;
+    const char *const needed[] = {variable->class == TC_CLASS_REDUCTION
+                                      ? tc_operator_spelling(variable->operation, routine->dialect)
+                                      : NULL,
+                                  variable->first ? "lbound" : NULL,
+                                  variable->first || (variable->chosen && variable->rank) ? "size"
+                                                                                          : NULL};
+    for (gsize i = 0; i < G_N_ELEMENTS(needed); i++)
+        if (needed[i] && tc_routine_hides(routine, needed[i]))
+            return needed[i];
     return NULL;
 }
 
@@ -88,13 +93,13 @@ static void check_clauses(const TcSiteContext *context)
         const TcVariableVerdict *variable = subject->verdict;
         if (variable && variable->class == TC_CLASS_LINEAR && !variable->step)
             obstruct(context->verdict, TC_OBSTACLE_NO_STEP, variable->name, at);
+        const char *hidden = variable ? hidden_intrinsic(context->routine, variable) : NULL;
+        if (hidden)
+            obstruct(context->verdict, TC_OBSTACLE_HIDDEN_OPERATOR, hidden, at);
         if (!variable || variable->class != TC_CLASS_REDUCTION)
             continue;
-        const char *hidden = hidden_operator(context->routine, variable->operation);
-        if (!variable->operation || hidden)
-            obstruct(context->verdict,
-                     hidden ? TC_OBSTACLE_HIDDEN_OPERATOR : TC_OBSTACLE_NO_OPERATOR,
-                     hidden ? hidden : variable->name, at);
+        if (!variable->operation)
+            obstruct(context->verdict, TC_OBSTACLE_NO_OPERATOR, variable->name, at);
         if (tc_context_has_tasks(context) && context->routine->unit->openmp < 50)
             obstruct(context->verdict, TC_OBSTACLE_OLD_OPENMP, NULL, at);
     }

@@ -55,7 +55,8 @@ static gboolean collects(const TcSubject *subject)
                           (use->at.node->type.kind == TC_KIND_POINTER && user->kind == TC_ASSIGN &&
                            !user->operation && tc_place_root(user->children[1]) != use->path.symbol)
                     : tc_subject_is_scalar(subject) && use->at.node->type.kind == TC_KIND_INTEGER &&
-                          picks_element(use->at.node);
+                          picks_element(use->at.node) &&
+                          tc_node_statement(use->at.node)->parent->parent->kind == TC_IF;
     }
     return does;
 }
@@ -171,7 +172,8 @@ static TcRemedy remedy_for(const TcSiteContext *context, TcVariableVerdict *verd
     gboolean flows = verdict->carry == TC_CARRY_FLOW || verdict->carry == TC_CARRY_OVERWRITE;
     if ((flows || verdict->carry == TC_CARRY_LIBRARY) && is_generator(verdict, subject))
         return TC_REMEDY_SEED;
-    if (verdict->carry == TC_CARRY_SUM && verdict->bar != TC_BAR_ALIASED && subject &&
+    if (verdict->carry == TC_CARRY_SUM && verdict->bar != TC_BAR_ALIASED &&
+        verdict->bar != TC_BAR_TWO_NAMES && subject && !tc_subject_is_thread_local(subject) &&
         (verdict->remedy_line = line_to_lock(subject)))
         return TC_REMEDY_LOCK;
     if (verdict->bar == TC_BAR_ALIASED || verdict->bar == TC_BAR_BLOCK_MEMBER ||

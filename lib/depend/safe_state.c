@@ -45,10 +45,15 @@ static gboolean depends_on_iteration(const TcSiteContext *context, TcTerm declar
              (!symbol->key && tc_term_is_shared(declaration))))
             return TRUE;
     }
+    gboolean reads_others = FALSE;
+    TC_NODE_EACH (node, declaration.node)
+        reads_others |= (node->kind == TC_CALL && !(node->flags & TC_NODE_LIBRARY)) ||
+                        (node->kind == TC_NAME && node->symbol != declaration.node->symbol);
     TC_EACH (const TcSubject, subject, context->subjects)
-        for (guint i = 0; subject->verdict && subject->verdict->class != TC_CLASS_SHARED &&
-                          subject->symbol != declaration.node->symbol &&
-                          (subject->symbol && subject->symbol->key) && i < subject->observed->len;
+        for (guint i = 0;
+             reads_others && subject->verdict && subject->verdict->class != TC_CLASS_SHARED &&
+             subject->symbol != declaration.node->symbol &&
+             (subject->symbol && subject->symbol->key) && i < subject->observed->len;
              i++)
             TC_EACH (const TcCallChain, chain,
                      ((const TcObserved *)subject->observed->pdata[i])->chains)

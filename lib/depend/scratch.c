@@ -79,12 +79,43 @@ static gboolean may_be_missed(const TcSiteContext *context, const TcSubject *sub
     return is_written;
 }
 
+/* Whether how far it is written is a matter of data, even if the run saw no difference. */
+static gboolean has_only_varying_writes(const TcSiteContext *context, const TcSubject *subject)
+{
+    TC_EACH (const TcUse, use, subject->uses)
+        if (use->writes && !has_varying_extent(context, use))
+            return FALSE;
+    return TRUE;
+}
+
+/* One that never ran may fill parts that the tasks now read, but none writes. */
+static const TcUse *write_never_run(const TcSiteContext *context, const TcSubject *subject)
+{
+    gboolean reads_unwritten = FALSE;
+    TC_EACH (const TcObserved, observed, subject->observed)
+        reads_unwritten |= observed->use & CHECK_EXPOSED && !observed->match.is_handle;
+    TC_EACH (const TcUse, use, subject->uses) {
+        gboolean is_new =
+            reads_unwritten && use->writes && !tc_coverage_has(context->coverage, use->at);
+        for (guint i = 0; is_new && i < subject->uses->len; i++) {
+            const TcUse *twin = subject->uses->pdata[i];
+            is_new = !twin->writes || twin->path.path != use->path.path ||
+                     !tc_coverage_has(context->coverage, twin->at) ||
+                     tc_path_fingerprint(context, &twin->path) !=
+                         tc_path_fingerprint(context, &use->path);
+        }
+        if (is_new)
+            return use;
+    }
+    return NULL;
+}
+
 /* Takes each member of a record, and each element with constant subscripts, by itself. A read is
  * in doubt if it never ran, or if every task only happened to write first. */
 static void review_parts(const TcSiteContext *context, TcSubject *subject, TcScratch *scratch)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gboolean was_always_written = !(subject->seen & (CHECK_SKIPPED | CHECK_EXPOSED));
+    gboolean was_always_written = !(subject->seen_in_conflict & (CHECK_SKIPPED | CHECK_EXPOSED));
     TC_EACH (const TcUse, use, subject->uses) {
         gboolean ran = use->writes || tc_coverage_has(context->coverage, use->at),
                  is_element = tc_path_is_fixed(&use->path) && g_hash_table_size(seen) < MOST_PARTS;
@@ -102,7 +133,10 @@ static void review_parts(const TcSiteContext *context, TcSubject *subject, TcScr
         if (!scratch->doubtful_read && subject->seen_in_conflict && exposure.may_write &&
             (!ran || (exposure.may_skip && was_always_written)))
             scratch->doubtful_read = exposure.read;
-        if (!scratch->doubtful_read && is_element && !use->writes && part.rank &&
+        gboolean is_as_far =
+            is_element || (!has_varying_extent(context, use) &&
+                           !(tc_path_variance(context, &use->path) & TC_VARIES_WITH_DATA));
+        if (!scratch->doubtful_read && is_as_far && !use->writes && part.rank &&
             was_always_written && may_be_missed(context, subject, &part))
             scratch->doubtful_read = use;
     }
@@ -178,6 +212,11 @@ static TcScratch plain_scratch(const TcSiteContext *context, TcSubject *subject)
         scratch.doubtful_read = strict.read;
     else if (scratch.holds)
         review_parts(context, subject, &scratch);
+    if (!is_scalar && scratch.holds && was_seen) {
+        scratch.is_always_written &= !has_only_varying_writes(context, subject);
+        scratch.doubtful_read =
+            scratch.doubtful_read ? scratch.doubtful_read : write_never_run(context, subject);
+    }
     return scratch;
 }
 

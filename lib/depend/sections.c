@@ -183,6 +183,10 @@ gboolean tc_section_by_subscripts(const TcSiteContext *context, const TcSubject 
     *count = 0;
     if (!add_reach(context, &length, subject, skipped, 1))
         return FALSE;
+    /* Old code runs through all the columns as Y(K, 1). */
+    if (tc_context_is_fortran(context) && subject->symbol->type.rank > 1 && !length.terms->len &&
+        length.constant <= 1)
+        return FALSE;
     if (tc_context_is_fortran(context)) {
         set_section(subject->verdict, starts_at_one(subject->symbol) ? NULL : g_strdup("lbound"),
                     tc_sum_text(&length), length.is_loose);

@@ -6,19 +6,33 @@
 #include "lib/source/declarations.h"
 #include "lib/source/statement_edits.h"
 
+enum { MOST_ASSIGNMENTS = 16 };
+
 /* As in `if (x < best) { best = x; at = i; }`, or `if (a[i] < a[at]) at = i;`. */
 typedef struct {
-    TcStatements block;
-    const TcNode
-        *assignment;      /* of the holder, which is `best` in the first and `at` in the second */
-    const TcNode *key;    /* the operand that has the holder */
-    TcOperator operation; /* TC_OP_MINIMUM or TC_OP_MAXIMUM */
+    const TcNode *assignments[MOST_ASSIGNMENTS];
+    guint count;
+    const TcNode *assignment; /* of the holder: `best` in the first, and `at` in the second */
+    const TcNode *key;        /* the operand that has the holder */
+    const TcNode *sentinel;   /* a test that lets the first candidate in, as `at < 0 ||`; or NULL */
+    TcOperator operation;     /* TC_OP_MINIMUM or TC_OP_MAXIMUM */
     gboolean last_wins;
 } Choice;
 
 static gboolean is_plain_assignment(const TcNode *statement)
 {
-    return statement->kind == TC_ASSIGN && !statement->operation;
+    return statement->operation == TC_OP_COMMA
+               ? is_plain_assignment(statement->children[0]) &&
+                     is_plain_assignment(statement->children[1])
+               : statement->kind == TC_ASSIGN && !statement->operation;
+}
+
+static const TcNode *assignment_for(const Choice *choice, const TcNode *target)
+{
+    for (guint i = 0; i < choice->count; i++)
+        if (tc_expressions_equal(choice->assignments[i]->children[0], target))
+            return choice->assignments[i];
+    return NULL;
 }
 
 /* Whether `candidate` is `key` with the new value for the holder. Counts the places of that. */
@@ -55,6 +69,58 @@ static gboolean keeps_value(const TcNode *assignment, const TcNode *key)
                : target.kind == TC_KIND_POINTER || target.kind == TC_KIND_ITERATOR;
 }
 
+/* The least that a constant or the index of a loop around it can be. */
+static gboolean least_value(const TcNode *value, gint64 *least)
+{
+    for (const TcNode *loop = value; value->kind == TC_NAME && loop; loop = loop->parent) {
+        TcLoopForm form = loop->kind == TC_LOOP ? tc_loop_form(loop) : (TcLoopForm){0};
+        if (form.index == value->symbol)
+            return form.first && form.step > 0 && tc_expression_value(form.first, least);
+    }
+    return tc_expression_value(value, least);
+}
+
+/* Whether the assignments make it false for good. */
+static gboolean is_sentinel(const Choice *choice, const TcNode *test)
+{
+    gboolean is_flag = tc_node_is_place(test), is_negated = test->operation == TC_OP_NOT;
+    const TcNode *assignment = is_flag       ? assignment_for(choice, test)
+                               : test->count ? assignment_for(choice, test->children[0])
+                                             : NULL;
+    gint64 least, unset;
+    if (!assignment || !least_value(assignment->children[1], &least))
+        return FALSE;
+    if (is_flag || is_negated)
+        return is_negated ? least > 0 : !least && assignment->children[1]->kind == TC_CONSTANT;
+    return test->kind == TC_BINARY && tc_expression_value(test->children[1], &unset) &&
+           (test->operation == TC_OP_LESS
+                ? unset <= least
+                : (test->operation == TC_OP_EQUAL || test->operation == TC_OP_LESS_EQUAL) &&
+                      unset < least);
+}
+
+static gboolean match_comparison(Choice *choice, const TcNode *comparison, gboolean holds)
+{
+    TcOperator operation = comparison->operation;
+    for (guint i = 0;
+         operation >= TC_OP_LESS && operation <= TC_OP_GREATER_EQUAL && i < 2 * choice->count;
+         i++) {
+        const TcNode *assignment = choice->assignments[i / 2], *key = comparison->children[i % 2];
+        guint count = 0;
+        if (!substitutes(key, comparison->children[!(i % 2)], assignment, &count) || !count ||
+            !keeps_value(assignment, key))
+            continue;
+        gboolean left_is_greater = (operation >= TC_OP_GREATER) == holds;
+        choice->assignment = assignment;
+        choice->key = key;
+        choice->operation = left_is_greater == (i % 2 == 1) ? TC_OP_MAXIMUM : TC_OP_MINIMUM;
+        choice->last_wins =
+            (operation == TC_OP_LESS_EQUAL || operation == TC_OP_GREATER_EQUAL) == holds;
+        return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean find_comparison(const TcSiteContext *context, Choice *choice,
                                 const TcNode *condition, gboolean holds)
 {
@@ -66,26 +132,13 @@ static gboolean find_comparison(const TcSiteContext *context, Choice *choice,
     if (condition->operation == (holds ? TC_OP_AND : TC_OP_OR))
         return find_comparison(context, choice, condition->children[1], holds) ||
                find_comparison(context, choice, condition->children[0], holds);
-    if (condition->operation < TC_OP_LESS || condition->operation > TC_OP_GREATER_EQUAL)
-        return FALSE;
-    for (const TcNode *statement = choice->block.first;
-         statement && tc_statements_hold(choice->block, statement);
-         statement = tc_node_following(statement))
-        for (guint side = 0, count = 0; side < 2 && is_plain_assignment(statement);
-             side++, count = 0) {
-            if (!substitutes(condition->children[side], condition->children[!side], statement,
-                             &count) ||
-                !count || !keeps_value(statement, condition->children[side]))
-                continue;
-            gboolean left_is_greater = (condition->operation >= TC_OP_GREATER) == holds;
-            choice->assignment = statement;
-            choice->key = condition->children[side];
-            choice->operation = left_is_greater == (side == 1) ? TC_OP_MAXIMUM : TC_OP_MINIMUM;
-            choice->last_wins = (condition->operation == TC_OP_LESS_EQUAL ||
-                                 condition->operation == TC_OP_GREATER_EQUAL) == holds;
+    for (guint side = 0; holds && condition->operation == TC_OP_OR && side < 2; side++)
+        if (is_sentinel(choice, condition->children[side]) &&
+            match_comparison(choice, condition->children[!side], TRUE)) {
+            choice->sentinel = condition->children[side];
             return TRUE;
         }
-    return FALSE;
+    return match_comparison(choice, condition, holds);
 }
 
 /* Whether it is `if (...) goto` or `continue`, and skips just the statements up to `last`. */
@@ -100,51 +153,56 @@ static gboolean skips_to(const TcNode *statement, const TcNode *last)
                                                 jump->target == last->parent->parent);
 }
 
-/* Its `assignment` is NULL unless the statement is one of a choice. */
-static Choice choice_of(const TcSiteContext *context, const TcNode *statement)
+static gboolean add_assignments(Choice *choice, const TcNode *statement)
 {
-    Choice choice = {.block = {statement, statement}};
-    if (statement->parent->kind != TC_BLOCK || !is_plain_assignment(statement))
+    if (statement->operation == TC_OP_COMMA)
+        return add_assignments(choice, statement->children[0]) &&
+               add_assignments(choice, statement->children[1]);
+    if (choice->count == MOST_ASSIGNMENTS || assignment_for(choice, statement->children[0]))
+        return FALSE;
+    choice->assignments[choice->count++] = statement;
+    return TRUE;
+}
+
+/* Its `assignment` is NULL unless the store is part of a choice. */
+static Choice choice_of(const TcSiteContext *context, const TcNode *store)
+{
+    Choice choice = {0};
+    const TcNode *first = tc_node_statement(store), *last = first, *before, *after;
+    if (store->kind != TC_ASSIGN || first->parent->kind != TC_BLOCK || !is_plain_assignment(first))
         return choice;
-    const TcNode *before, *after;
-    while ((before = tc_node_preceding(choice.block.first)) && is_plain_assignment(before))
-        choice.block.first = before;
-    while ((after = tc_node_following(choice.block.last)) && is_plain_assignment(after))
-        choice.block.last = after;
-    if (skips_to(before, choice.block.last)) {
+    while ((before = tc_node_preceding(first)) && is_plain_assignment(before))
+        first = before;
+    while ((after = tc_node_following(last)) && is_plain_assignment(after))
+        last = after;
+    for (; first != after; first = tc_node_following(first))
+        if (!add_assignments(&choice, first))
+            return choice;
+    if (skips_to(before, last)) {
         find_comparison(context, &choice, before->children[0], FALSE);
         return choice;
     }
-    for (const TcNode *branch = statement->parent;
-         !before && !after && branch->parent->kind == TC_IF && branch->parent->count == 2 &&
-         !find_comparison(context, &choice, branch->parent->children[0], TRUE);
+    for (const TcNode *branch = last->parent->parent;
+         !before && !after && branch && branch->kind == TC_IF && branch->count == 2 &&
+         !find_comparison(context, &choice, branch->children[0], TRUE);
          branch = branch->parent->parent) {
-        before = tc_node_preceding(branch->parent);
-        after = tc_node_following(branch->parent);
+        before = tc_node_preceding(branch);
+        after = tc_node_following(branch);
     }
     return choice;
 }
 
-static const TcNode *assignment_for(Choice choice, const TcNode *target)
-{
-    TC_STATEMENTS_EACH (node, choice.block)
-        if (node->parent == choice.block.first->parent &&
-            tc_expressions_equal(node->children[0], target))
-            return node;
-    return NULL;
-}
-
 static gboolean are_alike(Choice first, Choice second)
 {
-    if (!second.assignment || first.operation != second.operation ||
-        first.last_wins != second.last_wins || !tc_expressions_equal(first.key, second.key) ||
-        first.block.last->position - first.block.first->position !=
-            second.block.last->position - second.block.first->position)
-        return FALSE;
-    TC_STATEMENTS_EACH (node, first.block)
-        if (node->parent == first.block.first->parent && !assignment_for(second, node->children[0]))
-            return FALSE;
-    return TRUE;
+    gboolean are =
+        second.assignment && first.operation == second.operation &&
+        first.last_wins == second.last_wins && first.count == second.count &&
+        tc_expressions_equal(first.key, second.key) &&
+        (first.sentinel && second.sentinel ? tc_expressions_equal(first.sentinel, second.sentinel)
+                                           : first.sentinel == second.sentinel);
+    for (guint i = 0; are && i < first.count; i++)
+        are = assignment_for(&second, first.assignments[i]->children[0]) != NULL;
+    return are;
 }
 
 static gboolean reaches(const TcUse *use, const TcPath *path)
@@ -175,11 +233,14 @@ static gboolean gather(const TcSiteContext *context, Choice model, const TcNode 
     return TRUE;
 }
 
-static gboolean is_in_key(const GArray *choices, const TcUse *use)
+static gboolean is_in_test(const GArray *choices, const TcUse *use, gboolean of_sentinel)
 {
-    for (guint i = 0; i < choices->len; i++)
-        if (tc_node_holds(g_array_index(choices, Choice, i).key, tc_term_origin(use->at)))
+    for (guint i = 0; i < choices->len; i++) {
+        const Choice *choice = &g_array_index(choices, Choice, i);
+        const TcNode *test = of_sentinel ? choice->sentinel : choice->key;
+        if (test && tc_node_holds(test, tc_term_origin(use->at)))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -189,19 +250,19 @@ static gboolean is_sealed(const TcSiteContext *context, Choice model, const GArr
     TcFrame *home = context->uses->home;
     TcPath holder = tc_path_of(context->uses, (TcTerm){model.assignment->children[0], home});
     TC_EACH (const TcUse, use, context->uses->uses)
-        if (is_in_key(choices, use) && !reaches(use, &holder) &&
+        if (is_in_test(choices, use, FALSE) && !reaches(use, &holder) &&
             tc_context_writes(context, &use->path))
             return FALSE;
     TC_NODE_EACH (node, model.key)
         if (node->kind == TC_NAME && tc_is_local(context->uses, node->symbol, home))
             return FALSE;
-    TC_STATEMENTS_EACH (node, model.block) {
-        if (node->parent != model.block.first->parent)
-            continue;
+    for (guint i = 0; i < model.count; i++) {
+        const TcNode *node = model.assignments[i];
         TcPath path = tc_path_of(context->uses, (TcTerm){node->children[0], home});
         TC_EACH (const TcUse, use, context->uses->uses)
             if (!use->writes && reaches(use, &path) &&
-                !(node == model.assignment && is_in_key(choices, use)))
+                !(node == model.assignment && is_in_test(choices, use, FALSE)) &&
+                !is_in_test(choices, use, TRUE))
                 return FALSE;
     }
     return TRUE;
@@ -212,15 +273,14 @@ static GArray *choices_of(const TcSiteContext *context, const TcSubject *subject
 {
     Choice model = {0};
     TC_EACH (const TcUse, use, subject->uses)
-        if (use->writes && !model.block.first && !use->at.frame->caller &&
+        if (use->writes && !model.count && !use->at.frame->caller &&
             tc_context_body_of(context, use->at))
             model = choice_of(context, use->at.node->parent);
     if (!model.assignment || tc_context_has_tasks(context))
         return NULL;
     g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
-    TC_STATEMENTS_EACH (node, model.block)
-        if (node->parent == model.block.first->parent &&
-            !gather(context, model, node->children[0], choices))
+    for (guint i = 0; i < model.count; i++)
+        if (!gather(context, model, model.assignments[i]->children[0], choices))
             return NULL;
     TC_EACH (const TcUse, use, subject->uses)
         if (use->writes &&
@@ -240,7 +300,10 @@ static gboolean is_holder(const TcSubject *subject, const GArray *choices)
 gboolean tc_holds_best(const TcSiteContext *context, const TcSubject *subject)
 {
     g_autoptr(GArray) choices = tc_subject_is_scalar(subject) ? choices_of(context, subject) : NULL;
-    return is_holder(subject, choices);
+    TC_EACH (const TcUse, use, subject->uses)
+        if (choices && !use->writes)
+            return TRUE;
+    return FALSE;
 }
 
 gboolean tc_is_chosen(const TcSiteContext *context, const TcSubject *subject)
@@ -310,7 +373,8 @@ static gboolean select_best(const TcSiteContext *context, TcSubject *subject, co
     verdict->operation = first.operation;
     verdict->last_wins = first.last_wins;
     for (guint i = 0; i < choices->len; i++)
-        if (!stamp_after(context, verdict, g_array_index(choices, Choice, i).assignment))
+        if (!stamp_after(context, verdict,
+                         tc_node_statement(g_array_index(choices, Choice, i).assignment)))
             return FALSE;
     return verdict->compared != NULL;
 }
@@ -319,9 +383,11 @@ static gboolean select_last(const TcSiteContext *context, TcSubject *subject, co
 {
     subject->verdict->stamp = g_strconcat(name, "_at", NULL);
     TC_EACH (const TcUse, use, subject->uses)
-        if (use->writes && (use->at.frame->caller || !use->path.is_whole ||
-                            use->at.node->parent->kind != TC_ASSIGN ||
-                            !stamp_after(context, subject->verdict, use->at.node->parent)))
+        if (use->writes &&
+            (use->at.frame->caller || !use->path.is_whole ||
+             use->at.node->parent->kind != TC_ASSIGN ||
+             !tc_node_is_statement(use->at.node->parent) ||
+             !stamp_after(context, subject->verdict, tc_node_statement(use->at.node))))
             return FALSE;
     return TRUE;
 }

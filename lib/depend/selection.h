@@ -5,7 +5,7 @@
 
 #include "lib/depend/context.h"
 
-/* Whether a comparison with it decides when it is set. */
+/* Whether it is the best so far, or shows that there is one. */
 gboolean tc_holds_best(const TcSiteContext *context, const TcSubject *subject);
 
 /* Whether it is set only where one that does is. */

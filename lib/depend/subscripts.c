@@ -176,6 +176,7 @@ typedef struct {
     gint64 stride, offset;
     guint64 rest;
     gboolean is_other;
+    gboolean takes_second_indexes; /* which show where two iterations meet, but not that none do */
 } Affine;
 
 static void add_term(const TcSiteContext *context, Affine *sum, TcTerm term, gint64 factor,
@@ -189,6 +190,12 @@ static void add_term(const TcSiteContext *context, Affine *sum, TcTerm term, gin
         : node->kind == TC_NAME && !tc_is_local(context->uses, node->symbol, term.frame)
             ? tc_context_loop_of(context, node->symbol)
             : NULL;
+    for (guint i = 0;
+         sum->takes_second_indexes && context->second_indexes && i < context->second_indexes->len;
+         i++)
+        if (tc_node_names(node->kind == TC_ASSIGN ? node->children[0] : node,
+                          g_array_index(context->second_indexes, TcLoopForm, i).index))
+            index = &g_array_index(context->second_indexes, TcLoopForm, i);
     gboolean is_binary = node->kind == TC_BINARY && depth < DEEPEST;
     if (tc_expression_value(node, &value) && ABS(value) < G_MAXINT32) {
         sum->offset += factor * value;
@@ -214,9 +221,10 @@ static void add_term(const TcSiteContext *context, Affine *sum, TcTerm term, gin
 }
 
 /* Dimension 0 is the pointer that the path starts from, with its first subscript. */
-static Affine affine_at(const TcSiteContext *context, const TcPath *path, guint dimension)
+static Affine affine_at(const TcSiteContext *context, const TcPath *path, guint dimension,
+                        gboolean takes_second_indexes)
 {
-    Affine sum = {0};
+    Affine sum = {.takes_second_indexes = takes_second_indexes};
     if (!dimension && path->path[0] == '*' && tc_context_loop_of(context, path->symbol))
         add_term(context, &sum, path->named, 1, 0);
     if (dimension < path->rank)
@@ -261,7 +269,7 @@ gboolean tc_paths_keep_apart(const TcSiteContext *context, const TcPath *first,
     g_autoptr(GHashTable) owned = g_hash_table_new(NULL, NULL);
     for (guint i = 0; are_comparable(first, second) && !first->is_linked && i < MAX(first->rank, 1);
          i++) {
-        Affine a = affine_at(context, first, i), b = affine_at(context, second, i);
+        Affine a = affine_at(context, first, i, FALSE), b = affine_at(context, second, i, FALSE);
         gboolean never_meet = !a.stride && a.offset != b.offset;
         if (!run_together(&a, &b))
             continue;
@@ -279,7 +287,7 @@ guint64 tc_paths_distance(const TcSiteContext *context, const TcPath *first, con
 {
     gint64 distance = 0;
     for (guint i = 0; are_comparable(first, second) && i < MAX(first->rank, 1); i++) {
-        Affine a = affine_at(context, first, i), b = affine_at(context, second, i);
+        Affine a = affine_at(context, first, i, TRUE), b = affine_at(context, second, i, TRUE);
         if (run_together(&a, &b) && a.stride && !distance)
             distance = shift_between(context, &a, &b, &(gboolean){0});
     }
@@ -290,7 +298,7 @@ gboolean tc_paths_differ_by_data(const TcSiteContext *context, const TcPath *fir
                                  const TcPath *second)
 {
     for (guint i = 0; are_comparable(first, second) && i < MAX(first->rank, 1); i++) {
-        Affine a = affine_at(context, first, i), b = affine_at(context, second, i);
+        Affine a = affine_at(context, first, i, TRUE), b = affine_at(context, second, i, TRUE);
         if (a.is_other   ? !b.is_other && a.stride && b.stride
             : b.is_other ? a.stride && b.stride
                          : (a.stride || b.stride) && (a.rest != b.rest || a.stride != b.stride))

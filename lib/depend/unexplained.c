@@ -60,6 +60,10 @@ void tc_explain_conflicts(const TcSiteContext *context)
                           i < subject->observed->len;
              i++)
             explain(context, subject->observed->pdata[i]);
+}
+
+void tc_explain_locals(const TcSiteContext *context)
+{
     TC_EACH (const TcObserved, one, context->observed)
         if (!is_harmless(one) && (is_no_concern(context, one) || tc_is_own_array(context, one)))
             explain(context, one);

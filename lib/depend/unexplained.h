@@ -3,7 +3,10 @@
 
 #include "lib/depend/context.h"
 
-/* Adds to the context's `explained` what its subjects' verdicts deal with. */
+/* Adds to the context's `explained` the variables that each task has its own of. */
+void tc_explain_locals(const TcSiteContext *context);
+
+/* Likewise, what its subjects' verdicts deal with. */
 void tc_explain_conflicts(const TcSiteContext *context);
 
 /* Adds the rest to the verdict, as carried. There is a context for each construct of the site. */

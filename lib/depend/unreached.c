@@ -42,7 +42,8 @@ static gboolean may_point_to_written(const TcSiteContext *context, const TcSymbo
              tc_analysis_mentions(context->analysis, context->routine, pointer)) {
         const TcNode *setter = mention->kind == TC_DECLARE ? mention : mention->parent;
         if (!setter->count ||
-            (setter != mention && (setter->kind != TC_ASSIGN || mention->position)))
+            (setter != mention && (setter->kind != TC_ASSIGN || mention->position ||
+                                   pointer->type.kind != TC_KIND_POINTER)))
             continue;
         TcPath target = tc_path_behind(
             context->uses, (TcTerm){setter->children[setter->count - 1], context->uses->home});
@@ -54,15 +55,26 @@ static gboolean may_point_to_written(const TcSiteContext *context, const TcSymbo
 
 static void review_aliases(const TcSiteContext *context)
 {
+    gboolean has_copies = FALSE;
+    TC_EACH (const TcVariableVerdict, variable, context->verdict->variables)
+        has_copies |= variable->is_part && variable->class >= TC_CLASS_PRIVATE;
     TC_EACH (const TcSubject, subject, context->subjects) {
         const TcUse *missed = NULL;
-        gboolean is_pointer = subject->path[0] == '*' && subject->symbol && !subject->is_written;
-        for (guint i = 0; is_pointer && !missed && i < subject->uses->len; i++) {
+        gboolean is_reference = subject->symbol && subject->symbol->flags & TC_SYMBOL_REFERENCE,
+                 is_pointer = subject->path[0] == '*' && subject->symbol;
+        for (guint i = 0; (is_reference || (is_pointer && !subject->seen_in_conflict)) && !missed &&
+                          i < subject->uses->len;
+             i++) {
             const TcUse *use = subject->uses->pdata[i];
-            missed = use->is_inquiry || tc_coverage_has(context->coverage, use->at) ? NULL : use;
+            gboolean ran = tc_coverage_has(context->coverage, use->at) &&
+                           (is_pointer || !tc_flow_may_skip(use->at.node));
+            missed = use->is_inquiry || ran ? NULL : use;
         }
+        /* An `if` clause would not help: one thread has its copies too. */
         if (missed && may_point_to_written(context, subject->symbol))
-            tc_gap_add(context, TC_GAP_NEVER_RAN, subject->symbol->name, missed->at);
+            tc_gap_add(
+                context, TC_GAP_NEVER_RAN, subject->symbol->name,
+                (TcTerm){missed->at.node, has_copies || is_reference ? NULL : missed->at.frame});
     }
 }
 

@@ -56,6 +56,7 @@ const TcRecordType tc_variable_verdict_type = {
                       FIELD(is_critical, BOOLEAN),
                       FIELD(updates, DOUBLE),
                       FIELD(bytes, UINT64),
+                      FIELD(spread, UINT64),
                       FIELD(has_fixed_size, BOOLEAN),
                       FIELD(remedy, UINT),
                       FIELD(remedy_line, UINT),
@@ -200,6 +201,7 @@ void tc_variable_forget_copy(TcVariableVerdict *variable)
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_clear_pointer(texts[i], g_free);
     g_ptr_array_set_size(variable->edits, 0);
+    variable->is_loose = FALSE;
 }
 
 const TcGap *tc_verdict_open_gap(const TcVerdict *verdict)

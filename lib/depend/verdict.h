@@ -210,8 +210,8 @@ typedef struct {
     /* A reduction has these too if the plan is to choose. */
     GPtrArray *atomics; /* TcEdit */
     gboolean is_critical;
-    double updates; /* by each task */
-    guint64 bytes;  /* of a copy, or as far as the updates of the check were spread */
+    double updates;        /* by each task */
+    guint64 bytes, spread; /* of a copy, and over which the tasks of the check wrote */
     gboolean has_fixed_size;
 
     guint carry, bar, remedy; /* TcCarry, TcBar and TcRemedy */

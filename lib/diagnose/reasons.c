@@ -111,7 +111,7 @@ static const char *const obstacles[TC_OBSTACLES] = {
     [TC_OBSTACLE_BINDING] = "The loop at WHERE uses a structured binding, which clang cannot share "
                             "with threads; copy it to an ordinary variable.",
     [TC_OBSTACLE_HIDDEN_OPERATOR] =
-        "A variable called NAME hides the operator that the reduction at WHERE needs; rename it.",
+        "A variable called NAME hides the intrinsic that the loop at WHERE needs; rename it.",
     [TC_OBSTACLE_NO_OPERATOR] = "NAME is declared a reduction, but no clause for it can be told "
                                 "from the code: write its reduction yourself.",
     [TC_OBSTACLE_NO_STEP] =

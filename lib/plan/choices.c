@@ -36,7 +36,8 @@ static void add_updates(TcChanges *changes, const TcVariableVerdict *variable)
     if (variable->is_critical)
         changes->criticals += variable->updates;
     else
-        tc_changes_add_atomics(changes, variable->updates, variable->bytes);
+        tc_changes_add_atomics(changes, variable->updates,
+                               variable->spread ? variable->spread : variable->bytes);
 }
 
 static double cost_of(const TcChanges *changes, Team team)
@@ -105,14 +106,15 @@ static double ordered_share(const TcVerdict *verdict, const TcVariableVerdict *o
     return fmin(share > 0 ? share : least, 1);
 }
 
-/* An array that had an element for each of the check's tasks is taken to grow with the loop. */
-static guint64 bytes_in_timed_run(const TcVerdict *verdict, const TcVariableVerdict *variable,
-                                  Team team)
+/* An array that had about an element for each of the check's tasks is taken to grow with the loop.
+ */
+static guint64 in_timed_run(const TcVerdict *verdict, const TcVariableVerdict *variable,
+                            guint64 bytes, Team team)
 {
-    gboolean grows = !variable->has_fixed_size &&
-                     (double)variable->bytes >= checked_tasks(verdict) * sizeof(float);
-    return grows ? (guint64)((double)variable->bytes * team.tasks / checked_tasks(verdict))
-                 : variable->bytes;
+    double each = (double)bytes / checked_tasks(verdict);
+    gboolean grows = !variable->has_fixed_size && each >= sizeof(float) &&
+                     each <= sizeof(double) * fmax(variable->updates, 1) * 2;
+    return grows ? (guint64)(each * team.tasks) : bytes;
 }
 
 static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
@@ -123,14 +125,16 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
     g_ptr_array_set_size(planned->made_atomic, 0);
     TC_EACH (TcVariableVerdict, variable, verdict->variables) {
         TcVariableVerdict grown = *variable;
-        grown.bytes = bytes_in_timed_run(verdict, variable, team);
+        grown.bytes = in_timed_run(verdict, variable, variable->bytes, team);
+        grown.spread = in_timed_run(verdict, variable, variable->spread, team);
         gboolean is_made_atomic = prefers_atomics(&grown, team);
         if (is_made_atomic)
             g_ptr_array_add(planned->made_atomic, variable);
         if (is_made_atomic || variable->class == TC_CLASS_ATOMIC ||
             variable->class == TC_CLASS_SAFE)
             add_updates(&changes, &grown);
-        else if (variable->class == TC_CLASS_REDUCTION && (variable->rank || variable->length))
+        else if (variable->class == TC_CLASS_REDUCTION ||
+                 (variable->copies_in && variable->class >= TC_CLASS_PRIVATE))
             changes.copied_bytes += (double)grown.bytes;
         else if (variable->class == TC_CLASS_ORDERED && variable->updates > 0)
             changes.ordered_share =

@@ -137,7 +137,7 @@ static void add_copies(GString *text, TcDirective directive)
     add_list(text, directive, LASTPRIVATE, TC_OP_NONE, "lastprivate(");
 }
 
-/* While a guard holds, there is one thread. */
+/* There is one thread while a guard holds, or a step of 0 leads all iterations to one element. */
 static void add_condition(GString *text, TcDirective directive)
 {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
@@ -149,6 +149,15 @@ static void add_condition(GString *text, TcDirective directive)
                                    : is_fortran                   ? " .and. "
                                                                   : " && ",
                                    is_fortran ? ".not. " : "!", gap->guard);
+    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
+        if (clauses_of(directive, variable) & LINEAR &&
+            variable->step[strspn(variable->step, "-0123456789")] &&
+            g_hash_table_add(listed, variable->step))
+            g_string_append_printf(text, "%s%s %s 0",
+                                   g_hash_table_size(listed) == 1 ? " if("
+                                   : is_fortran                   ? " .and. "
+                                                                  : " && ",
+                                   variable->step, is_fortran ? ".ne." : "!=");
     g_string_append(text, g_hash_table_size(listed) ? ")" : "");
 }
 

@@ -10,31 +10,62 @@ static void insert(GPtrArray *edits, const TcPlacement *placement, TcAnchor anch
                                               placement->indent, rank));
 }
 
+static gboolean has_edits(TcDirective directive, const TcVariableVerdict *variable)
+{
+    return variable->loop == directive.loop &&
+           tc_plan_class(directive.plan, directive.verdict, variable) != TC_CLASS_ATOMIC;
+}
+
+/* A stand-in or a section reads what a loop with no iterations may not have. */
+static gboolean reads_ahead(TcDirective directive)
+{
+    TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
+        if (has_edits(directive, variable) &&
+            (variable->before_it || variable->length ||
+             (variable->is_part && tc_directive_copies(directive, variable))))
+            return TRUE;
+    return FALSE;
+}
+
+static void write_with_stand_ins(TcDirective directive, TcLines *before, TcLines *in_body,
+                                 TcLines *after)
+{
+    const TcPlacement *placement = directive.verdict->loops->pdata[directive.loop];
+    const GPtrArray *variables = directive.verdict->variables;
+    gboolean is_fortran = tc_dialect_is_fortran(placement->dialect),
+             is_enclosed = reads_ahead(directive);
+    if (is_enclosed && placement->has_iterations)
+        tc_lines_code(before, "if (%s) %s", placement->has_iterations, is_fortran ? "then" : "{");
+    else if (is_enclosed && !is_fortran)
+        tc_lines_code(before, "{");
+    TC_EACH (const TcVariableVerdict, variable, variables)
+        if (variable->before_it && has_edits(directive, variable))
+            tc_lines_code(before, "%s", variable->before_it);
+    tc_write_team(directive, before, in_body, after);
+    for (guint i = variables->len; i-- > 0;) {
+        const TcVariableVerdict *variable = variables->pdata[i];
+        if (variable->after_it && has_edits(directive, variable))
+            tc_lines_code(after, "%s", variable->after_it);
+    }
+    if (is_enclosed && (placement->has_iterations || !is_fortran))
+        tc_lines_code(after, is_fortran ? "end if" : "}");
+}
+
 static void add_loop(GPtrArray *edits, TcDirective directive)
 {
     const TcPlacement *placement = directive.verdict->loops->pdata[directive.loop];
     g_auto(TcLines) before = tc_lines(placement->dialect, placement->indent),
                     in_body = tc_lines(placement->dialect, placement->indent),
                     after = tc_lines(placement->dialect, placement->indent);
-    g_autoptr(GPtrArray) stand_ins = g_ptr_array_new();
-    TC_EACH (TcVariableVerdict, variable, directive.verdict->variables)
-        if (variable->loop == directive.loop && variable->before_it &&
-            tc_plan_class(directive.plan, directive.verdict, variable) != TC_CLASS_ATOMIC)
-            g_ptr_array_add(stand_ins, variable);
-    gboolean has_braces = !tc_dialect_is_fortran(placement->dialect) &&
-                          ((placement->needs_braces && placement->before_it) || stand_ins->len);
+    gboolean has_braces =
+        placement->needs_braces && (placement->before_it || reads_ahead(directive));
     if (has_braces)
         tc_lines_code(&before, "{");
     g_auto(GStrv) statements =
         g_strsplit(placement->before_it ? placement->before_it : "", "\n", -1);
     for (char **statement = statements; *statement && **statement; statement++)
         tc_lines_code(&before, "%s", *statement);
-    TC_EACH (const TcVariableVerdict, variable, stand_ins)
-        tc_lines_code(&before, "%s", variable->before_it);
-    tc_write_team(directive, &before, &in_body, &after);
-    for (guint i = stand_ins->len; i-- > 0;)
-        if (((const TcVariableVerdict *)stand_ins->pdata[i])->after_it)
-            tc_lines_code(&after, "%s", ((const TcVariableVerdict *)stand_ins->pdata[i])->after_it);
+    write_with_stand_ins(directive, &before, &in_body, &after);
     if (placement->after_it)
         tc_lines_code(&after, "%s", placement->after_it);
     if (has_braces)

@@ -132,16 +132,19 @@ static void declare_copy(TcTeamCode *code, const TcVariableVerdict *variable)
         write_for(inside, variable, "__typeof__(@) @ = *@_tc_shared;");
         return;
     }
+    /* A null pointer stays null, since the loop may test it. */
     gboolean is_shifted = variable->first && !g_str_equal(variable->first, "0");
+    write_for(outside, variable, "__typeof__(@[0]) *const @_tc_array = @;");
     write_for(outside, variable,
-              is_shifted ? "__typeof__(@[0]) *const @_tc_shared = @ + (FIRST);"
-                         : "__typeof__(@[0]) *const @_tc_shared = @;");
+              is_shifted ? "void *const @_tc_shared = @_tc_array ? @_tc_array + (FIRST) : 0;"
+                         : "void *const @_tc_shared = @_tc_array;");
     if (variable->length)
-        write_for(outside, variable, "const long @_tc_length = LENGTH;");
-    write_for(outside, variable,
-              variable->length ? "const unsigned long @_tc_bytes = @ && @_tc_length > 0 ? "
-                                 "@_tc_length * sizeof @[0] : 0;"
-                               : "const unsigned long @_tc_bytes = sizeof @;");
+        write_for(outside, variable, "const long @_tc_length = @_tc_shared ? (long)(LENGTH) : 0;");
+    write_for(
+        outside, variable,
+        variable->length
+            ? "const unsigned long @_tc_bytes = @_tc_length > 0 ? @_tc_length * sizeof @[0] : 0;"
+            : "const unsigned long @_tc_bytes = sizeof @;");
     if (variable->class == TC_CLASS_LASTPRIVATE)
         write_for(outside, variable, "void *@_tc_last = 0;");
     if (variable->class == TC_CLASS_REDUCTION)
@@ -150,8 +153,9 @@ static void declare_copy(TcTeamCode *code, const TcVariableVerdict *variable)
     write_for(
         inside, variable,
         is_shifted
-            ? "__typeof__(@_tc_shared[0]) *@ = (__typeof__(@_tc_shared[0]) *)@_tc_own - (FIRST);"
-            : "__typeof__(@_tc_shared[0]) *@ = (__typeof__(@_tc_shared[0]) *)@_tc_own;");
+            ? "__typeof__(@[0]) *@ = @_tc_shared ? (__typeof__(@_tc_array[0]) *)@_tc_own - (FIRST) "
+              ": 0;"
+            : "__typeof__(@[0]) *@ = @_tc_shared ? (__typeof__(@_tc_array[0]) *)@_tc_own : 0;");
 }
 
 /* For the other operators, starting from the old value counts it again to no effect. */
@@ -199,9 +203,13 @@ static void merge_copy(TcTeamCode *code, const TcVariableVerdict *variable)
 static void write_c(const GPtrArray *variables, TcTeamCode *code)
 {
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
+    CODE(&code->before_loop, "#pragma GCC diagnostic push");
+    CODE(&code->before_loop, "#pragma GCC diagnostic ignored \"-Wshadow\"");
     TC_EACH (const TcVariableVerdict, variable, variables)
         if (g_hash_table_add(declared, variable->spelling))
             declare_copy(code, variable);
+    CODE(&code->before_loop, "#pragma GCC diagnostic pop");
+
     TC_EACH (const TcVariableVerdict, variable, variables) {
         fill_copy(&code->before_loop, variable);
         merge_copy(code, variable);
@@ -216,6 +224,6 @@ void tc_write_own_copies(TcDirective directive, TcTeamCode *code)
             g_ptr_array_add(variables, variable);
     if (variables->len && tc_dialect_is_fortran(code->before_team.dialect))
         write_fortran(directive, variables, code);
-    else
+    else if (variables->len)
         write_c(variables, code);
 }

@@ -47,7 +47,7 @@ static void write_group(TcTeamCode *code, const Syntax *syntax, const GPtrArray 
                         const char *stamp)
 {
     const TcVariableVerdict *holder = NULL;
-    CODE(&code->before_team, syntax == &c ? "long long %s = 0, %s_all = 0;" : "%s = 0; %s_all = 0",
+    CODE(&code->before_team, syntax == &c ? "long %s = 0, %s_all = 0;" : "%s = 0; %s_all = 0",
          stamp, stamp);
     TC_EACH (const TcVariableVerdict, variable, selected)
         holder = g_str_equal(variable->stamp, stamp) && variable->compared ? variable : holder;
@@ -81,8 +81,7 @@ void tc_write_selections(TcDirective directive, TcTeamCode *code)
         return;
     const Syntax *syntax = tc_dialect_is_fortran(code->in_body.dialect) ? &fortran : &c;
     guint loop = ((const TcPlacement *)directive.verdict->loops->pdata[directive.loop])->id.ordinal;
-    CODE(&code->before_team, "%stask_tc%u = 0%s", syntax == &c ? "long long " : "", loop,
-         syntax->end);
+    CODE(&code->before_team, "%stask_tc%u = 0%s", syntax == &c ? "long " : "", loop, syntax->end);
     CODE(&code->in_body, "task_tc%u = task_tc%u + 1%s", loop, loop, syntax->end);
     if (syntax == &c) {
         CODE(&code->after_loop, "#pragma omp critical (tc_merge)");

@@ -102,8 +102,8 @@ static const Module *module_at(const Reader *reader, const char *path)
 static void free_site(gpointer data)
 {
     TcCheckedSite *site = data;
-    GArray *arrays[] = {site->runs,     site->hints, site->read_after,
-                        site->pointers, site->marks, site->reached};
+    GArray *arrays[] = {site->runs,  site->hints,   site->read_after, site->pointers,
+                        site->marks, site->reached, site->blocks};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_free(site->name);
@@ -145,6 +145,7 @@ static TcCheckedSite *site_from(const Reader *reader, const unsigned long *value
                             .runs = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .hints = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .read_after = g_array_new(FALSE, FALSE, sizeof(TcRun)),
+                            .blocks = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .pointers = g_array_new(FALSE, FALSE, sizeof(TcPointer)),
                             .marks = g_array_new(FALSE, FALSE, sizeof(TcMark))};
     g_ptr_array_add(reader->evidence->sites, site);
@@ -201,9 +202,10 @@ static void add_to_site(Reader *reader, enum check_kind kind, const unsigned lon
         if (pointer.region && pointer.target_region)
             g_array_append_val(site->pointers, pointer);
     } else if (run.region) {
-        g_array_append_val(kind == CHECK_RUN    ? site->runs
-                           : kind == CHECK_HINT ? site->hints
-                                                : site->read_after,
+        g_array_append_val(kind == CHECK_RUN     ? site->runs
+                           : kind == CHECK_HINT  ? site->hints
+                           : kind == CHECK_BLOCK ? site->blocks
+                                                 : site->read_after,
                            run);
     }
 }

@@ -7,6 +7,12 @@
 
 #define FIRST_SUFFIX "_tc_first"
 
+static const char *const signs[TC_OP_OTHER] = {[TC_OP_LESS] = "<",
+                                               [TC_OP_LESS_EQUAL] = "<=",
+                                               [TC_OP_GREATER] = ">",
+                                               [TC_OP_GREATER_EQUAL] = ">=",
+                                               [TC_OP_NOT_EQUAL] = "!="};
+
 static gboolean is_plain_integer(const TcNode *node)
 {
     return node->type.kind == TC_KIND_INTEGER && !node->type.is_unsigned;
@@ -108,14 +114,20 @@ static gboolean starts_with_equals(const TcLoopForm *form)
     return !strchr("({", rest[strspn(rest, " \t\r\n")]);
 }
 
+static gboolean has_effects(const TcNode *expression)
+{
+    TC_NODE_EACH (node, expression)
+        if (node->kind == TC_ASSIGN ||
+            (node->kind == TC_CALL && !(node->flags & TC_NODE_STATELESS)))
+            return TRUE;
+    return FALSE;
+}
+
 /* Each thread evaluates the first value, and after OpenMP has taken over the index. */
 static gboolean is_repeatable(const TcLoopForm *form)
 {
-    TC_NODE_EACH (node, form->first)
-        if (node->kind == TC_ASSIGN ||
-            (node->kind == TC_CALL && !(node->flags & TC_NODE_STATELESS)))
-            return FALSE;
-    return form->first && !tc_expression_mentions(form->first, form->index);
+    return form->first && !has_effects(form->first) &&
+           !tc_expression_mentions(form->first, form->index);
 }
 
 /* As in `i != (unsigned)-1`, which is not `i > (unsigned)-1`. */
@@ -178,10 +190,6 @@ static gboolean move_steps(TcPlacement *placement, const TcRoutine *routine, con
 TcObstacle tc_mend_for(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form,
                        GString *before_it)
 {
-    static const char *const signs[TC_OP_OTHER] = {[TC_OP_LESS] = "<",
-                                                   [TC_OP_LESS_EQUAL] = "<=",
-                                                   [TC_OP_GREATER] = ">",
-                                                   [TC_OP_GREATER_EQUAL] = ">="};
     const TcNode *loop = form->loop;
     if (loop->loop->style == TC_LOOP_RANGE)
         return !(loop->flags & TC_NODE_RANDOM_ACCESS) ? TC_OBSTACLE_IRREGULAR_HEAD
@@ -304,4 +312,31 @@ TcObstacle tc_keep_index(TcPlacement *placement, const TcRoutine *routine, const
                : g_strdup_printf("if (%s %s %s) %s = %s", last, form->step > 0 ? ".lt." : ".gt.",
                                  first, index, first);
     return TC_OBSTACLE_NONE;
+}
+
+char *tc_first_test(const TcRoutine *routine, const TcLoopForm *form)
+{
+    if (!form->first || !form->bound || tc_loop_form_always_runs(form) || !is_repeatable(form) ||
+        (form->first->flags | form->bound->flags) & TC_NODE_FROM_MACRO)
+        return NULL;
+    g_autofree char *first = tc_expression_text(form->first, routine->dialect),
+                    *bound = bound_text(form, routine->dialect);
+    if (tc_dialect_is_fortran(routine->dialect)) {
+        g_autofree char *last = tc_expression_text(form->bound, routine->dialect);
+        return form->step && !has_effects(form->bound) &&
+                       form->bound->type.kind == TC_KIND_INTEGER &&
+                       form->first->type.kind == TC_KIND_INTEGER
+                   ? g_strdup_printf("%s %s %s", last, form->step > 0 ? ".ge." : ".le.", first)
+                   : NULL;
+    }
+    TcType given = form->first->type, own = form->index->type;
+    gint64 value;
+    gboolean is_same =
+        (given.kind == own.kind && given.is_unsigned == own.is_unsigned &&
+         given.bytes <= own.bytes) ||
+        (tc_expression_value(form->first, &value) && value >= 0 && value <= G_MAXINT8);
+    const char *format = form->first->kind == TC_BINARY || form->first->kind == TC_CHOICE
+                             ? "(%s) %s %s"
+                             : "%s %s %s";
+    return is_same && bound ? g_strdup_printf(format, first, signs[form->comparison], bound) : NULL;
 }

@@ -11,3 +11,6 @@ TcObstacle tc_mend_do(TcPlacement *placement, const TcRoutine *routine, const Tc
 /* lastprivate does not set the index of a loop that has no iterations. */
 TcObstacle tc_keep_index(TcPlacement *placement, const TcRoutine *routine, const TcLoopForm *form,
                          GString *before_it);
+
+/* The loop's test of its first value, or NULL. The caller frees it. */
+char *tc_first_test(const TcRoutine *routine, const TcLoopForm *form);

@@ -27,6 +27,7 @@ const TcRecordType tc_placement_type = {
                       TC_FIELD(TcPlacement, depth, UINT),
                       TC_FIELD(TcPlacement, before_it, TEXT),
                       TC_FIELD(TcPlacement, after_it, TEXT),
+                      TC_FIELD(TcPlacement, has_iterations, TEXT),
                       TC_FIELD(TcPlacement, simd, TEXT),
                       {0}},
     (const TcRecordList[]){TC_LIST(TcPlacement, rewrites, tc_edit_type), {0}}};
@@ -185,6 +186,8 @@ TcPlacement *tc_place_loop(const TcRoutine *routine, const GArray *forms, gboole
     if (keeps_index && !*obstacle)
         *obstacle =
             tc_keep_index(placement, routine, &g_array_index(forms, TcLoopForm, 0), before_it);
+    placement->has_iterations =
+        *obstacle ? NULL : tc_first_test(routine, &g_array_index(forms, TcLoopForm, 0));
     placement->before_it = before_it->len ? g_strdup(before_it->str) : NULL;
     return placement;
 }

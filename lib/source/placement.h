@@ -36,11 +36,12 @@ typedef struct {
 
     /* Of a loop. */
     TcLoopId id;
-    guint depth;     /* of the nest that is threaded as one */
-    TcAnchor body;   /* before the first statement of the innermost body */
-    char *before_it; /* statements that come out of its head, a line each; or NULL */
-    char *after_it;  /* one that sets the index after no iterations; or NULL */
-    char *simd;      /* the clauses of the simd directive that it had; or NULL */
+    guint depth;          /* of the nest that is threaded as one */
+    TcAnchor body;        /* before the first statement of the innermost body */
+    char *before_it;      /* statements that come out of its head, a line each; or NULL */
+    char *after_it;       /* one that sets the index after no iterations; or NULL */
+    char *has_iterations; /* a condition for that; NULL if it always has, or none can be written */
+    char *simd;           /* the clauses of the simd directive that it had; or NULL */
 } TcPlacement;
 
 extern const TcRecordType tc_placement_type;

@@ -123,3 +123,11 @@ const TcNode *tc_node_next(const TcNode *node, const TcNode *root)
             return node->parent->children[node->position + 1];
     return NULL;
 }
+
+gboolean tc_routine_hides(const TcRoutine *routine, const char *intrinsic)
+{
+    for (; routine && tc_dialect_is_fortran(routine->dialect); routine = routine->host)
+        if (g_hash_table_lookup(routine->names, intrinsic))
+            return TRUE;
+    return FALSE;
+}

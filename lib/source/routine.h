@@ -305,6 +305,9 @@ void tc_node_append(TcNode *parent, TcNode *child);
 /* Sets `number`, `last` and `ordinal` throughout, once the body is complete. */
 void tc_routine_number(TcRoutine *routine);
 
+/* Whether a Fortran variable keeps the routine from calling the intrinsic of that name. */
+gboolean tc_routine_hides(const TcRoutine *routine, const char *intrinsic);
+
 /* The node after this one in its routine, parents first; NULL after the last below `root`. */
 const TcNode *tc_node_next(const TcNode *node, const TcNode *root);
 

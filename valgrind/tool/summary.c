@@ -53,6 +53,9 @@ static void finish_run(Summary *summary)
     summary->has_news |= is_new;
     if (!outlives_frames(&run.region) || !(run.use & CHECK_WRITTEN))
         return;
+    if (run.region.kind == CHECK_HEAP && is_new)
+        LOG_ONCE(CHECK_BLOCK, summary->instance->site->id, run.region.id, 0,
+                 run.region.extent.high - run.region.extent.low);
     summary->shares_storage |= conflicts;
     summary->has_new_shared_storage |= conflicts && is_new;
     if (summary->kind != SUMMARY_DEAD && (conflicts || !crowded || run.region.kind == CHECK_STATIC))

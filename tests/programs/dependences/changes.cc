@@ -222,6 +222,22 @@ static void ranged()
     show(nearest.y);
 }
 
+/* expect by_reference refused "same" */
+static void by_reference()
+{
+    Point sum{0, 0};
+    double &same = sum.x;
+    BEGIN(by_reference);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        sum.x += a[i];
+        if (a[i] > 4 * limit)
+            same *= -1;
+    }
+    END;
+    show(sum.x);
+}
+
 namespace tally
 {
 static double total;
@@ -411,6 +427,7 @@ int main(int argc, char **argv)
     recurrence(mesh);
     numbers();
     ranged();
+    by_reference();
     qualified();
     atomics();
     tickets();

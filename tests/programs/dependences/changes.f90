@@ -196,6 +196,38 @@ contains
     call show(w(2))
   end subroutine
 
+  ! expect long_work needs-clauses w=lastprivate
+  subroutine long_work(m, w, length, r)
+    integer :: m, length, i, j
+    real(8) :: w(length), r(40)
+    call annotate_site_begin('long_work')
+    do i = 1, 40
+      call annotate_iteration_task('task')
+      do j = 1, m
+        w(j) = a(i) + j
+      end do
+      r(i) = w(1) + w(m)
+    end do
+    call annotate_site_end
+    call show(0d0)
+  end subroutine
+
+  ! expect sometimes_filled refused " w"
+  subroutine sometimes_filled(m, w)
+    integer :: m, i
+    real(8) :: w(*)
+    call annotate_site_begin('sometimes_filled')
+    do i = 1, n
+      call annotate_iteration_task('task')
+      if (a(i) < 4 * limit) then
+        w(1:m) = a(i)
+      end if
+      b(i) = sum(w(1:m))
+    end do
+    call annotate_site_end
+    call show(0d0)
+  end subroutine
+
   ! expect pointed threaded
   subroutine pointed
     real(8), pointer :: p(:)
@@ -312,6 +344,8 @@ program main
   call last_match
   call packed(n / 10)
   call work_array(n / 6, work)
+  call long_work(n / 10, b, most, b(11))
+  call sometimes_filled(n / 6, work)
   call pointed
   call component(s)
   call internal_files

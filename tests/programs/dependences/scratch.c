@@ -174,6 +174,37 @@ static void two_names(double *work, const double *same)
     show(0);
 }
 
+/* expect shorter refused "work" */
+static void shorter(int m, double *work)
+{
+    BEGIN(shorter);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        for (int j = 0; j < (a[i] > 4 * limit ? 1 : m); j++)
+            work[j] = a[i] + j;
+        b[i] = fold(work, m);
+    }
+    END;
+    show(0);
+}
+
+/* expect one_line threaded */
+static void one_line(int m)
+{
+    double *work = calloc(m, sizeof *work), *out = calloc(n, sizeof *out);
+    BEGIN(one_line);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        /* clang-format off */
+out[i] = i; for (int j = 0; j < m; j++) work[j] = a[i] + j; out[i] += work[m - 1];
+        /* clang-format on */
+    }
+    END;
+    show(fold(out, n));
+    free(work);
+    free(out);
+}
+
 /* expect stale refused "work" */
 static void stale(double *work)
 {
@@ -220,6 +251,8 @@ int main(int argc, char **argv)
     member(&(struct solver){.work = (double[N]){0}, .m = n / 5});
     double both[4];
     two_names(both, both);
+    shorter(n / 6, (double[N]){0});
+    one_line(n / 6);
     stale((double[4]){0});
     per_thread();
 }

@@ -89,6 +89,21 @@ static void none_better(void)
     show(least * 100 + at);
 }
 
+/* expect first_candidate needs-clauses at=selected least=selected twice=selected */
+static void first_candidate(void)
+{
+    double least = 0;
+    int at = -1, twice = 0;
+    BEGIN(first_candidate);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        if (at < 0 || a[i] + 9 < least)
+            least = a[i] + 9, at = i, twice = 2 * i;
+    }
+    END;
+    show(least * 1000 + at + twice);
+}
+
 /* expect records refused "least" */
 static void records(void)
 {
@@ -185,6 +200,34 @@ static void stride(int step)
     }
     END;
     show((double)(p - b));
+}
+
+/* expect standing threaded "if(step != 0)" */
+static void standing(int step)
+{
+    int k = 0;
+    BEGIN(standing);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        b[k] = b[k] / 2 + a[i];
+        k += step;
+    }
+    END;
+    show(k);
+}
+
+/* expect far_apart refused "with more iterations" */
+static void far_apart(void)
+{
+    int k = 0;
+    BEGIN(far_apart);
+    for (int i = 0; i < n / 2; i++) {
+        TASK;
+        k++;
+        a[k + 20] = a[k] + i;
+    }
+    END;
+    show(0);
 }
 
 /* expect packed threaded "linear(k:" */
@@ -387,12 +430,15 @@ int main(int argc, char **argv)
     position_only();
     skipping(&b[N], &limit);
     none_better();
+    first_candidate();
     records();
     runner_up();
     last_match();
     flag_in_callee();
     cursor();
     stride(n < N ? 2 : 1);
+    standing(n < N ? 1 : 0);
+    far_apart();
     packed(n / 10);
     in_head();
     compaction();

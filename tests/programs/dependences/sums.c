@@ -232,6 +232,33 @@ static void optional(double *sum)
     show(0);
 }
 
+/* expect optional_array threaded */
+static void optional_array(int m, double *y)
+{
+    BEGIN(optional_array);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        for (int j = 0; j < m; j++)
+            if (y)
+                y[j] += a[i];
+    }
+    END;
+    show(0);
+}
+
+/* expect no_iterations threaded */
+static void no_iterations(int count, const struct totals *s, double *y)
+{
+    BEGIN(no_iterations);
+    for (int i = 0; i < count; i++) {
+        TASK;
+        for (int j = 0; j < s->count / count; j++)
+            y[j] += a[i];
+    }
+    END;
+    show(0);
+}
+
 static void add_to(struct totals *totals, double x)
 {
     totals->sum += x * totals->scale;
@@ -421,6 +448,8 @@ int main(int argc, char **argv)
     members();
     pointed_members(&(struct totals){.count = 4}, NULL);
     optional(n < N ? &(double){0} : NULL);
+    optional_array(n / 6, n < N ? b : NULL);
+    no_iterations(n < N ? n : 0, n < N ? &(struct totals){.count = 90} : NULL, b);
     in_callee();
     substitution(a);
     overlapping(a, a);

@@ -90,7 +90,7 @@ contains
     call annotate_site_end
   end subroutine
 
-  ! expect named_max either "hides the operator"
+  ! expect named_max either "hides the intrinsic"
   subroutine named_max
     integer :: i, max
     real(8) :: top
