@@ -92,11 +92,18 @@ static void add_alias(TcVariableLookup *lookup, const TcVariable *variable,
     g_array_append_val(lookup->all, alias);
 }
 
+/* Its slot holds whatever an earlier call left on the stack. */
+static gboolean is_declared_later(const TcVariableLookup *lookup, const TcVariable *variable)
+{
+    return variable->base != TC_IN_MODULE && !variable->is_fortran && lookup->home->last_line &&
+           variable->line > lookup->home->last_line;
+}
+
 static void follow(TcVariableLookup *lookup, const TcPointer *pointer)
 {
     TcVariableMatch holder = declared(lookup, pointer->region, pointer->offset, NULL);
     const TcVariable *variable = holder.variable;
-    if (!variable ||
+    if (!variable || is_declared_later(lookup, variable) ||
         (pointer->region->kind != CHECK_HOME_FRAME && pointer->region->kind != CHECK_STATIC))
         return;
     if (!variable->is_indirect && !variable->has_descriptor) {

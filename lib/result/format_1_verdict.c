@@ -52,15 +52,22 @@ static TcAccess *access_from(GVariant *finding, const char *side)
     return access;
 }
 
+static TcClass class_of(const char *text)
+{
+    static const char *const names[] = {"private",   "lastprivate", "threadprivate",
+                                        "reduction", "carried",     NULL};
+    static const TcClass classes[] = {TC_CLASS_PRIVATE, TC_CLASS_LASTPRIVATE,
+                                      TC_CLASS_THREADPRIVATE, TC_CLASS_REDUCTION, TC_CLASS_CARRIED};
+    return classes[index_of(text, names)];
+}
+
 static TcVariableVerdict *variable_from(GVariant *stored, const GPtrArray *findings)
 {
-    static const char *const classes[] =
-        {"", "", "private", "", "lastprivate", "threadprivate", "reduction", "carried", NULL},
-                             *const orders[] = {"read-after-write", "write-after-read",
-                                                "write-after-write", NULL};
+    static const char *const orders[] = {"read-after-write", "write-after-read",
+                                         "write-after-write", NULL};
     TcVariableVerdict *variable = tc_record_new(&tc_variable_verdict_type);
     variable->name = g_strdup(text_of(stored, "name"));
-    variable->class = index_of(text_of(stored, "class"), classes);
+    variable->class = class_of(text_of(stored, "class"));
     variable->stored_reason = g_strdup(text_of(stored, "reason"));
     variable->stored_operator = g_strdup(text_of(stored, "operator"));
     TC_EACH (GVariant, one, findings) {
