@@ -157,6 +157,21 @@ static void locks(int locked)
     }
 }
 
+/* With no work between them, behind which they could hide. */
+static void atomics(int atomic)
+{
+#pragma omp parallel num_threads(team)
+    {
+        volatile double *own = &results[omp_get_thread_num() * LINE_DOUBLES];
+        for (int i = 0; i < EVENTS && !atomic; i++)
+            own[i % (LINE_DOUBLES / 2)] += 1;
+        for (int i = 0; i < EVENTS && atomic; i++) {
+#pragma omp atomic
+            own[i % (LINE_DOUBLES / 2)] += 1;
+        }
+    }
+}
+
 static int rising(const void *first, const void *second)
 {
     double a = *(const double *)first, b = *(const double *)second;
@@ -288,7 +303,7 @@ int main(int count, char **arguments)
     int is_libomp = find_libomp_entries();
     puts(is_libomp ? "libomp" : "libgomp");
 
-    double creation = thread_creation(), task = 0, lock = 0;
+    double creation = thread_creation(), task = 0, lock = 0, atomic = 0;
     team = cores;
     one_region(0); /* before any binding, which new threads would inherit */
     for (team = 1; team <= cores; team = team < cores && 2 * team > cores ? cores : 2 * team) {
@@ -301,13 +316,14 @@ int main(int count, char **arguments)
         double own = is_libomp ? cost_of(own_chunks, EVENTS).extra : 0;
         Cost spawned = cost_of(tasks, EVENTS), locked = cost_of(locks, EVENTS);
         if (team == 1) {
-            task = spawned.extra, lock = locked.extra;
+            task = spawned.extra, lock = locked.extra, atomic = cost_of(atomics, EVENTS).extra;
         } else {
             measure_sleep(&spin, &wake);
         }
-        printf("%d %g %g %g %g %g %g %g %g %g %g %g %g\n", team, region.extra, wake,
+        printf("%d %g %g %g %g %g %g %g %g %g %g %g %g %g\n", team, region.extra, wake,
                creation * (team - 1), spin, dealt.extra - queued, queued, task,
-               shared_part(spawned, task), lock, shared_part(locked, lock), worst_doubt, own);
+               shared_part(spawned, task), lock, shared_part(locked, lock), worst_doubt, own,
+               atomic);
     }
     return 0;
 }

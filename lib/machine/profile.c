@@ -6,6 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+/* For the built-in profile, and for a stored one that lacks it. */
+#define ATOMIC_SECONDS 8e-9
+
 static const char *const runtime_names[] = {"libgomp", "libomp"};
 
 #define TOPOLOGY_FIELD(member, kind)                                                               \
@@ -36,14 +39,21 @@ static const TcField machine_fields[] = {
 static const TcField bandwidth_fields[] = {
     TC_FIELD(TcBandwidth, threads, UINT), TC_FIELD(TcBandwidth, bytes_per_second, DOUBLE), {0}};
 
-static const TcField team_fields[] = {
-    TC_FIELD(TcCosts, threads, UINT),        TC_FIELD(TcCosts, region, DOUBLE),
-    TC_FIELD(TcCosts, wake, DOUBLE),         TC_FIELD(TcCosts, start, DOUBLE),
-    TC_FIELD(TcCosts, spin, DOUBLE),         TC_FIELD(TcCosts, chunk, DOUBLE),
-    TC_FIELD(TcCosts, shared_chunk, DOUBLE), TC_FIELD(TcCosts, task, DOUBLE),
-    TC_FIELD(TcCosts, shared_task, DOUBLE),  TC_FIELD(TcCosts, lock, DOUBLE),
-    TC_FIELD(TcCosts, handover, DOUBLE),     TC_FIELD(TcCosts, doubt, DOUBLE),
-    TC_FIELD(TcCosts, own_chunk, DOUBLE),    {0}};
+static const TcField team_fields[] = {TC_FIELD(TcCosts, threads, UINT),
+                                      TC_FIELD(TcCosts, region, DOUBLE),
+                                      TC_FIELD(TcCosts, wake, DOUBLE),
+                                      TC_FIELD(TcCosts, start, DOUBLE),
+                                      TC_FIELD(TcCosts, spin, DOUBLE),
+                                      TC_FIELD(TcCosts, chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, task, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_task, DOUBLE),
+                                      TC_FIELD(TcCosts, lock, DOUBLE),
+                                      TC_FIELD(TcCosts, handover, DOUBLE),
+                                      TC_FIELD(TcCosts, doubt, DOUBLE),
+                                      TC_FIELD(TcCosts, own_chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, atomic, DOUBLE),
+                                      {0}};
 
 static double *cost_in(const TcCosts *costs, const TcField *field)
 {
@@ -76,10 +86,12 @@ TcMachine *tc_machine_built_in(void)
 {
     /* Rounded from calibrations of an AMD EPYC virtual machine, and trusted to a factor of two. */
     static const TcCosts teams[TC_RUNTIMES][2] = {
-        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0},
-         {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2, 0}},
-        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9},
-         {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2, 105e-9}},
+        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0, ATOMIC_SECONDS},
+         {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2, 0,
+          ATOMIC_SECONDS}},
+        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9, ATOMIC_SECONDS},
+         {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2, 105e-9,
+          ATOMIC_SECONDS}},
     };
     /* A server whose memory is saturated by about five cores. */
     static const TcBandwidth bandwidth[] = {{1, 12e9}, {16, 60e9}};
@@ -220,6 +232,7 @@ TcCosts tc_machine_costs(const TcMachine *machine, TcRuntime runtime, guint thre
                 short_by * (*cost_in(below, field) - *cost_in(&costs, field));
     }
     costs.threads = threads;
+    costs.atomic = costs.atomic > 0 ? costs.atomic : ATOMIC_SECONDS;
     costs.doubt = fmax(costs.doubt, 1);
     return costs;
 }

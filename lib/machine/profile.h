@@ -23,6 +23,7 @@ typedef struct {
     double handover;     /* more, when another thread held it last */
     double doubt;        /* the factor by which all these may be off, either way */
     double own_chunk;    /* the whole cost of a chunk of a thread's own block in libomp */
+    double atomic; /* one atomic sum of reals, in a line that the thread has; 0 if not measured */
 } TcCosts;
 
 typedef struct {

@@ -18,8 +18,7 @@ TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *ma
                                    TcRuntime runtime, guint threads, double tasks_in_instance)
 {
     TcCosts costs = tc_machine_costs(machine, runtime, threads);
-    double handover = threads > 1 ? costs.handover : 0,
-           atomic = costs.lock / 2; /* a lock takes two */
+    double handover = threads > 1 ? costs.handover : 0, atomic = costs.atomic;
     /* The threads clear their copies together, and merge them in turn, reading two and writing one.
      */
     double copies = changes->copied_bytes > 0
@@ -31,7 +30,7 @@ TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *ma
                                  copies / fmax(tasks_in_instance, 1),
                              changes->busiest * (atomic + handover) +
                                  (changes->criticals + (changes->ordered_share > 0)) *
-                                     (costs.lock + handover)};
+                                     (fmax(costs.lock, 2 * atomic) + handover)};
 }
 
 static void add_loss(TcPrediction *prediction, TcLossKind kind, double share)

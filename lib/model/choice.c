@@ -2,38 +2,78 @@
 
 #include <math.h>
 
-/* A schedule must beat a simpler one by this factor: what the model cannot see, such as locality
- * and false sharing, favours the simpler. */
+/* A schedule must beat a simpler one by this factor: what the model cannot see favours the simpler.
+ */
 static const double clear_gain = 1.02;
 
-static TcCandidate try(TcSiteModel *model, guint threads, TcScheduleKind kind, guint64 chunk)
+typedef struct {
+    TcSiteModel *model;
+    guint threads;
+    double tasks;    /* in an instance */
+    double boundary; /* what one between two threads' chunks may cost, over an instance's serial
+                        time */
+} Search;
+
+typedef struct {
+    TcCandidate candidate;
+    double merit;
+} Trial;
+
+static double count_chunks(const Search *search, TcSchedule schedule)
 {
-    TcSchedule schedule = {.kind = kind, .chunk = chunk};
-    return (TcCandidate){schedule, tc_site_model_speedup(model, threads, schedule)};
+    if (schedule.kind == TC_GUIDED)
+        return fmin(search->threads * log1p(search->tasks), search->tasks);
+    return schedule.kind == TC_TASKS || (schedule.kind == TC_STATIC && !schedule.chunk)
+               ? 0
+               : search->tasks / (double)MAX(schedule.chunk, 1);
 }
 
-static TcCandidate best_dynamic(TcSiteModel *model, const TcSite *site, double iterations,
-                                guint threads)
+/* Neighbouring iterations mostly write neighbouring elements. So wherever two threads' chunks meet,
+ * a cache line may have to be handed over. */
+static Trial try(const Search *search, TcSchedule schedule)
 {
-    guint64 per_thread = (guint64)fmin(
-        iterations * (double)site->tasks / (double)MAX(site->instances, 1) / threads, 1e9);
-    TcCandidate best = try(model, threads, TC_DYNAMIC, 0);
+    double speedup = tc_site_model_speedup(search->model, search->threads, schedule);
+    return (Trial){
+        {schedule, speedup},
+        1 / (1 / speedup + count_chunks(search, schedule) * search->boundary / search->threads)};
+}
+
+static Trial best_dynamic(const Search *search)
+{
+    guint64 per_thread = (guint64)fmin(search->tasks / search->threads, 1e9);
+    Trial best = try(search, (TcSchedule){.kind = TC_DYNAMIC});
     for (guint64 chunk = 4; chunk <= MIN(per_thread / 2, 1 << 16); chunk *= 4) {
-        TcCandidate next = try(model, threads, TC_DYNAMIC, chunk);
-        if (next.speedup * clear_gain < best.speedup)
+        Trial next = try(search, (TcSchedule){.kind = TC_DYNAMIC, .chunk = chunk});
+        if (next.merit * clear_gain < best.merit)
             break;
-        if (next.speedup > best.speedup * 1.002)
+        if (next.merit > best.merit * 1.002)
             best = next;
-        if (best.speedup * 1.002 > threads)
+        if (best.merit * 1.002 > search->threads)
             break;
     }
     return best;
 }
 
-TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, double iterations,
+/* An interruption makes one instance look unequal, where real imbalance comes back. And a site that
+ * comes back finds its data in each core's cache only if the threads keep their iterations. */
+static gboolean beats_static(const Search *search, const TcSite *site, Trial trial, Trial plain)
+{
+    double margin = site->instances > 1 ? TC_WORTHWHILE_SPEEDUP : clear_gain;
+    return trial.merit > plain.merit * margin &&
+           tc_site_model_share_gaining(search->model, search->threads, trial.candidate.schedule,
+                                       margin) > 0.5;
+}
+
+TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, const TcSetting *setting,
                               guint threads, GArray *compared)
 {
     const TcTaskFacts *facts = tc_site_model_facts(model);
+    const TcWhatIf *what_if = &setting->what_if;
+    double instances = (double)MAX(site->instances, 1),
+           seconds = site->seconds / instances * what_if->iterations * what_if->time,
+           handover = tc_machine_costs(setting->machine, setting->runtime, threads).handover;
+    Search search = {model, threads, what_if->iterations * (double)site->tasks / instances,
+                     seconds > 0 ? handover / seconds : 0};
     /* Simplest first. Recursion is written with tasks. */
     const TcSchedule order[] = {{.kind = TC_TASKS},
                                 {.kind = TC_STATIC},
@@ -43,15 +83,15 @@ TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, double ite
                                 {.kind = TC_TASKS}};
     guint first = facts->nested_tasks ? 0 : 1;
     guint end = G_N_ELEMENTS(order) - (facts->nested_tasks || !facts->explicit_tasks);
-    TcCandidate best = {order[first], 0};
-    for (guint i = first; i < end && (compared || best.speedup * clear_gain < threads); i++) {
-        TcCandidate next = order[i].kind == TC_DYNAMIC
-                               ? best_dynamic(model, site, iterations, threads)
-                               : try(model, threads, order[i].kind, order[i].chunk);
+    Trial best = {{order[first], 0}, 0}, plain = best;
+    for (guint i = first; i < end && (compared || best.merit * clear_gain < threads); i++) {
+        Trial next = order[i].kind == TC_DYNAMIC ? best_dynamic(&search) : try(&search, order[i]);
         if (compared)
-            g_array_append_val(compared, next);
-        if (next.speedup > best.speedup * clear_gain)
+            g_array_append_val(compared, next.candidate);
+        plain = i == 1 ? next : plain;
+        if (next.merit > best.merit * clear_gain &&
+            (i <= 1 || order[i].kind == TC_TASKS || beats_static(&search, site, next, plain)))
             best = next;
     }
-    return best.schedule;
+    return best.candidate.schedule;
 }

@@ -9,6 +9,6 @@ typedef struct {
 } TcCandidate;
 
 /* Appends the best of each kind of schedule to `compared`, if it is given. Without it the search
- * stops as soon as nothing could be clearly better. `iterations` is the what-if's factor. */
-TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, double iterations,
+ * stops as soon as nothing could be clearly better. */
+TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, const TcSetting *setting,
                               guint threads, GArray *compared);

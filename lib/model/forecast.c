@@ -130,7 +130,7 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting
             : changes.ordered_share > 0 ? (TcSchedule){.kind = TC_STATIC, .chunk = 1}
             : question->schedule
                 ? *question->schedule
-                : tc_choose_schedule(model, site, setting->what_if.iterations, threads,
+                : tc_choose_schedule(model, site, setting, threads,
                                      i == question->focus ? forecast.compared : NULL);
         TcPrediction prediction = tc_site_model_predict(model, threads, schedule);
         tc_prediction_add_changes(&prediction, site, setting, &changes);

@@ -248,6 +248,24 @@ double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule sched
     return speedup_of(replay_site(model, threads, schedule, TC_LIKELY, NULL));
 }
 
+double tc_site_model_share_gaining(TcSiteModel *model, guint threads, TcSchedule schedule,
+                                   double factor)
+{
+    TcReplay replay = replay_for(model, threads, schedule, TC_LIKELY),
+             plain = replay_for(model, threads, (TcSchedule){.kind = TC_STATIC}, TC_LIKELY);
+    double gaining = 0, all = 0;
+    for (guint i = 0; i < model->instances->len; i++) {
+        Instance *instance = &g_array_index(model->instances, Instance, i);
+        replay.entry = plain.entry = entry_seconds(instance, &replay.costs);
+        TcReplayOutcome outcome = replay_with_memory(model, instance, replay, TC_LIKELY);
+        all += instance->times * outcome.work;
+        if (outcome.seconds * factor <
+            replay_with_memory(model, instance, plain, TC_LIKELY).seconds)
+            gaining += instance->times * outcome.work;
+    }
+    return all > 0 ? gaining / all : 0;
+}
+
 void tc_prediction_name_limit(TcPrediction *prediction)
 {
     double lost = 0;

@@ -50,6 +50,11 @@ double tc_site_model_growth(const TcSiteModel *model, guint context);
 /* Only the likely speedup, which is quicker. */
 double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule schedule);
 
+/* The share of its time that lies in instances which that schedule makes faster than `static` by
+ * this factor. */
+double tc_site_model_share_gaining(TcSiteModel *model, guint threads, TcSchedule schedule,
+                                   double factor);
+
 TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule schedule);
 void tc_prediction_clear(TcPrediction *prediction);
 

@@ -42,19 +42,29 @@ static GArray *equal(guint tasks, guint64 ticks)
     return records;
 }
 
-/* On a machine where entering a region takes a microsecond, and nothing else costs anything. */
-static TcForecast *forecast_on(const TcRecording *recording, double seconds, guint threads)
+/* On a machine where entering a region takes a microsecond, an atomic update 10 ns, and nothing
+ * else anything. */
+static TcForecast *forecast_with(const TcRecording *recording, double seconds, guint threads,
+                                 double handover, const TcChanges *changes)
 {
     g_autoptr(TcMachine) machine = tc_machine_new();
-    const TcCosts teams[] = {{.threads = 1},
-                             {.threads = 2, .region = 1e-6},
-                             {.threads = TC_MAX_THREADS, .region = 1e-6}};
+    const TcCosts teams[] = {
+        {.threads = 1},
+        {.threads = 2, .region = 1e-6, .handover = handover, .atomic = 1e-8},
+        {.threads = TC_MAX_THREADS, .region = 1e-6, .handover = handover, .atomic = 1e-8}};
     g_array_append_vals(machine->teams[TC_LIBGOMP], teams, G_N_ELEMENTS(teams));
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
     g_array_append_val(counts, threads);
-    return tc_forecast_new(
-        recording, seconds,
-        &(TcQuestion){.machine = machine, .threads = counts, .memory = TC_MEMORY_IN_CACHE});
+    return tc_forecast_new(recording, seconds,
+                           &(TcQuestion){.machine = machine,
+                                         .threads = counts,
+                                         .memory = TC_MEMORY_IN_CACHE,
+                                         .changes = changes});
+}
+
+static TcForecast *forecast_on(const TcRecording *recording, double seconds, guint threads)
+{
+    return forecast_with(recording, seconds, threads, 0, NULL);
 }
 
 static const TcPrediction *prediction_of(const TcForecast *forecast, guint site)
@@ -103,6 +113,64 @@ Test(program, the_simplest_good_schedule_is_recommended)
     cr_expect_eq(prediction_of(forecast, 0)->schedule.kind, TC_STATIC);
     cr_expect_eq(prediction_of(forecast, 1)->schedule.kind, TC_DYNAMIC);
     cr_expect_eq(prediction_of(forecast, 1)->limit, TC_LOSSES);
+}
+
+Test(program, an_interruption_in_one_instance_is_no_imbalance)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    GArray *interrupted = equal(100, 10000);
+    synthetic_tasks(interrupted, 1, 500000);
+    synthetic_tasks(interrupted, 899, 10000);
+    TcContext *context = add_site(recording, NULL, 3, equal(1000, 10000));
+    TcContext *other = add_site(recording, NULL, 2, interrupted);
+    g_autoptr(TcForecast) alone = forecast_on(recording, 1, 8);
+    cr_expect_neq(prediction_of(alone, 1)->schedule.kind, TC_STATIC);
+    g_ptr_array_add(context->samples, g_ptr_array_steal_index(other->samples, 0));
+    g_autoptr(TcForecast) among_others = forecast_on(recording, 1, 8);
+    cr_expect_eq(prediction_of(among_others, 0)->schedule.kind, TC_STATIC);
+    cr_expect_eq(prediction_of(among_others, 0)->schedule.chunk, 0);
+}
+
+Test(program, short_tasks_are_not_dealt_one_at_a_time)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    GArray *ramp = synthetic_site();
+    for (guint i = 0; i < 2000; i++)
+        synthetic_tasks(ramp, 1, 20 + i / 10);
+    add_site(recording, NULL, 1, ramp);
+    g_autoptr(TcForecast) forecast = forecast_with(recording, 1, 2, 1e-7, NULL);
+    TcSchedule schedule = prediction_of(forecast, 0)->schedule;
+    cr_expect(schedule.kind == TC_GUIDED || (schedule.kind == TC_DYNAMIC && schedule.chunk >= 16));
+}
+
+Test(program, a_patch_pays_for_its_changes)
+{
+    /* A task is 100 us, and four threads take 25.001 us for each. */
+    static const struct {
+        TcChanges changes;
+        double speedup;
+    } cases[] = {{{.atomics = 10000}, 100 / 50.001},
+                 {{.atomics = 10000, .busiest = 10000}, 1},
+                 {{.criticals = 2500}, 2},
+                 {{.ordered_share = 0.5}, 100 / 50.02},
+                 {{.ordered_share = 0.1}, 100 / 25.001}};
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    add_site(recording, NULL, 1, equal(1000, 100000));
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(TcForecast) forecast = forecast_with(recording, 1, 4, 0, &cases[i].changes);
+        cr_expect_float_eq(prediction_of(forecast, 0)->speedup[TC_LIKELY], cases[i].speedup, 1e-6,
+                           "case %zu", i);
+    }
+}
+
+Test(program, collapse_makes_more_tasks_of_the_same_work)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    add_site(recording, NULL, 1, equal(3, 4000000));
+    g_autoptr(TcForecast) outer = forecast_on(recording, 1, 4),
+                          nest = forecast_with(recording, 1, 4, 0, &(TcChanges){.finer = 4});
+    cr_expect_float_eq(prediction_of(outer, 0)->speedup[TC_LIKELY], 12000.0 / 4001, 1e-6);
+    cr_expect_float_eq(prediction_of(nest, 0)->speedup[TC_LIKELY], 12000.0 / 3001, 1e-6);
 }
 
 Test(program, thinning_samples_keeps_the_weight_and_the_rare_long_one)
