@@ -128,7 +128,7 @@ static TcLoopForm loop_of(const TcSiteContext *context, TcTerm name)
         TcLoopForm form = node->parent->kind == TC_LOOP && node->position == 3
                               ? tc_loop_form(node->parent)
                               : (TcLoopForm){0};
-        if (form.index != name.node->symbol)
+        if (!form.loop || form.index != name.node->symbol)
             continue;
         TC_EACH (const TcNode, mention,
                  tc_analysis_mentions(context->analysis, name.frame->routine, form.index))

@@ -196,6 +196,15 @@ static void settle_block(const TcSiteContext *context, TcSubject *scratch)
             member->verdict->class = TC_CLASS_THREADPRIVATE;
 }
 
+static void settle_pointer(const TcSiteContext *context, const TcSubject *scratch)
+{
+    TC_EACH (const TcSubject, pointer, context->subjects)
+        if (pointer->symbol == scratch->symbol && tc_subject_is_named(pointer)) {
+            pointer->verdict->class = TC_CLASS_THREADPRIVATE;
+            pointer->verdict->copies_in = TRUE;
+        }
+}
+
 /* The debug information has no place for these. */
 static gboolean needs_attribution(const TcSubject *subject, gboolean is_fortran)
 {
@@ -234,6 +243,10 @@ void tc_classify(TcSiteContext *context)
             (!subject->path[0] && subject->symbol->key && subject->uses->len))
             judge_whole_or_parts(context, subject);
     }
+    TC_EACH (const TcSubject, subject, context->subjects)
+        if (subject->verdict && subject->verdict->copy == TC_COPY_BY_POINTER &&
+            subject->verdict->length)
+            settle_pointer(context, subject);
     TC_EACH (TcSubject, subject, context->subjects)
         if (subject->verdict && subject->verdict->class == TC_CLASS_THREADPRIVATE &&
             subject->symbol->common)

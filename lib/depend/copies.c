@@ -251,18 +251,18 @@ static void set_c_type(TcVariableVerdict *verdict)
 }
 
 /* Only a sum leaves alone the elements that it does not reach. */
-static TcBar find_section(const TcSiteContext *context, TcSubject *subject, const TcNode *base,
+static TcBar find_section(const TcSiteContext *context, TcSubject *subject, TcTerm base,
                           TcOperator operation)
 {
     TcVariableVerdict *verdict = subject->verdict;
     guint64 count;
-    guint skipped = base ? tc_path_of(context->uses, (TcTerm){base, context->uses->home}).rank : 0;
+    guint skipped = base.node ? tc_path_of(context->uses, base).rank : 0;
     gboolean is_known = tc_section_by_subscripts(context, subject, skipped, &count),
              adds = operation == TC_OP_ADD;
     verdict->copy = TC_COPY_OF_SECTION;
     if (is_known && !adds && !verdict->is_loose && tc_has_neighbours(context, subject, FALSE))
         verdict->is_loose = TRUE;
-    if ((!is_known || (verdict->is_loose && !adds)) && base && base->kind == TC_NAME &&
+    if ((!is_known || (verdict->is_loose && !adds)) && base.node && base.node->kind == TC_NAME &&
         (adds || !tc_has_neighbours(context, subject, TRUE)) &&
         tc_section_by_allocation(context, subject))
         return TC_BAR_NONE;
@@ -301,7 +301,7 @@ static TcBar copy_c_array(const TcSiteContext *context, TcSubject *subject, TcOp
         return TC_BAR_POINTER;
     set_c_type(verdict);
     if (!is_inside && !base->type.is_container)
-        return find_section(context, subject, base, operation);
+        return find_section(context, subject, (TcTerm){base, context->uses->home}, operation);
     verdict->copy = is_inside ? TC_COPY_OF_SECTION : TC_COPY_OF_VECTOR;
     g_autofree char *text = tc_spell_place(context, base);
     verdict->first = g_strdup("0");
@@ -309,8 +309,37 @@ static TcBar copy_c_array(const TcSiteContext *context, TcSubject *subject, TcOp
         is_inside ? g_strdup_printf("sizeof(%s) / sizeof(%s[0])", text, verdict->spelling) : NULL;
     /* A structure's last array may be longer than it is declared. */
     if (is_inside && strchr(path, '*') && context->routine->dialect == TC_DIALECT_C)
-        return find_section(context, subject, base, operation);
+        return find_section(context, subject, (TcTerm){base, context->uses->home}, operation);
     return is_inside || verdict->rank == 1 ? TC_BAR_NONE : TC_BAR_POINTER;
+}
+
+/* For scratch behind a global pointer, which a callee uses by name. */
+static gboolean turn_pointer(const TcSiteContext *context, TcSubject *subject)
+{
+    const TcSymbol *symbol = subject->symbol;
+    TcSubject *pointer = NULL;
+    TC_EACH (TcSubject, other, context->subjects)
+        pointer = other->symbol == symbol && tc_subject_is_named(other) ? other : pointer;
+    const TcUse *first = subject->uses->pdata[0];
+    g_autoptr(GPtrArray) mentions = g_ptr_array_new();
+    TC_EACH (const TcUse, use, subject->uses) {
+        if (use->path.path != subject->path || is_passed_on(use->path.named.node))
+            return FALSE;
+        g_ptr_array_add(mentions, (gpointer)use->path.named.node);
+    }
+    if (!g_str_equal(subject->path, "*") || symbol->duration != TC_STATIC_DURATION ||
+        symbol->type.rank || symbol->type.kind != TC_KIND_POINTER || !pointer ||
+        pointer->is_written || !pointer->verdict || !pointer->verdict->spelling ||
+        tc_threadprivate_bar(context, pointer))
+        return FALSE;
+    TcVariableVerdict *verdict = subject->verdict;
+    tc_variable_forget_copy(verdict);
+    set_text(&verdict->spelling, g_strdup(pointer->verdict->spelling));
+    verdict->rank = c_rank_of(mentions, subject);
+    if (!verdict->rank || find_section(context, subject, first->path.named, TC_OP_NONE))
+        return FALSE;
+    verdict->copy = TC_COPY_BY_POINTER;
+    return TRUE;
 }
 
 static TcBar copy_container(const TcSiteContext *context, TcSubject *subject)
@@ -356,7 +385,7 @@ static TcBar copy_variable(const TcSiteContext *context, TcSubject *subject, TcO
         symbol->flags & TC_SYMBOL_OPTIONAL || symbol->type.kind == TC_KIND_CHARACTER)
         return bar;
     bar = tc_alias_bar(context, subject);
-    return bar ? bar : find_section(context, subject, NULL, operation);
+    return bar ? bar : find_section(context, subject, (TcTerm){0}, operation);
 }
 
 /* Whether a line that never ran takes in more than the subject, by the same variable. */
@@ -394,6 +423,9 @@ TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperat
                 : tc_context_is_fortran(context) ? copy_fortran_array(context, subject)
                                                  : copy_c_array(context, subject, operation);
     TcBar callee = bar == TC_BAR_POINTER ? tc_callee_bar(context, subject) : TC_BAR_NONE;
+    if (callee && !operation && !subject->is_element && !tc_context_is_fortran(context) &&
+        turn_pointer(context, subject))
+        return TC_BAR_NONE;
     return callee ? callee : bar == TC_BAR_POINTER && !is_indirect ? TC_BAR_NO_EDIT : bar;
 }
 

@@ -20,8 +20,8 @@ static void swap(TcVerdict *first, TcVerdict *second)
 
 static gboolean is_same_variable(const TcVariableVerdict *first, const TcVariableVerdict *second)
 {
-    return first->loop == second->loop && g_strcmp0(first->name, second->name) == 0 &&
-           g_strcmp0(first->key, second->key) == 0;
+    return first->loop == second->loop && first->is_part == second->is_part &&
+           g_strcmp0(first->name, second->name) == 0 && g_strcmp0(first->key, second->key) == 0;
 }
 
 /* Whether the clause that one input calls for keeps the other's result. */

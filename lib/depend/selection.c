@@ -144,7 +144,7 @@ static gboolean find_comparison(const TcSiteContext *context, Choice *choice,
 /* Whether it is `if (...) goto` or `continue`, and skips just the statements up to `last`. */
 static gboolean skips_to(const TcNode *statement, const TcNode *last)
 {
-    const TcNode *jump = statement && statement->kind == TC_IF && statement->count == 2
+    const TcNode *jump = statement->kind == TC_IF && statement->count == 2
                              ? tc_node_unwrap(statement->children[1])
                              : NULL,
                  *next = tc_node_following(last);
@@ -178,7 +178,7 @@ static Choice choice_of(const TcSiteContext *context, const TcNode *store)
     for (; first != after; first = tc_node_following(first))
         if (!add_assignments(&choice, first))
             return choice;
-    if (skips_to(before, last)) {
+    if (before && skips_to(before, last)) {
         find_comparison(context, &choice, before->children[0], FALSE);
         return choice;
     }

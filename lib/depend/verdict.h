@@ -74,6 +74,7 @@ typedef enum {
     TC_COPY_BY_CLAUSE,
     TC_COPY_OF_ARRAY,   /* all of it, on the heap */
     TC_COPY_OF_SECTION, /* likewise, as far as the loop reaches */
+    TC_COPY_BY_POINTER, /* likewise, to which a threadprivate pointer is turned for the loop */
     TC_COPY_OF_VECTOR,  /* to sum into */
     TC_COPY_OF_OBJECT,  /* likewise; of a complex number, or a structure for one member's sake */
     TC_COPIES,

@@ -100,6 +100,7 @@ static const struct {
     }
     [TC_COPY_OF_ARRAY] = ON_HEAP,
     [TC_COPY_OF_SECTION] = ON_HEAP,
+    [TC_COPY_BY_POINTER] = ON_HEAP,
     [TC_COPY_OF_VECTOR] = {"for (unsigned long @_tc_at = 0; @_tc_at < @.size(); @_tc_at++)",
                            "@[@_tc_at]", "(*@_tc_shared)[@_tc_at]"},
     [TC_COPY_OF_OBJECT] = {NULL, "@MEMBER", "(*@_tc_shared)MEMBER"},
@@ -107,7 +108,7 @@ static const struct {
 
 static gboolean is_on_heap(const TcVariableVerdict *variable)
 {
-    return variable->copy == TC_COPY_OF_ARRAY || variable->copy == TC_COPY_OF_SECTION;
+    return variable->copy >= TC_COPY_OF_ARRAY && variable->copy <= TC_COPY_BY_POINTER;
 }
 
 /* In `statement`, OWN and SHARED stand for one number of each. */
@@ -123,6 +124,20 @@ static void write_for_each(TcLines *lines, const TcVariableVerdict *variable, co
     write_for(lines, variable, pattern->str);
 }
 
+static gboolean is_shifted(const TcVariableVerdict *variable)
+{
+    return variable->first && !g_str_equal(variable->first, "0");
+}
+
+/* A null pointer stays null, since the loop may test it. */
+static void point_to_copy(TcLines *lines, const TcVariableVerdict *variable, const char *type)
+{
+    g_autofree char *pattern =
+        g_strconcat(type, "@ = @_tc_shared ? (__typeof__(@_tc_array[0]) *)@_tc_own",
+                    is_shifted(variable) ? " - (FIRST)" : "", " : 0;", NULL);
+    write_for(lines, variable, pattern);
+}
+
 /* A variable of the same name hides the old one. The builtins need no header. */
 static void declare_copy(TcTeamCode *code, const TcVariableVerdict *variable)
 {
@@ -132,12 +147,12 @@ static void declare_copy(TcTeamCode *code, const TcVariableVerdict *variable)
         write_for(inside, variable, "__typeof__(@) @ = *@_tc_shared;");
         return;
     }
-    /* A null pointer stays null, since the loop may test it. */
-    gboolean is_shifted = variable->first && !g_str_equal(variable->first, "0");
+
     write_for(outside, variable, "__typeof__(@[0]) *const @_tc_array = @;");
     write_for(outside, variable,
-              is_shifted ? "void *const @_tc_shared = @_tc_array ? @_tc_array + (FIRST) : 0;"
-                         : "void *const @_tc_shared = @_tc_array;");
+              is_shifted(variable)
+                  ? "void *const @_tc_shared = @_tc_array ? @_tc_array + (FIRST) : 0;"
+                  : "void *const @_tc_shared = @_tc_array;");
     if (variable->length)
         write_for(outside, variable, "const long @_tc_length = @_tc_shared ? (long)(LENGTH) : 0;");
     write_for(
@@ -150,12 +165,8 @@ static void declare_copy(TcTeamCode *code, const TcVariableVerdict *variable)
     if (variable->class == TC_CLASS_REDUCTION)
         write_for(inside, variable, "unsigned long @_tc_at;");
     write_for(inside, variable, "void *const @_tc_own = __builtin_malloc(@_tc_bytes + 1);");
-    write_for(
-        inside, variable,
-        is_shifted
-            ? "__typeof__(@[0]) *@ = @_tc_shared ? (__typeof__(@_tc_array[0]) *)@_tc_own - (FIRST) "
-              ": 0;"
-            : "__typeof__(@[0]) *@ = @_tc_shared ? (__typeof__(@_tc_array[0]) *)@_tc_own : 0;");
+    if (variable->copy != TC_COPY_BY_POINTER)
+        point_to_copy(inside, variable, "__typeof__(@[0]) *");
 }
 
 /* For the other operators, starting from the old value counts it again to no effect. */
@@ -165,6 +176,8 @@ static void fill_copy(TcLines *lines, const TcVariableVerdict *variable)
     gboolean starts_at_zero = operation == TC_OP_ADD || operation == TC_OP_BIT_XOR;
     if (is_on_heap(variable))
         write_for(lines, variable, "if (!@_tc_own) __builtin_abort();");
+    if (variable->copy == TC_COPY_BY_POINTER)
+        point_to_copy(lines, variable, "");
     if (starts_at_zero && is_on_heap(variable))
         write_for(lines, variable, "__builtin_memset(@_tc_own, 0, @_tc_bytes);");
     else if (starts_at_zero || operation == TC_OP_MULTIPLY)
@@ -195,6 +208,8 @@ static void merge_copy(TcTeamCode *code, const TcVariableVerdict *variable)
                   "if (@_tc_last == @_tc_own && @_tc_bytes) __builtin_memcpy(@_tc_shared, "
                   "@_tc_own, @_tc_bytes);");
     }
+    if (variable->copy == TC_COPY_BY_POINTER)
+        write_for(lines, variable, "@ = @_tc_array;");
     if (is_on_heap(variable))
         write_for(lines, variable, "__builtin_free(@_tc_own);");
 }

@@ -376,6 +376,37 @@ static void own_streams()
     show(0);
 }
 
+/* expect own_files refused "basic_ofstream" */
+static void own_files()
+{
+    BEGIN(own_files);
+    for (int i = 0; i < 4; i++) {
+        TASK;
+        std::ofstream out("part" + std::to_string(i));
+        out << a[i] << '\n';
+    }
+    END;
+    double x = 0;
+    std::ifstream("part3") >> x;
+    show(x);
+}
+
+/* expect caught independent */
+static void caught()
+{
+    BEGIN(caught);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        try {
+            b[i] = std::stoi(a[i] > 0 ? "7" : "none");
+        } catch (const std::exception &) {
+            b[i] = -1;
+        }
+    }
+    END;
+    show(0);
+}
+
 /* expect to_file threaded "ordered" */
 static void to_file()
 {
@@ -436,6 +467,8 @@ int main(int argc, char **argv)
     set_by_first();
     per_thread();
     own_streams();
+    own_files();
+    caught();
     to_file();
     counts();
 }

@@ -205,6 +205,43 @@ out[i] = i; for (int j = 0; j < m; j++) work[j] = a[i] + j; out[i] += work[m - 1
     free(out);
 }
 
+static double *buffer;
+static int width;
+
+static double smoothed(int i)
+{
+    for (int j = 0; j < width; j++)
+        buffer[j] = a[i] * j;
+    return fold(buffer, width);
+}
+
+/* expect global threaded "copyin(buffer)" */
+static void global(void)
+{
+    width = n / 6;
+    buffer = malloc(width * sizeof *buffer);
+    BEGIN(global);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        b[i] = smoothed(i);
+    }
+    END;
+    show(buffer[2]);
+}
+
+/* expect global_read threaded "copyin(buffer)" */
+static void global_read(void)
+{
+    BEGIN(global_read);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        b[i] = buffer[i % width];
+    }
+    END;
+    show(0);
+    free(buffer);
+}
+
 /* expect stale refused "work" */
 static void stale(double *work)
 {
@@ -253,6 +290,8 @@ int main(int argc, char **argv)
     two_names(both, both);
     shorter(n / 6, (double[N]){0});
     one_line(n / 6);
+    global();
+    global_read();
     stale((double[4]){0});
     per_thread();
 }
