@@ -100,6 +100,37 @@ static gboolean shares_line(const TcNode *statement)
     return FALSE;
 }
 
+static gboolean is_symbol_of(const char *symbol, const TcNode *call)
+{
+    return call->flags & TC_NODE_INDIRECT
+               ? !symbol[0]
+               : call->name && strncmp(symbol, call->name, strcspn(call->name, "@")) == 0;
+}
+
+/* gfortran calls its library for strings and powers too. */
+static gboolean has_test_that_calls(const TcNode *statement)
+{
+    const TcNode *branch = statement;
+    while (branch && branch->kind != TC_IF && branch->kind != TC_SWITCH)
+        branch = branch->parent;
+    if (!branch)
+        return FALSE;
+    TC_NODE_EACH (node, branch->children[0])
+        if (node->kind == TC_CALL || node->type.kind == TC_KIND_CHARACTER ||
+            (node->kind == TC_BINARY && g_strcmp0(node->text, "**") == 0))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_made_by(const char *symbol, const TcNode *call, TcDialect dialect)
+{
+    if (!tc_dialect_is_fortran(dialect) || !has_test_that_calls(call) || is_symbol_of(symbol, call))
+        return TRUE;
+    return call->flags & TC_NODE_LIBRARY ? g_str_has_prefix(symbol, "_gfortran_st_")
+                                         : call->text && g_str_has_prefix(symbol, call->text) &&
+                                               symbol[strlen(call->text)] == '.';
+}
+
 /* gfortran's columns do not tell an IF from its action, so there the kind of instruction must. */
 static gboolean belongs_to(const Instruction *instruction, guint line, const TcNode *statement,
                            TcDialect dialect)
@@ -110,8 +141,10 @@ static gboolean belongs_to(const Instruction *instruction, guint line, const TcN
     if (!tc_dialect_is_fortran(dialect) && instruction->column &&
         !(statement->flags & TC_NODE_FROM_MACRO))
         return offset >= statement->extent.start && offset < statement->extent.end;
-    if (statement->kind == TC_CALL)
-        return tc_binary_called_at(code.module->binary, code.address) != NULL;
+    if (statement->kind == TC_CALL) {
+        const char *symbol = tc_binary_called_at(code.module->binary, code.address);
+        return symbol && is_made_by(symbol, statement, dialect);
+    }
     const TcNode *target = statement->kind == TC_ASSIGN ? statement->children[0] : NULL;
     return !target || instruction->reached->stores_outside_frame;
 }
@@ -138,9 +171,7 @@ static gboolean has_call(const TcCoverage *coverage, const TcNode *call)
         for (guint i = 0; instructions && i < instructions->len; i++) {
             TcCodePlace code = g_array_index(instructions, Instruction, i).reached->code;
             const char *symbol = tc_binary_called_at(code.module->binary, code.address);
-            if (symbol && (call->flags & TC_NODE_INDIRECT
-                               ? !symbol[0]
-                               : strncmp(symbol, call->name, strcspn(call->name, "@")) == 0))
+            if (symbol && is_symbol_of(symbol, call))
                 return TRUE;
         }
     }

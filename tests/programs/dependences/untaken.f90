@@ -111,6 +111,44 @@ contains
     call show(0d0)
   end subroutine
 
+  logical function is_above(x, bound)
+    real(8), intent(in) :: x, bound
+    is_above = x > bound
+  end function
+
+  ! expect test_that_calls refused "never ran"
+  subroutine test_that_calls
+    integer :: i
+    character(8) :: text
+    text = ' '
+    call annotate_site_begin('test_that_calls')
+    do i = 1, n
+      call annotate_iteration_task('task')
+      write (text(1:4), '(i4)') i
+      if (is_above(a(i), limit)) write (text(5:8), '(i4)') i
+      b(i) = ichar(text(4:4)) + ichar(text(8:8))
+    end do
+    call annotate_site_end
+    call show(0d0)
+  end subroutine
+
+  ! expect both_called threaded
+  subroutine both_called
+    integer :: i
+    call annotate_site_begin('both_called')
+    do i = 1, n
+      call annotate_iteration_task('task')
+      if (is_above(a(i), 0d0)) call halve(n + 1 - i / 1)
+    end do
+    call annotate_site_end
+    call show(0d0)
+  contains
+    subroutine halve(k)
+      integer, intent(in) :: k
+      b(k) = a(k) / 2
+    end subroutine
+  end subroutine
+
   ! expect allocated_once refused "work"
   subroutine allocated_once
     integer :: i
@@ -260,6 +298,8 @@ program main
   call initialised
   call random
   call internal_file
+  call test_that_calls
+  call both_called
   call allocated_once
   call grows
   call allocated_scratch
