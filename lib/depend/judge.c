@@ -47,6 +47,15 @@ static gboolean has_tasks_elsewhere(const TcHome *home)
     return is_elsewhere;
 }
 
+/* The compiler moves the code of a directive into a function of its own. */
+static gboolean has_directive(const TcSiteShape *shape)
+{
+    TC_NODE_EACH (node, shape->routine->body)
+        if (node->kind == TC_DIRECTIVE)
+            return TRUE;
+    return FALSE;
+}
+
 static TcDoubt doubt_of_build(const TcHome *home)
 {
     static const TcDoubt doubts[] = {[TC_BUILD_NO_DEBUG_INFO] = TC_DOUBT_NO_DEBUG_INFO,
@@ -174,7 +183,9 @@ static TcVerdict *judge_evidence(const Judge *judge, const TcCheckedSite *site, 
     if (begin.node && site->most_tasks &&
         (has_tasks_elsewhere(&home) || !shape.constructs->len || shape.unpaired))
         verdict->doubt = shape.unpaired && !has_tasks_elsewhere(&home) ? TC_DOUBT_NO_LOOP
-                                                                       : TC_DOUBT_TASKS_ELSEWHERE;
+                         : shape.constructs->len && has_directive(&shape)
+                             ? TC_DOUBT_THREADED
+                             : TC_DOUBT_TASKS_ELSEWHERE;
     if (!verdict->doubt && begin.node && shape.constructs->len && !shape.unpaired)
         judge_shape(judge, verdict, home, &shape, only_exact);
     if (!verdict->has_analysis) {

@@ -43,6 +43,7 @@ typedef enum {
     TC_DOUBT_SKIPPED_LINE,
     TC_DOUBT_NOT_IN_SOURCE,
     TC_DOUBT_TASKS_ELSEWHERE,
+    TC_DOUBT_THREADED,
     TC_DOUBT_NO_LOOP,
     TC_DOUBT_FORMAT_1, /* in the words that were stored */
 

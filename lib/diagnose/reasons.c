@@ -184,6 +184,8 @@ static const struct {
     [TC_DOUBT_TASKS_ELSEWHERE] = {"site-not-checked",
                                   "its tasks begin in another routine than it does",
                                   "put the site's and the tasks' annotations in one routine"},
+    [TC_DOUBT_THREADED] = {"site-not-checked", "OpenMP threads it already",
+                           "check a build without -fopenmp"},
     [TC_DOUBT_NO_LOOP] =
         {"site-not-checked",
          "an iteration task is in no loop, or a begin and its end are in different blocks",
