@@ -175,6 +175,31 @@ static gboolean was_read_after(const TcSubject *subject)
     return FALSE;
 }
 
+/* Fortran's assignment of a whole array reallocates it to the value's shape. */
+static gboolean may_reshape(const TcUse *use)
+{
+    const TcNode *target = use->at.node;
+    return use->writes && target->parent->kind == TC_ASSIGN && target->type.rank &&
+           target->parent->children[1]->type.rank &&
+           (target->kind == TC_NAME ? target->symbol->flags & TC_SYMBOL_ALLOCATABLE
+                                    : target->kind != TC_ELEMENT);
+}
+
+static gboolean is_new_shape_asked(const TcSiteContext *context, const TcSubject *subject,
+                                   Value value)
+{
+    gboolean is_reshaped = FALSE;
+    TC_EACH (const TcUse, use, subject->uses)
+        is_reshaped |= tc_context_is_fortran(context) && may_reshape(use);
+    if (!is_reshaped)
+        return FALSE;
+    TC_EACH (const TcUse, use, life_of(context->analysis, context->routine, value)->uses->uses)
+        if (use->is_inquiry &&
+            tc_term_origin(use->at)->number > context->construct->whole.last->last)
+            return TRUE;
+    return FALSE;
+}
+
 TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subject,
                              gboolean reads_first)
 {
@@ -183,6 +208,7 @@ TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subj
     TcExposure after = exposure_after(context, (Value){.symbol = symbol});
     if (was_read_after(subject) || (after.meets_barrier && reads_first) ||
         symbol->flags & TC_SYMBOL_VOLATILE ||
+        is_new_shape_asked(context, subject, (Value){.symbol = symbol}) ||
         (after.may_skip && symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_RESULT)))
         return (TcLiveness){TC_LIVE, NULL};
     const TcNode *read = first_read(context, (Value){.symbol = symbol}, after);
@@ -207,7 +233,8 @@ TcLiveness tc_liveness_behind(const TcSiteContext *context, const TcSubject *sub
     const TcNode *read = first_read(context, value, after);
     gboolean is_followed = subject->symbol->flags & TC_SYMBOL_PARAMETER &&
                            tc_analysis_calls(context->analysis, context->routine->key)->len;
-    if ((after.meets_barrier && reads_first) || (!is_watched && (read || !is_followed)))
+    if (is_new_shape_asked(context, subject, value) || (after.meets_barrier && reads_first) ||
+        (!is_watched && (read || !is_followed)))
         return (TcLiveness){TC_LIVE, NULL};
     return (TcLiveness){read ? TC_MAY_BE_READ : TC_DEAD, read};
 }

@@ -262,6 +262,36 @@ contains
     call show(s%work(2))
   end subroutine
 
+  ! expect reshaped threaded "lastprivate"
+  subroutine reshaped
+    real(8), allocatable :: w(:)
+    integer :: i
+    allocate (w(6))
+    call annotate_site_begin('reshaped')
+    do i = 1, n
+      call annotate_iteration_task('task')
+      w = a(1:n / 5) * i
+      b(i) = sum(w)
+    end do
+    call annotate_site_end
+    call show(1d0 * size(w))
+  end subroutine
+
+  ! expect reshaped_component threaded
+  subroutine reshaped_component
+    type(totals) :: s
+    integer :: i
+    allocate (s%work(6))
+    call annotate_site_begin('reshaped_component')
+    do i = 1, n
+      call annotate_iteration_task('task')
+      s%work = a(1:n / 5) * i
+      b(i) = sum(s%work)
+    end do
+    call annotate_site_end
+    call show(1d0 * size(s%work))
+  end subroutine
+
   ! expect internal_files needs-clauses text=private
   subroutine internal_files
     character(20) :: text
@@ -348,6 +378,8 @@ program main
   call sometimes_filled(n / 6, work)
   call pointed
   call component(s)
+  call reshaped
+  call reshaped_component
   call internal_files
   call printing
   call few
