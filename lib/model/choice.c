@@ -64,6 +64,16 @@ static gboolean beats_static(const Search *search, const TcSite *site, Trial tri
                                        margin) > 0.5;
 }
 
+/* A boundary costs far more than one hand-over if tasks keep writing beside it. */
+static gboolean is_better(const Search *search, Trial trial, Trial best)
+{
+    gboolean has_fewer_boundaries = trial.candidate.schedule.kind == TC_GUIDED &&
+                                    count_chunks(search, trial.candidate.schedule) <
+                                        count_chunks(search, best.candidate.schedule);
+    return has_fewer_boundaries ? trial.merit * clear_gain > best.merit
+                                : trial.merit > best.merit * clear_gain;
+}
+
 TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, const TcSetting *setting,
                               guint threads, GArray *compared)
 {
@@ -84,12 +94,15 @@ TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, const TcSe
     guint first = facts->nested_tasks ? 0 : 1;
     guint end = G_N_ELEMENTS(order) - (facts->nested_tasks || !facts->explicit_tasks);
     Trial best = {{order[first], 0}, 0}, plain = best;
-    for (guint i = first; i < end && (compared || best.merit * clear_gain < threads); i++) {
+    for (guint i = first; i < end; i++) {
+        if (!compared && best.merit * clear_gain >= threads &&
+            best.candidate.schedule.kind != TC_DYNAMIC)
+            break;
         Trial next = order[i].kind == TC_DYNAMIC ? best_dynamic(&search) : try(&search, order[i]);
         if (compared)
             g_array_append_val(compared, next.candidate);
         plain = i == 1 ? next : plain;
-        if (next.merit > best.merit * clear_gain &&
+        if (is_better(&search, next, best) &&
             (i <= 1 || order[i].kind == TC_TASKS || beats_static(&search, site, next, plain)))
             best = next;
     }

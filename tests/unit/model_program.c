@@ -104,15 +104,19 @@ Test(program, a_site_that_would_get_slower_stays_serial)
 Test(program, the_simplest_good_schedule_is_recommended)
 {
     g_autoptr(TcRecording) recording = tc_recording_new();
-    GArray *ramp = synthetic_site();
-    for (guint i = 0; i < 1000; i++)
-        synthetic_tasks(ramp, 1, 1000 * (guint64)i);
+    GArray *falling = synthetic_site(), *rising = synthetic_site();
+    for (guint i = 0; i < 1000; i++) {
+        synthetic_tasks(falling, 1, 1000 * (guint64)(1000 - i));
+        synthetic_tasks(rising, 1, 1000 * (guint64)i);
+    }
     add_site(recording, NULL, 1, equal(1000, 100000));
-    add_site(recording, NULL, 1, ramp);
+    add_site(recording, NULL, 1, falling);
+    add_site(recording, NULL, 1, rising);
     g_autoptr(TcForecast) forecast = forecast_on(recording, 1, 8);
     cr_expect_eq(prediction_of(forecast, 0)->schedule.kind, TC_STATIC);
     cr_expect_eq(prediction_of(forecast, 1)->schedule.kind, TC_DYNAMIC);
     cr_expect_eq(prediction_of(forecast, 1)->limit, TC_LOSSES);
+    cr_expect_eq(prediction_of(forecast, 2)->schedule.kind, TC_GUIDED);
 }
 
 Test(program, an_interruption_in_one_instance_is_no_imbalance)
