@@ -403,6 +403,28 @@ static gboolean may_be_seen_whole(const TcSiteContext *context, const TcSubject 
     return FALSE;
 }
 
+/* A copy has another address, which shows if the pointer is held against an unrelated one. */
+static gboolean is_compared(const TcSiteContext *context, const TcSubject *subject)
+{
+    TC_EACH (const TcUse, use, context->uses->uses) {
+        const TcNode *node = use->at.node;
+        if (use->path.symbol != subject->symbol || node->type.kind != TC_KIND_POINTER)
+            continue;
+        while (node->parent->kind == TC_BINARY && node->parent->type.kind == TC_KIND_POINTER)
+            node = node->parent;
+        const TcNode *user = node->parent,
+                     *other = user->kind == TC_BINARY ? user->children[!node->position] : NULL;
+        if (!other || other->type.kind != TC_KIND_POINTER || user->operation == TC_OP_AND ||
+            user->operation == TC_OP_OR)
+            continue;
+        const TcSymbol *behind =
+            tc_path_behind(context->uses, (TcTerm){other, use->at.frame}).symbol;
+        if (behind && behind != subject->symbol)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperator operation)
 {
     tc_variable_forget_copy(subject->verdict);
@@ -412,8 +434,10 @@ TcBar tc_arrange_copy(const TcSiteContext *context, TcSubject *subject, TcOperat
         return TC_BAR_ALIASED;
     gboolean is_indirect = strchr(subject->path, '*') != NULL;
     if (!subject->symbol || tc_context_has_tasks(context) || may_be_seen_whole(context, subject) ||
-        (is_indirect ? !subject->seen_in_conflict
-                     : !subject->is_container && tc_alias_bar(context, subject)))
+        (is_indirect
+             ? !subject->seen_in_conflict || (!subject->is_element && is_compared(context, subject))
+
+             : !subject->is_container && tc_alias_bar(context, subject)))
         return TC_BAR_POINTER;
     TcBar bar = subject->is_container ? copy_container(context, subject)
                 : subject->is_element ? (stand_in_for_number(context, subject, operation) ||

@@ -242,6 +242,20 @@ static void global_read(void)
     free(buffer);
 }
 
+/* expect compared refused "work" */
+static void compared(double *work, const double *other)
+{
+    BEGIN(compared);
+    for (int i = 0; i < n; i++) {
+        TASK;
+        for (int j = 0; j < 4; j++)
+            work[j] = a[i] * j;
+        b[i] = fold(work, 4) + (work == other);
+    }
+    END;
+    show(0);
+}
+
 /* expect stale refused "work" */
 static void stale(double *work)
 {
@@ -292,6 +306,9 @@ int main(int argc, char **argv)
     one_line(n / 6);
     global();
     global_read();
+    double *block = calloc(4, sizeof *block);
+    compared(block, block);
+    free(block);
     stale((double[4]){0});
     per_thread();
 }
