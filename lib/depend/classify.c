@@ -199,7 +199,8 @@ static void settle_block(const TcSiteContext *context, TcSubject *scratch)
 static void settle_pointer(const TcSiteContext *context, const TcSubject *scratch)
 {
     TC_EACH (const TcSubject, pointer, context->subjects)
-        if (pointer->symbol == scratch->symbol && tc_subject_is_named(pointer)) {
+        if (pointer->verdict && pointer->symbol == scratch->symbol &&
+            tc_subject_is_named(pointer)) {
             pointer->verdict->class = TC_CLASS_THREADPRIVATE;
             pointer->verdict->copies_in = TRUE;
         }

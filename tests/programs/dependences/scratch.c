@@ -219,7 +219,7 @@ static double smoothed(int i)
 static void global(void)
 {
     width = n / 6;
-    buffer = malloc(width * sizeof *buffer);
+    buffer = calloc(width, sizeof *buffer);
     BEGIN(global);
     for (int i = 0; i < n; i++) {
         TASK;
