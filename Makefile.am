@@ -150,7 +150,9 @@ libreport_a_SOURCES = \
 	lib/report/annotations.c \
 	lib/report/annotations.h \
 	lib/report/changes.c \
+	lib/report/contention.c \
 	lib/report/csv.c \
+	lib/report/contention.h \
 	lib/report/csv.h \
 	lib/report/csv_tables.c \
 	lib/report/csv_tables.h \
@@ -313,21 +315,31 @@ libresult_a_SOURCES = \
 	lib/result/code_index.h \
 	lib/result/combine.c \
 	lib/result/combine.h \
+	lib/result/contention.c \
 	lib/result/format_1_verdict.c \
+	lib/result/contention.h \
 	lib/result/format_1_verdict.h \
+	lib/result/library_calls.c \
 	lib/result/parts.c \
+	lib/result/library_calls.h \
 	lib/result/parts.h \
 	lib/result/result.c \
 	lib/result/result.h \
+	lib/result/sharing.c \
 	lib/result/spool.c \
+	lib/result/sharing.h \
 	lib/result/spool.h \
+	lib/result/true_time.c \
 	lib/result/verdicts.c \
+	lib/result/true_time.h \
 	lib/result/verdicts.h
 
 libsurvey_a_SOURCES = \
 	lib/survey/code.c \
 	lib/survey/code.h \
+	lib/survey/members.c \
 	lib/survey/mpi.c \
+	lib/survey/members.h \
 	lib/survey/mpi.h \
 	lib/survey/routines.c \
 	lib/survey/routines.h \
@@ -345,7 +357,9 @@ libmodel_a_SOURCES = \
 	lib/model/choice.h \
 	lib/model/chunk_dispatch.c \
 	lib/model/chunk_dispatch.h \
+	lib/model/contention.c \
 	lib/model/cyclic.c \
+	lib/model/contention.h \
 	lib/model/cyclic.h \
 	lib/model/facts.c \
 	lib/model/facts.h \
@@ -353,7 +367,9 @@ libmodel_a_SOURCES = \
 	lib/model/forecast.h \
 	lib/model/groups.c \
 	lib/model/groups.h \
+	lib/model/interruptions.c \
 	lib/model/locks.c \
+	lib/model/interruptions.h \
 	lib/model/locks.h \
 	lib/model/loop_costs.c \
 	lib/model/loop_costs.h \
@@ -521,6 +537,7 @@ libmachine_a_SOURCES = \
 libbinary_a_SOURCES = \
 	lib/binary/aarch64.c \
 	lib/binary/aarch64.h \
+	lib/binary/annotated_loop.c \
 	lib/binary/binary.c \
 	lib/binary/binary.h \
 	lib/binary/build.h \
@@ -555,7 +572,9 @@ libbinary_a_SOURCES = \
 	lib/binary/loops.h \
 	lib/binary/names.c \
 	lib/binary/names.h \
+	lib/binary/nearby.c \
 	lib/binary/notes.c \
+	lib/binary/nearby.h \
 	lib/binary/notes.h \
 	lib/binary/optimization.c \
 	lib/binary/producer.h \
@@ -734,7 +753,7 @@ threadcast_workload_LDADD = -ldl
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
 endif
-threadcast_probe_SOURCES = lib/machine/probe.c
+threadcast_probe_SOURCES = lib/machine/probe.c lib/machine/probe.h lib/machine/probe_contention.c
 threadcast_probe_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS)
 threadcast_probe_LDFLAGS = -pthread
 threadcast_probe_LDADD = -ldl -lm

@@ -5,6 +5,7 @@
 #include "lib/plan/gain.h"
 #include "lib/report/html_project.h"
 #include "lib/result/checks.h"
+#include "lib/result/true_time.h"
 #include "lib/store/project.h"
 
 enum { DEFAULT_FOCUS = 8, MOST_THREAD_COUNTS = 256 };
@@ -93,7 +94,9 @@ static TcQuestion question_about(const TcResult *result, TcQuestion asked,
 static TcReport *answer(const TcResult *result, TcQuestion asked, const TcCheck *verdicts)
 {
     g_autoptr(TcMachine) built_in = tc_machine_built_in();
+    g_autofree TcTrueTime *true_times = tc_true_times(result, tc_option_project());
     asked = question_about(result, asked, built_in);
+    asked.true_times = true_times;
     return tc_suitability_report(result, &asked, verdicts);
 }
 
@@ -106,6 +109,8 @@ void tc_question_predict(TcPlan *plan, gboolean chooses)
         return;
     g_autoptr(TcMachine) built_in = tc_machine_built_in();
     TcQuestion asked = question_about(timed, question, built_in);
+    g_autofree TcTrueTime *true_times = tc_true_times(timed, tc_option_project());
+    asked.true_times = true_times;
     tc_plan_predict(plan, timed, &asked, chooses);
 }
 

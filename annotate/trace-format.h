@@ -94,6 +94,7 @@ enum trace_kind {
     TRACE_WAIT,        /* value: enum trace_wait; argument: the counter of its stack */
     TRACE_CONCURRENCY, /* argument: a number of threads running */
     TRACE_PERIOD,      /* argument: its place in the run */
+    TRACE_ACCESS,      /* the memory that one instruction used; value and argument as for a stack */
 };
 
 enum trace_wait {
@@ -147,7 +148,7 @@ enum trace_flag {
     TRACE_ANNOTATED = 1 << 6, /* the thread reached a site or a task */
 };
 
-enum { TRACE_VALUES = 6, TRACE_FULL_LOAD = 1024 };
+enum { TRACE_VALUES = 6, TRACE_FULL_LOAD = 1024, TRACE_CACHE_LINE = 64 };
 
 union trace_values {
     uint64_t all[TRACE_VALUES];
@@ -182,7 +183,15 @@ union trace_values {
     } thread;
     struct {
         uint64_t address, nanoseconds, samples;
+        uint64_t kernel; /* of those nanoseconds */
     } stack;
+    struct {
+        uint64_t address;         /* of the instruction */
+        uint64_t low, high, last; /* of the data */
+        uint32_t microseconds, samples;
+        uint32_t repeats; /* samples that found it in the same cache line as the one before */
+        uint8_t size, writes, is_atomic;
+    } access;
     struct {
         uint64_t start, nanoseconds, running; /* the last is summed over the threads */
     } activity;

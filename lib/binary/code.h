@@ -19,6 +19,15 @@ typedef struct {
  * are one scope. The caller owns the array of TcScope, which clears its elements. */
 GArray *tc_binary_scopes(TcBinary *binary, guint64 address);
 
+/* For a site that is begun at `address`. If its tasks are the iterations
+ * of an innermost loop, their annotation may have kept that from being vectorised. */
+typedef struct {
+    double least_share; /* of its time, that it may take without; 0 for any other site */
+    guint line;         /* of the loop */
+} TcAnnotatedLoop;
+
+TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guint task_line);
+
 /* The routines that the function at `address` calls or inlines on lines [first, last] of `file`,
  * demangled, sorted, and without the annotations. The caller owns the vector. */
 GStrv tc_binary_callees(TcBinary *binary, guint64 address, const char *file, guint first,

@@ -192,11 +192,21 @@ static gboolean was_set_inside(const TcSiteContext *context, TcTerm declaration)
            !tc_coverage_has(context->coverage, declaration);
 }
 
+static void count_owner_updates(const TcSiteContext *context, const TcRun *piece,
+                                GHashTable *counted)
+{
+    for (const TcHistory *link = piece->history; link; link = link->rest)
+        if (link->chain && g_hash_table_add(counted, GSIZE_TO_POINTER(link->chain->code.address)))
+            context->verdict->owner_updates +=
+                (double)tc_code_stores(link->chain->code) / (double)MAX(context->site->tasks, 1);
+}
+
 void tc_explain_safe_state(const TcSiteContext *context)
 {
     g_autoptr(GArray) statics = g_array_new(FALSE, FALSE, sizeof(TcTerm));
     g_autoptr(GPtrArray) other_calls = g_ptr_array_new();
-    g_autoptr(GHashTable) facts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) facts = g_hash_table_new(NULL, NULL),
+                          counted = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < context->uses->statics->len; i++) {
         TcTerm declaration = g_array_index(context->uses->statics, TcTerm, i);
         if (!depends_on_iteration(context, declaration) && !has_rival_call(context, declaration))
@@ -216,7 +226,10 @@ void tc_explain_safe_state(const TcSiteContext *context)
             TcRun *piece = observed->pieces->pdata[i];
             if (!(piece->use & CHECK_CONFLICT) || g_hash_table_contains(context->explained, piece))
                 continue;
-            if (is_set_once(&review, observed, piece) || all_chains_have(&review, piece, COUNTS) ||
+            gboolean counts = all_chains_have(&review, piece, COUNTS);
+            if (counts)
+                count_owner_updates(context, piece, counted);
+            if (counts || is_set_once(&review, observed, piece) ||
                 ((is_librarys(piece->region) || is_thread_state(piece)) &&
                  all_chains_have(&review, piece, IS_BY_SAFE_CALL)))
                 g_hash_table_add(context->explained, piece);

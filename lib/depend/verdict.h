@@ -257,6 +257,7 @@ typedef struct {
     guint doubt;           /* TcDoubt */
     TcMention doubted;
     guint64 instances, tasks;
+    double owner_updates; /* by each task, of shared_ptr counts in which tasks meet */
     GPtrArray *variables, *gaps;
     GPtrArray *assumptions;
     GPtrArray *inside; /* TcMention: the sites that it ran inside */

@@ -341,6 +341,11 @@ char *tc_reason_left(const TcPlannedSite *site, char **remedy)
         return g_strdup("it was checked by a release that did not read the source");
     case TC_LEFT_NO_GAIN:
         return g_strdup("it would not gain");
+    case TC_LEFT_MAY_LOSE:
+        *remedy = g_strdup("to try it all the same, name it with --sites");
+        return g_strdup("it might gain, but might as well get slower");
+    case TC_LEFT_SLIGHT:
+        return g_strdup("the other sites give 99% of the gain");
     case TC_LEFT_UNTIMED:
         *remedy = g_strdup(
             "run 'threadcast suitability' on an input that reaches it, or name it with --sites");

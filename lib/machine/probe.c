@@ -4,6 +4,8 @@
  * usage: threadcast-probe SECONDS PROCESSOR...
  * Prints the runtime's name, then the fields of TcCosts for teams of 1, 2, 4 and so on, up to a
  * thread on each processor. */
+#include "lib/machine/probe.h"
+
 #include <dlfcn.h>
 #include <math.h>
 #include <omp.h>
@@ -14,7 +16,6 @@
 #include <time.h>
 
 enum {
-    MOST_TRIALS = 201,
     LINE_DOUBLES = 16, /* two cache lines, since neighbours are fetched in pairs */
     REGIONS = 50,
     STEPS_PER_REGION =
@@ -178,6 +179,11 @@ static int rising(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+void sort_rising(double *values, int count)
+{
+    qsort(values, count, sizeof *values, rising);
+}
+
 static double timed(void (*run)(int), int argument)
 {
     double start = seconds_of(CLOCK_MONOTONIC);
@@ -200,8 +206,8 @@ static Cost cost_of(void (*run)(int), int events)
         whole[count] = timed(run, 1);
         extra[count] = whole[count] - without;
     } while (++count < MOST_TRIALS && seconds_of(CLOCK_MONOTONIC) < deadline);
-    qsort(extra, count, sizeof *extra, rising);
-    qsort(whole, count, sizeof *whole, rising);
+    sort_rising(extra, count);
+    sort_rising(whole, count);
     worst_doubt = fmax(worst_doubt, whole[count * 9 / 10] / whole[count / 10]);
     return (Cost){fmax(extra[count / 2], 0) / events, whole[count / 2] / events};
 }
@@ -245,7 +251,7 @@ static void measure_sleep(double *spin, double *wake)
         work_alone(gap);
         trials[count] = timed(one_region, 0);
     } while (++count < MOST_TRIALS && seconds_of(CLOCK_MONOTONIC) < deadline);
-    qsort(trials, count, sizeof *trials, rising);
+    sort_rising(trials, count);
     /* Slow wake-ups are common enough to count. Only the slowest is left out, as a possible
      * accident. */
     count -= count > 2;
@@ -303,6 +309,7 @@ int main(int count, char **arguments)
     int is_libomp = find_libomp_entries();
     puts(is_libomp ? "libomp" : "libgomp");
 
+    time_alone(slice / 4);
     double creation = thread_creation(), task = 0, lock = 0, atomic = 0;
     team = cores;
     one_region(0); /* before any binding, which new threads would inherit */
@@ -320,10 +327,12 @@ int main(int count, char **arguments)
         } else {
             measure_sleep(&spin, &wake);
         }
-        printf("%d %g %g %g %g %g %g %g %g %g %g %g %g %g\n", team, region.extra, wake,
+        printf("%d %g %g %g %g %g %g %g %g %g %g %g %g %g", team, region.extra, wake,
                creation * (team - 1), spin, dealt.extra - queued, queued, task,
                shared_part(spawned, task), lock, shared_part(locked, lock), worst_doubt, own,
                atomic);
+        print_contention(team, slice / 4);
+        putchar('\n');
     }
     return 0;
 }

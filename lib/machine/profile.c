@@ -8,6 +8,8 @@
 
 /* For the built-in profile, and for a stored one that lacks it. */
 #define ATOMIC_SECONDS 8e-9
+#define CONTENTION_OF_TWO                                                                          \
+    .transfer = 5e-9, .shared_write = 2, .allocation = 0.5, .fault = 0.3, .mapping = 3
 
 static const char *const runtime_names[] = {"libgomp", "libomp"};
 
@@ -28,6 +30,7 @@ static const TcField machine_fields[] = {
     TOPOLOGY_FIELD(allowed, TEXT),
     TOPOLOGY_FIELD(cache_bytes, UINT64),
     TOPOLOGY_FIELD(near_cache_bytes, UINT64),
+    TOPOLOGY_FIELD(own_cache_bytes, UINT64),
     {"libgomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBGOMP])},
     {"libomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBOMP])},
     TC_FIELD(TcMachine, bandwidth_measured, BOOLEAN),
@@ -39,21 +42,17 @@ static const TcField machine_fields[] = {
 static const TcField bandwidth_fields[] = {
     TC_FIELD(TcBandwidth, threads, UINT), TC_FIELD(TcBandwidth, bytes_per_second, DOUBLE), {0}};
 
-static const TcField team_fields[] = {TC_FIELD(TcCosts, threads, UINT),
-                                      TC_FIELD(TcCosts, region, DOUBLE),
-                                      TC_FIELD(TcCosts, wake, DOUBLE),
-                                      TC_FIELD(TcCosts, start, DOUBLE),
-                                      TC_FIELD(TcCosts, spin, DOUBLE),
-                                      TC_FIELD(TcCosts, chunk, DOUBLE),
-                                      TC_FIELD(TcCosts, shared_chunk, DOUBLE),
-                                      TC_FIELD(TcCosts, task, DOUBLE),
-                                      TC_FIELD(TcCosts, shared_task, DOUBLE),
-                                      TC_FIELD(TcCosts, lock, DOUBLE),
-                                      TC_FIELD(TcCosts, handover, DOUBLE),
-                                      TC_FIELD(TcCosts, doubt, DOUBLE),
-                                      TC_FIELD(TcCosts, own_chunk, DOUBLE),
-                                      TC_FIELD(TcCosts, atomic, DOUBLE),
-                                      {0}};
+static const TcField team_fields[] = {
+    TC_FIELD(TcCosts, threads, UINT),        TC_FIELD(TcCosts, region, DOUBLE),
+    TC_FIELD(TcCosts, wake, DOUBLE),         TC_FIELD(TcCosts, start, DOUBLE),
+    TC_FIELD(TcCosts, spin, DOUBLE),         TC_FIELD(TcCosts, chunk, DOUBLE),
+    TC_FIELD(TcCosts, shared_chunk, DOUBLE), TC_FIELD(TcCosts, task, DOUBLE),
+    TC_FIELD(TcCosts, shared_task, DOUBLE),  TC_FIELD(TcCosts, lock, DOUBLE),
+    TC_FIELD(TcCosts, handover, DOUBLE),     TC_FIELD(TcCosts, doubt, DOUBLE),
+    TC_FIELD(TcCosts, own_chunk, DOUBLE),    TC_FIELD(TcCosts, atomic, DOUBLE),
+    TC_FIELD(TcCosts, transfer, DOUBLE),     TC_FIELD(TcCosts, shared_write, DOUBLE),
+    TC_FIELD(TcCosts, allocation, DOUBLE),   TC_FIELD(TcCosts, fault, DOUBLE),
+    TC_FIELD(TcCosts, mapping, DOUBLE),      {0}};
 
 static double *cost_in(const TcCosts *costs, const TcField *field)
 {
@@ -86,12 +85,12 @@ TcMachine *tc_machine_built_in(void)
 {
     /* Rounded from calibrations of an AMD EPYC virtual machine, and trusted to a factor of two. */
     static const TcCosts teams[TC_RUNTIMES][2] = {
-        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0, ATOMIC_SECONDS},
+        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0, .atomic = ATOMIC_SECONDS},
          {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2, 0,
-          ATOMIC_SECONDS}},
-        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9, ATOMIC_SECONDS},
+          ATOMIC_SECONDS, CONTENTION_OF_TWO}},
+        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9, .atomic = ATOMIC_SECONDS},
          {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2, 105e-9,
-          ATOMIC_SECONDS}},
+          ATOMIC_SECONDS, CONTENTION_OF_TWO}},
     };
     /* A server whose memory is saturated by about five cores. */
     static const TcBandwidth bandwidth[] = {{1, 12e9}, {16, 60e9}};
@@ -140,7 +139,8 @@ gboolean tc_machine_export(const TcMachine *machine, const char *path, GError **
 static gboolean read_teams(const xmlNode *root, const char *runtime, GArray *teams)
 {
     TC_DOCUMENT_EACH (node, root, runtime) {
-        TcCosts costs = {.own_chunk = NAN};
+        TcCosts costs = teams->len ? (TcCosts){CONTENTION_OF_TWO} : (TcCosts){0};
+        costs.own_chunk = NAN;
         tc_document_read(node, team_fields, &costs);
         if (isnan(costs.own_chunk)) /* it is optional */
             costs.own_chunk = costs.chunk + costs.shared_chunk;
@@ -213,6 +213,10 @@ static TcCosts extrapolate(TcCosts costs, TcRuntime runtime, guint threads)
         costs.region *= log2(threads) / log2(costs.threads);
     costs.wake *= log2(threads) / log2(costs.threads);
     costs.start *= workers;
+    /* Mappings are changed under one lock, and each change interrupts every other thread. Faults
+     * share only a few counters. */
+    costs.mapping *= workers;
+    costs.fault *= log2(threads) / log2(costs.threads);
     costs.doubt *= pow(doubt_per_doubling, log2((double)threads / costs.threads));
     return costs;
 }

@@ -24,6 +24,11 @@ typedef struct {
     double doubt;        /* the factor by which all these may be off, either way */
     double own_chunk;    /* the whole cost of a chunk of a thread's own block in libomp */
     double atomic; /* one atomic sum of reals, in a line that the thread has; 0 if not measured */
+    double
+        transfer; /* for each line of an array that passes from serial code to the team and back */
+    /* How much longer these take when every thread does them, as shares of their time alone. */
+    double shared_write; /* to a cache line that another thread keeps writing */
+    double allocation, fault, mapping;
 } TcCosts;
 
 typedef struct {

@@ -17,6 +17,12 @@ static void read_caches(hwloc_topology_t machine, TcTopology *topology)
     }
 }
 
+static guint64 own_cache_bytes(hwloc_topology_t machine)
+{
+    hwloc_obj_t cache = hwloc_get_obj_by_type(machine, HWLOC_OBJ_L2CACHE, 0);
+    return cache ? cache->attr->cache.size : 0;
+}
+
 static guint reversed_bits(guint number, guint bits)
 {
     guint reversed = 0;
@@ -64,6 +70,7 @@ void tc_topology_read(TcTopology *topology, GArray *spread)
         topology->memory_nodes = hwloc_get_nbobjs_by_type(machine, HWLOC_OBJ_NUMANODE);
         hwloc_bitmap_list_asprintf(&topology->allowed, allowed);
         read_caches(machine, topology);
+        topology->own_cache_bytes = own_cache_bytes(machine);
         read_allowed_cores(machine, allowed, topology, spread);
         hwloc_bitmap_free(allowed);
     }

@@ -1,66 +1,47 @@
 #include "lib/model/changes.h"
 
+#include "annotate/trace-format.h"
 #include "lib/machine/bandwidth.h"
 
 #include <math.h>
 
-enum { CACHE_LINE_BYTES = 64 };
+/* The most updates that a cache line gets from neighbouring tasks alone: it holds 8 numbers, and a
+ * point of a mesh has up to 27 neighbours. Any more come from all over the loop. */
+enum { LOCAL_UPDATES = 8 * 27 };
 
 void tc_changes_add_atomics(TcChanges *changes, double updates, guint64 spread_bytes)
 {
-    double in_a_line = updates / fmax((double)spread_bytes / CACHE_LINE_BYTES, 1);
+    double in_a_line = updates / fmax((double)spread_bytes / TRACE_CACHE_LINE, 1);
     changes->atomics += updates;
     changes->crowding += in_a_line;
     changes->busiest = fmax(changes->busiest, in_a_line);
 }
 
-TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *machine,
-                                   TcRuntime runtime, guint threads, double tasks_in_instance)
+double tc_changes_line_moves(const TcChanges *changes, guint threads, double times)
 {
-    TcCosts costs = tc_machine_costs(machine, runtime, threads);
-    double handover = threads > 1 ? costs.handover : 0, atomic = costs.atomic;
+    if (threads < 2 || changes->atomics <= 0)
+        return 0;
+    double scattered = fmax(1 - LOCAL_UPDATES / (changes->busiest * times), 0);
+    return fmin(
+        fmax(changes->crowding * threads, changes->atomics * scattered * (1 - 1.0 / threads)),
+        changes->atomics);
+}
+
+TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *machine,
+                                   const TcCosts *costs, double tasks_in_instance)
+{
+    guint threads = costs->threads;
+    double handover = threads > 1 ? costs->handover : 0, atomic = costs->atomic;
     /* The threads clear their copies together, and merge them in turn, reading two and writing one.
      */
     double copies = changes->copied_bytes > 0
                         ? changes->copied_bytes * (1 + 3.0 * threads) / tc_bandwidth_of_one(machine)
                         : 0;
-    return (TcChangeSeconds){(changes->atomics * atomic +
-                              fmin(changes->crowding * threads, changes->atomics) * handover) /
-                                     threads +
-                                 copies / fmax(tasks_in_instance, 1),
-                             changes->busiest * (atomic + handover) +
-                                 (changes->criticals + (changes->ordered_share > 0)) *
-                                     (fmax(costs.lock, 2 * atomic) + handover)};
-}
-
-static void add_loss(TcPrediction *prediction, TcLossKind kind, double share)
-{
-    for (TcLossKind loss = 0; loss < TC_LOSSES; loss++)
-        prediction->losses[loss] *= 1 - share;
-    prediction->losses[kind] += share;
-    tc_prediction_name_limit(prediction);
-}
-
-void tc_prediction_add_changes(TcPrediction *prediction, const TcSite *site,
-                               const TcSetting *setting, const TcChanges *changes)
-{
-    if (!site->tasks || site->seconds <= 0)
-        return;
-    double pieces = fmax(changes->finer, 1),
-           task = site->seconds / (double)site->tasks * setting->what_if.time * pieces;
-    TcChangeSeconds added =
-        tc_changes_seconds(changes, setting->machine, setting->runtime, prediction->threads,
-                           (double)site->tasks / (double)MAX(site->instances, 1) *
-                               setting->what_if.iterations / pieces);
-    double in_turn = added.in_turn + changes->ordered_share * task;
-    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {
-        double before = task / prediction->speedup[estimate],
-               after = fmax(before + added.shared, in_turn);
-        if (after > before && estimate == TC_LIKELY)
-            add_loss(prediction,
-                     after == in_turn || changes->atomics > 0 ? TC_LOSS_LOCKS : TC_LOSS_OVERHEAD,
-                     1 - before / after);
-        if (after > before)
-            tc_prediction_set_speedup(prediction, site, estimate, task / after);
-    }
+    return (TcChangeSeconds){
+        .atomics = (changes->atomics * atomic +
+                    tc_changes_line_moves(changes, threads, tasks_in_instance) * handover) /
+                   threads,
+        .copies = copies / fmax(tasks_in_instance, 1),
+        .busiest_line = changes->busiest * (atomic + handover),
+        .turn = fmax(costs->lock, 2 * atomic) + handover};
 }

@@ -1,7 +1,7 @@
 /* What a patch does to a site besides sharing out its tasks, and what that costs. */
 #pragma once
 
-#include "lib/model/site.h"
+#include "lib/machine/profile.h"
 
 /* All of it is 0 for a site that needs only clauses on numbers. Counts are for one task. */
 typedef struct {
@@ -16,13 +16,16 @@ typedef struct {
 
 void tc_changes_add_atomics(TcChanges *changes, double updates, guint64 spread_bytes);
 
-/* Each is for one task. The threads share the first, and take turns at the second. */
+/* How many of the atomic updates find their cache line with another thread. An instance has `times`
+ * as many. */
+double tc_changes_line_moves(const TcChanges *changes, guint threads, double times);
+
+/* Each is for one task. */
 typedef struct {
-    double shared, in_turn;
+    double atomics, copies; /* are added to the team's time */
+    double busiest_line;    /* the threads take turns at this */
+    double turn;            /* one, at a critical section or an ordered block */
 } TcChangeSeconds;
 
 TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *machine,
-                                   TcRuntime runtime, guint threads, double tasks_in_instance);
-
-void tc_prediction_add_changes(TcPrediction *prediction, const TcSite *site,
-                               const TcSetting *setting, const TcChanges *changes);
+                                   const TcCosts *costs, double tasks_in_instance);

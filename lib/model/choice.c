@@ -6,6 +6,9 @@
  */
 static const double clear_gain = 1.02;
 
+/* For each thread, so that a dynamic schedule can still even out what the next input brings. */
+enum { FEWEST_CHUNKS = 8 };
+
 typedef struct {
     TcSiteModel *model;
     guint threads;
@@ -38,20 +41,20 @@ static Trial try(const Search *search, TcSchedule schedule)
         1 / (1 / speedup + count_chunks(search, schedule) * search->boundary / search->threads)};
 }
 
+/* The largest chunk that is not clearly worse than the best. */
 static Trial best_dynamic(const Search *search)
 {
     guint64 per_thread = (guint64)fmin(search->tasks / search->threads, 1e9);
-    Trial best = try(search, (TcSchedule){.kind = TC_DYNAMIC});
-    for (guint64 chunk = 4; chunk <= MIN(per_thread / 2, 1 << 16); chunk *= 4) {
+    Trial chosen = try(search, (TcSchedule){.kind = TC_DYNAMIC});
+    double best = chosen.merit;
+    for (guint64 chunk = 4; chunk <= MIN(per_thread / FEWEST_CHUNKS, 1 << 16); chunk *= 4) {
         Trial next = try(search, (TcSchedule){.kind = TC_DYNAMIC, .chunk = chunk});
-        if (next.merit * clear_gain < best.merit)
+        if (next.merit * clear_gain < best)
             break;
-        if (next.merit > best.merit * 1.002)
-            best = next;
-        if (best.merit * 1.002 > search->threads)
-            break;
+        best = fmax(best, next.merit);
+        chosen = next;
     }
-    return best;
+    return chosen;
 }
 
 /* An interruption makes one instance look unequal, where real imbalance comes back. And a site that

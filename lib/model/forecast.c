@@ -23,6 +23,7 @@ static void clear_site(gpointer data)
 static void clear_program(gpointer data)
 {
     g_free(((TcProgramForecast *)data)->threaded);
+    g_free(((TcProgramForecast *)data)->slight);
 }
 
 /* `room` is the site's share of the room for pictures. */
@@ -48,31 +49,63 @@ static const TcSiteForecast *planned(const TcQuestion *question, const TcSite *s
     return same ? &g_array_index(question->plan->sites, TcSiteForecast, same->index) : NULL;
 }
 
-static TcChanges changes_for(const TcSite *site, const TcQuestion *question)
+/* Its place in the question's arrays, or -1. */
+static int index_in(const TcQuestion *question, const TcSite *site)
 {
     const TcSiteForecast *plan = planned(question, site);
-    return question->changes && (plan || !question->plan)
-               ? question->changes[(plan ? plan->site : site)->index]
-               : (TcChanges){0};
+    return plan ? (int)plan->site->index : question->plan ? -1 : (int)site->index;
 }
 
 static TcSetting setting_for(const TcSite *site, const TcQuestion *question, double share)
 {
     const TcSiteForecast *plan = planned(question, site);
-    const TcSite *whole = plan ? plan->site : site;
-    TcWhatIf what_if = question->what_ifs && (plan || !question->plan)
-                           ? question->what_ifs[whole->index]
-                           : TC_AS_RECORDED;
-    double finer = MAX(changes_for(site, question).finer, 1);
-    what_if.iterations *= finer;
-    what_if.time /= finer;
-    return (TcSetting){
-        .machine = question->machine,
-        .runtime = question->runtime,
-        .traffic = tc_traffic_estimate(whole->memory, question->memory, question->load_scale),
-        .what_if = what_if,
-        .neighbours = question->neighbours,
-        .effort = (guint)(EFFORT * share / MAX(question->plan_users, 1))};
+    int index = index_in(question, site);
+    TcSetting setting = {.machine = question->machine,
+                         .runtime = question->runtime,
+                         .traffic = tc_traffic_estimate((plan ? plan->site : site)->memory,
+                                                        question->memory, question->load_scale),
+                         .what_if = question->what_ifs && index >= 0 ? question->what_ifs[index]
+                                                                     : TC_AS_RECORDED,
+                         .neighbours = question->neighbours,
+                         .effort = (guint)(EFFORT * share / MAX(question->plan_users, 1))};
+    if (question->contention && index >= 0)
+        setting.contention = question->contention[index];
+    double finer = MAX(setting.contention.changes.finer, 1);
+    setting.what_if.iterations *= finer;
+    setting.what_if.time /= finer;
+    return setting;
+}
+
+/* A quicker loop moves the same data in less time, and no loop is quicker than memory lets it be.
+ */
+static TcTrueTime take_true_time(const TcSite *site, const TcQuestion *question, TcSetting *setting)
+{
+    int index = index_in(question, site);
+    TcTrueTime time =
+        question->true_times && index >= 0 ? question->true_times[index] : (TcTrueTime){0};
+    double *load = setting->traffic.load;
+    if (time.least <= 0)
+        return time;
+    if (!time.is_known)
+        time.least = CLAMP(load[TC_LIKELY], time.least, 1);
+    setting->what_if.time *= time.least;
+    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
+        load[estimate] = MAX(load[estimate], MIN(load[estimate] / time.least, 1));
+    return time;
+}
+
+/* The loop may also be as slow as it was timed, which is the best case for threads. */
+static void allow_for_timed(TcSiteForecast *forecast, const TcSetting *as_timed, guint focus)
+{
+    g_autoptr(TcSiteModel) model = tc_site_model_new(forecast->site, as_timed);
+    for (guint i = 0; i < forecast->predictions->len; i++) {
+        TcPrediction *prediction = &g_array_index(forecast->predictions, TcPrediction, i);
+        double speedup = tc_site_model_speedup(model, prediction->threads, prediction->schedule);
+        if (speedup > prediction->speedup[TC_HIGH])
+            tc_prediction_set_speedup(prediction, forecast->site, TC_HIGH, speedup);
+        if (i == focus)
+            forecast->speedup_as_timed = speedup;
+    }
 }
 
 static void follow_plan(const TcRecording *recording, const TcQuestion *question, guint count_index,
@@ -112,30 +145,33 @@ static TcSiteForecast copy_plan(const TcSite *site, const TcSiteForecast *plan, 
     return forecast;
 }
 
-static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *setting,
+static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *as_timed,
                                     const TcQuestion *question, double room, double *growth)
 {
     const TcSiteForecast *plan = planned(question, site);
     if (plan && question->as_planned)
         return copy_plan(site, plan, growth);
-    g_autoptr(TcSiteModel) model = tc_site_model_new(site, setting);
     TcSiteForecast forecast = new_site_forecast(site);
+    TcSetting as_built = *as_timed, *setting = &as_built;
+    forecast.true_time = take_true_time(site, question, setting);
+    g_autoptr(TcSiteModel) model = tc_site_model_new(site, setting);
     forecast.facts = *tc_site_model_facts(model);
-    forecast.traffic = setting->traffic;
-    TcChanges changes = changes_for(site, question);
+    forecast.traffic = as_timed->traffic;
     for (guint i = 0; i < question->threads->len; i++) {
         guint threads = g_array_index(question->threads, guint, i);
         TcSchedule schedule =
-            plan                        ? g_array_index(plan->predictions, TcPrediction, i).schedule
-            : changes.ordered_share > 0 ? (TcSchedule){.kind = TC_STATIC, .chunk = 1}
+            plan ? g_array_index(plan->predictions, TcPrediction, i).schedule
+            : setting->contention.changes.ordered_share > 0
+                ? (TcSchedule){.kind = TC_STATIC, .chunk = 1}
             : question->schedule
                 ? *question->schedule
                 : tc_choose_schedule(model, site, setting, threads,
                                      i == question->focus ? forecast.compared : NULL);
         TcPrediction prediction = tc_site_model_predict(model, threads, schedule);
-        tc_prediction_add_changes(&prediction, site, setting, &changes);
         g_array_append_val(forecast.predictions, prediction);
     }
+    if (forecast.true_time.least > 0 && !forecast.true_time.is_known)
+        allow_for_timed(&forecast, as_timed, question->focus);
     if (question->illustrated)
         illustrate(&forecast, model, room);
     for (guint i = 0; i < site->contexts->len; i++) {
@@ -260,7 +296,8 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
                     ? NULL
                     : &g_array_index(g_array_index(forecast->sites, TcSiteForecast, i).predictions,
                                      TcPrediction, k);
-        TcProgramForecast program = {.threaded = g_new0(gboolean, count + 1)};
+        TcProgramForecast program = {.threaded = g_new0(gboolean, count + 1),
+                                     .slight = g_new0(gboolean, count + 1)};
         TcCosts costs = tc_machine_costs(question->machine, question->runtime,
                                          g_array_index(question->threads, guint, k));
         double start = costs.start + costs.wake;
@@ -273,12 +310,25 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
             follow_plan(recording, question, k, program.threaded);
             tc_program_follow(&whole, program.threaded, program.speedup);
         } else {
-            tc_program_predict(&whole, program.threaded, program.speedup);
+            tc_program_predict(&whole, program.threaded, program.slight, program.speedup);
             program.unchecked_share = unchecked_share(&whole, question, &program);
         }
         g_array_append_val(forecast->program, program);
     }
     return forecast;
+}
+
+TcAdvice tc_advice(const TcProgramForecast *program, const TcSite *site,
+                   const TcPrediction *prediction)
+{
+    if (program->threaded[site->index])
+        return TC_ADVICE_THREAD;
+    if (program->slight[site->index])
+        return TC_ADVICE_SLIGHT;
+    if (!tc_prediction_is_worthwhile(prediction))
+        return prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP ? TC_ADVICE_MAY_LOSE
+                                                                       : TC_ADVICE_NO_GAIN;
+    return program->speedup[TC_LIKELY] != 1 ? TC_ADVICE_OTHER_LEVEL : TC_ADVICE_NO_GAIN;
 }
 
 void tc_forecast_free(TcForecast *forecast)

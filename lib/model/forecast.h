@@ -1,12 +1,17 @@
 /* Every prediction of one report. */
 #pragma once
 
-#include "lib/model/changes.h"
 #include "lib/model/choice.h"
 
 typedef struct TcForecast TcForecast;
 
 typedef enum { TC_UNCHECKED, TC_INDEPENDENT, TC_DEPENDENT } TcIndependence;
+
+/* The share of a site's timed seconds that its loop takes when it is not annotated. */
+typedef struct {
+    double least;      /* 0 if the annotations are taken to change nothing */
+    gboolean is_known; /* so it is no more than that */
+} TcTrueTime;
 
 typedef struct {
     const TcMachine *machine;
@@ -18,7 +23,8 @@ typedef struct {
     double load_scale;                  /* see tc_traffic_estimate */
     const TcWhatIf *what_ifs;           /* one for each of the recording's sites, or NULL */
     const TcIndependence *independence; /* likewise. A dependent site is never threaded */
-    const TcChanges *changes;           /* likewise */
+    const TcContention *contention;     /* likewise */
+    const TcTrueTime *true_times;       /* likewise */
     gboolean illustrated;               /* with task times and sketches of the threads */
     guint neighbours;                   /* see TcSetting */
     /* For one rank: the forecast of all ranks, whose sites `what_ifs` are for and whose choice of
@@ -32,18 +38,32 @@ typedef struct {
     const TcSite *site;
     TcTaskFacts facts;
     TcTraffic traffic;
-    double seconds;      /* serial, with the what-ifs */
-    double growth;       /* the factor by which its own what-if changes its time */
-    GArray *predictions; /* TcPrediction, one for each number of threads */
-    GArray *compared;    /* TcCandidate, at the focus */
+    TcTrueTime true_time;
+    double speedup_as_timed; /* at the focus, if the true time is not known; otherwise 0 */
+    double seconds;          /* serial, with the what-ifs */
+    double growth;           /* the factor by which its own what-if changes its time */
+    GArray *predictions;     /* TcPrediction, one for each number of threads */
+    GArray *compared;        /* TcCandidate, at the focus */
     TcTaskTimes task_times;
 } TcSiteForecast;
 
 typedef struct {
     double speedup[TC_ESTIMATES];
-    gboolean *threaded;     /* for each site */
-    double unchecked_share; /* of the time that is saved, what sites with no verdict save */
+    gboolean *threaded, *slight; /* for each site, as from tc_program_predict */
+    double unchecked_share;      /* of the time that is saved, what sites with no verdict save */
 } TcProgramForecast;
+
+typedef enum {
+    TC_ADVICE_THREAD,
+    TC_ADVICE_OTHER_LEVEL,
+    TC_ADVICE_SLIGHT,
+    TC_ADVICE_MAY_LOSE,
+    TC_ADVICE_NO_GAIN,
+} TcAdvice;
+
+/* `prediction` is the site's for the program's number of threads. */
+TcAdvice tc_advice(const TcProgramForecast *program, const TcSite *site,
+                   const TcPrediction *prediction);
 
 struct TcForecast {
     const TcRecording *recording;

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* The sites that bring the rest are not worth changing. */
+static const double enough_of_the_gain = 0.99;
+
 static double saving(const TcPredictedSites *program, const TcContext *context, TcEstimate estimate)
 {
     const TcPrediction *prediction = program->predictions[context->site->index];
@@ -13,7 +16,7 @@ static double saving(const TcPredictedSites *program, const TcContext *context, 
 
 static gboolean is_worthwhile(const TcPrediction *prediction)
 {
-    return prediction && prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP;
+    return prediction && tc_prediction_is_worthwhile(prediction);
 }
 
 /* Marks each context that saves more than the best that can be done inside it. */
@@ -34,24 +37,60 @@ static gboolean *choose_levels(const TcPredictedSites *program)
     return better;
 }
 
-void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, double *speedup)
+typedef struct {
+    guint site;
+    double seconds;
+} Saving;
+
+static int least_first(gconstpointer first, gconstpointer second)
+{
+    double a = ((const Saving *)first)->seconds, b = ((const Saving *)second)->seconds;
+    return (a > b) - (a < b);
+}
+
+static void drop_slight(const TcPredictedSites *program, GArray *savings, double speedup,
+                        gboolean *threaded, gboolean *slight)
+{
+    double room =
+        program->seconds / (1 + enough_of_the_gain * (speedup - 1)) - program->seconds / speedup;
+    g_array_sort(savings, least_first);
+    for (guint i = 0; i < savings->len; i++) {
+        const Saving *one = &g_array_index(savings, Saving, i);
+        if (!threaded[one->site] || (room -= one->seconds) < 0)
+            continue;
+        threaded[one->site] = FALSE;
+        slight[one->site] = TRUE;
+    }
+}
+
+void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, gboolean *slight,
+                        double *speedup)
 {
     const TcRecording *recording = program->recording;
     const GPtrArray *contexts = recording->contexts;
     g_autofree gboolean *better = choose_levels(program);
     g_autofree gboolean *covered = g_new0(gboolean, contexts->len + 1);
-    for (guint i = 0; i < recording->sites->len; i++)
-        threaded[i] = FALSE;
+    g_autoptr(GArray) savings = g_array_new(FALSE, FALSE, sizeof(Saving));
+    for (guint i = 0; i < recording->sites->len; i++) {
+        threaded[i] = slight[i] = FALSE;
+        g_array_append_val(savings, ((Saving){i, 0}));
+    }
     for (guint i = 0; i < contexts->len; i++) {
         const TcContext *context = contexts->pdata[i];
         gboolean nested =
             context->parent ? covered[context->parent->index] : context->parent_unknown;
         covered[i] = nested || better[i];
         threaded[context->site->index] |= better[i] && !nested;
+        if (better[i] && !nested)
+            g_array_index(savings, Saving, context->site->index).seconds +=
+                saving(program, context, TC_LIKELY);
     }
     tc_program_follow(program, threaded, speedup);
-    if (speedup[TC_LIKELY] > 1)
+    if (speedup[TC_LIKELY] > 1) {
+        drop_slight(program, savings, speedup[TC_LIKELY], threaded, slight);
+        tc_program_follow(program, threaded, speedup);
         return;
+    }
     for (guint i = 0; i < recording->sites->len; i++)
         threaded[i] = FALSE;
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)

@@ -14,8 +14,10 @@ typedef struct {
     const TcPrediction *const *predictions;
 } TcPredictedSites;
 
-/* Sets `threaded` for each site, and `speedup` for each estimate. */
-void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, double *speedup);
+/* Sets `threaded` for each site, or `slight` if it would gain but adds next to nothing to the
+ * program's gain; and `speedup` for each estimate. */
+void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, gboolean *slight,
+                        double *speedup);
 
 /* Sets `speedup` for each estimate, with these sites threaded whether or not they gain. */
 void tc_program_follow(const TcPredictedSites *program, const gboolean *threaded, double *speedup);

@@ -38,6 +38,8 @@ typedef enum {
     TC_LOSS_MEMORY,
     TC_LOSS_SERIAL,
     TC_LOSS_TASK_COUNT,
+    TC_LOSS_SHARING,
+    TC_LOSS_KERNEL,
     TC_LOSSES
 } TcLossKind;
 

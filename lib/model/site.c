@@ -3,6 +3,7 @@
 #include "lib/machine/bandwidth.h"
 #include "lib/model/facts.h"
 #include "lib/model/groups.h"
+#include "lib/model/interruptions.h"
 #include "lib/model/loop_replay.h"
 #include "lib/model/task_replay.h"
 
@@ -21,7 +22,7 @@ static const double notable_loss = 0.1;
 /* Replaying measured task times matches real imbalance to about this much. */
 #define REPLAY_DOUBT 0.03
 
-/* What the model cannot see, such as false sharing and a shared cache, only ever loses. The low end
+/* What the samples miss, and a shared cache, only ever lose. The low end
  * allows as much again. */
 static const double unseen_losses = REPLAY_DOUBT;
 
@@ -71,9 +72,13 @@ static void add_context(TcSiteModel *model, guint index)
         model->setting->effort * (site->seconds > 0 ? context->seconds / site->seconds : 1);
     g_autoptr(GPtrArray) samples = tc_samples_copy(context->samples);
     tc_samples_thin(samples, (guint)fmax(effort / typical_steps(site, samples), FEWEST_SAMPLES));
+    g_autoptr(GPtrArray) trees = g_ptr_array_new();
+    for (guint i = 0; i < samples->len; i++)
+        g_ptr_array_add(trees, tc_sample_tree(samples->pdata[i]));
+    tc_interruptions_remove(trees, samples);
     for (guint i = 0; i < samples->len; i++) {
         const TcSample *sample = samples->pdata[i];
-        Instance instance = {.tree = tc_sample_tree(sample), .context = index};
+        Instance instance = {.tree = trees->pdata[i], .context = index};
         tc_groups_guess_peaks(instance.tree);
         double seconds = tc_tree_root(instance.tree)->seconds;
         instance.times = seconds > 0 ? sample->weight / seconds : 0;
@@ -212,10 +217,39 @@ static double entry_seconds(const Instance *instance, const TcCosts *costs)
     return costs->region + (instance->tree->idle > costs->spin ? costs->wake : 0);
 }
 
-/* Adds up all instances. `context_ratios`, if given, has a stride of TC_ESTIMATES. */
-static TcReplayOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule schedule,
-                                   TcEstimate estimate, double *context_ratios)
+static TcInstanceSize mean_instance(const TcSiteModel *model)
 {
+    const TcSite *site = model->site;
+    const TcWhatIf *what_if = &model->setting->what_if;
+    double instances = (double)MAX(site->outermost, 1);
+    return (TcInstanceSize){(double)site->tasks / instances * what_if->iterations,
+                            site->seconds / instances * what_if->iterations * what_if->time,
+                            site->outermost > 1};
+}
+
+/* Every context is taken to lose the same share of its work. */
+static void add_contention(const TcSiteModel *model, const TcReplay *replay, TcEstimate estimate,
+                           TcReplayOutcome *total, TcPrediction *prediction)
+{
+    TcDelay delays[TC_CAUSES];
+    double lost[TC_CAUSES], before = total->seconds;
+    tc_contention_delays(&model->setting->contention, model->setting->machine, replay,
+                         mean_instance(model), delays);
+    tc_outcome_delay(total, replay->costs.threads, delays, lost);
+    if (!prediction || total->work <= 0)
+        return;
+    for (guint i = 0; i < model->site->contexts->len; i++)
+        prediction->context_ratios[i * TC_ESTIMATES + estimate] +=
+            (total->seconds - before) / total->work;
+    for (TcCauseKind kind = 0; estimate == TC_LIKELY && kind < TC_CAUSES; kind++)
+        prediction->causes[kind] = lost[kind] / (replay->costs.threads * total->seconds);
+}
+
+/* Adds up all instances. With a prediction, it fills in that estimate's contexts and causes. */
+static TcReplayOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule schedule,
+                                   TcEstimate estimate, TcPrediction *prediction)
+{
+    double *context_ratios = prediction ? prediction->context_ratios + estimate : NULL;
     TcReplay replay = replay_for(model, threads, schedule, estimate);
     TcReplayOutcome total = {0};
     for (guint i = 0; i < model->instances->len; i++) {
@@ -232,6 +266,7 @@ static TcReplayOutcome replay_site(TcSiteModel *model, guint threads, TcSchedule
             context_ratios[instance->context * TC_ESTIMATES] +=
                 instance->times * outcome.seconds / model->context_work[instance->context];
     }
+    add_contention(model, &replay, estimate, &total, prediction);
     /* A program creates its threads once, in whichever site comes first. It may be this one. */
     if (estimate == TC_LOW)
         total.seconds += replay.costs.start;
@@ -266,7 +301,7 @@ double tc_site_model_share_gaining(TcSiteModel *model, guint threads, TcSchedule
     return all > 0 ? gaining / all : 0;
 }
 
-void tc_prediction_name_limit(TcPrediction *prediction)
+static void name_limit(TcPrediction *prediction)
 {
     double lost = 0;
     TcLossKind largest = 0;
@@ -294,14 +329,13 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
                                .context_ratios =
                                    g_new0(double, (gsize)model->site->contexts->len *TC_ESTIMATES)};
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {
-        TcReplayOutcome outcome =
-            replay_site(model, threads, schedule, estimate, prediction.context_ratios + estimate);
+        TcReplayOutcome outcome = replay_site(model, threads, schedule, estimate, &prediction);
         prediction.speedup[estimate] = speedup_of(outcome);
         for (TcLossKind loss = 0; estimate == TC_LIKELY && outcome.seconds > 0 && loss < TC_LOSSES;
              loss++)
             prediction.losses[loss] = outcome.losses[loss] / (threads * outcome.seconds);
     }
-    tc_prediction_name_limit(&prediction);
+    name_limit(&prediction);
     const double *speedup = prediction.speedup;
     guint cores = model->setting->machine->topology.allowed_cores;
     double busy = (1.0 + model->setting->neighbours) * threads;
@@ -315,6 +349,12 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
     tc_prediction_set_speedup(&prediction, model->site, TC_HIGH,
                               fmax(fmin(high, threads), speedup[TC_LIKELY]));
     return prediction;
+}
+
+gboolean tc_prediction_is_worthwhile(const TcPrediction *prediction)
+{
+    return prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP &&
+           prediction->speedup[TC_LOW] >= 1;
 }
 
 void tc_prediction_clear(TcPrediction *prediction)

@@ -1,6 +1,7 @@
 /* Predicts one site from its sampled instances. */
 #pragma once
 
+#include "lib/model/contention.h"
 #include "lib/model/memory.h"
 #include "lib/model/task_times.h"
 #include "lib/model/what_if.h"
@@ -11,6 +12,7 @@ typedef struct {
     TcRuntime runtime;
     TcTraffic traffic;
     TcWhatIf what_if;
+    TcContention contention;
     guint neighbours; /* other MPI ranks on the node, which run the site at the same time */
     guint effort;     /* about how many steps one prediction may simulate */
 } TcSetting;
@@ -28,6 +30,7 @@ typedef struct {
     TcSchedule schedule;
     double speedup[TC_ESTIMATES];
     double losses[TC_LOSSES]; /* shares of the threads' time; the rest is the site's work */
+    double causes[TC_CAUSES]; /* the parts of those that each cause has */
     TcLossKind limit;         /* TC_LOSSES if it loses too little to name one */
     /* Threaded time over serial time: TC_ESTIMATES of them for each of the site's contexts in turn.
      */
@@ -58,8 +61,8 @@ double tc_site_model_share_gaining(TcSiteModel *model, guint threads, TcSchedule
 TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule schedule);
 void tc_prediction_clear(TcPrediction *prediction);
 
-/* Sets `limit` from the losses. */
-void tc_prediction_name_limit(TcPrediction *prediction);
+/* Whether it gains enough, and loses nowhere in its range. */
+gboolean tc_prediction_is_worthwhile(const TcPrediction *prediction);
 
 /* Keeps the contexts' times in step. */
 void tc_prediction_set_speedup(TcPrediction *prediction, const TcSite *site, TcEstimate estimate,

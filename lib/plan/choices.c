@@ -1,5 +1,6 @@
 #include "lib/plan/choices.h"
 
+#include "lib/result/contention.h"
 #include "lib/source/declarations.h"
 #include "lib/survey/routines.h"
 
@@ -42,9 +43,10 @@ static void add_updates(TcChanges *changes, const TcVariableVerdict *variable)
 
 static double cost_of(const TcChanges *changes, Team team)
 {
-    TcChangeSeconds seconds =
-        tc_changes_seconds(changes, team.machine, team.runtime, team.threads, team.tasks);
-    return fmax(seconds.shared, seconds.in_turn);
+    TcCosts costs = tc_machine_costs(team.machine, team.runtime, team.threads);
+    TcChangeSeconds seconds = tc_changes_seconds(changes, team.machine, &costs, team.tasks);
+    return fmax(seconds.atomics + seconds.copies,
+                seconds.busiest_line + changes->criticals * seconds.turn);
 }
 
 static gboolean prefers_atomics(const TcVariableVerdict *variable, Team team)
@@ -117,8 +119,34 @@ static guint64 in_timed_run(const TcVerdict *verdict, const TcVariableVerdict *v
     return grows ? (guint64)(each * team.tasks) : bytes;
 }
 
+/* The largest is the one that is named. */
+static void blame(TcCause *cause, const TcVariableVerdict *variable, double size)
+{
+    if (size > cause->bytes)
+        *cause = (TcCause){.bytes = size, .variable = variable->name};
+}
+
+/* The check counts what samples can miss, and knows what the patch gives each thread a copy of. */
+static void correct_samples(TcCause *causes, const TcVerdict *verdict, const TcSite *site,
+                            Team team)
+{
+    TcCause *counts = &causes[TC_CAUSE_OWNER_COUNTS], *neighbours = &causes[TC_CAUSE_FALSE_SHARING];
+    if (verdict->owner_updates <= 0 && verdict->has_analysis)
+        counts->bytes = TC_UNSHARED_BYTES;
+    else if (counts->rate <= 0)
+        counts->rate = verdict->owner_updates * (double)site->tasks / site->seconds;
+    double reach = neighbours->bytes * team.tasks;
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
+        if (variable->class >= TC_CLASS_PRIVATE && (double)variable->bytes >= reach &&
+            (double)variable->bytes <= 2 * reach)
+            *neighbours = (TcCause){0};
+        if (variable->class == TC_CLASS_ORDERED)
+            causes[TC_CAUSE_STREAM] = (TcCause){0};
+    }
+}
+
 static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
-                        TcSiteSamples *samples)
+                        TcSiteSamples *samples, TcCause *causes)
 {
     const TcVerdict *verdict = planned->verdict;
     TcChanges changes = {0};
@@ -131,35 +159,40 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
         if (is_made_atomic)
             g_ptr_array_add(planned->made_atomic, variable);
         if (is_made_atomic || variable->class == TC_CLASS_ATOMIC ||
-            variable->class == TC_CLASS_SAFE)
+            (variable->class == TC_CLASS_SAFE && causes[TC_CAUSE_ATOMICS].rate <= 0)) {
             add_updates(&changes, &grown);
-        else if (variable->class == TC_CLASS_REDUCTION ||
-                 (variable->copies_in && variable->class >= TC_CLASS_PRIVATE))
+            blame(&causes[variable->is_critical ? TC_CAUSE_CRITICAL : TC_CAUSE_ADDED_ATOMICS],
+                  variable, variable->updates);
+        } else if (variable->class == TC_CLASS_REDUCTION ||
+                   (variable->copies_in && variable->class >= TC_CLASS_PRIVATE)) {
             changes.copied_bytes += (double)grown.bytes;
-        else if (variable->class == TC_CLASS_ORDERED && variable->updates > 0)
+            blame(&causes[TC_CAUSE_COPIES], variable, (double)grown.bytes);
+        } else if (variable->class == TC_CLASS_ORDERED && variable->updates > 0) {
             changes.ordered_share =
                 fmax(changes.ordered_share, ordered_share(verdict, variable, site, samples));
+        }
     }
+    correct_samples(causes, verdict, site, team);
     planned->collapses = has_too_few(verdict, team.tasks, team.threads);
     if (planned->collapses)
         changes.finer = verdict->inner_count ? (double)verdict->inner_count : team.threads;
     return changes;
 }
 
-TcChanges *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *timed,
-                           const TcQuestion *question)
+TcContention *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *timed,
+                              const TcQuestion *question)
 {
     const GPtrArray *sites = timed->recording->sites;
-    TcChanges *changes = g_new0(TcChanges, sites->len + 1);
+    TcContention *contention = tc_result_contention(timed);
     g_autoptr(TcSiteSamples) samples = tc_site_samples_new(timed->samples, timed->recording);
     TC_EACH (const TcSite, site, sites)
         if (planned[site->index] && site->instances && site->seconds > 0 &&
             tc_verdict_outcome(planned[site->index]->verdict) < TC_OUTCOME_NOT_CHECKED)
-            changes[site->index] =
+            contention[site->index].changes =
                 choose(planned[site->index], site,
                        (Team){question->machine, question->runtime,
                               g_array_index(question->threads, guint, question->focus),
                               (double)site->tasks / (double)site->instances},
-                       samples);
-    return changes;
+                       samples, contention[site->index].causes);
+    return contention;
 }

@@ -10,5 +10,5 @@ void tc_choose_untimed(TcPlannedSite *site, const TcMachine *machine);
 
 /* Chooses again for each of the recording's sites, where `planned` has one for it, and gives what
  * the model must allow for. The caller frees the array. */
-TcChanges *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *timed,
-                           const TcQuestion *question);
+TcContention *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *timed,
+                              const TcQuestion *question);

@@ -40,13 +40,30 @@ static void take_prediction(TcPlannedSite *site, const TcForecast *forecast,
     site->speedup = prediction->speedup[TC_LIKELY];
 }
 
+static TcDecision decide(const TcProgramForecast *program, const TcSiteForecast *own, guint focus)
+{
+    const TcPrediction *prediction = &g_array_index(own->predictions, TcPrediction, focus);
+    switch (tc_advice(program, own->site, prediction)) {
+    case TC_ADVICE_THREAD:
+        return TC_THREADED;
+    case TC_ADVICE_OTHER_LEVEL:
+        return TC_LEFT_FOR_LEVEL;
+    case TC_ADVICE_SLIGHT:
+        return TC_LEFT_SLIGHT;
+    case TC_ADVICE_MAY_LOSE:
+        return TC_LEFT_MAY_LOSE;
+    default:
+        return TC_LEFT_NO_GAIN;
+    }
+}
+
 void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *question,
                      gboolean chooses)
 {
     const GPtrArray *timed_sites = timed->recording->sites;
     if (!tc_recording_has_data(timed->recording))
         return;
-    g_autoptr(GHashTable) by_name = sites_by_name(plan), threaded = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_name = sites_by_name(plan), decisions = g_hash_table_new(NULL, NULL);
     g_autofree TcPlannedSite **planned = g_new(TcPlannedSite *, timed_sites->len);
     g_autofree TcIndependence *independence = g_new(TcIndependence, timed_sites->len);
     for (guint i = 0; i < timed_sites->len; i++) {
@@ -54,9 +71,9 @@ void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *ques
         independence[i] = planned[i] && !planned[i]->decision ? TC_INDEPENDENT : TC_DEPENDENT;
     }
     TcQuestion informed = *question;
-    g_autofree TcChanges *changes = tc_choose_timed(planned, timed, question);
+    g_autofree TcContention *contention = tc_choose_timed(planned, timed, question);
     informed.independence = independence;
-    informed.changes = changes;
+    informed.contention = contention;
     g_autoptr(TcForecast) forecast = tc_forecast_new(timed->recording, timed->seconds, &informed);
     const TcProgramForecast *program =
         &g_array_index(forecast->program, TcProgramForecast, question->focus);
@@ -64,18 +81,18 @@ void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *ques
         const TcSiteForecast *own = &g_array_index(forecast->sites, TcSiteForecast, i);
         if (planned[i] && own->site->instances)
             take_prediction(planned[i], forecast, own, question->focus);
-        if (planned[i] && program->threaded[i])
-            g_hash_table_add(threaded, planned[i]);
+        if (planned[i] && own->site->instances &&
+            (program->threaded[i] || !g_hash_table_contains(decisions, planned[i])))
+            g_hash_table_insert(decisions, planned[i],
+                                GUINT_TO_POINTER(decide(program, own, question->focus)));
     }
     if (!chooses)
         return;
     TC_EACH (TcPlannedSite, site, plan->sites)
-        if (!site->decision && !g_hash_table_contains(threaded, site))
-            site->decision =
-                site->speedup >= TC_WORTHWHILE_SPEEDUP && program->speedup[TC_LIKELY] != 1
-                    ? TC_LEFT_FOR_LEVEL
-                : site->speedup > 0 ? TC_LEFT_NO_GAIN
-                                    : TC_LEFT_UNTIMED;
+        if (!site->decision)
+            site->decision = g_hash_table_contains(decisions, site)
+                                 ? GPOINTER_TO_UINT(g_hash_table_lookup(decisions, site))
+                                 : TC_LEFT_UNTIMED;
     plan->threads = g_array_index(question->threads, guint, question->focus);
     plan->speedup = program->speedup[TC_LIKELY];
     plan->low = program->speedup[TC_LOW];

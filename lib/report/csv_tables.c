@@ -17,7 +17,7 @@ static const TcCsvTable tables[] = {
         {"sites", SITE " serial_seconds share"},
         {"predictions", "threads schedule speedup low high extrapolated advice limit "
                         "losses.imbalance losses.overhead losses.locks losses.memory losses.serial "
-                        "losses.task-count"}}},
+                        "losses.task-count losses.sharing losses.kernel"}}},
     {"suitability", "sites", {
         {"sites", SITE " function inside instances outermost_instances unfinished_instances "
                   "paused_instances tasks serial_seconds share own_code_share lock_share "

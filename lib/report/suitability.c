@@ -1,6 +1,7 @@
 #include "lib/report/suitability.h"
 
 #include "lib/plan/choices.h"
+#include "lib/report/contention.h"
 #include "lib/report/document.h"
 #include "lib/report/verdict.h"
 #include "lib/result/verdicts.h"
@@ -12,8 +13,8 @@
 #include "lib/report/routines.h"
 #include "lib/report/run.h"
 
-static const char *const loss_names[] = {"imbalance", "overhead",   "locks", "memory",
-                                         "serial",    "task-count", "none"};
+static const char *const loss_names[] = {"imbalance",  "overhead", "locks",  "memory", "serial",
+                                         "task-count", "sharing",  "kernel", "none"};
 
 static json_t *schedule_text(TcSchedule schedule)
 {
@@ -31,7 +32,7 @@ static json_t *describe_speedup(guint threads, const double *speedup, const TcQu
 }
 
 static json_t *describe_prediction(const TcPrediction *prediction, const TcProgramForecast *program,
-                                   guint site, const TcQuestion *question)
+                                   const TcSite *site, const TcQuestion *question)
 {
     json_t *object = describe_speedup(prediction->threads, prediction->speedup, question),
            *losses = json_object();
@@ -40,15 +41,16 @@ static json_t *describe_prediction(const TcPrediction *prediction, const TcProgr
     json_object_set_new(object, "schedule", schedule_text(prediction->schedule));
     json_object_set_new(object, "limit", json_string(loss_names[prediction->limit]));
     json_object_set_new(object, "losses", losses);
-    gboolean gains =
-        prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP && program->speedup[TC_LIKELY] != 1;
-    json_object_set_new(
-        object, "advice",
-        json_string(program->threaded[site] ? "thread"
-                    : question->independence && question->independence[site] == TC_DEPENDENT
-                        ? "dependent"
-                    : gains ? "other-level"
-                            : "leave-serial"));
+    TcAdvice advice = tc_advice(program, site, prediction);
+    gboolean is_dependent = question->independence[site->index] == TC_DEPENDENT;
+    json_object_set_new(object, "advice",
+                        json_string(is_dependent                      ? "dependent"
+                                    : advice == TC_ADVICE_THREAD      ? "thread"
+                                    : advice == TC_ADVICE_OTHER_LEVEL ? "other-level"
+                                                                      : "leave-serial"));
+    if (!is_dependent && (advice == TC_ADVICE_SLIGHT || advice == TC_ADVICE_MAY_LOSE))
+        json_object_set_new(object, "left",
+                            json_string(advice == TC_ADVICE_SLIGHT ? "slight" : "may-lose"));
     return object;
 }
 
@@ -130,7 +132,7 @@ static json_t *describe_site(const TcResult *result, TcSiteSamples *samples,
         json_array_append_new(
             predictions, describe_prediction(&g_array_index(forecast->predictions, TcPrediction, i),
                                              &g_array_index(all->program, TcProgramForecast, i),
-                                             site->index, question));
+                                             site, question));
     for (guint i = 0; i < forecast->compared->len; i++) {
         const TcCandidate *candidate = &g_array_index(forecast->compared, TcCandidate, i);
         json_array_append_new(schedules,
@@ -166,6 +168,7 @@ static json_t *describe_site(const TcResult *result, TcSiteSamples *samples,
     };
     for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
         json_object_set_new(object, members[i].name, members[i].value);
+    tc_report_add_contention(object, forecast, question);
     tc_report_add_routines(object, result, samples, site);
     if (question->illustrated)
         tc_report_add_pictures(object, forecast);
@@ -231,9 +234,9 @@ TcReport *tc_suitability_report(const TcResult *result, const TcQuestion *asked,
     if (plan)
         tc_plan_settle(plan, FALSE);
     TcQuestion informed = *asked, *question = &informed;
-    g_autofree TcChanges *changes = plan ? tc_choose_timed(planned, result, asked) : NULL;
+    g_autofree TcContention *contention = tc_choose_timed(planned, result, asked);
     informed.independence = independence;
-    informed.changes = changes;
+    informed.contention = contention;
     g_autoptr(TcForecast) forecast = tc_forecast_new(result->recording, result->seconds, question);
     g_autoptr(GPtrArray) diagnoses = tc_check_suitability(result, question, forecast);
     json_t *report = tc_report_new("suitability", diagnoses), *predictions = json_array();

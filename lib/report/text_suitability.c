@@ -1,6 +1,7 @@
 #include "lib/report/text.h"
 
 #include "lib/base/words.h"
+#include "lib/report/contention.h"
 #include "lib/report/figures.h"
 #include "lib/report/headline.h"
 #include "lib/report/table.h"
@@ -23,7 +24,11 @@ static const struct {
     {"memory", "memory", "memory bandwidth"},
     {"serial", "serial", "serial code"},
     {"task-count", "few tasks", "too few tasks"},
+    {"sharing", "sharing", "shared cache lines"},
+    {"kernel", "kernel", "the kernel"},
 };
+
+static const double least_shown = 0.005;
 
 typedef struct {
     TcPage *page;
@@ -185,6 +190,11 @@ static void write_facts(const View *view, const json_t *site)
         tc_page_write(page, TC_PLAIN, " It runs inside site '%s'.", outer);
     if (tc_prediction_advises(tc_prediction_of(site, view->focus), "other-level"))
         tc_page_write(page, TC_PLAIN, " Threading another level of its nest gains more.");
+    const char *left = tc_json_string(tc_prediction_of(site, view->focus), "left");
+    if (left)
+        tc_page_write(page, TC_PLAIN, " It stays serial, since %s.",
+                      g_str_equal(left, "slight") ? "the other sites give 99% of the gain"
+                                                  : "its range reaches below 1");
     tc_page_end_line(page);
 }
 
@@ -218,6 +228,14 @@ static void write_routines(TcPage *page, const json_t *site, gboolean sampled)
         tc_page_end_line(page);
 }
 
+static gboolean has_loss(const View *view, const json_t *site, const char *key)
+{
+    for (gsize i = 0; i < view->counts; i++)
+        if (tc_json_real(json_object_get(tc_prediction_of(site, i), "losses"), key) >= least_shown)
+            return TRUE;
+    return FALSE;
+}
+
 static void write_predictions(const View *view, const json_t *site)
 {
     g_autoptr(TcTable) table = tc_table_new();
@@ -226,7 +244,8 @@ static void write_predictions(const View *view, const json_t *site)
     tc_table_column(table, TC_RIGHT, "range");
     tc_table_column(table, TC_LEFT_CUT_START, "schedule");
     for (gsize k = 0; k < G_N_ELEMENTS(losses); k++)
-        tc_table_column(table, TC_RIGHT, "%s", losses[k].heading);
+        if (has_loss(view, site, losses[k].key))
+            tc_table_column(table, TC_RIGHT, "%s", losses[k].heading);
     for (gsize i = 0; i < view->counts; i++) {
         const json_t *prediction = tc_prediction_of(site, i);
         g_autofree char *speedup = speedup_in(prediction, "speedup"),
@@ -239,7 +258,9 @@ static void write_predictions(const View *view, const json_t *site)
         for (gsize k = 0; k < G_N_ELEMENTS(losses); k++) {
             double share = tc_json_real(json_object_get(prediction, "losses"), losses[k].key);
             gboolean limits = strcmp(tc_json_string(prediction, "limit"), losses[k].key) == 0;
-            if (share < 0.005)
+            if (!has_loss(view, site, losses[k].key))
+                continue;
+            if (share < least_shown)
                 tc_table_cell(table, TC_FAINT, "-");
             else
                 tc_table_cell(table, limits ? TC_STRONG : TC_PLAIN, "%.0f%%", 100 * share);
@@ -260,6 +281,7 @@ static void write_site(const View *view, const json_t *site)
         tc_page_write(page, TC_PLAIN, " in %s", tc_json_string(site, "function"));
     tc_page_end_line(page);
     write_facts(view, site);
+    tc_text_contention(page, site);
     write_routines(page, site, TRUE);
     write_routines(page, site, FALSE);
     if (tc_json_count(site, "tasks")) {

@@ -1,6 +1,7 @@
 #include "lib/report/vocabulary.h"
 
 #include "lib/diagnose/catalog.h"
+#include "lib/report/contention.h"
 #include "lib/report/suitability.h"
 #include "lib/source/kind.h"
 
@@ -11,11 +12,11 @@ static const char *const members[] = {
     "address", "advice", "after_line", "alternatives", "annotations", "assumed_equal", "at_most",
     "attached", "before_line", "bytes_per_second", "call", "callees", "callers", "cause", "caveat",
     "ceiling", "changes", "checked_instances", "checked_tasks", "class", "combined", "command",
-    "concurrency", "cores", "count", "cpu_seconds", "cut", "date", "dependences", "dependencies",
+    "concurrency", "contention", "cores", "count", "cpu_seconds", "cut", "date", "dependences", "dependencies",
     "depth", "deviation", "diagnoses", "directive", "directives", "distance", "domain", "edits",
     "ending", "error", "estimate", "evidence", "excerpt", "exit_status", "extrapolated", "file", "findings",
     "first", "focus_threads", "frames", "function", "functions", "help", "high", "host", "id",
-    "imbalance", "inside", "instances", "iteration", "iterations", "kind", "lanes", "least_rank",
+    "imbalance", "inside", "instances", "iteration", "iterations", "kernel", "kind", "lanes", "least_rank",
     "least_seconds", "left", "limit", "line", "lock_share", "locks", "longest", "longest_seconds", "loops",
     "losses", "low", "machine", "max", "mean", "mean_seconds", "measured", "measurements", "memory",
     "message", "min", "missing", "model", "module", "most_rank", "most_seconds", "mpi",
@@ -27,10 +28,10 @@ static const char *const members[] = {
     "ranks_per_node", "rate", "reason", "remedy", "report", "routines", "run", "running", "runs", "runtime",
     "sampled", "sampler", "samples", "sampling_refused", "schedule", "schedules", "schema",
     "second", "seconds", "self_seconds", "self_share", "serial", "serial_seconds", "severity",
-    "share", "signal", "site", "site_seconds", "sites", "size", "slices", "slowest_rank", "speedup",
+    "share", "sharing", "signal", "site", "site_seconds", "sites", "size", "slices", "slowest_rank", "speedup",
     "stack", "stacks", "start", "suitability", "suits_tasks", "survey", "system", "task-count",
     "task_directive", "task_seconds", "tasks", "text", "thread", "threads", "time", "timeline",
-    "total_seconds", "total_share", "tree", "trials", "unchecked_share", "unfinished",
+    "total_seconds", "total_share", "tree", "trials", "unannotated", "unchecked_share", "unfinished",
     "unfinished_instances", "unit_seconds", "variable", "variables", "verdict", "verify",
     "verify_site", "view", "wait_seconds", "waits", "what_if", NULL};
 /* clang-format on */
@@ -62,8 +63,10 @@ static const struct {
     {"kind", "function|loop|lock|condition|io|sleep", NULL},
     {"kind", "read-after-write|write-after-read|write-after-write", NULL},
     {"kind", NULL, is_annotation},
+    {"kind", NULL, tc_report_is_cause},
     {"lanes", "(\\d++:([tsoli]\\d++)*+ ?)++", NULL},
-    {"limit", "imbalance|overhead|locks|memory|serial|task-count|none", NULL},
+    {"left", "slight|may-lose", NULL},
+    {"limit", "imbalance|overhead|locks|memory|serial|task-count|sharing|kernel|none", NULL},
     {"missing", "(\\d++(-|, )?)++", NULL},
     {"operator", "[-+*&|^]|&&|\\|\\||max|min|iand|ior|ieor|\\.(and|or|eqv|neqv)\\.|declared", NULL},
     {"reason", NULL, tc_report_is_memory_reason},

@@ -57,6 +57,7 @@ static void add_manifest(TcManifest *all, TcManifest *one)
     all->no_source |= one->no_source;
     all->by_perf |= one->by_perf;
     all->by_ptrace |= one->by_ptrace;
+    all->kernel_unseen |= one->kernel_unseen;
     all->ranks = MAX(all->ranks, one->ranks);
     all->node_ranks = MAX(all->node_ranks, one->node_ranks);
     all->memory = MAX(all->memory, one->memory); /* in the cache only if every rank was */

@@ -43,3 +43,26 @@ char *tc_site_excerpt(const TcSourceFile *file, guint begin, guint last, guint *
     }
     return g_string_free(text, FALSE);
 }
+
+guint tc_site_first_task_line(const TcSourceFile *file, guint begin, guint last)
+{
+    const GPtrArray *all = tc_source_file_annotations(file);
+    guint index = tc_source_file_annotation_from(file, begin) + 1;
+    const TcAnnotation *next = index < all->len ? all->pdata[index] : NULL;
+    return next && next->line <= last &&
+                   (g_str_equal(next->kind, "iteration_task") ||
+                    g_str_equal(next->kind, "task_begin"))
+               ? next->line
+               : 0;
+}
+
+guint tc_line_without_annotations(const TcSourceFile *file, guint line)
+{
+    guint added = tc_source_file_annotation_from(file, line);
+    for (guint i = 1; i < line; i++) {
+        g_autofree char *text = tc_source_file_line(file, i);
+        added +=
+            text && (strcasestr(text, "advisor-annotate") || strcasestr(text, "advisor_annotate"));
+    }
+    return line - MIN(added, line);
+}

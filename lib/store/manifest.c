@@ -33,6 +33,7 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, lost_samples, UINT),
     TC_FIELD(TcManifest, by_perf, BOOLEAN),
     TC_FIELD(TcManifest, by_ptrace, BOOLEAN),
+    TC_FIELD(TcManifest, kernel_unseen, BOOLEAN),
     TC_FIELD(TcManifest, refusal, TEXT),
     TC_FIELD(TcManifest, refusal_remedy, TEXT),
     TC_FIELD(TcManifest, memory, UINT),

@@ -57,6 +57,7 @@ typedef struct {
     guint attached; /* the process that was sampled without being started, or 0 */
     guint sample_rate, lost_samples;
     gboolean by_perf, by_ptrace;
+    gboolean kernel_unseen;         /* perf events took no samples there */
     char *refusal, *refusal_remedy; /* why some thread could not be sampled */
     guint memory;                   /* a TcMemoryState */
     guint threads;                  /* that a threaded program was told to use, or 0 */

@@ -30,6 +30,11 @@ typedef struct {
     char *callees; /* of a site: a line for each routine that its code calls */
     char *excerpt; /* of a site: its source, from a little before `line` to its end */
     guint line, excerpt_line;
+    guint last_line; /* of a site; 0 if it is not known */
+    /* Of a site whose annotations may slow its loop: as in TcAnnotatedLoop, and the line that the
+     * loop has in a file without any. */
+    double least_share;
+    guint loop_line, plain_loop_line;
     guint64 address;
     gboolean source_only;    /* it is not in the binary */
     gboolean source_changed; /* the file was edited after the build, and this line differs */

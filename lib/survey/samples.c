@@ -13,6 +13,7 @@ TcSamples *tc_samples_new(void)
     *samples = (TcSamples){.nodes = g_array_new(FALSE, FALSE, sizeof(TcCallNode)),
                            .roots = g_array_new(FALSE, FALSE, sizeof(TcCallRoot)),
                            .waits = g_array_new(FALSE, FALSE, sizeof(TcWait)),
+                           .accesses = g_array_new(FALSE, FALSE, sizeof(TcSampledAccess)),
                            .concurrency = g_array_new(FALSE, TRUE, sizeof(double)),
                            .periods = g_array_new(FALSE, FALSE, sizeof(TcActivity)),
                            .children = g_hash_table_new(NULL, NULL)};
@@ -25,6 +26,7 @@ void tc_samples_free(TcSamples *samples)
     g_array_unref(samples->nodes);
     g_array_unref(samples->roots);
     g_array_unref(samples->waits);
+    g_array_unref(samples->accesses);
     g_array_unref(samples->concurrency);
     g_array_unref(samples->periods);
     g_hash_table_unref(samples->children);
@@ -77,6 +79,30 @@ static void add_activity(TcSamples *samples, enum trace_kind kind,
     g_array_index(samples->concurrency, double, counter->argument) += activity.seconds;
 }
 
+static guint descend(TcSamples *samples, guint node, const TcCodeAt *place)
+{
+    for (guint i = 0; i < place->chain->len; i++)
+        node = tc_samples_child(samples, node, place->chain->pdata[i]);
+    return node;
+}
+
+static void add_access(TcSamples *samples, guint caller, const TcCodeAt *place,
+                       const union trace_values *values)
+{
+    TcSampledAccess access = {.node = descend(samples, caller, place),
+                              .place = place,
+                              .low = values->access.low,
+                              .high = values->access.high,
+                              .size = values->access.size,
+                              .writes = values->access.writes,
+                              .is_atomic = values->access.is_atomic,
+                              .seconds = 1e-6 * values->access.microseconds,
+                              .samples = values->access.samples,
+                              .repeats = values->access.repeats};
+    if (access.samples && access.low < access.high)
+        g_array_append_val(samples->accesses, access);
+}
+
 void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodeLookup lookup,
                     gpointer data)
 {
@@ -90,11 +116,14 @@ void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodeLookup 
         const union trace_values *values = &counter->slots[0].values;
         enum trace_kind kind = counter->kind_and_value >> 24;
         guint32 value = counter->kind_and_value & 0xffffff;
-        guint parent = (kind == TRACE_STACK || kind == TRACE_WAIT) && counter->argument < i
+        guint parent = (kind == TRACE_STACK || kind == TRACE_WAIT || kind == TRACE_ACCESS) &&
+                               counter->argument < i
                            ? nodes[counter->argument]
                            : 0;
         callers[i] = parent ? callers[counter->argument] : TC_WAIT_NOWHERE;
         double seconds = 1e-9 * (double)values->stack.nanoseconds;
+        const TcTraceModule *module =
+            g_hash_table_lookup(catalog->modules, GUINT_TO_POINTER(value));
         if (kind == TRACE_THREAD_ROOT) {
             nodes[i] =
                 1 + tc_samples_root(samples,
@@ -108,20 +137,21 @@ void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodeLookup 
         } else if (kind == TRACE_STACK) {
             /* One whose caller was lost to damage still counts for itself. */
             guint node = parent ? parent - 1 : tc_samples_root(samples, (TcCallRoot){0});
-            const TcCodeAt *frame =
-                lookup(data, g_hash_table_lookup(catalog->modules, GUINT_TO_POINTER(value)),
-                       values->stack.address);
-            for (guint k = 0; k < frame->chain->len; k++)
-                node = tc_samples_child(samples, node, frame->chain->pdata[k]);
+            const TcCodeAt *frame = lookup(data, module, values->stack.address);
+            node = descend(samples, node, frame);
             callers[i] = tc_wait_descend(callers[i], frame);
             nodes[i] = node + 1;
             tc_call_node(samples, node)->self += seconds;
+            tc_call_node(samples, node)->kernel +=
+                MIN(1e-9 * (double)values->stack.kernel, seconds);
             tc_call_node(samples, node)->samples += values->stack.samples;
             samples->seconds += seconds;
             samples->count += values->stack.samples;
         } else if (kind == TRACE_WAIT && parent && value < TRACE_WAITS) {
             tc_call_node(samples, parent - 1)->waited += seconds;
             tc_waits_add(samples->waits, callers[i], value, seconds);
+        } else if (kind == TRACE_ACCESS && parent) {
+            add_access(samples, parent - 1, lookup(data, module, values->access.address), values);
         } else {
             add_activity(samples, kind, counter);
         }
@@ -140,7 +170,13 @@ void tc_samples_absorb(TcSamples *samples, const TcSamples *other, const guint *
         sum->self += node->self;
         sum->total += node->total;
         sum->waited += node->waited;
+        sum->kernel += node->kernel;
         sum->samples += node->samples;
+    }
+    for (guint i = samples->accesses->len ? G_MAXUINT : 0; i < other->accesses->len; i++) {
+        TcSampledAccess access = g_array_index(other->accesses, TcSampledAccess, i);
+        access.node = places[access.node];
+        g_array_append_val(samples->accesses, access);
     }
     samples->count += other->count;
     samples->seconds += other->seconds;

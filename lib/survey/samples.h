@@ -9,6 +9,7 @@ typedef struct {
     guint root;
     double self, total; /* CPU seconds */
     double waited;
+    double kernel; /* of `self` */
     guint64 samples;
 } TcCallNode;
 
@@ -23,8 +24,21 @@ typedef struct {
     double start, seconds, running; /* `running` is in thread-seconds */
 } TcActivity;
 
+/* What the samples of one stack showed of an instruction. */
+typedef struct {
+    guint node;
+    const TcCodeAt *place;
+    guint64 low, high; /* of the data */
+    guint size;
+    gboolean writes, is_atomic;
+    double seconds; /* of the samples near it */
+    guint samples;
+    guint repeats; /* samples that found it in the same cache line as the one before */
+} TcSampledAccess;
+
 typedef struct {
     GArray *nodes, *roots, *waits;
+    GArray *accesses;    /* TcSampledAccess; of one rank only */
     GArray *concurrency; /* seconds, by the number of threads running */
     GArray *periods;     /* TcActivity, in order */
     guint64 count;
@@ -41,7 +55,8 @@ void tc_samples_add(TcSamples *samples, const TcTraceImage *image, TcCodeLookup 
                     gpointer data);
 
 /* Adds another rank's samples, which have the same code index. `roots` has the node of `samples`
- * for each of its roots. The timeline and the threads running at once stay those of the first. */
+ * for each of its roots. The timeline, the accesses and the threads running at once stay those
+ * of the first. */
 void tc_samples_absorb(TcSamples *samples, const TcSamples *other, const guint *roots);
 
 /* The index of `parent`'s child for `code`, which is added if need be. */

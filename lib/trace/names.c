@@ -93,6 +93,13 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
         known->excerpt = g_steal_pointer(&place->excerpt);
         known->excerpt_line = place->excerpt_line;
     }
+    known->last_line = MAX(known->last_line, place->last_line);
+    if (place->least_share > 0 &&
+        (known->least_share == 0 || place->least_share < known->least_share)) {
+        known->least_share = place->least_share;
+        known->loop_line = place->loop_line;
+        known->plain_loop_line = place->plain_loop_line;
+    }
     known->unoptimized |= place->unoptimized;
     known->built_by_gcc |= place->built_by_gcc;
     known->tail_called |= place->tail_called;

@@ -328,12 +328,25 @@ static char *function_at(TcBinary *binary, guint64 address)
     return NULL;
 }
 
+static void describe_loop(TcSymbolizer *symbolizer, const TcSourceFile *file, TcPlace *site)
+{
+    guint task_line = tc_site_first_task_line(file, site->line, site->last_line);
+    if (!task_line || !site->address || site->unoptimized)
+        return;
+    TcAnnotatedLoop loop =
+        tc_binary_annotated_loop(symbolizer->binary, site->address - 1, task_line);
+    site->least_share = loop.least_share;
+    site->loop_line = loop.line;
+    site->plain_loop_line = loop.line ? tc_line_without_annotations(file, loop.line) : 0;
+}
+
 static void describe_body(TcSymbolizer *symbolizer, TcPlace *site)
 {
     const Source *source = site->text ? source_at(symbolizer, site->file) : NULL;
     if (!source || !source->file)
         return;
-    guint last = tc_site_last_line(source->file, site->line);
+    guint last = site->last_line = tc_site_last_line(source->file, site->line);
+    describe_loop(symbolizer, source->file, site);
     site->excerpt = tc_site_excerpt(source->file, site->line, last, &site->excerpt_line);
     g_auto(GStrv) callees =
         last && site->address

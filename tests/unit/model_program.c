@@ -55,11 +55,12 @@ static TcForecast *forecast_with(const TcRecording *recording, double seconds, g
     g_array_append_vals(machine->teams[TC_LIBGOMP], teams, G_N_ELEMENTS(teams));
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
     g_array_append_val(counts, threads);
+    const TcContention contention = {.changes = changes ? *changes : (TcChanges){0}};
     return tc_forecast_new(recording, seconds,
                            &(TcQuestion){.machine = machine,
                                          .threads = counts,
                                          .memory = TC_MEMORY_IN_CACHE,
-                                         .changes = changes});
+                                         .contention = changes ? &contention : NULL});
 }
 
 static TcForecast *forecast_on(const TcRecording *recording, double seconds, guint threads)

@@ -1,6 +1,7 @@
 // The document that the page is drawn from. docs/reports.md and docs/html.md describe its members.
 
-type Loss = "imbalance" | "overhead" | "locks" | "memory" | "serial" | "task-count";
+type Loss =
+  "imbalance" | "overhead" | "locks" | "memory" | "serial" | "task-count" | "sharing" | "kernel";
 type Verdict = "independent" | "needs-clauses" | "dependent" | "not-checked";
 type FigureKind =
   "speedup" | "measured" | "percent" | "fine_percent" | "error" | "duration" | "traffic";
@@ -71,6 +72,7 @@ interface Prediction extends Gain {
   limit: Loss | "none";
   losses: Record<Loss, number>;
   advice: string;
+  left?: "slight" | "may-lose";
   timeline?: { seconds: number; slices: number; lanes: string } | null;
 }
 
@@ -116,6 +118,8 @@ interface Site extends Place, Predicted<Prediction> {
   task_seconds: { mean: number; deviation: number; longest: number; assumed_equal: boolean };
   memory: { estimate: string; bytes_per_second?: number; reason?: string };
   what_if: WhatIf | null;
+  contention: (Place & { function: string | null; reason: string; remedy: string })[];
+  unannotated: { reason: string; remedy: string | null } | null;
   routines: Routine[];
   omitted_routines?: number;
   samples: number;

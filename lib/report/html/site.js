@@ -12,7 +12,9 @@ function adviceBadge(site) {
 const adviceSentence = (site) =>
   predictionOf(site).advice === "other-level"
     ? "Threading another level of its nest gains more."
-    : `On ${counted(chosen.threads, "thread")} it gains too little to be worth threading.`;
+    : predictionOf(site).left === "may-lose"
+      ? `On ${counted(chosen.threads, "thread")} it might gain, but might as well get slower.`
+      : `On ${counted(chosen.threads, "thread")} it gains too little to be worth threading.`;
 
 /** @param {Site} site */
 function whatIfChanges({ what_if: asked }) {
@@ -60,6 +62,7 @@ function siteCaveats(site) {
       note(
         `On each of ${counted(site.ranks.count, "rank")} it takes from ${duration(site.ranks.least_seconds)} to ${duration(site.ranks.most_seconds)}.`,
       ),
+    site.unannotated && note(`${site.unannotated.reason} ${site.unannotated.remedy ?? ""}`),
     site.task_seconds.assumed_equal &&
       note("Some of its task times were not stored, and are taken to be equal."),
     site.memory.reason &&
@@ -94,6 +97,13 @@ function lossCard(site) {
     limit === "none"
       ? tag("p", "Less than a tenth of it is lost.")
       : tag("p", tag("strong", LOSSES[limit].meaning), " ", LOSSES[limit].remedy),
+    site.contention.map((cause) =>
+      note(
+        cause.file && [placeTag(cause), " "],
+        cause.function && `In ${cause.function}, `,
+        `${cause.reason}. To cure it, ${cause.remedy}.`,
+      ),
+    ),
   );
 }
 

@@ -32,6 +32,16 @@ const LOSSES = {
     meaning: "There are not enough tasks to go round.",
     remedy: "Thread an inner loop, or collapse the nest.",
   },
+  sharing: {
+    label: "shared cache lines",
+    meaning: "Cache lines move from one thread to another.",
+    remedy: "Keep each thread on data of its own.",
+  },
+  kernel: {
+    label: "the kernel",
+    meaning: "Faults and mappings take longer with more threads.",
+    remedy: "Allocate once, outside the loop.",
+  },
 };
 const LOSS_KINDS = /** @type {Loss[]} */ (Object.keys(LOSSES));
 

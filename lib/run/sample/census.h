@@ -22,6 +22,7 @@ typedef struct {
     TcStop *stop;          /* the one under way, if any */
     guint64 turns_at_rest; /* when it was last seen asleep or stopped */
     guint64 cpu;           /* nanoseconds that samples have accounted for */
+    guint32 last_context;  /* of its latest sample */
     /* What it was last seen waiting in, which holds until it runs again. */
     guint64 cpu_at_wait;
     guint wait_kind;

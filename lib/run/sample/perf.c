@@ -23,7 +23,8 @@ struct TcPerf {
     struct perf_event_mmap_page *head;
     const guint8 *ring;
     gsize ring_bytes;
-    guint64 clock;
+    guint64 clock, period;
+    gboolean sees_kernel;
 };
 
 TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds, gsize ring_bytes)
@@ -41,9 +42,11 @@ TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds, gsize ring_bytes)
     };
     /* Without the right to sample in the kernel, time there goes to the next sample outside it. */
     int descriptor = -1;
-    for (int attempt = 0; attempt < 2 && descriptor < 0; attempt++, event.exclude_kernel = 1)
+    for (int attempt = 0; attempt < 2 && descriptor < 0; attempt++) {
+        event.exclude_kernel = attempt;
         descriptor =
             (int)syscall(SYS_perf_event_open, &event, thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    }
     if (descriptor < 0)
         return NULL;
     ring_bytes = MAX(ring_bytes, (gsize)getpagesize());
@@ -56,8 +59,13 @@ TcPerf *tc_perf_open(GPid thread, guint64 period_nanoseconds, gsize ring_bytes)
         return NULL;
     }
     TcPerf *perf = g_new(TcPerf, 1);
-    *perf = (TcPerf){descriptor, (struct perf_event_mmap_page *)pages, pages + getpagesize(),
-                     ring_bytes, 0};
+    *perf = (TcPerf){descriptor,
+                     (struct perf_event_mmap_page *)pages,
+                     pages + getpagesize(),
+                     ring_bytes,
+                     0,
+                     period_nanoseconds,
+                     !event.exclude_kernel};
     return perf;
 }
 
@@ -70,6 +78,7 @@ void tc_perf_close(TcPerf *perf)
 
 void tc_perf_set_period(TcPerf *perf, guint64 period_nanoseconds)
 {
+    perf->period = period_nanoseconds;
     ioctl(perf->descriptor, PERF_EVENT_IOC_PERIOD, &period_nanoseconds);
 }
 
@@ -110,6 +119,16 @@ static gboolean read_sample(TcPerf *perf, guint64 position, TcSnapshot *snapshot
     return TRUE;
 }
 
+static void note_kernel_time(const TcPerf *perf, guint16 flags, TcSnapshot *snapshot,
+                             guint64 nanoseconds)
+{
+    guint64 periods = (nanoseconds + perf->period / 2) / perf->period;
+    snapshot->kernel_nanoseconds =
+        (flags & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL ? nanoseconds : 0;
+    snapshot->unseen_nanoseconds =
+        !perf->sees_kernel && periods > 1 ? (periods - 1) * perf->period : 0;
+}
+
 gboolean tc_perf_next(TcPerf *perf, TcSnapshot *snapshot, guint64 *nanoseconds)
 {
     gboolean found = FALSE;
@@ -121,6 +140,8 @@ gboolean tc_perf_next(TcPerf *perf, TcSnapshot *snapshot, guint64 *nanoseconds)
         take(perf, &position, &header, sizeof header);
         found =
             header.type == PERF_RECORD_SAMPLE && read_sample(perf, position, snapshot, nanoseconds);
+        if (found)
+            note_kernel_time(perf, header.misc, snapshot, *nanoseconds);
         tail += MAX(header.size, sizeof header);
     }
     __atomic_store_n(&perf->head->data_tail, tail, __ATOMIC_RELEASE);

@@ -20,6 +20,8 @@ enum {
 };
 
 enum {
+    RED_ZONE_BYTES = 128,
+    NEAR_FRAMES_BYTES = 1024,
     FIRST_SITE_SAMPLES = 300,
     ALWAYS_WATCHED = 16, /* threads; any others that are asleep are looked at only with the waits */
 };
@@ -41,7 +43,7 @@ struct TcSampler {
     gint64 interval, started, last_wait_look;
     guint samples;
     /* Shared with the collector's main thread. */
-    guint stopping, by_perf, by_ptrace, lost;
+    guint stopping, by_perf, by_ptrace, kernel_unseen, lost;
     char *cause, *remedy;
 };
 
@@ -83,7 +85,7 @@ static gboolean root_for(TcSampler *sampler, const TcThread *thread,
     if (sampler->sampling.rate)
         return TRUE;
     if (!beacon || !(guint32)open || open >> 32 != beacon->id)
-        return is_followed(sampler, thread);
+        return is_followed(sampler, thread) || (beacon && thread->perf); /* that costs it nothing */
     root->beacon = open >> 32;
     root->context = (guint32)open;
     return TRUE;
@@ -110,13 +112,41 @@ static void unwind(TcSampler *sampler, const TcThread *thread, GArray *frames)
     tc_unwind(process->unwinder, thread->id, &sampler->snapshot, frames);
 }
 
-static void keep_sample(TcSampler *sampler, const TcThread *thread, const TcStackRoot *root,
+/* The innermost frames are left out, since each thread of a team would have its own. */
+static void keep_accesses(TcSampler *sampler, const TcThread *thread, guint64 nanoseconds)
+{
+#ifdef __x86_64__
+    const TcSnapshot *snapshot = &sampler->snapshot;
+    guint8 code[2 * TC_NEARBY_CODE_BYTES];
+    TcNearbyAccess found[TC_MOST_NEARBY];
+    if (tc_read_memory(thread->id, snapshot->pc - TC_NEARBY_CODE_BYTES, code, sizeof code) <
+        sizeof code)
+        return;
+    guint64 stack = snapshot->registers[TC_STACK_POINTER] - RED_ZONE_BYTES;
+    for (guint i = tc_accesses_nearby(code, snapshot->pc, snapshot->registers, found); i-- > 0;)
+        if (found[i].address - stack >= NEAR_FRAMES_BYTES || found[i].is_atomic)
+            tc_stack_writer_add_access(sampler->writer, &found[i], nanoseconds);
+#else
+    (void)sampler, (void)thread, (void)nanoseconds;
+#endif
+}
+
+static void keep_sample(TcSampler *sampler, TcThread *thread, const TcStackRoot *root,
                         guint64 nanoseconds)
 {
+    const TcSnapshot *snapshot = &sampler->snapshot;
+    /* Unseen time is a site's only if the samples on both sides of it are. */
+    guint64 in_kernel = snapshot->kernel_nanoseconds +
+                        (thread->last_context == root->context ? snapshot->unseen_nanoseconds : 0);
+    thread->last_context = root->context;
+    if (snapshot->unseen_nanoseconds)
+        g_atomic_int_set(&sampler->kernel_unseen, TRUE);
     unwind(sampler, thread, sampler->frames);
     sampler->samples += root->beacon != 0;
-    if (!tc_stack_writer_add_cpu(sampler->writer, root, sampler->frames, nanoseconds))
+    if (!tc_stack_writer_add_cpu(sampler->writer, root, sampler->frames, nanoseconds, in_kernel))
         g_atomic_int_inc(&sampler->lost);
+    else if (!sampler->sampling.rate && !snapshot->kernel_nanoseconds)
+        keep_accesses(sampler, thread, nanoseconds - snapshot->unseen_nanoseconds);
 }
 
 static void drain(TcSampler *sampler, TcThread *thread)
@@ -178,6 +208,7 @@ static void collect_stop(TcSampler *sampler, TcThread *thread)
     thread->turns_at_rest = sample.turns;
     g_atomic_int_set(&sampler->by_ptrace, TRUE);
     sampler->snapshot = sample.snapshot;
+    sampler->snapshot.kernel_nanoseconds = sampler->snapshot.unseen_nanoseconds = 0;
     TcStackRoot root;
     if (root_for(sampler, thread, beacon_of(sampler, thread), sample.open, &root))
         keep_sample(sampler, thread, &root, spent);
@@ -359,6 +390,7 @@ void tc_sampler_report(TcSampler *sampler, TcManifest *manifest)
     manifest->sample_rate = sampler->sampling.rate;
     manifest->by_perf = g_atomic_int_get(&sampler->by_perf);
     manifest->by_ptrace = g_atomic_int_get(&sampler->by_ptrace);
+    manifest->kernel_unseen = g_atomic_int_get(&sampler->kernel_unseen);
     manifest->lost_samples = g_atomic_int_get(&sampler->lost);
     if (!manifest->refusal && g_atomic_pointer_get(&sampler->cause)) {
         manifest->refusal = g_strdup(sampler->cause);

@@ -16,6 +16,8 @@ typedef struct {
     guint64 registers[TC_REGISTERS]; /* by DWARF's numbers */
     guint64 pc;
     gboolean only_stack_pointer; /* as for a thread that is asleep */
+    guint64 kernel_nanoseconds;  /* of those that the sample stands for, if that is known */
+    guint64 unseen_nanoseconds;  /* of those, spent in the kernel at some other place */
     gsize stack_size;
     guint8 stack[TC_SNAPSHOT_STACK_BYTES];
 } TcSnapshot;

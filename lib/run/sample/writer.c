@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 enum {
-    MOST_FILES = 4,     /* of up to 65,536 stack entries each */
-    MOST_THREADS = 256, /* kept apart; a program may start millions */
+    MOST_FILES = 4,        /* of up to 65,536 stack entries each */
+    MOST_THREADS = 256,    /* kept apart; a program may start millions */
+    MOST_ACCESSES = 16384, /* instructions, so that the stacks keep most of the room */
     SHORTEST_PERIOD_NANOSECONDS = 50000000,
     PERIODS_PER_AGE = 32, /* so that their number grows with the logarithm of the run */
 };
@@ -21,8 +22,9 @@ typedef struct {
 struct TcStackWriter {
     char *directory;
     struct tcr_store *store; /* NULL if there is no file */
-    guint files, threads;
+    guint files, threads, accesses;
     GHashTable *entries, *modules;
+    const Entry *latest; /* that a sample was added to */
     guint32 period;
     guint64 period_start;
 };
@@ -156,7 +158,7 @@ static Entry *leaf_entry(TcStackWriter *writer, const TcStackRoot *root, const G
 }
 
 static gboolean add(TcStackWriter *writer, const TcStackRoot *root, const GArray *frames,
-                    enum trace_wait kind, guint64 nanoseconds)
+                    enum trace_wait kind, guint64 nanoseconds, guint64 in_kernel)
 {
     for (int attempt = 0; attempt < 2; attempt++) {
         Entry *entry = writer->store ? leaf_entry(writer, root, frames) : NULL;
@@ -164,7 +166,9 @@ static gboolean add(TcStackWriter *writer, const TcStackRoot *root, const GArray
             entry = entry_for(writer, TRACE_WAIT, kind, entry->counter, 0);
         if (entry) {
             entry->values.stack.nanoseconds += nanoseconds;
+            entry->values.stack.kernel += in_kernel;
             entry->values.stack.samples++;
+            writer->latest = entry;
             tcr_store_set_counter(writer->store, entry->counter, &entry->values);
             return TRUE;
         }
@@ -175,15 +179,39 @@ static gboolean add(TcStackWriter *writer, const TcStackRoot *root, const GArray
 }
 
 gboolean tc_stack_writer_add_cpu(TcStackWriter *writer, const TcStackRoot *root,
-                                 const GArray *frames, guint64 nanoseconds)
+                                 const GArray *frames, guint64 nanoseconds, guint64 in_kernel)
 {
-    return add(writer, root, frames, TRACE_WAITS, nanoseconds);
+    return add(writer, root, frames, TRACE_WAITS, nanoseconds, in_kernel);
 }
 
 gboolean tc_stack_writer_add_wait(TcStackWriter *writer, const TcStackRoot *root,
                                   const GArray *frames, enum trace_wait kind, guint64 nanoseconds)
 {
-    return add(writer, root, frames, kind, nanoseconds);
+    return add(writer, root, frames, kind, nanoseconds, 0);
+}
+
+void tc_stack_writer_add_access(TcStackWriter *writer, const TcNearbyAccess *access,
+                                guint64 nanoseconds)
+{
+    const Entry *leaf = writer->latest;
+    Entry *entry = writer->accesses < MOST_ACCESSES
+                       ? entry_for(writer, TRACE_ACCESS, (guint32)leaf->key[0], leaf->key[1],
+                                   leaf->key[2] + access->distance)
+                       : NULL;
+    if (!entry)
+        return;
+    __typeof__(entry->values.access) *seen = &entry->values.access;
+    gboolean is_first = !seen->samples++;
+    writer->accesses += is_first;
+    seen->low = is_first ? access->address : MIN(seen->low, access->address);
+    seen->high = MAX(seen->high, access->address + access->size);
+    seen->repeats += seen->last / TRACE_CACHE_LINE == access->address / TRACE_CACHE_LINE;
+    seen->last = access->address;
+    seen->microseconds = MIN(seen->microseconds + nanoseconds / 1000, G_MAXUINT32);
+    seen->size = access->size;
+    seen->writes = access->writes;
+    seen->is_atomic |= access->is_atomic;
+    tcr_store_set_counter(writer->store, entry->counter, &entry->values);
 }
 
 void tc_stack_writer_add_activity(TcStackWriter *writer, guint running, guint64 nanoseconds,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "annotate/trace-format.h"
+#include "lib/binary/nearby.h"
 #include "lib/run/sample/unwinder.h"
 
 /* What a stack hangs from: a thread, or the context that a thread had open. */
@@ -20,9 +21,13 @@ void tc_stack_writer_free(TcStackWriter *writer);
 
 /* `frames` is innermost first. Both return false if there was no room. */
 gboolean tc_stack_writer_add_cpu(TcStackWriter *writer, const TcStackRoot *root,
-                                 const GArray *frames, guint64 nanoseconds);
+                                 const GArray *frames, guint64 nanoseconds, guint64 in_kernel);
 gboolean tc_stack_writer_add_wait(TcStackWriter *writer, const TcStackRoot *root,
                                   const GArray *frames, enum trace_wait kind, guint64 nanoseconds);
+
+/* For the sample that was just added. */
+void tc_stack_writer_add_access(TcStackWriter *writer, const TcNearbyAccess *access,
+                                guint64 nanoseconds);
 
 /* `running` threads were running for `nanoseconds`, ending `elapsed` after collection began. */
 void tc_stack_writer_add_activity(TcStackWriter *writer, guint running, guint64 nanoseconds,

@@ -1,0 +1,126 @@
+/* How much a task annotation may have slowed the loop that it stands in. */
+#include "lib/binary/code.h"
+
+#include "lib/binary/function.h"
+
+#include <elf.h>
+
+/* Bytes in a vector. Compilers prefer 32 even where there are 64. */
+enum { PLAIN_VECTOR = 16, WIDE_VECTOR = 32 };
+
+/* What a call of Fortran's annotation runs, on its shortest path. */
+enum { STUB_INSTRUCTIONS = 16 };
+
+typedef struct {
+    guint users, ours;               /* instructions */
+    guint real_bytes, operand_bytes; /* the narrowest; 0 for none */
+    gboolean is_wide, is_scalar_only;
+} Body;
+
+/* Code that was inlined from our header counts as the annotation's. */
+static guint line_at(TcBinary *binary, guint64 address)
+{
+    g_auto(TcLocation) location = tc_binary_locate(binary, address);
+    return location.line;
+}
+
+static gboolean calls(TcBinary *binary, const TcInstruction *call, const char *prefix)
+{
+    const char *import = tc_machine_function_import(binary, call);
+    const TcMachineFunction *callee =
+        !import && call->target ? tc_machine_function_at(binary, call->target) : NULL;
+    const char *name = callee ? callee->symbol : import;
+    return name && g_str_has_prefix(name, prefix);
+}
+
+static guint narrower(guint known, guint bytes)
+{
+    return known && known < bytes ? known : bytes;
+}
+
+static void note_operands(const TcInstruction *instruction, csh decoder, const cs_insn *decoded,
+                          gpointer data)
+{
+    (void)instruction, (void)decoder;
+    Body *body = data;
+    body->is_wide |= !decoded || decoded->mnemonic[0] == 'v';
+    if (!decoded)
+        return;
+    const cs_x86 *x86 = &decoded->detail->x86;
+    body->is_scalar_only |= x86->prefix[0] == X86_PREFIX_LOCK || decoded->id == X86_INS_DIV ||
+                            decoded->id == X86_INS_IDIV;
+    if (g_str_has_suffix(decoded->mnemonic, "sd") || g_str_has_suffix(decoded->mnemonic, "ss"))
+        body->real_bytes =
+            narrower(body->real_bytes,
+                     g_str_has_suffix(decoded->mnemonic, "sd") ? sizeof(double) : sizeof(float));
+    for (int i = 0; decoded->id != X86_INS_LEA && i < x86->op_count; i++)
+        if (x86->operands[i].type == X86_OP_MEM && x86->operands[i].mem.base != X86_REG_RSP)
+            body->operand_bytes = narrower(body->operand_bytes, x86->operands[i].size);
+}
+
+/* False if the loop has another in it, or a call of the user's. */
+static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
+                          const TcBinaryLoop *loop, guint task_line, Body *body)
+{
+    const GArray *all = routine->instructions;
+    for (guint i = tc_instructions_find(all, loop->low);
+         i < all->len && g_array_index(all, TcInstruction, i).address < loop->high; i++) {
+        const TcInstruction *at = &g_array_index(all, TcInstruction, i);
+        const TcBinaryLoop *around = routine->loops->innermost[i];
+        if (around && around->parent == loop)
+            return FALSE;
+        if (around != loop || at->step == TC_STEP_PADDING)
+            continue;
+        if (at->step == TC_STEP_CALL) {
+            gboolean is_stub = calls(binary, at, "annotate_");
+            if (!is_stub && !calls(binary, at, "threadcast_") &&
+                !calls(binary, at, "__tls_get_addr"))
+                return FALSE;
+            body->ours += is_stub ? STUB_INSTRUCTIONS : 0;
+        } else if (line_at(binary, at->address) == task_line) {
+            body->ours++;
+        } else {
+            const guint8 *code = tc_elf_file_constant_bytes(binary->file, at->address, at->size);
+            body->users++;
+            if (code && binary->file->header.e_machine == EM_X86_64)
+                tc_instructions_visit_x86(code, at->size, at->address, note_operands, body);
+        }
+    }
+    return TRUE;
+}
+
+static double least_share(const Body *body)
+{
+    guint element = body->real_bytes      ? body->real_bytes
+                    : body->operand_bytes ? body->operand_bytes
+                                          : sizeof(float);
+    double lanes =
+        body->is_scalar_only ? 1 : MAX((body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element, 1);
+    return (double)MAX(body->users, 1) / (MAX(body->users, 1) + body->ours) / lanes;
+}
+
+/* Of the copies that the compiler made of the loop, the one that may gain most counts. */
+TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guint task_line)
+{
+    TcAnnotatedLoop found = {0};
+    TcMachineFunction *routine = tc_machine_function_at(binary, address);
+    if (!routine || !routine->unit)
+        return found;
+    tc_machine_function_analyze(binary, routine);
+    tc_machine_function_place_loops(binary, routine);
+    int begin = routine->places ? tc_instructions_find(routine->instructions, address) : -1;
+    TcInstance *owner = begin < 0 ? NULL : tc_instance_at(routine->instances->pdata[0], address);
+    for (guint i = 0; owner && i < routine->instructions->len; i++) {
+        const TcInstruction *call = &g_array_index(routine->instructions, TcInstruction, i);
+        const TcBinaryLoop *loop = routine->loops->innermost[i];
+        if (call->step != TC_STEP_CALL || !loop || loop == routine->loops->innermost[begin] ||
+            tc_instance_position(owner, routine->unit, call->address).line != task_line)
+            continue;
+        Body body = {0};
+        if (read_body(binary, routine, loop, task_line, &body) &&
+            (found.least_share == 0 || least_share(&body) < found.least_share))
+            found =
+                (TcAnnotatedLoop){least_share(&body), routine->places[loop->index].position.line};
+    }
+    return found;
+}

@@ -1,0 +1,133 @@
+/* Times the threads of a team as they get in each other's way. */
+#include "lib/machine/probe.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+/* Each trial takes some tens of microseconds, beside which entering a region is little. */
+enum {
+    LINE_DOUBLES = 8,
+    PAGE_BYTES = 4096,
+    WRITES = 16384,
+    BLOCKS = 1024,
+    PAGES = 64,
+    PAGES_PER_MAPPING = 4,
+    MOVED_LINES = 2048, /* they fit in the cache of one core */
+    MOVES = 4,
+};
+
+static _Alignas(PAGE_BYTES) double moved[MOVED_LINES * LINE_DOUBLES];
+static char *fresh;
+
+/* Two threads to a line, as where their chunks meet. */
+static void write_neighbours(int thread)
+{
+    volatile double *own =
+        &moved[(thread / 2 * 2 * LINE_DOUBLES + thread % 2) % (MOVED_LINES * LINE_DOUBLES)];
+    for (int i = 0; i < WRITES; i++)
+        *own += 1;
+}
+
+/* Half are too large for glibc to keep for each thread. */
+static void allocate(int thread)
+{
+    (void)thread;
+    for (int i = 0; i < BLOCKS; i++) {
+        void *volatile block = malloc(i % 2 ? 100 : 2000);
+        free(block);
+    }
+}
+
+static void touch(volatile char *memory, int pages)
+{
+    for (int page = 0; memory != MAP_FAILED && page < pages; page++)
+        memory[(size_t)page * PAGE_BYTES] = 1;
+}
+
+static char *map(size_t pages)
+{
+    return mmap(NULL, pages * PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+                0);
+}
+
+static void fault(int thread)
+{
+    touch(fresh == MAP_FAILED ? fresh : fresh + (size_t)thread * PAGES * PAGE_BYTES, PAGES);
+}
+
+static void remap(int thread)
+{
+    (void)thread;
+    for (int i = 0; i < PAGES / PAGES_PER_MAPPING; i++) {
+        char *memory = map(PAGES_PER_MAPPING);
+        touch(memory, PAGES_PER_MAPPING);
+        munmap(memory, (size_t)PAGES_PER_MAPPING * PAGE_BYTES);
+    }
+}
+
+__attribute__((noinline)) static void update(int first, int end)
+{
+    for (int i = first * LINE_DOUBLES; i < end * LINE_DOUBLES; i++)
+        moved[i] += 1;
+}
+
+/* Alone, it updates all the lines twice. In a team, the second pass is shared out. */
+static void move_lines(int team)
+{
+    for (int move = 0; move < MOVES; move++) {
+        update(0, MOVED_LINES);
+#pragma omp parallel for schedule(static) num_threads(team)
+        for (int part = 0; part < team; part++)
+            update(part * MOVED_LINES / team, (part + 1) * MOVED_LINES / team);
+    }
+}
+
+static struct {
+    void (*run)(int thread);
+    double alone;
+} kinds[] = {{write_neighbours, 0}, {allocate, 0}, {fault, 0}, {remap, 0}};
+
+static double moving_alone;
+
+static double median_seconds(void (*run)(int), int team, double seconds)
+{
+    double trials[MOST_TRIALS], deadline = omp_get_wtime() + seconds;
+    int count = 0;
+    do {
+        fresh = run == fault ? map((size_t)team * PAGES) : MAP_FAILED;
+        double start = omp_get_wtime();
+        if (run == move_lines) {
+            run(team);
+        } else {
+#pragma omp parallel num_threads(team)
+            run(omp_get_thread_num());
+        }
+        trials[count] = omp_get_wtime() - start;
+        if (fresh != MAP_FAILED)
+            munmap(fresh, (size_t)team * PAGES * PAGE_BYTES);
+    } while (++count < MOST_TRIALS && (count < 3 || omp_get_wtime() < deadline));
+    sort_rising(trials, count);
+    return trials[count / 2];
+}
+
+void time_alone(double seconds)
+{
+    moving_alone = median_seconds(move_lines, 1, seconds);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        kinds[i].alone = median_seconds(kinds[i].run, 1, seconds);
+}
+
+void print_contention(int team, double seconds)
+{
+    double unhindered = moving_alone * (1 + 1.0 / team) / 2;
+    printf(" %g", team > 1 ? fmax(median_seconds(move_lines, team, seconds) - unhindered, 0) /
+                                 (MOVES * MOVED_LINES)
+                           : 0);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        printf(" %g",
+               team > 1 ? fmax(median_seconds(kinds[i].run, team, seconds) / kinds[i].alone - 1, 0)
+                        : 0);
+}

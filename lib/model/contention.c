@@ -1,0 +1,137 @@
+#include "lib/model/contention.h"
+
+#include "annotate/trace-format.h"
+
+#include <math.h>
+
+/* For a profile that does not give the size of a core's own cache. */
+enum { ASSUMED_OWN_CACHE_BYTES = 1 << 20 };
+
+TcLossKind tc_cause_loss(TcCauseKind kind)
+{
+    switch (kind) {
+    case TC_CAUSE_STREAM:
+    case TC_CAUSE_GENERATOR:
+    case TC_CAUSE_ALLOCATOR:
+    case TC_CAUSE_CRITICAL:
+    case TC_CAUSE_ORDERED:
+        return TC_LOSS_LOCKS;
+    case TC_CAUSE_FAULTS:
+    case TC_CAUSE_MAPPINGS:
+        return TC_LOSS_KERNEL;
+    case TC_CAUSE_COPIES:
+        return TC_LOSS_OVERHEAD;
+    default:
+        return TC_LOSS_SHARING;
+    }
+}
+
+/* How much of the time another thread is at a task that writes the same cache line. */
+static double share_beside_another(TcSchedule schedule, double threads, double tasks,
+                                   double tasks_in_line)
+{
+    /* Equal ranges start together, and stay their length apart. */
+    double of_ranges = CLAMP(2 * (1 - tasks / threads / tasks_in_line), 0, 1);
+    if (schedule.kind == TC_STATIC && !schedule.chunk)
+        return of_ranges;
+    /* Chunks drift, so two neighbours may be at any distance up to twice their length. */
+    double chunk = (double)MAX(schedule.chunk, 1),
+           of_chunks = fmin(pow(tasks_in_line / chunk, 2) / 4, 1);
+    if (schedule.kind == TC_GUIDED) /* only its last chunks are small */
+        of_chunks *= fmin(threads * tasks_in_line / tasks, 1);
+    return fmax(of_chunks, of_ranges);
+}
+
+static TcDelay of_updates(const TcCause *cause, const TcCosts *costs, TcInstanceSize size,
+                          double extra_each)
+{
+    TcChanges updates = {0};
+    tc_changes_add_atomics(&updates, cause->rate, (guint64)cause->bytes);
+    return (TcDelay){
+        (cause->rate * extra_each +
+         tc_changes_line_moves(&updates, costs->threads, size.seconds) * costs->handover) /
+            costs->threads,
+        updates.busiest * (costs->atomic + costs->handover)};
+}
+
+/* Each call takes the lock, and then the state that it guards, from the thread that had them. */
+static TcDelay of_library_lock(const TcCause *cause, const TcCosts *costs)
+{
+    double extra = cause->rate * 2 * (costs->atomic + costs->handover);
+    return (TcDelay){extra / costs->threads, cause->share + extra};
+}
+
+/* What does not fit in a core's own cache comes from a shared one, with or without threads. */
+static double moving_share(const TcCause *cause, const TcMachine *machine, const TcCosts *costs,
+                           TcInstanceSize size)
+{
+    guint64 own = machine->topology.own_cache_bytes;
+    return size.repeats ? fmin(cause->bytes, own ? (double)own : ASSUMED_OWN_CACHE_BYTES) /
+                              TRACE_CACHE_LINE * costs->transfer / size.seconds
+                        : 0;
+}
+
+static void add_patch_delays(const TcChanges *changes, const TcMachine *machine,
+                             const TcCosts *costs, TcInstanceSize size, TcDelay *delays)
+{
+    double tasks = size.tasks / fmax(changes->finer, 1), task = size.seconds / tasks;
+    TcChangeSeconds seconds = tc_changes_seconds(changes, machine, costs, tasks);
+    delays[TC_CAUSE_ADDED_ATOMICS] = (TcDelay){seconds.atomics / task, seconds.busiest_line / task};
+    delays[TC_CAUSE_COPIES].added = seconds.copies / task;
+    delays[TC_CAUSE_CRITICAL].in_turn = changes->criticals * seconds.turn / task;
+    delays[TC_CAUSE_ORDERED].in_turn =
+        changes->ordered_share > 0 ? changes->ordered_share + seconds.turn / task : 0;
+}
+
+void tc_contention_delays(const TcContention *contention, const TcMachine *machine,
+                          const TcReplay *replay, TcInstanceSize size, TcDelay *delays)
+{
+    const TcCause *causes = contention->causes, *neighbours = &causes[TC_CAUSE_FALSE_SHARING];
+    const TcCosts *costs = &replay->costs;
+    double working = fmin(costs->threads, size.tasks);
+    for (TcCauseKind kind = 0; kind < TC_CAUSES; kind++)
+        delays[kind] = (TcDelay){0};
+    if (size.seconds <= 0 || size.tasks <= 0)
+        return;
+    add_patch_delays(&contention->changes, machine, costs, size, delays);
+    if (working <= 1)
+        return;
+    delays[TC_CAUSE_ATOMICS] = of_updates(&causes[TC_CAUSE_ATOMICS], costs, size, 0);
+    delays[TC_CAUSE_OWNER_COUNTS] =
+        of_updates(&causes[TC_CAUSE_OWNER_COUNTS], costs, size, costs->atomic);
+    if (neighbours->share > 0)
+        delays[TC_CAUSE_FALSE_SHARING].added =
+            neighbours->share * costs->shared_write / working *
+            share_beside_another(replay->schedule, working, size.tasks,
+                                 TRACE_CACHE_LINE / neighbours->bytes);
+    delays[TC_CAUSE_HANDOVER].added =
+        moving_share(&causes[TC_CAUSE_HANDOVER], machine, costs, size);
+    /* One way only, and by all threads at once. */
+    if (replay->schedule.kind != TC_STATIC)
+        delays[TC_CAUSE_MIGRATION].added =
+            fmax(moving_share(&causes[TC_CAUSE_MIGRATION], machine, costs, size) -
+                     delays[TC_CAUSE_HANDOVER].added,
+                 0) /
+            (2 * working);
+    delays[TC_CAUSE_STREAM] = of_library_lock(&causes[TC_CAUSE_STREAM], costs);
+    delays[TC_CAUSE_GENERATOR] = of_library_lock(&causes[TC_CAUSE_GENERATOR], costs);
+    delays[TC_CAUSE_ALLOCATOR].added =
+        causes[TC_CAUSE_ALLOCATOR].share * costs->allocation / working;
+    delays[TC_CAUSE_FAULTS].added = causes[TC_CAUSE_FAULTS].share * costs->fault / working;
+    delays[TC_CAUSE_MAPPINGS].added = causes[TC_CAUSE_MAPPINGS].share * costs->mapping / working;
+}
+
+void tc_outcome_delay(TcReplayOutcome *outcome, guint threads, const TcDelay *delays, double *lost)
+{
+    TcCauseKind longest_queue = 0;
+    for (TcCauseKind kind = 0; kind < TC_CAUSES; kind++) {
+        outcome->seconds += delays[kind].added * outcome->work;
+        lost[kind] = threads * delays[kind].added * outcome->work;
+        longest_queue = delays[kind].in_turn > delays[longest_queue].in_turn ? kind : longest_queue;
+    }
+    double waiting = fmax(delays[longest_queue].in_turn * outcome->work - outcome->seconds, 0);
+    outcome->seconds += waiting;
+    lost[longest_queue] += threads * waiting;
+    for (TcCauseKind kind = 0; kind < TC_CAUSES; kind++)
+        outcome->losses[tc_cause_loss(kind)] += lost[kind];
+}

@@ -1,0 +1,64 @@
+/* What the threads of a site would fight over, beyond its annotated locks, and what that costs. */
+#pragma once
+
+#include "lib/model/changes.h"
+#include "lib/model/replay.h"
+
+typedef enum {
+    TC_CAUSE_ATOMICS,
+    TC_CAUSE_OWNER_COUNTS, /* of shared_ptr, which are atomic once there is a second thread */
+    TC_CAUSE_FALSE_SHARING,
+    TC_CAUSE_HANDOVER,  /* of data between serial code and the team */
+    TC_CAUSE_MIGRATION, /* of data between threads, as their iterations change */
+    TC_CAUSE_STREAM,
+    TC_CAUSE_GENERATOR,
+    TC_CAUSE_ALLOCATOR,
+    TC_CAUSE_FAULTS,
+    TC_CAUSE_MAPPINGS,
+    /* These are the patch's, and their sizes are in its TcChanges. */
+    TC_CAUSE_ADDED_ATOMICS,
+    TC_CAUSE_CRITICAL,
+    TC_CAUSE_COPIES,
+    TC_CAUSE_ORDERED,
+    TC_CAUSES
+} TcCauseKind;
+
+typedef struct {
+    double share; /* of the site's time */
+    double rate;  /* updates or calls in a second of that time */
+    double
+        bytes; /* over which updates are spread, that move in an instance, or that a task writes */
+    /* Any of these may be NULL, and none is owned. */
+    const char *function, *file, *call, *variable;
+    guint line;
+} TcCause;
+
+/* The spread of updates that never meet. */
+#define TC_UNSHARED_BYTES 1e15
+
+/* All of it is 0 for a site of which nothing is known. */
+typedef struct {
+    TcCause causes[TC_CAUSES];
+    TcChanges changes;
+} TcContention;
+
+TcLossKind tc_cause_loss(TcCauseKind kind);
+
+/* The mean instance of a site, as it is to be predicted. */
+typedef struct {
+    double tasks, seconds;
+    gboolean repeats;
+} TcInstanceSize;
+
+/* Both are shares of the site's serial time. */
+typedef struct {
+    double added;   /* to its threaded time */
+    double in_turn; /* which the threads can only do one at a time */
+} TcDelay;
+
+/* Sets a delay for each cause. */
+void tc_contention_delays(const TcContention *contention, const TcMachine *machine,
+                          const TcReplay *replay, TcInstanceSize size, TcDelay *delays);
+
+/* Lengthens the outcome, and sets the thread-seconds that each cause loses. */
+void tc_outcome_delay(TcReplayOutcome *outcome, guint threads, const TcDelay *delays, double *lost);

@@ -1,0 +1,81 @@
+#include "lib/result/true_time.h"
+
+#include "lib/base/each.h"
+#include "lib/store/project.h"
+#include "lib/survey/totals.h"
+
+#include <string.h>
+
+/* These give its time to about a sixth. */
+enum { FEWEST_SAMPLES = 36 };
+
+/* The program itself may have another name, since it is another build. */
+static gboolean had_same_input(const TcManifest *first, const TcManifest *second)
+{
+    if (first->arguments->len != second->arguments->len || first->ranks != second->ranks ||
+        first->commands->len || second->commands->len || first->ending != TC_ENDING_EXITED ||
+        second->ending != TC_ENDING_EXITED)
+        return FALSE;
+    for (guint i = 1; i < first->arguments->len; i++)
+        if (!g_str_equal(first->arguments->pdata[i], second->arguments->pdata[i]))
+            return FALSE;
+    return TRUE;
+}
+
+static const char *base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+/* 0 unless the survey has the loop, built without annotations. */
+static double surveyed_seconds(const TcResult *survey, const GArray *times, const TcPlace *site)
+{
+    for (guint i = 0; i < times->len; i++) {
+        const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
+        const TcSampledCode *loop = time->code;
+        if (!loop->is_loop || !loop->file || g_strcmp0(loop->function, site->function) != 0 ||
+            !g_str_equal(base_name(loop->file), base_name(site->file)) ||
+            (loop->line != site->loop_line && loop->line != site->plain_loop_line))
+            continue;
+        const TcModule *module = tc_names_module(
+            survey->names, &(TcTraceModule){loop->module->path, loop->module->build_id});
+        if (module->examined && !module->annotated &&
+            loop->line == (module->compiled_out ? site->loop_line : site->plain_loop_line))
+            return time->total * survey->manifest->sample_rate >= FEWEST_SAMPLES ? time->total : 0;
+    }
+    return 0;
+}
+
+static void take_survey(const TcResult *timed, const char *project, TcTrueTime *all)
+{
+    g_autofree char *path = tc_project_find_result(project, "survey", NULL);
+    g_autoptr(TcManifest) manifest = path ? tc_manifest_load(path, NULL) : NULL;
+    g_autoptr(TcResult) survey = manifest && had_same_input(manifest, timed->manifest)
+                                     ? tc_result_open(path, NULL, NULL, NULL)
+                                     : NULL;
+    if (!survey)
+        return;
+    g_autoptr(TcSamples) merged = tc_samples_merged(survey->samples, NULL, NULL);
+    g_autoptr(GArray) times = tc_totals_by_code(merged);
+    TC_EACH (const TcSite, site, timed->recording->sites) {
+        double seconds = all[site->index].least > 0 && site->place->file
+                             ? surveyed_seconds(survey, times, site->place)
+                             : 0;
+        if (seconds > 0)
+            all[site->index] = (TcTrueTime){MIN(seconds / site->seconds, 1), TRUE};
+    }
+}
+
+TcTrueTime *tc_true_times(const TcResult *timed, const char *project)
+{
+    TcTrueTime *all = g_new0(TcTrueTime, timed->recording->sites->len + 1);
+    gboolean any = FALSE;
+    TC_EACH (const TcSite, site, timed->recording->sites) {
+        double least = site->place->least_share;
+        if (least > 0 && least < 1 && site->seconds > 0)
+            all[site->index].least = least, any = TRUE;
+    }
+    if (any)
+        take_survey(timed, project, all);
+    return all;
+}

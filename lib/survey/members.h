@@ -1,0 +1,15 @@
+/* The sites that a sample lies in. */
+#pragma once
+
+#include "lib/survey/samples.h"
+#include "lib/trace/recording.h"
+
+typedef struct TcMembership TcMembership;
+
+/* Both arguments must outlive it. */
+TcMembership *tc_membership_new(const TcSamples *samples, const TcRecording *recording);
+void tc_membership_free(TcMembership *membership);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcMembership, tc_membership_free)
+
+/* Each TcSite once. The array lasts until the next call. */
+const GPtrArray *tc_membership_sites(TcMembership *membership, guint node);
