@@ -14,6 +14,7 @@ enum { STUB_INSTRUCTIONS = 16 };
 typedef struct {
     guint users, ours;               /* instructions */
     guint real_bytes, operand_bytes; /* the narrowest; 0 for none */
+    guint branches;                  /* the user's */
     gboolean is_wide, is_scalar_only;
 } Body;
 
@@ -58,6 +59,16 @@ static void note_operands(const TcInstruction *instruction, csh decoder, const c
             body->operand_bytes = narrower(body->operand_bytes, x86->operands[i].size);
 }
 
+/* Whether it leads straight to a call of the recorder, which few tasks make. */
+static gboolean is_seldom_run(TcBinary *binary, const GArray *all, guint index)
+{
+    const TcInstruction *at = &g_array_index(all, TcInstruction, index),
+                        *last = &g_array_index(all, TcInstruction, all->len - 1);
+    while (at < last && at->step == TC_STEP_PLAIN)
+        at++;
+    return at->step == TC_STEP_CALL && calls(binary, at, "threadcast_");
+}
+
 /* False if the loop has another in it, or a call of the user's. */
 static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
                           const TcBinaryLoop *loop, guint task_line, Body *body)
@@ -69,12 +80,12 @@ static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
         const TcBinaryLoop *around = routine->loops->innermost[i];
         if (around && around->parent == loop)
             return FALSE;
-        if (around != loop || at->step == TC_STEP_PADDING)
+        if (around != loop || at->step == TC_STEP_PADDING || at->step == TC_STEP_JUMP ||
+            is_seldom_run(binary, all, i))
             continue;
         if (at->step == TC_STEP_CALL) {
             gboolean is_stub = calls(binary, at, "annotate_");
-            if (!is_stub && !calls(binary, at, "threadcast_") &&
-                !calls(binary, at, "__tls_get_addr"))
+            if (!is_stub && !calls(binary, at, "__tls_get_addr"))
                 return FALSE;
             body->ours += is_stub ? STUB_INSTRUCTIONS : 0;
         } else if (line_at(binary, at->address) == task_line) {
@@ -82,6 +93,7 @@ static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
         } else {
             const guint8 *code = tc_elf_file_constant_bytes(binary->file, at->address, at->size);
             body->users++;
+            body->branches += at->step == TC_STEP_BRANCH;
             if (code && binary->file->header.e_machine == EM_X86_64)
                 tc_instructions_visit_x86(code, at->size, at->address, note_operands, body);
         }
@@ -94,8 +106,11 @@ static double least_share(const Body *body)
     guint element = body->real_bytes      ? body->real_bytes
                     : body->operand_bytes ? body->operand_bytes
                                           : sizeof(float);
-    double lanes =
-        body->is_scalar_only ? 1 : MAX((body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element, 1);
+    /* Without masks, a choice that is still a branch cannot be made for each lane. */
+    gboolean chooses = body->branches > 1 && !body->is_wide;
+    double lanes = body->is_scalar_only || chooses
+                       ? 1
+                       : MAX((body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element, 1);
     return (double)MAX(body->users, 1) / (MAX(body->users, 1) + body->ours) / lanes;
 }
 

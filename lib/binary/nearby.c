@@ -9,7 +9,7 @@ typedef struct {
     guint64 address;
     gboolean is_plain;
     guint changes; /* a bit for each register */
-    gboolean has_operand, writes, is_atomic;
+    gboolean has_operand, reads, writes, is_atomic;
     int base, index;
     gint64 scale, displacement;
     guint size;
@@ -55,12 +55,10 @@ static guint changed_registers(csh decoder, const cs_insn *decoded)
 }
 
 /* Capstone 4 takes many vector stores for loads, so a move counts by where its operand stands. */
-static gboolean is_written(const cs_insn *decoded, const cs_x86_op *operand)
+static gboolean only_stores(const cs_insn *decoded, const cs_x86_op *operand)
 {
-    return operand->access & CS_AC_WRITE && decoded->id != X86_INS_TEST
-               ? TRUE
-               : operand == decoded->detail->x86.operands &&
-                     g_str_has_prefix(decoded->mnemonic + (decoded->mnemonic[0] == 'v'), "mov");
+    return operand == decoded->detail->x86.operands &&
+           g_str_has_prefix(decoded->mnemonic + (decoded->mnemonic[0] == 'v'), "mov");
 }
 
 static void read_operand(Step *step, const cs_insn *decoded, const cs_x86_op *operand)
@@ -72,7 +70,8 @@ static void read_operand(Step *step, const cs_insn *decoded, const cs_x86_op *op
     step->scale = memory->scale;
     step->displacement = memory->disp + (is_fixed ? (gint64)(decoded->address + decoded->size) : 0);
     step->size = operand->size;
-    step->writes = is_written(decoded, operand);
+    step->reads = !only_stores(decoded, operand);
+    step->writes = !step->reads || (operand->access & CS_AC_WRITE && decoded->id != X86_INS_TEST);
     step->is_atomic =
         decoded->detail->x86.prefix[0] == X86_PREFIX_LOCK || decoded->id == X86_INS_XCHG;
     step->has_operand = !memory->segment && step->base != STACK_POINTER &&
@@ -118,6 +117,7 @@ static gboolean resolve(const Step *step, guint changed, guint64 pc, const guint
     *access = (TcNearbyAccess){.distance = (int)(step->address - pc),
                                .address = base + index * step->scale + step->displacement,
                                .size = step->size,
+                               .reads = step->reads,
                                .writes = step->writes || step->is_atomic};
     return TRUE;
 }

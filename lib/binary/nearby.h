@@ -10,7 +10,7 @@ typedef struct {
     int distance; /* of its instruction from the sample, in bytes */
     guint64 address;
     guint size;
-    gboolean writes;
+    gboolean reads, writes;
     gboolean is_atomic; /* and the sample was taken as it finished */
 } TcNearbyAccess;
 

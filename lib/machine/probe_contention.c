@@ -13,9 +13,9 @@ enum {
     PAGE_BYTES = 4096,
     WRITES = 16384,
     BLOCKS = 1024,
-    PAGES = 64,
-    PAGES_PER_MAPPING = 4,
-    MOVED_LINES = 2048, /* they fit in the cache of one core */
+    PAGES = 128,
+    PAGES_PER_MAPPING = 32, /* the smallest block for which glibc makes one */
+    MOVED_LINES = 2048,     /* they fit in the cache of one core */
     MOVES = 4,
 };
 
@@ -23,12 +23,25 @@ static _Alignas(PAGE_BYTES) double moved[MOVED_LINES * LINE_DOUBLES];
 static char *fresh;
 
 /* Two threads to a line, as where their chunks meet. */
-static void write_neighbours(int thread)
+static volatile double *beside_another(int thread)
 {
-    volatile double *own =
-        &moved[(thread / 2 * 2 * LINE_DOUBLES + thread % 2) % (MOVED_LINES * LINE_DOUBLES)];
+    return &moved[(thread / 2 * 2 * LINE_DOUBLES + thread % 2) % (MOVED_LINES * LINE_DOUBLES)];
+}
+
+static void update_beside(int thread)
+{
+    volatile double *own = beside_another(thread);
     for (int i = 0; i < WRITES; i++)
         *own += 1;
+}
+
+/* A processor goes on past a store, where it would have to wait for a load. */
+static void store_beside(int thread)
+{
+    volatile double *own = beside_another(thread);
+    double sum = 0;
+    for (int i = 0; i < WRITES; i++)
+        *own = sum += 1;
 }
 
 /* Half are too large for glibc to keep for each thread. */
@@ -88,9 +101,9 @@ static void move_lines(int team)
 static struct {
     void (*run)(int thread);
     double alone;
-} kinds[] = {{write_neighbours, 0}, {allocate, 0}, {fault, 0}, {remap, 0}};
+} kinds[] = {{update_beside, 0}, {store_beside, 0}, {allocate, 0}, {fault, 0}};
 
-static double moving_alone;
+static double moving_alone, remapping_alone;
 
 static double median_seconds(void (*run)(int), int team, double seconds)
 {
@@ -115,19 +128,22 @@ static double median_seconds(void (*run)(int), int team, double seconds)
 
 void time_alone(double seconds)
 {
+    remapping_alone = median_seconds(remap, 1, seconds);
     moving_alone = median_seconds(move_lines, 1, seconds);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         kinds[i].alone = median_seconds(kinds[i].run, 1, seconds);
 }
 
+static double excess(void (*run)(int), int team, double seconds, double unhindered)
+{
+    return team > 1 ? fmax(median_seconds(run, team, seconds) - unhindered, 0) : 0;
+}
+
 void print_contention(int team, double seconds)
 {
-    double unhindered = moving_alone * (1 + 1.0 / team) / 2;
-    printf(" %g", team > 1 ? fmax(median_seconds(move_lines, team, seconds) - unhindered, 0) /
-                                 (MOVES * MOVED_LINES)
-                           : 0);
+    printf(" %g", excess(move_lines, team, seconds, moving_alone * (1 + 1.0 / team) / 2) /
+                      (MOVES * MOVED_LINES));
+    printf(" %g", excess(remap, team, seconds, remapping_alone) * PAGES_PER_MAPPING / PAGES);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        printf(" %g",
-               team > 1 ? fmax(median_seconds(kinds[i].run, team, seconds) / kinds[i].alone - 1, 0)
-                        : 0);
+        printf(" %g", excess(kinds[i].run, team, seconds, kinds[i].alone) / kinds[i].alone);
 }

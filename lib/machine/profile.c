@@ -9,7 +9,8 @@
 /* For the built-in profile, and for a stored one that lacks it. */
 #define ATOMIC_SECONDS 8e-9
 #define CONTENTION_OF_TWO                                                                          \
-    .transfer = 5e-9, .shared_write = 2, .allocation = 0.5, .fault = 0.3, .mapping = 3
+    .transfer = 2e-9, .mapping = 40e-6, .shared_update = 4, .shared_store = 1, .allocation = 0.3,  \
+    .fault = 0.2
 
 static const char *const runtime_names[] = {"libgomp", "libomp"};
 
@@ -42,17 +43,27 @@ static const TcField machine_fields[] = {
 static const TcField bandwidth_fields[] = {
     TC_FIELD(TcBandwidth, threads, UINT), TC_FIELD(TcBandwidth, bytes_per_second, DOUBLE), {0}};
 
-static const TcField team_fields[] = {
-    TC_FIELD(TcCosts, threads, UINT),        TC_FIELD(TcCosts, region, DOUBLE),
-    TC_FIELD(TcCosts, wake, DOUBLE),         TC_FIELD(TcCosts, start, DOUBLE),
-    TC_FIELD(TcCosts, spin, DOUBLE),         TC_FIELD(TcCosts, chunk, DOUBLE),
-    TC_FIELD(TcCosts, shared_chunk, DOUBLE), TC_FIELD(TcCosts, task, DOUBLE),
-    TC_FIELD(TcCosts, shared_task, DOUBLE),  TC_FIELD(TcCosts, lock, DOUBLE),
-    TC_FIELD(TcCosts, handover, DOUBLE),     TC_FIELD(TcCosts, doubt, DOUBLE),
-    TC_FIELD(TcCosts, own_chunk, DOUBLE),    TC_FIELD(TcCosts, atomic, DOUBLE),
-    TC_FIELD(TcCosts, transfer, DOUBLE),     TC_FIELD(TcCosts, shared_write, DOUBLE),
-    TC_FIELD(TcCosts, allocation, DOUBLE),   TC_FIELD(TcCosts, fault, DOUBLE),
-    TC_FIELD(TcCosts, mapping, DOUBLE),      {0}};
+static const TcField team_fields[] = {TC_FIELD(TcCosts, threads, UINT),
+                                      TC_FIELD(TcCosts, region, DOUBLE),
+                                      TC_FIELD(TcCosts, wake, DOUBLE),
+                                      TC_FIELD(TcCosts, start, DOUBLE),
+                                      TC_FIELD(TcCosts, spin, DOUBLE),
+                                      TC_FIELD(TcCosts, chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, task, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_task, DOUBLE),
+                                      TC_FIELD(TcCosts, lock, DOUBLE),
+                                      TC_FIELD(TcCosts, handover, DOUBLE),
+                                      TC_FIELD(TcCosts, doubt, DOUBLE),
+                                      TC_FIELD(TcCosts, own_chunk, DOUBLE),
+                                      TC_FIELD(TcCosts, atomic, DOUBLE),
+                                      TC_FIELD(TcCosts, transfer, DOUBLE),
+                                      TC_FIELD(TcCosts, mapping, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_update, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_store, DOUBLE),
+                                      TC_FIELD(TcCosts, allocation, DOUBLE),
+                                      TC_FIELD(TcCosts, fault, DOUBLE),
+                                      {0}};
 
 static double *cost_in(const TcCosts *costs, const TcField *field)
 {

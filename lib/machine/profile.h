@@ -26,9 +26,10 @@ typedef struct {
     double atomic; /* one atomic sum of reals, in a line that the thread has; 0 if not measured */
     double
         transfer; /* for each line of an array that passes from serial code to the team and back */
+    double mapping; /* more, to map a block and unmap it while the other threads do too */
     /* How much longer these take when every thread does them, as shares of their time alone. */
-    double shared_write; /* to a cache line that another thread keeps writing */
-    double allocation, fault, mapping;
+    double shared_update, shared_store; /* in a cache line that another thread keeps writing */
+    double allocation, fault;
 } TcCosts;
 
 typedef struct {

@@ -38,7 +38,7 @@ static double share_beside_another(TcSchedule schedule, double threads, double t
     double chunk = (double)MAX(schedule.chunk, 1),
            of_chunks = fmin(pow(tasks_in_line / chunk, 2) / 4, 1);
     if (schedule.kind == TC_GUIDED) /* only its last chunks are small */
-        of_chunks *= fmin(threads * tasks_in_line / tasks, 1);
+        of_chunks *= fmin(threads * tasks_in_line / 2 / tasks, 1);
     return fmax(of_chunks, of_ranges);
 }
 
@@ -101,7 +101,8 @@ void tc_contention_delays(const TcContention *contention, const TcMachine *machi
         of_updates(&causes[TC_CAUSE_OWNER_COUNTS], costs, size, costs->atomic);
     if (neighbours->share > 0)
         delays[TC_CAUSE_FALSE_SHARING].added =
-            neighbours->share * costs->shared_write / working *
+            neighbours->share *
+            (neighbours->only_stores ? costs->shared_store : costs->shared_update) / working *
             share_beside_another(replay->schedule, working, size.tasks,
                                  TRACE_CACHE_LINE / neighbours->bytes);
     delays[TC_CAUSE_HANDOVER].added =
@@ -118,7 +119,9 @@ void tc_contention_delays(const TcContention *contention, const TcMachine *machi
     delays[TC_CAUSE_ALLOCATOR].added =
         causes[TC_CAUSE_ALLOCATOR].share * costs->allocation / working;
     delays[TC_CAUSE_FAULTS].added = causes[TC_CAUSE_FAULTS].share * costs->fault / working;
-    delays[TC_CAUSE_MAPPINGS].added = causes[TC_CAUSE_MAPPINGS].share * costs->mapping / working;
+    delays[TC_CAUSE_MAPPINGS].added = (causes[TC_CAUSE_MAPPINGS].share * costs->fault +
+                                       causes[TC_CAUSE_MAPPINGS].rate * costs->mapping) /
+                                      working;
 }
 
 void tc_outcome_delay(TcReplayOutcome *outcome, guint threads, const TcDelay *delays, double *lost)

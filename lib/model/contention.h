@@ -28,6 +28,7 @@ typedef struct {
     double rate;  /* updates or calls in a second of that time */
     double
         bytes; /* over which updates are spread, that move in an instance, or that a task writes */
+    gboolean only_stores; /* in false sharing, tasks do not read their element back */
     /* Any of these may be NULL, and none is owned. */
     const char *function, *file, *call, *variable;
     guint line;

@@ -133,8 +133,8 @@ static void correct_samples(TcCause *causes, const TcVerdict *verdict, const TcS
     TcCause *counts = &causes[TC_CAUSE_OWNER_COUNTS], *neighbours = &causes[TC_CAUSE_FALSE_SHARING];
     if (verdict->owner_updates <= 0 && verdict->has_analysis)
         counts->bytes = TC_UNSHARED_BYTES;
-    else if (counts->rate <= 0)
-        counts->rate = verdict->owner_updates * (double)site->tasks / site->seconds;
+    else if (counts->rate <= 0 || counts->bytes == TC_UNSHARED_BYTES)
+        *counts = (TcCause){.rate = verdict->owner_updates * (double)site->tasks / site->seconds};
     double reach = neighbours->bytes * team.tasks;
     TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
         if (variable->class >= TC_CLASS_PRIVATE && (double)variable->bytes >= reach &&

@@ -10,6 +10,12 @@
 /* One may be a first call, or an accident. */
 enum { FEWEST_SAMPLES = 2 };
 
+/* Seconds, of the order of mapping a few pages, touching them and unmapping them. */
+static const double briefest_mapping = 10e-6;
+
+/* The most times that an object is taken to be counted for as long as it took to make. */
+enum { COUNTS_PER_MAKING = 8 };
+
 typedef struct {
     double seconds, calls, samples;
     double most; /* the seconds of the one stack that is named */
@@ -19,38 +25,54 @@ typedef struct {
 
 typedef struct {
     double seconds;
+    double making_shared; /* seconds */
     gboolean frees;
     Tally tallies[TC_CAUSES];
 } SiteTally;
 
 /* The library routine that a stack is in. */
 typedef struct {
-    const TcLibraryCall *call; /* may be NULL */
+    const TcLibraryCall *call;    /* may be NULL */
+    const TcLibraryCall *mapping; /* likewise */
     const char *name;
-    gboolean maps, frees;
+    gboolean frees, makes_shared;
 } Inside;
+
+static Inside *look_up(const TcSampledCode *code)
+{
+    const TcLibraryCall *call = tc_library_call(code);
+    Inside found = {.call = call,
+                    .mapping = call && call->kind == TC_CAUSE_MAPPINGS ? call : NULL,
+                    .name = code->function,
+                    .frees = call && tc_library_call_frees(code->function),
+                    .makes_shared = code->function && tc_library_call_makes_shared(code->function)};
+    return g_memdup2(&found, sizeof found);
+}
 
 static Inside *find_library_calls(const TcSamples *samples)
 {
     Inside *all = g_new0(Inside, samples->nodes->len + 1);
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < samples->nodes->len; i++) {
         const TcCallNode *node = tc_call_node(samples, i);
-        const TcLibraryCall *call = NULL;
         if (!node->code)
             continue;
-        if (!g_hash_table_lookup_extended(known, node->code, NULL, (gpointer *)&call))
-            g_hash_table_insert(known, (gpointer)node->code,
-                                (gpointer)(call = tc_library_call(node->code)));
-        Inside *inside = &all[i];
+        Inside *own = g_hash_table_lookup(known, node->code), *inside = &all[i];
+        if (!own)
+            g_hash_table_insert(known, (gpointer)node->code, own = look_up(node->code));
         *inside = all[node->parent];
         /* The last owner's release runs a destructor, which is no count. */
-        if (inside->call && inside->call->kind == TC_CAUSE_OWNER_COUNTS && !node->code->inlined)
+        if (inside->call && inside->call->kind == TC_CAUSE_OWNER_COUNTS && !node->code->inlined) {
             inside->call = NULL;
-        if (call && !inside->call)
-            *inside = (Inside){call, node->code->function, FALSE, FALSE};
-        inside->maps |= call && call->kind == TC_CAUSE_MAPPINGS;
-        inside->frees |= call && tc_library_call_frees(node->code->function);
+            inside->makes_shared = TRUE;
+        }
+        if (own->call && !inside->call) {
+            inside->call = own->call;
+            inside->name = own->name;
+        }
+        inside->mapping = own->mapping ? own->mapping : inside->mapping;
+        inside->frees |= own->frees;
+        inside->makes_shared |= own->makes_shared;
     }
     return all;
 }
@@ -62,7 +84,8 @@ static void count(Tally *tally, const TcCallNode *node, guint index, double seco
         return;
     tally->seconds += seconds;
     tally->samples += (double)node->samples;
-    tally->calls += inside->call && inside->call->seconds > 0 ? seconds / inside->call->seconds : 0;
+    const TcLibraryCall *call = inside->mapping ? inside->mapping : inside->call;
+    tally->calls += call && call->seconds > 0 ? seconds / call->seconds : 0;
     if (seconds > tally->most) {
         tally->most = seconds;
         tally->node = index;
@@ -73,27 +96,33 @@ static void count(Tally *tally, const TcCallNode *node, guint index, double seco
 static void add_node(SiteTally *site, const TcCallNode *node, guint index, const Inside *inside)
 {
     TcCauseKind kind = inside->call ? inside->call->kind : TC_CAUSES;
-    double kernel = inside->maps ? node->self : kind == TC_CAUSE_STREAM ? 0 : node->kernel;
+    double kernel = inside->mapping ? node->self : kind == TC_CAUSE_STREAM ? 0 : node->kernel;
     site->seconds += node->self;
+    site->making_shared += inside->makes_shared ? node->self : 0;
     site->frees |= inside->frees;
-    count(&site->tallies[inside->maps ? TC_CAUSE_MAPPINGS : TC_CAUSE_FAULTS], node, index, kernel,
-          inside);
+    count(&site->tallies[inside->mapping ? TC_CAUSE_MAPPINGS : TC_CAUSE_FAULTS], node, index,
+          kernel, inside);
     if (kind != TC_CAUSES)
         count(&site->tallies[kind], node, index, node->self - kernel, inside);
 }
 
-/* Where tasks give memory back, the faults that bring it in again queue behind those changes. */
-static void settle_kernel(SiteTally *tally, const TcPlace *place, gboolean sees_calls)
+/* Where tasks give memory back, the faults that bring it in again queue behind those changes. Calls
+ * too brief to be sampled are taken to come once in a task, as far as the kernel's time allows. */
+static void settle_kernel(SiteTally *tally, const TcSite *site, gboolean sees_calls)
 {
     Tally *faults = &tally->tallies[TC_CAUSE_FAULTS],
           *mappings = &tally->tallies[TC_CAUSE_MAPPINGS];
-    gboolean frees = tally->frees || (place->callees && tc_library_call_frees(place->callees));
-    if (mappings->samples < FEWEST_SAMPLES && (sees_calls || !frees))
+    const char *callees = site->place->callees;
+    gboolean frees = tally->frees || (callees && tc_library_call_frees(callees));
+    if (site->seconds <= 0 || (mappings->samples < FEWEST_SAMPLES && (sees_calls || !frees)))
         return;
     if (mappings->most <= 0)
         mappings->node = faults->node;
     mappings->seconds += faults->seconds;
     mappings->samples += faults->samples;
+    mappings->calls =
+        fmax(mappings->calls, fmin((double)site->tasks * tally->seconds / site->seconds,
+                                   mappings->seconds / briefest_mapping));
     *faults = (Tally){0};
 }
 
@@ -109,9 +138,9 @@ static void settle(TcContention *contention, const SiteTally *site, const TcSamp
                       .call = kind == TC_CAUSE_OWNER_COUNTS ? NULL : tally->call};
         tc_cause_locate(&contention->causes[kind], samples, tally->node, NULL);
     }
-    /* Making an object takes longer than counting its owners, so these are the tasks' own. */
+    /* Objects that the tasks make are their own, though each may get the address of the last. */
     TcCause *counts = &contention->causes[TC_CAUSE_OWNER_COUNTS];
-    if (contention->causes[TC_CAUSE_ALLOCATOR].share > counts->share)
+    if (site->making_shared * COUNTS_PER_MAKING > counts->share * site->seconds)
         counts->bytes = TC_UNSHARED_BYTES;
 }
 
@@ -131,7 +160,7 @@ TcContention *tc_result_contention(const TcResult *result)
             add_node(&tallies[site->index], tc_call_node(samples, i), i, &inside[i]);
     }
     TC_EACH (const TcSite, site, sites) {
-        settle_kernel(&tallies[site->index], site->place, !result->manifest->kernel_unseen);
+        settle_kernel(&tallies[site->index], site, !result->manifest->kernel_unseen);
         settle(&all[site->index], &tallies[site->index], samples);
         seconds[site->index] = tallies[site->index].seconds;
     }

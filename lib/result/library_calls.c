@@ -13,7 +13,8 @@ static const TcLibraryCall calls[] = {
     {GLIBC("f?puts|f?putc|putchar|f?getc|getchar|fgets|fwrite|fread|fflush"), TC_CAUSE_STREAM,
      10e-9},
     {GLIBC("rand|random") "|^_gfortran_i?rand$", TC_CAUSE_GENERATOR, 10e-9},
-    {GLIBC("mmap|munmap|mremap|mprotect|madvise|s?brk"), TC_CAUSE_MAPPINGS, 0},
+    {GLIBC("mmap"), TC_CAUSE_MAPPINGS, 2e-6},
+    {GLIBC("munmap|mremap|mprotect|madvise|s?brk"), TC_CAUSE_MAPPINGS, 0},
     {GLIBC("malloc|calloc|realloc|c?free|memalign|posix_memalign") "|^operator (new|delete)",
      TC_CAUSE_ALLOCATOR, 0},
 };
@@ -47,4 +48,11 @@ gboolean tc_library_call_frees(const char *function)
 {
     static GRegex *compiled;
     return matches(&compiled, GLIBC("c?free|munmap") "|^operator delete|~vector", function);
+}
+
+gboolean tc_library_call_makes_shared(const char *function)
+{
+    static GRegex *compiled;
+    return matches(&compiled, "^std::(make|allocate)_shared|_M_(dispose|destroy|release_last_use)",
+                   function);
 }

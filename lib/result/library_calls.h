@@ -16,5 +16,8 @@ const TcLibraryCall *tc_library_call(const TcSampledCode *code);
 /* Whether that routine, or one on any of those lines, gives memory back. */
 gboolean tc_library_call_frees(const char *function);
 
+/* Likewise, whether it makes or destroys the object of a shared_ptr. */
+gboolean tc_library_call_makes_shared(const char *function);
+
 /* Whether the code is neither a library's nor one of the C++ library's templates. */
 gboolean tc_code_is_users(const TcSampledCode *code);

@@ -98,6 +98,14 @@ static void spread_owner_counts(const GPtrArray *accesses, TcCause *cause)
         cause->bytes = fmax(cause->bytes, spread_of(most));
 }
 
+static gboolean is_read_back(const TcSampledAccess *store, const GPtrArray *accesses)
+{
+    TC_EACH (const TcSampledAccess, access, accesses)
+        if (access->reads && access->low < store->high && store->low < access->high)
+            return TRUE;
+    return FALSE;
+}
+
 /* A store that reaches about one element for each task is taken to write the task's own. */
 static void find_neighbours(const TcSamples *samples, const TcSite *site, const GPtrArray *accesses,
                             double seconds, TcCause *cause)
@@ -114,6 +122,7 @@ static void find_neighbours(const TcSamples *samples, const TcSite *site, const 
         if (access->seconds > most) {
             most = access->seconds;
             cause->bytes = fmax((double)(access->high - access->low) / tasks, access->size);
+            cause->only_stores = !is_read_back(access, accesses);
             tc_cause_locate(cause, samples, access->node, access->place);
         }
     }

@@ -209,6 +209,7 @@ void tc_stack_writer_add_access(TcStackWriter *writer, const TcNearbyAccess *acc
     seen->last = access->address;
     seen->microseconds = MIN(seen->microseconds + nanoseconds / 1000, G_MAXUINT32);
     seen->size = access->size;
+    seen->reads = access->reads;
     seen->writes = access->writes;
     seen->is_atomic |= access->is_atomic;
     tcr_store_set_counter(writer->store, entry->counter, &entry->values);
