@@ -250,7 +250,8 @@ THREADCAST_INLINE int threadcast_skips_begin(const void *name)
     if (!countdown || countdown->expected != name || countdown->left <= 0)
         return 0;
     countdown->left--;
-    countdown->expected = countdown->after_begin;
+    if (countdown->after_begin != name) /* or the next task would have to wait for this store */
+        countdown->expected = countdown->after_begin;
     return 1;
 }
 

@@ -13,7 +13,7 @@ enum {
     TCR_PACE_FREE = 8192, /* records that a site starts with */
     TCR_PACE_MOST_SAVED = 4 * TCR_PACE_FREE,
     TCR_PACE_GROUP_COSTS = 3 * TCR_PACE_SHARE * TCR_PACE_CHARGE, /* a group spends a third */
-    TCR_PACE_MAX_GROUP = 256, /* bounds what is blurred when tasks suddenly get long */
+    TCR_PACE_MAX_GROUP = 1024, /* bounds what is blurred when tasks suddenly get long */
 };
 
 static inline int64_t tcr_pace_charge(const struct tcr_lane *lane)
