@@ -15,6 +15,7 @@ typedef struct {
     guint users, ours;               /* instructions */
     guint real_bytes, operand_bytes; /* the narrowest; 0 for none */
     guint branches;                  /* the user's */
+    gboolean multiplies_longs;       /* which in a loop over reals is only for a subscript */
     gboolean is_wide, is_scalar_only;
 } Body;
 
@@ -48,6 +49,9 @@ static void note_operands(const TcInstruction *instruction, csh decoder, const c
     if (!decoded)
         return;
     const cs_x86 *x86 = &decoded->detail->x86;
+    /* Before AVX-512 no vector instruction multiplies such numbers, and none divides integers. */
+    body->multiplies_longs |=
+        decoded->id == X86_INS_IMUL && x86->operands[0].size == sizeof(guint64);
     body->is_scalar_only |= x86->prefix[0] == X86_PREFIX_LOCK || decoded->id == X86_INS_DIV ||
                             decoded->id == X86_INS_IDIV;
     if (g_str_has_suffix(decoded->mnemonic, "sd") || g_str_has_suffix(decoded->mnemonic, "ss"))
@@ -101,17 +105,18 @@ static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
     return TRUE;
 }
 
-static double least_share(const Body *body)
+static TcAnnotatedLoop describe(const Body *body, guint line)
 {
     guint element = body->real_bytes      ? body->real_bytes
                     : body->operand_bytes ? body->operand_bytes
                                           : sizeof(float);
     /* Without masks, a choice that is still a branch cannot be made for each lane. */
     gboolean chooses = body->branches > 1 && !body->is_wide;
-    double lanes = body->is_scalar_only || chooses
-                       ? 1
-                       : MAX((body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element, 1);
-    return (double)MAX(body->users, 1) / (MAX(body->users, 1) + body->ours) / lanes;
+    guint lanes = (body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element;
+    gboolean is_scalar =
+        body->is_scalar_only || chooses || (body->multiplies_longs && !body->real_bytes);
+    return (TcAnnotatedLoop){(double)MAX(body->users, 1) / (MAX(body->users, 1) + body->ours),
+                             is_scalar ? 1 : MAX(lanes, 1), line};
 }
 
 /* Of the copies that the compiler made of the loop, the one that may gain most counts. */
@@ -132,10 +137,10 @@ TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guin
             tc_instance_position(owner, routine->unit, call->address).line != task_line)
             continue;
         Body body = {0};
-        if (read_body(binary, routine, loop, task_line, &body) &&
-            (found.least_share == 0 || least_share(&body) < found.least_share))
-            found =
-                (TcAnnotatedLoop){least_share(&body), routine->places[loop->index].position.line};
+        if (!read_body(binary, routine, loop, task_line, &body))
+            continue;
+        TcAnnotatedLoop copy = describe(&body, routine->places[loop->index].position.line);
+        found = copy.lanes > found.lanes ? copy : found;
     }
     return found;
 }

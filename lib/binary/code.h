@@ -22,8 +22,9 @@ GArray *tc_binary_scopes(TcBinary *binary, guint64 address);
 /* For a site that is begun at `address`. If its tasks are the iterations
  * of an innermost loop, their annotation may have kept that from being vectorised. */
 typedef struct {
-    double least_share; /* of its time, that it may take without; 0 for any other site */
-    guint line;         /* of the loop */
+    double own_share; /* of its instructions, those that are not the annotation's */
+    guint lanes;      /* how many iterations a vector might hold; 0 for any other site */
+    guint line;       /* of the loop */
 } TcAnnotatedLoop;
 
 TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guint task_line);

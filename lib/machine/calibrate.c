@@ -87,14 +87,26 @@ static GStrv run_probe(const char *probe, const GArray *processors, const char *
     return status == 0 ? g_strsplit(g_strchomp(output), "\n", -1) : NULL;
 }
 
+/* Entries to a region, among the launches. The very slowest may be an accident. */
+typedef struct {
+    double first, second;
+} Slowest;
+
+static void note_region(Slowest *slowest, double seconds)
+{
+    slowest->second = MAX(slowest->second, MIN(slowest->first, seconds));
+    slowest->first = MAX(slowest->first, seconds);
+}
+
 /* A hypervisor places each new process afresh, and whatever shares a machine only ever adds time.
- * So the probe is started several times, and the least of each cost is kept. Returns false if it
- * failed, or ran with a runtime that was measured already. */
+ * So the probe is started several times, and the least of each cost is kept, with the others in its
+ * doubt. Returns false if it failed, or ran with a runtime that was measured already. */
 static gboolean measure_runtime(TcMachine *machine, const char *probe, const GArray *processors,
                                 const char *preload)
 {
     TcRuntime runtime = TC_LIBGOMP;
     g_autoptr(GArray) teams = g_array_new(FALSE, FALSE, sizeof(TcCosts));
+    g_autoptr(GArray) slowest = g_array_new(FALSE, TRUE, sizeof(Slowest));
     for (int launch = 0; launch < (preload ? LAUNCHES / 2 : LAUNCHES); launch++) {
         g_auto(GStrv) lines = run_probe(probe, processors, preload);
         if (!lines || g_strv_length(lines) < 3 || !tc_runtime_parse(lines[0], &runtime) ||
@@ -104,13 +116,19 @@ static gboolean measure_runtime(TcMachine *machine, const char *probe, const GAr
             TcCosts costs = tc_costs_parse(lines[i + 1]);
             if (i == teams->len)
                 g_array_append_val(teams, costs);
+            if (i == slowest->len)
+                g_array_set_size(slowest, i + 1);
+            note_region(&g_array_index(slowest, Slowest, i), costs.region);
             g_array_index(teams, TcCosts, i) =
                 tc_costs_least(g_array_index(teams, TcCosts, i), costs);
         }
     }
-    for (guint i = 0; i < teams->len; i++)
-        g_array_index(teams, TcCosts, i).doubt =
-            MAX(g_array_index(teams, TcCosts, i).doubt, least_doubt);
+    for (guint i = 0; i < teams->len; i++) {
+        TcCosts *costs = &g_array_index(teams, TcCosts, i);
+        double drift =
+            costs->region > 0 ? g_array_index(slowest, Slowest, i).second / costs->region : 1;
+        costs->doubt = MAX(MAX(costs->doubt, least_doubt), drift);
+    }
     g_array_append_vals(g_array_set_size(machine->teams[runtime], 0), teams->data, teams->len);
     return machine->runtime_measured[runtime] = TRUE;
 }

@@ -32,6 +32,7 @@ static const TcField machine_fields[] = {
     TOPOLOGY_FIELD(cache_bytes, UINT64),
     TOPOLOGY_FIELD(near_cache_bytes, UINT64),
     TOPOLOGY_FIELD(own_cache_bytes, UINT64),
+    TOPOLOGY_FIELD(is_virtual, BOOLEAN),
     {"libgomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBGOMP])},
     {"libomp_measured", TC_FIELD_BOOLEAN, offsetof(TcMachine, runtime_measured[TC_LIBOMP])},
     TC_FIELD(TcMachine, bandwidth_measured, BOOLEAN),
@@ -92,24 +93,26 @@ TcMachine *tc_machine_new(void)
     return machine;
 }
 
+/* Rounded from calibrations of an AMD EPYC virtual machine whose cores shared no cache, and trusted
+ * to a factor of two. */
+static const TcCosts built_in_teams[TC_RUNTIMES][2] = {
+    {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0, .atomic = ATOMIC_SECONDS},
+     {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2, 0, ATOMIC_SECONDS,
+      CONTENTION_OF_TWO}},
+    {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9, .atomic = ATOMIC_SECONDS},
+     {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2, 105e-9,
+      ATOMIC_SECONDS, CONTENTION_OF_TWO}},
+};
+
 TcMachine *tc_machine_built_in(void)
 {
-    /* Rounded from calibrations of an AMD EPYC virtual machine, and trusted to a factor of two. */
-    static const TcCosts teams[TC_RUNTIMES][2] = {
-        {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0, .atomic = ATOMIC_SECONDS},
-         {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2, 0,
-          ATOMIC_SECONDS, CONTENTION_OF_TWO}},
-        {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9, .atomic = ATOMIC_SECONDS},
-         {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2, 105e-9,
-          ATOMIC_SECONDS, CONTENTION_OF_TWO}},
-    };
     /* A server whose memory is saturated by about five cores. */
     static const TcBandwidth bandwidth[] = {{1, 12e9}, {16, 60e9}};
     TcMachine *machine = tc_machine_new();
     machine->name = g_strdup("built-in");
     g_array_append_vals(machine->bandwidth, bandwidth, G_N_ELEMENTS(bandwidth));
     for (int i = 0; i < TC_RUNTIMES; i++)
-        g_array_append_vals(machine->teams[i], teams[i], G_N_ELEMENTS(teams[i]));
+        g_array_append_vals(machine->teams[i], built_in_teams[i], G_N_ELEMENTS(built_in_teams[i]));
     return machine;
 }
 
@@ -259,6 +262,20 @@ TcCosts tc_costs_scaled(TcCosts costs, double factor)
         *cost_in(&costs, field) *= factor;
     costs.spin = unscaled.spin;
     costs.doubt = unscaled.doubt;
+    return costs;
+}
+
+/* A hypervisor may move the cores apart for minutes, where calibration found them side by side. */
+TcCosts tc_machine_worst_costs(const TcMachine *machine, TcRuntime runtime, guint threads)
+{
+    TcCosts costs = tc_machine_costs(machine, runtime, threads);
+    costs = tc_costs_scaled(costs, costs.doubt);
+    if (!machine->topology.is_virtual || threads < 2)
+        return costs;
+    TcCosts apart = extrapolate(built_in_teams[runtime][1], runtime, threads);
+    costs.region = fmax(costs.region, apart.region);
+    costs.handover = fmax(costs.handover, apart.handover);
+    costs.transfer = fmax(costs.transfer, apart.transfer);
     return costs;
 }
 

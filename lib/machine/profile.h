@@ -60,6 +60,9 @@ TcMachine *tc_machine_load(const char *path, gboolean sealed, GError **error);
 /* Interpolates between the team sizes of the profile, and extrapolates past them. */
 TcCosts tc_machine_costs(const TcMachine *machine, TcRuntime runtime, guint threads);
 
+/* For the low end of a range. */
+TcCosts tc_machine_worst_costs(const TcMachine *machine, TcRuntime runtime, guint threads);
+
 TcCosts tc_costs_scaled(TcCosts costs, double factor);
 
 /* The lesser of each cost. */

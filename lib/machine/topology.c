@@ -4,6 +4,9 @@
 
 #include <hwloc.h>
 #include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 static void read_caches(hwloc_topology_t machine, TcTopology *topology)
 {
@@ -21,6 +24,16 @@ static guint64 own_cache_bytes(hwloc_topology_t machine)
 {
     hwloc_obj_t cache = hwloc_get_obj_by_type(machine, HWLOC_OBJ_L2CACHE, 0);
     return cache ? cache->attr->cache.size : 0;
+}
+
+static gboolean has_hypervisor(void)
+{
+    unsigned features = 0;
+#ifdef __x86_64__
+    unsigned unused;
+    __get_cpuid(1, &unused, &unused, &features, &unused);
+#endif
+    return features >> 31 != 0;
 }
 
 static guint reversed_bits(guint number, guint bits)
@@ -56,7 +69,8 @@ void tc_topology_read(TcTopology *topology, GArray *spread)
 {
     g_autoptr(TcCgroup) cgroup = tc_cgroup_new("/");
     guint64 installed = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)getpagesize();
-    *topology = (TcTopology){.memory_bytes = MIN(installed, tc_cgroup_memory_limit(cgroup))};
+    *topology = (TcTopology){.memory_bytes = MIN(installed, tc_cgroup_memory_limit(cgroup)),
+                             .is_virtual = has_hypervisor()};
     hwloc_topology_t machine;
     hwloc_topology_init(&machine);
     hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);

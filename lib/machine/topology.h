@@ -13,6 +13,7 @@ typedef struct {
     guint64 near_cache_bytes; /* the part of it that one core can use */
     guint64 memory_bytes;     /* the machine's, or a control group's limit if that is less */
     guint64 own_cache_bytes;  /* of one core; 0 if it is not known */
+    gboolean is_virtual;      /* so its cores may be moved about on the host */
 } TcTopology;
 
 /* Fills in what hwloc can tell. If `spread` is given, it receives one allowed hardware thread of

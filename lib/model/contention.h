@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
     TcCause causes[TC_CAUSES];
     TcChanges changes;
+    double array_bytes; /* of those that an instance goes through */
 } TcContention;
 
 TcLossKind tc_cause_loss(TcCauseKind kind);

@@ -1,5 +1,6 @@
 #include "lib/model/forecast.h"
 
+#include "lib/machine/bandwidth.h"
 #include "lib/model/program.h"
 
 /* Steps for one prediction of all sites, shared out by their time. It keeps a report within a
@@ -56,6 +57,16 @@ static int index_in(const TcQuestion *question, const TcSite *site)
     return plan ? (int)plan->site->index : question->plan ? -1 : (int)site->index;
 }
 
+static double sweep_load(const TcSite *site, const TcSetting *setting)
+{
+    double bytes = setting->contention.array_bytes;
+    guint64 cache = setting->machine->topology.near_cache_bytes;
+    return cache && bytes > (double)cache && site->seconds > 0
+               ? bytes * (double)site->outermost / site->seconds /
+                     tc_bandwidth_of_one(setting->machine)
+               : 0;
+}
+
 static TcSetting setting_for(const TcSite *site, const TcQuestion *question, double share)
 {
     const TcSiteForecast *plan = planned(question, site);
@@ -70,6 +81,8 @@ static TcSetting setting_for(const TcSite *site, const TcQuestion *question, dou
                          .effort = (guint)(EFFORT * share / MAX(question->plan_users, 1))};
     if (question->contention && index >= 0)
         setting.contention = question->contention[index];
+    setting.traffic =
+        tc_traffic_of_sweep(setting.traffic, sweep_load(plan ? plan->site : site, &setting));
     double finer = MAX(setting.contention.changes.finer, 1);
     setting.what_if.iterations *= finer;
     setting.what_if.time /= finer;

@@ -17,6 +17,15 @@ static const double most_load = 1.5;
 /* A little traffic limits many threads, so noise must not pass for any. */
 static const double significant_errors = 3, range_errors = 2;
 
+/* Below this load, one pass over its arrays is not what a site does, and others may be hidden. */
+static const double least_sweep = 0.25;
+
+static const double same_order = 3;
+
+/* A line that is written moves twice. The calibration's stream writes one in four, and a loop may
+ * write all or none. */
+static const double calibrated_moves = 1.25;
+
 TcTraffic tc_traffic_estimate(TcMemoryTrials trials, TcMemoryState state, double scale)
 {
     if (state == TC_MEMORY_IN_CACHE && trials.trials < FEWEST_TRIALS)
@@ -34,5 +43,20 @@ TcTraffic tc_traffic_estimate(TcMemoryTrials trials, TcMemoryState state, double
         fmin(traffic.load[TC_LIKELY], fmin(mean, most_load) - range_errors * error);
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
         traffic.load[estimate] = CLAMP(traffic.load[estimate] * scale, 0, most_load);
+    return traffic;
+}
+
+TcTraffic tc_traffic_of_sweep(TcTraffic probed, double swept)
+{
+    /* Arrays that no core could get through are only dipped into, and so are those that leave the
+     * probe unmoved. A far higher load comes from going through them several times. */
+    if (swept < least_sweep || swept > most_load ||
+        (probed.kind == TC_TRAFFIC_MEASURED &&
+         (swept > same_order * probed.load[TC_LOW] || same_order * swept < probed.load[TC_HIGH])))
+        return probed;
+    TcTraffic traffic = {.kind = TC_TRAFFIC_SWEPT};
+    traffic.load[TC_LIKELY] = swept;
+    traffic.load[TC_LOW] = fmin(swept * 2 / calibrated_moves, most_load);
+    traffic.load[TC_HIGH] = swept / calibrated_moves;
     return traffic;
 }

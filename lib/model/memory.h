@@ -5,7 +5,12 @@
 #include "lib/store/manifest.h"
 #include "lib/trace/thread.h"
 
-typedef enum { TC_TRAFFIC_NONE, TC_TRAFFIC_MEASURED, TC_TRAFFIC_UNKNOWN } TcTrafficKind;
+typedef enum {
+    TC_TRAFFIC_NONE,
+    TC_TRAFFIC_MEASURED,
+    TC_TRAFFIC_SWEPT,
+    TC_TRAFFIC_UNKNOWN
+} TcTrafficKind;
 
 typedef struct {
     TcTrafficKind kind;
@@ -16,3 +21,7 @@ typedef struct {
 
 /* `scale` turns a load on the machine that ran into one on the machine predicted for. */
 TcTraffic tc_traffic_estimate(TcMemoryTrials trials, TcMemoryState state, double scale);
+
+/* `swept` is the load of going once through a site's arrays, where they outgrow the cache. That
+ * repeats from run to run, so it replaces any estimate of the probe's that is of its order. */
+TcTraffic tc_traffic_of_sweep(TcTraffic probed, double swept);

@@ -202,9 +202,9 @@ static TcReplay replay_for(const TcSiteModel *model, guint threads, TcSchedule s
         .runtime = setting->runtime,
         .built_by_gcc = model->site->place && model->site->place->built_by_gcc,
         .schedule = schedule,
-        .costs = tc_costs_scaled(costs, estimate == TC_LOW    ? costs.doubt
-                                        : estimate == TC_HIGH ? 1 / costs.doubt
-                                                              : 1),
+        .costs = estimate == TC_LOW
+                     ? tc_machine_worst_costs(setting->machine, setting->runtime, threads)
+                     : tc_costs_scaled(costs, estimate == TC_HIGH ? 1 / costs.doubt : 1),
         .slowdown = 1,
         .exact_steps = model->steps,
     };
@@ -322,6 +322,20 @@ void tc_prediction_set_speedup(TcPrediction *prediction, const TcSite *site, TcE
     prediction->speedup[estimate] = speedup;
 }
 
+/* Threads that wait for memory gain nothing, but are no slower than one. */
+static double low_without_traffic(TcSiteModel *model, guint threads, TcSchedule schedule)
+{
+    const TcSetting *setting = model->setting;
+    if (setting->traffic.load[TC_LOW] <= 0)
+        return 0;
+    TcSetting in_cache = *setting;
+    in_cache.traffic = (TcTraffic){0};
+    model->setting = &in_cache;
+    double speedup = speedup_of(replay_site(model, threads, schedule, TC_LOW, NULL));
+    model->setting = setting;
+    return speedup;
+}
+
 TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule schedule)
 {
     TcPrediction prediction = {.threads = threads,
@@ -344,6 +358,10 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
     double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) /
                  (1 + margin + (threads > 1 ? unseen_losses : 0));
     double high = fmax(speedup[TC_LIKELY], fmax(speedup[TC_LOW], speedup[TC_HIGH])) * (1 + margin);
+    if (low < 1)
+        low = fmax(
+            low, fmin(low_without_traffic(model, threads, schedule) / (1 + margin + unseen_losses),
+                      fmin(speedup[TC_LIKELY], 1)));
     tc_prediction_set_speedup(&prediction, model->site, TC_LOW,
                               model->tally.facts.invented ? fmin(low, 1) : low);
     tc_prediction_set_speedup(&prediction, model->site, TC_HIGH,

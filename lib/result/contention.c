@@ -154,12 +154,16 @@ TcContention *tc_result_contention(const TcResult *result)
     g_autofree Inside *inside = find_library_calls(samples);
     g_autoptr(TcMembership) membership = tc_membership_new(samples, result->recording);
     for (guint i = 0; i < samples->nodes->len; i++) {
-        if (tc_call_node(samples, i)->self <= 0)
+        const GPtrArray *around =
+            tc_call_node(samples, i)->self > 0 ? tc_membership_sites(membership, i) : NULL;
+        if (!around)
             continue;
-        TC_EACH (const TcSite, site, tc_membership_sites(membership, i))
+        TC_EACH (const TcSite, site, around)
             add_node(&tallies[site->index], tc_call_node(samples, i), i, &inside[i]);
     }
     TC_EACH (const TcSite, site, sites) {
+        /* No sample is taken while a thread is blocked. */
+        tallies[site->index].seconds = fmax(tallies[site->index].seconds, site->seconds);
         settle_kernel(&tallies[site->index], site, !result->manifest->kernel_unseen);
         settle(&all[site->index], &tallies[site->index], samples);
         seconds[site->index] = tallies[site->index].seconds;

@@ -162,8 +162,9 @@ static GArray *arrays_of(const TcSite *site, const GPtrArray *accesses)
 }
 
 static void find_moves(const TcSamples *samples, const TcSite *site, const GPtrArray *accesses,
-                       const GPtrArray *serial, TcCause *causes)
+                       const GPtrArray *serial, TcContention *contention)
 {
+    TcCause *causes = contention->causes;
     g_autoptr(GArray) arrays = arrays_of(site, accesses);
     double largest = 0;
     for (guint i = 0; i < arrays->len; i++) {
@@ -182,6 +183,7 @@ static void find_moves(const TcSamples *samples, const TcSite *site, const GPtrA
                 tc_cause_locate(&causes[TC_CAUSE_HANDOVER], samples, access->node, access->place);
             largest = fmax(largest, bytes);
         }
+        contention->array_bytes += bytes_of(array);
         causes[TC_CAUSE_HANDOVER].bytes += handed;
         causes[TC_CAUSE_MIGRATION].bytes += array.is_written ? bytes_of(array) : 0;
     }
@@ -208,8 +210,11 @@ void tc_find_sharing(const TcResult *result, TcMembership *membership,
         g_ptr_array_add(of_sites, g_ptr_array_new());
     for (guint i = 0; i < samples->accesses->len; i++) {
         TcSampledAccess *access = &g_array_index(samples->accesses, TcSampledAccess, i);
+        const GPtrArray *around = tc_membership_sites(membership, access->node);
+        if (!around)
+            continue;
         gboolean is_serial = access->samples >= FEWEST_SAMPLES;
-        TC_EACH (const TcSite, site, tc_membership_sites(membership, access->node)) {
+        TC_EACH (const TcSite, site, around) {
             g_ptr_array_add(of_sites->pdata[site->index], access);
             is_serial &= is_outer[site->index];
         }
@@ -225,6 +230,6 @@ void tc_find_sharing(const TcResult *result, TcMembership *membership,
         find_atomics(result, accesses, seconds, &causes[TC_CAUSE_ATOMICS]);
         spread_owner_counts(accesses, &causes[TC_CAUSE_OWNER_COUNTS]);
         find_neighbours(samples, site, accesses, seconds, &causes[TC_CAUSE_FALSE_SHARING]);
-        find_moves(samples, site, accesses, serial, causes);
+        find_moves(samples, site, accesses, serial, &contention[site->index]);
     }
 }

@@ -9,6 +9,10 @@
 /* These give its time to about a sixth. */
 enum { FEWEST_SAMPLES = 36 };
 
+/* A task that is only counted takes a sixteenth of the instructions of one that is timed, or in
+ * Fortran an eighth. */
+enum { COUNTED_PER_TIMED = 8 };
+
 /* The program itself may have another name, since it is another build. */
 static gboolean had_same_input(const TcManifest *first, const TcManifest *second)
 {
@@ -66,13 +70,21 @@ static void take_survey(const TcResult *timed, const char *project, TcTrueTime *
     }
 }
 
+static double least_share(const TcSite *site, const TcRecording *recording)
+{
+    if (!site->place->lanes || site->seconds <= 0)
+        return 0;
+    double ours = (double)site->tasks * recording->event_seconds / COUNTED_PER_TIMED;
+    return MAX(site->place->own_share, 1 - ours / site->seconds) / site->place->lanes;
+}
+
 TcTrueTime *tc_true_times(const TcResult *timed, const char *project)
 {
     TcTrueTime *all = g_new0(TcTrueTime, timed->recording->sites->len + 1);
     gboolean any = FALSE;
     TC_EACH (const TcSite, site, timed->recording->sites) {
-        double least = site->place->least_share;
-        if (least > 0 && least < 1 && site->seconds > 0)
+        double least = least_share(site, timed->recording);
+        if (least > 0 && least < 1)
             all[site->index].least = least, any = TRUE;
     }
     if (any)

@@ -33,8 +33,8 @@ typedef struct {
     guint last_line; /* of a site; 0 if it is not known */
     /* Of a site whose annotations may slow its loop: as in TcAnnotatedLoop, and the line that the
      * loop has in a file without any. */
-    double least_share;
-    guint loop_line, plain_loop_line;
+    double own_share;
+    guint lanes, loop_line, plain_loop_line;
     guint64 address;
     gboolean source_only;    /* it is not in the binary */
     gboolean source_changed; /* the file was edited after the build, and this line differs */

@@ -9,3 +9,10 @@ gboolean tc_code_module_is_system(const TcCodeModule *module)
             return TRUE;
     return g_str_has_suffix(module->path, "/threadcast-recorder.so");
 }
+
+gboolean tc_code_is_recorder(const TcSampledCode *code)
+{
+    const char *name = code->function ? code->function : "";
+    return g_str_has_suffix(code->module->path, "/threadcast-recorder.so") ||
+           g_str_has_prefix(name, "threadcast_") || g_str_has_prefix(name, "annotate_");
+}

@@ -37,3 +37,5 @@ typedef const TcCodeAt *(*TcCodeLookup)(gpointer data, const TcTraceModule *modu
 
 /* Part of the system, so that the user neither built it nor can annotate it. */
 gboolean tc_code_module_is_system(const TcCodeModule *module);
+
+gboolean tc_code_is_recorder(const TcSampledCode *code);

@@ -11,5 +11,5 @@ TcMembership *tc_membership_new(const TcSamples *samples, const TcRecording *rec
 void tc_membership_free(TcMembership *membership);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcMembership, tc_membership_free)
 
-/* Each TcSite once. The array lasts until the next call. */
+/* Each TcSite once. The array lasts until the next call. NULL for the recorder's own code. */
 const GPtrArray *tc_membership_sites(TcMembership *membership, guint node);

@@ -42,13 +42,6 @@ void tc_site_samples_free(TcSiteSamples *sorted)
     g_free(sorted);
 }
 
-static gboolean is_recorder(const TcSampledCode *code)
-{
-    const char *name = code->function ? code->function : "";
-    return g_str_has_suffix(code->module->path, "/threadcast-recorder.so") ||
-           g_str_has_prefix(name, "threadcast_") || g_str_has_prefix(name, "annotate_");
-}
-
 /* Copies what lies below the function called `holder`, or with NULL all of it. */
 static guint64 copy_below(TcSiteSamples *sorted, const GArray *nodes, const char *holder,
                           TcSamples *inside)
@@ -60,7 +53,7 @@ static guint64 copy_below(TcSiteSamples *sorted, const GArray *nodes, const char
         const guint i = g_array_index(nodes, guint, k);
         const TcCallNode *node = tc_call_node(sorted->samples, i);
         guint above = node->parent == i ? outside : places[node->parent];
-        if (above == skipped || (node->code && is_recorder(node->code)))
+        if (above == skipped || (node->code && tc_code_is_recorder(node->code)))
             places[i] = skipped;
         else if (above == outside || !node->code)
             places[i] = node->code ? g_strcmp0(node->code->function, holder) == 0 : !holder;

@@ -94,9 +94,9 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
         known->excerpt_line = place->excerpt_line;
     }
     known->last_line = MAX(known->last_line, place->last_line);
-    if (place->least_share > 0 &&
-        (known->least_share == 0 || place->least_share < known->least_share)) {
-        known->least_share = place->least_share;
+    if (place->lanes > known->lanes) {
+        known->lanes = place->lanes;
+        known->own_share = place->own_share;
         known->loop_line = place->loop_line;
         known->plain_loop_line = place->plain_loop_line;
     }

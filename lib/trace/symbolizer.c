@@ -335,7 +335,8 @@ static void describe_loop(TcSymbolizer *symbolizer, const TcSourceFile *file, Tc
         return;
     TcAnnotatedLoop loop =
         tc_binary_annotated_loop(symbolizer->binary, site->address - 1, task_line);
-    site->least_share = loop.least_share;
+    site->own_share = loop.own_share;
+    site->lanes = loop.lanes;
     site->loop_line = loop.line;
     site->plain_loop_line = loop.line ? tc_line_without_annotations(file, loop.line) : 0;
 }

@@ -4,7 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { N = 200 };
+/* A build that is timed must run long enough to pay for starting its threads. */
+#ifdef __OPTIMIZE__
+enum { N = 200, LENGTH = 10 };
+#else
+enum { N = 200, LENGTH = 1 };
+#endif
 static double values[N + 3];
 
 __attribute__((noinline)) static void busy(long steps)
@@ -20,7 +25,7 @@ static double ramp(void)
     for (int i = 0; i < N; i++) {
         ANNOTATE_ITERATION_TASK(step);
         sum += i;
-        busy(100L * i);
+        busy(100L * i * LENGTH);
     }
     ANNOTATE_SITE_END();
     return sum;
@@ -37,7 +42,7 @@ static void chain(void)
     for (int i = 0; i < N; i++) {
         ANNOTATE_ITERATION_TASK(link);
         values[i + 3] = earlier(i) + 1; /* write */
-        busy(10000);
+        busy(10000L * LENGTH);
     }
     ANNOTATE_SITE_END();
 }
