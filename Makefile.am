@@ -936,6 +936,7 @@ end_to_end_tests = \
 	tests/e2e/c_interface.test \
 	tests/e2e/cgroups.test \
 	tests/e2e/changes.test \
+	tests/e2e/contention.test \
 	tests/e2e/control.test \
 	tests/e2e/dependencies.test \
 	tests/e2e/disk.test \
@@ -1008,6 +1009,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/binary_file.c \
 	tests/unit/binary_loops.c \
 	tests/unit/binary_names.c \
+	tests/unit/binary_nearby.c \
 	tests/unit/binary_notes.c \
 	tests/unit/binary_producer.c \
 	tests/unit/binary_ranges.c \
@@ -1021,6 +1023,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/fortran_dump.h \
 	tests/unit/machine_cgroup.c \
 	tests/unit/model_closed_forms.c \
+	tests/unit/model_contention.c \
 	tests/unit/model_memory.c \
 	tests/unit/model_program.c \
 	tests/unit/model_properties.c \

@@ -274,6 +274,7 @@ TcCosts tc_machine_worst_costs(const TcMachine *machine, TcRuntime runtime, guin
         return costs;
     TcCosts apart = extrapolate(built_in_teams[runtime][1], runtime, threads);
     costs.region = fmax(costs.region, apart.region);
+    costs.wake = fmax(costs.wake, apart.wake);
     costs.handover = fmax(costs.handover, apart.handover);
     costs.transfer = fmax(costs.transfer, apart.transfer);
     return costs;

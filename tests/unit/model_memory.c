@@ -50,6 +50,20 @@ Test(traffic, with_no_trials_only_a_program_that_fits_the_cache_has_none)
     cr_expect_eq(tc_traffic_estimate(trials_of(0, 0, 0), TC_MEMORY_PROBED, 1).load[TC_LOW], 1);
 }
 
+Test(traffic, a_sweep_replaces_an_estimate_of_its_order_and_no_other)
+{
+    static const struct {
+        double trials, probed, swept, load;
+    } cases[] = {{0, 0, 0.5, 0.5}, {100, 1.2, 0.5, 0.5}, {100, 1.2, 0.3, 1.2},
+                 {100, 0, 0.5, 0}, {100, 0.8, 2, 0.8},   {0, 0, 0.1, 0}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        TcTraffic probed = tc_traffic_estimate(trials_of(cases[i].trials, cases[i].probed, 0.4),
+                                               TC_MEMORY_PROBED, 1);
+        cr_expect_float_eq(tc_traffic_of_sweep(probed, cases[i].swept).load[TC_LIKELY],
+                           cases[i].load, 1e-9, "case %zu", i);
+    }
+}
+
 Test(what_if, scaling_keeps_the_shape_and_leaves_own_code_alone)
 {
     const double factors[] = {0.25, 10};

@@ -136,6 +136,60 @@ Test(program, an_interruption_in_one_instance_is_no_imbalance)
     cr_expect_eq(prediction_of(among_others, 0)->schedule.chunk, 0);
 }
 
+/* Eight instances of 1,000 tasks of 1 us, each with one of 41 us that many tasks after the last's.
+ */
+static double speedup_with_spikes(guint apart)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    TcContext *first = NULL;
+    for (guint i = 0; i < 8; i++) {
+        GArray *records = equal(10 + i * apart, 1000);
+        synthetic_tasks(records, 1, 41000);
+        synthetic_tasks(records, 989 - i * apart, 1000);
+        TcContext *context = add_site(recording, NULL, 1, records);
+        if (first)
+            g_ptr_array_add(first->samples, g_ptr_array_steal_index(context->samples, 0));
+        first = first ? first : context;
+    }
+    g_autoptr(TcMachine) machine = tc_machine_built_in();
+    const TcSetting setting = {
+        .machine = machine, .what_if = {1, 1, .no_site_overhead = TRUE}, .effort = 1 << 16};
+    g_autoptr(TcSiteModel) model = tc_site_model_new(first->site, &setting);
+    return tc_site_model_speedup(model, 8, (TcSchedule){.kind = TC_STATIC});
+}
+
+Test(program, a_long_task_counts_only_if_it_comes_back_at_its_iteration)
+{
+    cr_expect_float_eq(speedup_with_spikes(0), 1040.0 / 165, 1e-6);
+    cr_expect_float_eq(speedup_with_spikes(100), 8, 1e-6);
+}
+
+Test(program, the_sites_that_bring_the_last_hundredth_of_the_gain_stay_serial)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    add_site(recording, NULL, 1, equal(1000, 980000));
+    add_site(recording, NULL, 1, equal(1000, 19000));
+    add_site(recording, NULL, 1, equal(1000, 1000));
+    g_autoptr(TcForecast) forecast = forecast_on(recording, 1, 4);
+    const TcProgramForecast *program = (const TcProgramForecast *)forecast->program->data;
+    cr_expect(program->threaded[0] && program->threaded[1]);
+    cr_expect_eq(tc_advice(program, recording->sites->pdata[2], prediction_of(forecast, 2)),
+                 TC_ADVICE_SLIGHT);
+    cr_expect_float_eq(program->speedup[TC_LIKELY], 1 / (0.999 / 4 + 0.001 + 3e-6), 1e-9);
+}
+
+Test(program, a_site_whose_range_reaches_below_one_is_not_counted)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    add_site(recording, NULL, 100000, equal(4, 357));
+    g_autoptr(TcForecast) forecast = forecast_on(recording, 1, 4);
+    const TcProgramForecast *program = (const TcProgramForecast *)forecast->program->data;
+    cr_expect_float_eq(prediction_of(forecast, 0)->speedup[TC_LIKELY], 1428.0 / 1357, 1e-9);
+    cr_expect_eq(tc_advice(program, recording->sites->pdata[0], prediction_of(forecast, 0)),
+                 TC_ADVICE_MAY_LOSE);
+    cr_expect_eq(program->speedup[TC_LIKELY], 1);
+}
+
 Test(program, short_tasks_are_not_dealt_one_at_a_time)
 {
     g_autoptr(TcRecording) recording = tc_recording_new();
