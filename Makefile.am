@@ -316,12 +316,16 @@ libresult_a_SOURCES = \
 	lib/result/combine.c \
 	lib/result/combine.h \
 	lib/result/contention.c \
+	lib/result/false_sharing.c \
 	lib/result/format_1_verdict.c \
 	lib/result/contention.h \
+	lib/result/false_sharing.h \
 	lib/result/format_1_verdict.h \
 	lib/result/library_calls.c \
+	lib/result/library_time.c \
 	lib/result/parts.c \
 	lib/result/library_calls.h \
+	lib/result/library_time.h \
 	lib/result/parts.h \
 	lib/result/result.c \
 	lib/result/result.h \
@@ -473,7 +477,9 @@ libdepend_a_SOURCES = \
 	lib/depend/sections.h \
 	lib/depend/selection.c \
 	lib/depend/selection.h \
+	lib/depend/shared_lines.c \
 	lib/depend/site_shape.c \
+	lib/depend/shared_lines.h \
 	lib/depend/site_shape.h \
 	lib/depend/spelling.c \
 	lib/depend/spelling.h \
@@ -822,7 +828,9 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/main.c \
 	valgrind/tool/mappings.c \
 	valgrind/tool/mappings.h \
+	valgrind/tool/neighbours.c \
 	valgrind/tool/paths.c \
+	valgrind/tool/neighbours.h \
 	valgrind/tool/paths.h \
 	valgrind/tool/pointers.c \
 	valgrind/tool/pointers.h \

@@ -190,7 +190,7 @@ union trace_values {
         uint64_t low, high, last; /* of the data */
         uint32_t microseconds, samples;
         uint32_t repeats; /* samples that found it in the same cache line as the one before */
-        uint8_t size, reads, writes, is_atomic;
+        uint8_t size, reads : 1, writes : 1, is_atomic : 1, on_stack : 1;
     } access;
     struct {
         uint64_t start, nanoseconds, running; /* the last is summed over the threads */

@@ -39,6 +39,9 @@ enum check_kind {
     CHECK_CODE,    /* code, size: it ran at some time after the first site began */
     CHECK_STORES,  /* code, how often it stored outside its frame while a site was checked */
     CHECK_BLOCK,   /* site, region, 0, size: a heap block in which tasks wrote */
+    /* site, context, the cache lines that it wrote in an instance, how often in those one task's
+     * bytes lie beside the next one's, the instance's tasks */
+    CHECK_NEIGHBOURS,
     CHECK_KINDS,
 };
 

@@ -4,6 +4,7 @@
 #include "lib/binary/function.h"
 
 #include <elf.h>
+#include <string.h>
 
 /* Bytes in a vector. Compilers prefer 32 even where there are 64. */
 enum { PLAIN_VECTOR = 16, WIDE_VECTOR = 32 };
@@ -16,6 +17,7 @@ typedef struct {
     guint real_bytes, operand_bytes; /* the narrowest; 0 for none */
     guint branches;                  /* the user's */
     gboolean multiplies_longs;       /* which in a loop over reals is only for a subscript */
+    gboolean stores_elements, adds_reals;
     gboolean is_wide, is_scalar_only;
 } Body;
 
@@ -58,6 +60,11 @@ static void note_operands(const TcInstruction *instruction, csh decoder, const c
         body->real_bytes =
             narrower(body->real_bytes,
                      g_str_has_suffix(decoded->mnemonic, "sd") ? sizeof(double) : sizeof(float));
+    const cs_x86_op *target = x86->operands;
+    body->adds_reals |= strstr(decoded->mnemonic, "adds") != NULL;
+    body->stores_elements |=
+        x86->op_count && target->type == X86_OP_MEM &&
+        (target->mem.index || (target->mem.base != X86_REG_RSP && target->mem.base != X86_REG_RIP));
     for (int i = 0; decoded->id != X86_INS_LEA && i < x86->op_count; i++)
         if (x86->operands[i].type == X86_OP_MEM && x86->operands[i].mem.base != X86_REG_RSP)
             body->operand_bytes = narrower(body->operand_bytes, x86->operands[i].size);
@@ -105,7 +112,7 @@ static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
     return TRUE;
 }
 
-static TcAnnotatedLoop describe(const Body *body, guint line)
+static TcAnnotatedLoop describe(const Body *body, guint line, gboolean keeps_order)
 {
     guint element = body->real_bytes      ? body->real_bytes
                     : body->operand_bytes ? body->operand_bytes
@@ -113,8 +120,9 @@ static TcAnnotatedLoop describe(const Body *body, guint line)
     /* Without masks, a choice that is still a branch cannot be made for each lane. */
     gboolean chooses = body->branches > 1 && !body->is_wide;
     guint lanes = (body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element;
-    gboolean is_scalar =
-        body->is_scalar_only || chooses || (body->multiplies_longs && !body->real_bytes);
+    gboolean only_sums = body->adds_reals && !body->stores_elements;
+    gboolean is_scalar = (only_sums && keeps_order) || body->is_scalar_only || chooses ||
+                         (body->multiplies_longs && !body->real_bytes);
     return (TcAnnotatedLoop){(double)MAX(body->users, 1) / (MAX(body->users, 1) + body->ours),
                              is_scalar ? 1 : MAX(lanes, 1), line};
 }
@@ -129,6 +137,7 @@ TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guin
     tc_machine_function_analyze(binary, routine);
     tc_machine_function_place_loops(binary, routine);
     int begin = routine->places ? tc_instructions_find(routine->instructions, address) : -1;
+    gboolean keeps_order = routine->die && tc_function_keeps_order_of_reals(routine->die);
     TcInstance *owner = begin < 0 ? NULL : tc_instance_at(routine->instances->pdata[0], address);
     for (guint i = 0; owner && i < routine->instructions->len; i++) {
         const TcInstruction *call = &g_array_index(routine->instructions, TcInstruction, i);
@@ -139,7 +148,8 @@ TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guin
         Body body = {0};
         if (!read_body(binary, routine, loop, task_line, &body))
             continue;
-        TcAnnotatedLoop copy = describe(&body, routine->places[loop->index].position.line);
+        TcAnnotatedLoop copy =
+            describe(&body, routine->places[loop->index].position.line, keeps_order);
         found = copy.lanes > found.lanes ? copy : found;
     }
     return found;

@@ -3,6 +3,7 @@
 #include "lib/binary/instructions.h"
 
 enum { LOOKS_BACK = 4, LOOKS_AHEAD = TC_MOST_NEARBY - LOOKS_BACK, LONGEST_INSTRUCTION = 15 };
+enum { RED_ZONE_BYTES = 128, NEAR_FRAMES_BYTES = 1024 };
 enum { NO_REGISTER = -1, STACK_POINTER = 7 };
 
 typedef struct {
@@ -74,7 +75,7 @@ static void read_operand(Step *step, const cs_insn *decoded, const cs_x86_op *op
     step->writes = !step->reads || (operand->access & CS_AC_WRITE && decoded->id != X86_INS_TEST);
     step->is_atomic =
         decoded->detail->x86.prefix[0] == X86_PREFIX_LOCK || decoded->id == X86_INS_XCHG;
-    step->has_operand = !memory->segment && step->base != STACK_POINTER &&
+    step->has_operand = !memory->segment && (step->base != STACK_POINTER || memory->index) &&
                         (!memory->index || step->index != NO_REGISTER);
 }
 
@@ -119,6 +120,8 @@ static gboolean resolve(const Step *step, guint changed, guint64 pc, const guint
                                .size = step->size,
                                .reads = step->reads,
                                .writes = step->writes || step->is_atomic};
+    access->on_stack =
+        access->address - (registers[STACK_POINTER] - RED_ZONE_BYTES) < NEAR_FRAMES_BYTES;
     return TRUE;
 }
 

@@ -11,6 +11,8 @@ typedef struct {
     guint64 address;
     guint size;
     gboolean reads, writes;
+    gboolean
+        on_stack; /* in the innermost frames, of which each thread of a team may have its own */
     gboolean is_atomic; /* and the sample was taken as it finished */
 } TcNearbyAccess;
 

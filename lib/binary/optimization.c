@@ -143,3 +143,11 @@ TcBuild tc_binary_function_build(TcBinary *binary, Dwarf_Die *function)
                             build = GUINT_TO_POINTER(find_build(function)));
     return GPOINTER_TO_UINT(build);
 }
+
+gboolean tc_function_keeps_order_of_reals(Dwarf_Die *function)
+{
+    const char *producer = producer_of(function);
+    return producer && has_gcc_switches(producer) &&
+           !g_regex_match_simple(" -(Ofast|ffast-math|funsafe-math|fassociative-math|fopenmp)",
+                                 producer, 0, 0);
+}

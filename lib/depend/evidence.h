@@ -75,6 +75,12 @@ typedef struct {
     gboolean stores_outside_frame;
 } TcReached;
 
+/* As in CHECK_NEIGHBOURS. */
+typedef struct {
+    const TcCallChain *chain;
+    guint64 lines, boundaries, tasks;
+} TcNeighbourWrites;
+
 typedef struct {
     char *name;
     const char *file;
@@ -85,7 +91,7 @@ typedef struct {
     gboolean has_broken_log, has_ended;
     GArray *runs, *hints, *read_after; /* TcRun */
     GArray *blocks;                    /* TcRun: all of each heap block that was written */
-    GArray *pointers, *marks, *reached;
+    GArray *pointers, *marks, *reached, *neighbours;
 } TcCheckedSite;
 
 /* NULL if it is not known. */

@@ -11,6 +11,7 @@
 #include "lib/depend/places.h"
 #include "lib/depend/remedies.h"
 #include "lib/depend/safe_state.h"
+#include "lib/depend/shared_lines.h"
 #include "lib/depend/unexplained.h"
 #include "lib/depend/unreached.h"
 
@@ -150,6 +151,7 @@ static void judge_shape(const Judge *judge, TcVerdict *verdict, TcHome home,
     g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
     g_autofree TcSiteContext *contexts = g_new(TcSiteContext, constructs->len);
     verdict->has_analysis = TRUE;
+    tc_note_shared_lines(verdict, home.site);
     for (guint i = 0; i < constructs->len; i++) {
         contexts[i] = (TcSiteContext){
             judge->analysis, shape->routine, &g_array_index(constructs, TcConstruct, i),

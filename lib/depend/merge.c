@@ -116,6 +116,7 @@ static void add_analysis(TcVerdict *verdict, const TcVerdict *other, gboolean sa
     TC_EACH (const TcVariableVerdict, variable, other->variables)
         add_variable(verdict, variable);
     add_missing(verdict->assumptions, other->assumptions);
+    add_missing(verdict->shared_lines, other->shared_lines);
     add_missing(verdict->own_arrays, other->own_arrays);
     add_missing(verdict->locks, other->locks);
     add_missing(verdict->ordered_calls, other->ordered_calls);

@@ -91,6 +91,15 @@ const TcRecordType tc_assumption_type = {
                       {0}},
     NULL};
 
+const TcRecordType tc_shared_lines_type = {
+    sizeof(TcSharedLines),
+    (const TcField[]){MENTION(TcSharedLines, at),
+                      TC_FIELD(TcSharedLines, tasks_in_line, DOUBLE),
+                      TC_FIELD(TcSharedLines, lines, DOUBLE),
+                      TC_FIELD(TcSharedLines, stores, DOUBLE),
+                      {0}},
+    NULL};
+
 #define FIELD(member, kind) TC_FIELD(TcVerdict, member, kind)
 #define LIST(member, type) TC_LIST(TcVerdict, member, tc_##type##_type)
 const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
@@ -120,6 +129,7 @@ const TcRecordType tc_verdict_type = {sizeof(TcVerdict),
                                       (const TcRecordList[]){LIST(variables, variable_verdict),
                                                              LIST(gaps, gap),
                                                              LIST(assumptions, assumption),
+                                                             LIST(shared_lines, shared_lines),
                                                              LIST(inside, mention),
                                                              LIST(loops, placement),
                                                              LIST(task_blocks, placement),

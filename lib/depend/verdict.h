@@ -250,6 +250,13 @@ typedef struct {
     guint dialect;
 } TcAssumption;
 
+/* A store by which neighbouring tasks write different bytes of one cache line. */
+typedef struct {
+    TcMention at;
+    double tasks_in_line;
+    double lines, stores; /* of each task */
+} TcSharedLines;
+
 typedef struct {
     char *name, *file;
     guint line;
@@ -259,7 +266,7 @@ typedef struct {
     guint64 instances, tasks;
     double owner_updates; /* by each task, of shared_ptr counts in which tasks meet */
     GPtrArray *variables, *gaps;
-    GPtrArray *assumptions;
+    GPtrArray *assumptions, *shared_lines;
     GPtrArray *inside; /* TcMention: the sites that it ran inside */
 
     GPtrArray *loops; /* TcPlacement. With explicit tasks, one for all the site's code */
@@ -302,8 +309,8 @@ typedef struct {
 } TcCheck;
 
 extern const TcRecordType tc_mention_type, tc_access_type, tc_finding_type,
-    tc_variable_verdict_type, tc_gap_type, tc_assumption_type, tc_verdict_type, tc_large_array_type,
-    tc_check_type;
+    tc_variable_verdict_type, tc_gap_type, tc_assumption_type, tc_shared_lines_type,
+    tc_verdict_type, tc_large_array_type, tc_check_type;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcVerdict, tc_record_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcCheck, tc_record_free)

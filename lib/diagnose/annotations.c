@@ -138,10 +138,10 @@ static void check_tasks(GPtrArray *diagnoses, const TcRecording *recording,
         if (facts->nested_tasks)
             diagnosis->help = g_strdup(
                 "stop annotating below some depth or size, and call the plain serial code there");
-        else
+        else if (site->place->lanes)
             diagnosis->note =
-                g_strdup("at this size the annotation itself changes the loop: it stops "
-                         "vectorisation, so the real loop may be faster and gain less");
+                g_strdup("at this size the annotation itself slows the loop, so the prediction is "
+                         "for the quickest that it could be without");
     }
 }
 

@@ -181,7 +181,7 @@ const TcCatalogEntry tc_catalog[] = {
      "mark an outer loop, or make one task of many iterations and give their number to "
      "ANNOTATE_AGGREGATE_TASK",
      "An annotation in a loop's body keeps the compiler from vectorising it, so a loop of very short "
-     "iterations is measured slower than it really runs and its gain is overstated. Tasks this short "
+     "iterations is measured slower than it really runs, and the prediction has to allow for that. Tasks this short "
      "are also timed only in groups, and cost more to hand out one by one than to run.",
      "for (int i = 0; i < n; i++) {\n    ANNOTATE_ITERATION_TASK(add);\n    a[i] += b[i];\n}",
      "ANNOTATE_ITERATION_TASK(add);\nANNOTATE_AGGREGATE_TASK(n);\nfor (int i = 0; i < n; i++)\n"

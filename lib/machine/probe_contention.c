@@ -17,6 +17,8 @@ enum {
     PAGES_PER_MAPPING = 32, /* the smallest block for which glibc makes one */
     MOVED_LINES = 2048,     /* they fit in the cache of one core */
     MOVES = 4,
+    SWEPT_LINES = 512,
+    TURNS = 256,
 };
 
 static _Alignas(PAGE_BYTES) double moved[MOVED_LINES * LINE_DOUBLES];
@@ -42,6 +44,23 @@ static void store_beside(int thread)
     double sum = 0;
     for (int i = 0; i < WRITES; i++)
         *own = sum += 1;
+}
+
+static void sweep_beside(int thread)
+{
+    volatile double *column = &moved[thread % LINE_DOUBLES];
+    for (int i = 0; i < WRITES; i++)
+        column[i % SWEPT_LINES * LINE_DOUBLES] += 1;
+}
+
+static void take_turns(int thread)
+{
+    (void)thread;
+#pragma omp for ordered schedule(static, 1)
+    for (int i = 0; i < TURNS; i++) {
+#pragma omp ordered
+        moved[0] += 1;
+    }
 }
 
 /* Half are too large for glibc to keep for each thread. */
@@ -101,7 +120,7 @@ static void move_lines(int team)
 static struct {
     void (*run)(int thread);
     double alone;
-} kinds[] = {{update_beside, 0}, {store_beside, 0}, {allocate, 0}, {fault, 0}};
+} kinds[] = {{update_beside, 0}, {store_beside, 0}, {sweep_beside, 0}, {allocate, 0}, {fault, 0}};
 
 static double moving_alone, remapping_alone;
 
@@ -143,6 +162,7 @@ void print_contention(int team, double seconds)
 {
     printf(" %g", excess(move_lines, team, seconds, moving_alone * (1 + 1.0 / team) / 2) /
                       (MOVES * MOVED_LINES));
+    printf(" %g", excess(take_turns, team, seconds, 0) / TURNS);
     printf(" %g", excess(remap, team, seconds, remapping_alone) * PAGES_PER_MAPPING / PAGES);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         printf(" %g", excess(kinds[i].run, team, seconds, kinds[i].alone) / kinds[i].alone);

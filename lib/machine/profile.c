@@ -9,8 +9,8 @@
 /* For the built-in profile, and for a stored one that lacks it. */
 #define ATOMIC_SECONDS 8e-9
 #define CONTENTION_OF_TWO                                                                          \
-    .transfer = 2e-9, .mapping = 40e-6, .shared_update = 4, .shared_store = 1, .allocation = 0.3,  \
-    .fault = 0.2
+    .transfer = 2e-9, .ordered = 400e-9, .mapping = 80e-6, .shared_update = 4, .shared_store = 1,  \
+    .shared_sweep = 20, .allocation = 0.5, .fault = 0.2
 
 static const char *const runtime_names[] = {"libgomp", "libomp"};
 
@@ -59,9 +59,11 @@ static const TcField team_fields[] = {TC_FIELD(TcCosts, threads, UINT),
                                       TC_FIELD(TcCosts, own_chunk, DOUBLE),
                                       TC_FIELD(TcCosts, atomic, DOUBLE),
                                       TC_FIELD(TcCosts, transfer, DOUBLE),
+                                      TC_FIELD(TcCosts, ordered, DOUBLE),
                                       TC_FIELD(TcCosts, mapping, DOUBLE),
                                       TC_FIELD(TcCosts, shared_update, DOUBLE),
                                       TC_FIELD(TcCosts, shared_store, DOUBLE),
+                                      TC_FIELD(TcCosts, shared_sweep, DOUBLE),
                                       TC_FIELD(TcCosts, allocation, DOUBLE),
                                       TC_FIELD(TcCosts, fault, DOUBLE),
                                       {0}};
@@ -276,6 +278,8 @@ TcCosts tc_machine_worst_costs(const TcMachine *machine, TcRuntime runtime, guin
     costs.region = fmax(costs.region, apart.region);
     costs.wake = fmax(costs.wake, apart.wake);
     costs.handover = fmax(costs.handover, apart.handover);
+    costs.ordered = fmax(costs.ordered, apart.ordered);
+    costs.shared_sweep = fmax(costs.shared_sweep, apart.shared_sweep);
     costs.transfer = fmax(costs.transfer, apart.transfer);
     return costs;
 }

@@ -26,9 +26,11 @@ typedef struct {
     double atomic; /* one atomic sum of reals, in a line that the thread has; 0 if not measured */
     double
         transfer; /* for each line of an array that passes from serial code to the team and back */
+    double ordered; /* passing the turn at an ordered block */
     double mapping; /* more, to map a block and unmap it while the other threads do too */
     /* How much longer these take when every thread does them, as shares of their time alone. */
     double shared_update, shared_store; /* in a cache line that another thread keeps writing */
+    double shared_sweep;                /* updates in many such lines, as down a column */
     double allocation, fault;
 } TcCosts;
 

@@ -27,6 +27,24 @@ double tc_changes_line_moves(const TcChanges *changes, guint threads, double tim
         changes->atomics);
 }
 
+/* The share of an array that half the last-level cache cannot keep. */
+static double uncached(const TcMachine *machine, double bytes)
+{
+    double cache = (double)machine->topology.cache_bytes / 2;
+    return cache > 0 && bytes > cache ? 1 - cache / bytes : 0;
+}
+
+/* Copies may outgrow a cache that held the one array. An update then fetches a line, and writes
+ * one back. */
+static double missing_seconds(const TcChanges *changes, const TcMachine *machine, guint threads)
+{
+    double misses = changes->copy_updates * (uncached(machine, threads * changes->copied_bytes) -
+                                             uncached(machine, changes->copied_bytes));
+    return misses > 0 ? misses * 2 * TRACE_CACHE_LINE / tc_bandwidth_of_one(machine) *
+                            tc_bandwidth_slowdown(machine, 1, threads) / threads
+                      : 0;
+}
+
 TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *machine,
                                    const TcCosts *costs, double tasks_in_instance)
 {
@@ -41,7 +59,7 @@ TcChangeSeconds tc_changes_seconds(const TcChanges *changes, const TcMachine *ma
         .atomics = (changes->atomics * atomic +
                     tc_changes_line_moves(changes, threads, tasks_in_instance) * handover) /
                    threads,
-        .copies = copies / fmax(tasks_in_instance, 1),
+        .copies = copies / fmax(tasks_in_instance, 1) + missing_seconds(changes, machine, threads),
         .busiest_line = changes->busiest * (atomic + handover),
         .turn = fmax(costs->lock, 2 * atomic) + handover};
 }

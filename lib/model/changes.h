@@ -11,6 +11,7 @@ typedef struct {
     double criticals;     /* short critical sections, all with one name */
     double ordered_share; /* of a task's time; or 0 if nothing is ordered */
     double copied_bytes;  /* that each thread clears and merges, once in an instance */
+    double copy_updates;  /* in those copies */
     double finer;         /* how many tasks `collapse` makes of one; or 0 */
 } TcChanges;
 

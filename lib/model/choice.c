@@ -59,9 +59,9 @@ static Trial best_dynamic(const Search *search)
 
 /* An interruption makes one instance look unequal, where real imbalance comes back. And a site that
  * comes back finds its data in each core's cache only if the threads keep their iterations. */
-static gboolean beats_static(const Search *search, const TcSite *site, Trial trial, Trial plain)
+static gboolean beats_static(const Search *search, Trial trial, Trial plain)
 {
-    double margin = site->instances > 1 ? TC_WORTHWHILE_SPEEDUP : clear_gain;
+    const double margin = TC_WORTHWHILE_SPEEDUP;
     return trial.merit > plain.merit * margin &&
            tc_site_model_share_gaining(search->model, search->threads, trial.candidate.schedule,
                                        margin) > 0.5;
@@ -106,7 +106,7 @@ TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, const TcSe
             g_array_append_val(compared, next.candidate);
         plain = i == 1 ? next : plain;
         if (is_better(&search, next, best) &&
-            (i <= 1 || order[i].kind == TC_TASKS || beats_static(&search, site, next, plain)))
+            (i <= 1 || order[i].kind == TC_TASKS || beats_static(&search, next, plain)))
             best = next;
     }
     return best.candidate.schedule;

@@ -7,10 +7,15 @@
 /* For a profile that does not give the size of a core's own cache. */
 enum { ASSUMED_OWN_CACHE_BYTES = 1 << 20 };
 
+/* Cache lines that follow the turn at a stream: its lock, its pointers and the end of its buffer.
+ */
+enum { STREAM_LINES = 3 };
+
 TcLossKind tc_cause_loss(TcCauseKind kind)
 {
     switch (kind) {
     case TC_CAUSE_STREAM:
+    case TC_CAUSE_FORTRAN_IO:
     case TC_CAUSE_GENERATOR:
     case TC_CAUSE_ALLOCATOR:
     case TC_CAUSE_CRITICAL:
@@ -40,6 +45,19 @@ static double share_beside_another(TcSchedule schedule, double threads, double t
     if (schedule.kind == TC_GUIDED) /* only its last chunks are small */
         of_chunks *= fmin(threads * tasks_in_line / 2 / tasks, 1);
     return fmax(of_chunks, of_ranges);
+}
+
+/* Processors fetch lines in pairs, which counts where a task goes from one line to the next. */
+static double false_sharing(const TcCause *cause, const TcReplay *replay, double threads,
+                            double tasks)
+{
+    const TcCosts *costs = &replay->costs;
+    const double slowdowns[] = {costs->shared_update, costs->shared_store, costs->shared_sweep};
+    double reach = cause->way == TC_SWEEPS_LINES ? 2 * TRACE_CACHE_LINE : TRACE_CACHE_LINE;
+    return cause->share > 0
+               ? cause->share * slowdowns[cause->way] *
+                     share_beside_another(replay->schedule, threads, tasks, reach / cause->bytes)
+               : 0;
 }
 
 static TcDelay of_updates(const TcCause *cause, const TcCosts *costs, TcInstanceSize size,
@@ -79,14 +97,17 @@ static void add_patch_delays(const TcChanges *changes, const TcMachine *machine,
     delays[TC_CAUSE_ADDED_ATOMICS] = (TcDelay){seconds.atomics / task, seconds.busiest_line / task};
     delays[TC_CAUSE_COPIES].added = seconds.copies / task;
     delays[TC_CAUSE_CRITICAL].in_turn = changes->criticals * seconds.turn / task;
-    delays[TC_CAUSE_ORDERED].in_turn =
-        changes->ordered_share > 0 ? changes->ordered_share + seconds.turn / task : 0;
+    if (changes->ordered_share <= 0)
+        return;
+    double turn = (fmax(costs->ordered, seconds.turn) + STREAM_LINES * costs->handover) / task;
+    delays[TC_CAUSE_ORDERED] =
+        (TcDelay){costs->ordered / task / costs->threads, changes->ordered_share + turn};
 }
 
 void tc_contention_delays(const TcContention *contention, const TcMachine *machine,
                           const TcReplay *replay, TcInstanceSize size, TcDelay *delays)
 {
-    const TcCause *causes = contention->causes, *neighbours = &causes[TC_CAUSE_FALSE_SHARING];
+    const TcCause *causes = contention->causes;
     const TcCosts *costs = &replay->costs;
     double working = fmin(costs->threads, size.tasks);
     for (TcCauseKind kind = 0; kind < TC_CAUSES; kind++)
@@ -99,12 +120,8 @@ void tc_contention_delays(const TcContention *contention, const TcMachine *machi
     delays[TC_CAUSE_ATOMICS] = of_updates(&causes[TC_CAUSE_ATOMICS], costs, size, 0);
     delays[TC_CAUSE_OWNER_COUNTS] =
         of_updates(&causes[TC_CAUSE_OWNER_COUNTS], costs, size, costs->atomic);
-    if (neighbours->share > 0)
-        delays[TC_CAUSE_FALSE_SHARING].added =
-            neighbours->share *
-            (neighbours->only_stores ? costs->shared_store : costs->shared_update) / working *
-            share_beside_another(replay->schedule, working, size.tasks,
-                                 TRACE_CACHE_LINE / neighbours->bytes);
+    delays[TC_CAUSE_FALSE_SHARING].added =
+        false_sharing(&causes[TC_CAUSE_FALSE_SHARING], replay, working, size.tasks) / working;
     delays[TC_CAUSE_HANDOVER].added =
         moving_share(&causes[TC_CAUSE_HANDOVER], machine, costs, size);
     /* One way only, and by all threads at once. */
@@ -115,6 +132,7 @@ void tc_contention_delays(const TcContention *contention, const TcMachine *machi
                  0) /
             (2 * working);
     delays[TC_CAUSE_STREAM] = of_library_lock(&causes[TC_CAUSE_STREAM], costs);
+    delays[TC_CAUSE_FORTRAN_IO] = of_library_lock(&causes[TC_CAUSE_FORTRAN_IO], costs);
     delays[TC_CAUSE_GENERATOR] = of_library_lock(&causes[TC_CAUSE_GENERATOR], costs);
     delays[TC_CAUSE_ALLOCATOR].added =
         causes[TC_CAUSE_ALLOCATOR].share * costs->allocation / working;

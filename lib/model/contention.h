@@ -11,6 +11,7 @@ typedef enum {
     TC_CAUSE_HANDOVER,  /* of data between serial code and the team */
     TC_CAUSE_MIGRATION, /* of data between threads, as their iterations change */
     TC_CAUSE_STREAM,
+    TC_CAUSE_FORTRAN_IO,
     TC_CAUSE_GENERATOR,
     TC_CAUSE_ALLOCATOR,
     TC_CAUSE_FAULTS,
@@ -23,12 +24,15 @@ typedef enum {
     TC_CAUSES
 } TcCauseKind;
 
+/* How a task writes the cache lines that it shares falsely. */
+typedef enum { TC_UPDATES_ONE_LINE, TC_STORES_IN_ONE_LINE, TC_SWEEPS_LINES } TcSharingWay;
+
 typedef struct {
     double share; /* of the site's time */
     double rate;  /* updates or calls in a second of that time */
     double
         bytes; /* over which updates are spread, that move in an instance, or that a task writes */
-    gboolean only_stores; /* in false sharing, tasks do not read their element back */
+    TcSharingWay way;
     /* Any of these may be NULL, and none is owned. */
     const char *function, *file, *call, *variable;
     guint line;

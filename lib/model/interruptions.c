@@ -90,7 +90,7 @@ void tc_interruptions_remove(const GPtrArray *trees, const GPtrArray *samples)
 {
     g_autoptr(GArray) spikes = g_array_new(FALSE, FALSE, sizeof(Spike));
     double instances = 0, seconds = 0, strays = 0;
-    for (guint i = 0; trees->len > 1 && i < trees->len; i++) {
+    for (guint i = 0; i < trees->len; i++) {
         double own = tc_tree_root((TcTaskTree *)trees->pdata[i])->seconds,
                stands_for = ((const TcSample *)samples->pdata[i])->weight;
         if (own <= 0)

@@ -1,6 +1,7 @@
 #include "lib/plan/choices.h"
 
 #include "lib/result/contention.h"
+#include "lib/result/sharing.h"
 #include "lib/source/declarations.h"
 #include "lib/survey/routines.h"
 
@@ -51,7 +52,8 @@ static double cost_of(const TcChanges *changes, Team team)
 
 static gboolean prefers_atomics(const TcVariableVerdict *variable, Team team)
 {
-    TcChanges atomics = {0}, copies = {.copied_bytes = (double)variable->bytes};
+    TcChanges atomics = {0},
+              copies = {.copied_bytes = (double)variable->bytes, .copy_updates = variable->updates};
     add_updates(&atomics, variable);
     return variable->class == TC_CLASS_REDUCTION && variable->atomics->len &&
            variable->updates > 0 && cost_of(&atomics, team) < cost_of(&copies, team);
@@ -126,27 +128,19 @@ static void blame(TcCause *cause, const TcVariableVerdict *variable, double size
         *cause = (TcCause){.bytes = size, .variable = variable->name};
 }
 
-/* The check counts what samples can miss, and knows what the patch gives each thread a copy of. */
-static void correct_samples(TcCause *causes, const TcVerdict *verdict, const TcSite *site,
-                            Team team)
+/* The check shows how far updates reach, and the samples whether most fall in a few places. */
+static guint64 crowded_spread(const TcVariableVerdict *variable, const TcSamples *samples,
+                              guint64 spread)
 {
-    TcCause *counts = &causes[TC_CAUSE_OWNER_COUNTS], *neighbours = &causes[TC_CAUSE_FALSE_SHARING];
-    if (verdict->owner_updates <= 0 && verdict->has_analysis)
-        counts->bytes = TC_UNSHARED_BYTES;
-    else if (counts->rate <= 0 || counts->bytes == TC_UNSHARED_BYTES)
-        *counts = (TcCause){.rate = verdict->owner_updates * (double)site->tasks / site->seconds};
-    double reach = neighbours->bytes * team.tasks;
-    TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
-        if (variable->class >= TC_CLASS_PRIVATE && (double)variable->bytes >= reach &&
-            (double)variable->bytes <= 2 * reach)
-            *neighbours = (TcCause){0};
-        if (variable->class == TC_CLASS_ORDERED)
-            causes[TC_CAUSE_STREAM] = (TcCause){0};
+    TC_EACH (const TcEdit, edit, variable->atomics) {
+        guint64 sampled = (guint64)tc_spread_at(samples, edit->file, edit->line);
+        spread = sampled ? MIN(spread, sampled) : spread;
     }
+    return spread;
 }
 
 static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
-                        TcSiteSamples *samples, TcCause *causes)
+                        const TcResult *timed, TcSiteSamples *samples, TcCause *causes)
 {
     const TcVerdict *verdict = planned->verdict;
     TcChanges changes = {0};
@@ -155,6 +149,8 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
         TcVariableVerdict grown = *variable;
         grown.bytes = in_timed_run(verdict, variable, variable->bytes, team);
         grown.spread = in_timed_run(verdict, variable, variable->spread, team);
+        grown.spread =
+            crowded_spread(variable, timed->samples, grown.spread ? grown.spread : grown.bytes);
         gboolean is_made_atomic = prefers_atomics(&grown, team);
         if (is_made_atomic)
             g_ptr_array_add(planned->made_atomic, variable);
@@ -165,14 +161,15 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
                   variable, variable->updates);
         } else if (variable->class == TC_CLASS_REDUCTION ||
                    (variable->copies_in && variable->class >= TC_CLASS_PRIVATE)) {
+            changes.copy_updates += variable->updates;
             changes.copied_bytes += (double)grown.bytes;
             blame(&causes[TC_CAUSE_COPIES], variable, (double)grown.bytes);
         } else if (variable->class == TC_CLASS_ORDERED && variable->updates > 0) {
+            causes[TC_CAUSE_STREAM] = causes[TC_CAUSE_FORTRAN_IO] = (TcCause){0};
             changes.ordered_share =
                 fmax(changes.ordered_share, ordered_share(verdict, variable, site, samples));
         }
     }
-    correct_samples(causes, verdict, site, team);
     planned->collapses = has_too_few(verdict, team.tasks, team.threads);
     if (planned->collapses)
         changes.finer = verdict->inner_count ? (double)verdict->inner_count : team.threads;
@@ -183,7 +180,10 @@ TcContention *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *tim
                               const TcQuestion *question)
 {
     const GPtrArray *sites = timed->recording->sites;
-    TcContention *contention = tc_result_contention(timed);
+    g_autofree const TcVerdict **verdicts = g_new0(const TcVerdict *, sites->len + 1);
+    for (guint i = 0; i < sites->len; i++)
+        verdicts[i] = planned[i] ? planned[i]->verdict : NULL;
+    TcContention *contention = tc_result_contention(timed, verdicts);
     g_autoptr(TcSiteSamples) samples = tc_site_samples_new(timed->samples, timed->recording);
     TC_EACH (const TcSite, site, sites)
         if (planned[site->index] && site->instances && site->seconds > 0 &&
@@ -193,6 +193,6 @@ TcContention *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *tim
                        (Team){question->machine, question->runtime,
                               g_array_index(question->threads, guint, question->focus),
                               (double)site->tasks / (double)site->instances},
-                       samples, contention[site->index].causes);
+                       timed, samples, contention[site->index].causes);
     return contention;
 }

@@ -29,14 +29,14 @@ static GHashTable *sites_by_name(const TcPlan *plan)
     return by_name;
 }
 
-static void take_prediction(TcPlannedSite *site, const TcForecast *forecast,
-                            const TcSiteForecast *own, guint focus)
+static void take_prediction(TcPlannedSite *site, double run_seconds, const TcSiteForecast *own,
+                            guint focus)
 {
     const TcPrediction *prediction = &g_array_index(own->predictions, TcPrediction, focus);
     g_free(site->schedule);
     site->schedule =
         prediction->schedule.kind == TC_TASKS ? NULL : tc_schedule_format(prediction->schedule);
-    site->share = own->seconds / forecast->seconds;
+    site->share = MIN(own->site->seconds / run_seconds, 1);
     site->speedup = prediction->speedup[TC_LIKELY];
 }
 
@@ -80,7 +80,7 @@ void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *ques
     for (guint i = 0; i < timed_sites->len; i++) {
         const TcSiteForecast *own = &g_array_index(forecast->sites, TcSiteForecast, i);
         if (planned[i] && own->site->instances)
-            take_prediction(planned[i], forecast, own, question->focus);
+            take_prediction(planned[i], timed->seconds, own, question->focus);
         if (planned[i] && own->site->instances &&
             (program->threaded[i] || !g_hash_table_contains(decisions, planned[i])))
             g_hash_table_insert(decisions, planned[i],

@@ -13,13 +13,13 @@ static const struct {
     const char *kind, *reason, *unnamed, *remedy;
 } words[TC_CAUSES] = {
     [TC_CAUSE_ATOMICS] = {"atomics", "threads take turns at the cache line of an atomic update",
-                          NULL, "count in a local, and add it once for each task"},
+                          NULL, "count in a local or a reduction, and update it less often"},
     [TC_CAUSE_OWNER_COUNTS] = {"reference-counts",
                                "each copy of a shared_ptr becomes two atomic updates of its count",
                                NULL, "pass the shared_ptr by reference"},
-    [TC_CAUSE_FALSE_SHARING] = {"false-sharing",
-                                "tasks on different threads keep writing one cache line", NULL,
-                                "add up in a local and store it once, or give each task 64 bytes"},
+    [TC_CAUSE_FALSE_SHARING] =
+        {"false-sharing", "tasks on different threads keep writing one cache line", NULL,
+         "add up in a local and store it once, or give each task data that lies together"},
     [TC_CAUSE_HANDOVER] =
         {"handover", "the data moves between the threads and this serial code in every instance",
          NULL, "thread that code too, with the same static split"},
@@ -29,6 +29,9 @@ static const struct {
     [TC_CAUSE_STREAM] = {"stream-lock", "threads take turns in @, which locks its stream",
                          "a library",
                          "keep the results in an array, and write them after the loop"},
+    [TC_CAUSE_FORTRAN_IO] =
+        {"fortran-io", "READ and WRITE take a lock, also for an internal file", NULL,
+         "keep the values in an array, and read or write them outside the loop"},
     [TC_CAUSE_GENERATOR] = {"generator-lock",
                             "threads take turns in @, which has one state under a lock",
                             "a library", "give each task a generator of its own, as with rand_r"},
@@ -127,9 +130,9 @@ void tc_text_contention(TcPage *page, const json_t *site)
 {
     gsize i;
     const json_t *cause, *time = json_object_get(site, "unannotated");
-    page->indent = 4;
     json_array_foreach (json_object_get(site, "contention"), i, cause) {
         g_autofree char *where = tc_text_where(cause);
+        page->indent = 4;
         tc_page_write(page, TC_WARN, "  Loses %.0f%%", 100 * tc_json_real(cause, "share"));
         if (tc_json_string(cause, "file"))
             tc_page_write(page, TC_PLAIN, " at %s", where);
@@ -142,6 +145,7 @@ void tc_text_contention(TcPage *page, const json_t *site)
     if (!json_is_object(time))
         return;
     const char *remedy = tc_json_string(time, "remedy");
+    page->indent = 4;
     tc_page_write(page, TC_PLAIN, "  %s %s", tc_json_string(time, "reason"), remedy ? remedy : "");
     tc_page_end_line(page);
 }

@@ -36,13 +36,14 @@ TcHeadline tc_headline(const json_t *sites, const GPtrArray *predictions, const 
                        const char *each)
 {
     const json_t *site;
-    gboolean would_gain = FALSE;
+    gboolean would_gain = FALSE, may_gain = FALSE;
     gsize i, threaded = 0, dependent = 0, checked = 0, count = json_array_size(sites);
     json_array_foreach (sites, i, site) {
         threaded += tc_prediction_advises(predictions->pdata[i], "thread");
         dependent += tc_prediction_advises(predictions->pdata[i], "dependent");
         would_gain |= tc_prediction_advises(predictions->pdata[i], "dependent") &&
                       tc_json_real(predictions->pdata[i], "speedup") >= TC_WORTHWHILE_SPEEDUP;
+        may_gain |= tc_json_string(predictions->pdata[i], "left") != NULL;
         checked += json_object_get(site, "dependences") != NULL;
     }
     g_autofree char *threads = tc_words_count(tc_json_count(gain, "threads"), "thread");
@@ -50,6 +51,10 @@ TcHeadline tc_headline(const json_t *sites, const GPtrArray *predictions, const 
     if (!threaded && would_gain) {
         headline.opening = g_strdup_printf(
             "Nothing would gain on %s until dependences are removed.", headline.threads);
+    } else if (!threaded && may_gain) {
+        headline.opening = g_strdup_printf(
+            "On %s the program might gain, but might as well get slower: leave it serial.",
+            headline.threads);
     } else if (!threaded) {
         headline.opening = g_strdup_printf(
             "%s on %s: leave the program serial.",

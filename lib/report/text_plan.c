@@ -19,9 +19,12 @@ static void write_headline(TcPage *page, const json_t *report)
         tc_page_write(page, TC_STRONG, " The program is predicted to be %sx faster on %s.", speedup,
                       threads);
     else if (threaded)
-        tc_page_write(
-            page, TC_PLAIN,
-            " They were not chosen for their gain, which 'threadcast suitability' predicts.");
+        tc_page_write(page, TC_PLAIN, " %s not chosen for gain%s.",
+                      threaded == 1 ? "It was" : "They were",
+                      json_is_number(json_object_get(
+                          json_array_get(json_object_get(report, "loops"), 0), "speedup"))
+                          ? ""
+                          : ", which 'threadcast suitability' predicts");
     tc_page_skip(page);
 }
 

@@ -204,24 +204,25 @@ static void write_routines(TcPage *page, const json_t *site, gboolean sampled)
     const char *refused = tc_json_string(site, "sampling_refused");
     const json_t *routine;
     gsize i, count = 0;
+    g_autoptr(GString) list = g_string_new(NULL);
     page->indent = 4;
     json_array_foreach (json_object_get(site, "routines"), i, routine) {
         if (json_is_true(json_object_get(routine, "sampled")) != sampled ||
             count++ >= MOST_ROUTINES)
             continue;
-        if (count > 1)
-            tc_page_write(page, TC_PLAIN, ",");
-        else if (sampled)
+        if (count == 1 && sampled)
             tc_page_write(page, TC_PLAIN, "  Routines, by %s:", samples);
-        else
+        else if (count == 1)
             tc_page_write(page, TC_PLAIN,
                           refused ? "  Called, but not sampled (%s):"
                                   : "  Called, but too brief to be sampled%s:",
                           refused ? refused : "");
-        tc_page_write(page, TC_PLAIN, " %s", tc_json_string(routine, "name"));
+        g_string_append_printf(list, "%s %s", count > 1 ? "," : "",
+                               tc_json_string(routine, "name"));
         if (sampled)
-            tc_page_write(page, TC_PLAIN, " %.0f%%", 100 * tc_json_real(routine, "total_share"));
+            g_string_append_printf(list, " %.0f%%", 100 * tc_json_real(routine, "total_share"));
     }
+    tc_page_write(page, TC_PLAIN, "%s", list->str);
     if (count > MOST_ROUTINES)
         tc_page_write(page, TC_PLAIN, " and %zu more", count - MOST_ROUTINES);
     if (count)

@@ -103,7 +103,7 @@ static void free_site(gpointer data)
 {
     TcCheckedSite *site = data;
     GArray *arrays[] = {site->runs,  site->hints,   site->read_after, site->pointers,
-                        site->marks, site->reached, site->blocks};
+                        site->marks, site->reached, site->blocks,     site->neighbours};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_free(site->name);
@@ -140,6 +140,7 @@ static TcCheckedSite *site_from(const Reader *reader, const unsigned long *value
                             .file = place->file,
                             .line = place->line,
                             .reached = g_array_new(FALSE, FALSE, sizeof(TcReached)),
+                            .neighbours = g_array_new(FALSE, FALSE, sizeof(TcNeighbourWrites)),
                             .begin = begin,
                             .has_ended = TRUE,
                             .runs = g_array_new(FALSE, FALSE, sizeof(TcRun)),
@@ -198,6 +199,11 @@ static void add_to_site(Reader *reader, enum check_kind kind, const unsigned lon
     } else if (kind == CHECK_REACHED) {
         g_array_append_val(site->reached, ((TcReached){code_at(reader, value[1]),
                                                        code_at(reader, value[3]), value[2] != 0}));
+    } else if (kind == CHECK_NEIGHBOURS) {
+        TcNeighbourWrites writes = {known(reader, CHECK_CONTEXT, value[1]), value[2], value[3],
+                                    value[4]};
+        if (writes.chain && writes.lines && writes.tasks)
+            g_array_append_val(site->neighbours, writes);
     } else if (kind == CHECK_POINTER) {
         if (pointer.region && pointer.target_region)
             g_array_append_val(site->pointers, pointer);

@@ -28,6 +28,8 @@ static const TcField module_fields[] = {TC_FIELD(TcCodeModule, path, TEXT),
                                         TC_FIELD(TcCodeModule, build_id, TEXT),
                                         TC_FIELD(TcCodeModule, has_symbols, BOOLEAN),
                                         TC_FIELD(TcCodeModule, has_debug_info, BOOLEAN),
+                                        TC_FIELD(TcCodeModule, is_unannotated, BOOLEAN),
+                                        TC_FIELD(TcCodeModule, is_compiled_out, BOOLEAN),
                                         TC_FIELD(TcCodeModule, debug_fault, UINT),
                                         TC_FIELD(TcCodeModule, awaits_sources, BOOLEAN),
                                         {0}};
@@ -123,8 +125,15 @@ static Entry *entry_for(TcCodeIndex *index, const char *path, const char *build_
 static void settle_sources(const TcCodeIndex *index, Entry *entry)
 {
     entry->module.awaits_sources = index->defers_sources && entry->module.has_debug_info;
-    if (!index->defers_sources)
-        tc_binary_use_loop_sources(entry->binary);
+    if (index->defers_sources)
+        return;
+    tc_binary_use_loop_sources(entry->binary);
+    if (tc_code_module_is_system(&entry->module))
+        return;
+    g_auto(TcMarks) marks = tc_binary_marks(entry->binary);
+    entry->module.is_unannotated =
+        !marks.annotations->len && !marks.class_calls && !marks.intel_header;
+    entry->module.is_compiled_out = marks.compiled_out;
 }
 
 void tc_code_index_defer_sources(TcCodeIndex *index, gboolean defers)
@@ -330,10 +339,11 @@ gboolean tc_code_index_load(TcCodeIndex *index, const char *result, GError **err
         if (entry && (may_be_found_now || (stored.awaits_sources && !index->defers_sources)))
             open_binary(index, entry);
         if (entry && !entry->binary) {
-            entry->module =
-                (TcCodeModule){entry->module.path,   entry->module.build_id, TRUE,
-                               stored.has_symbols,   stored.has_debug_info,  stored.debug_fault,
-                               stored.awaits_sources};
+            TcCodeModule named = entry->module;
+            entry->module = stored;
+            entry->module.path = named.path;
+            entry->module.build_id = named.build_id;
+            entry->module.examined = TRUE;
             read_entry(index, entry, node);
         }
         tc_fields_clear(module_fields, &stored);

@@ -1,173 +1,75 @@
 #include "lib/result/contention.h"
 
-#include "lib/base/each.h"
-#include "lib/result/library_calls.h"
-#include "lib/result/sharing.h"
-#include "lib/survey/members.h"
+#include "lib/result/false_sharing.h"
+#include "lib/result/library_time.h"
 
-#include <math.h>
-
-/* One may be a first call, or an accident. */
-enum { FEWEST_SAMPLES = 2 };
-
-/* Seconds, of the order of mapping a few pages, touching them and unmapping them. */
-static const double briefest_mapping = 10e-6;
-
-/* The most times that an object is taken to be counted for as long as it took to make. */
-enum { COUNTS_PER_MAKING = 8 };
-
-typedef struct {
-    double seconds, calls, samples;
-    double most; /* the seconds of the one stack that is named */
-    guint node;
-    const char *call;
-} Tally;
-
-typedef struct {
-    double seconds;
-    double making_shared; /* seconds */
-    gboolean frees;
-    Tally tallies[TC_CAUSES];
-} SiteTally;
-
-/* The library routine that a stack is in. */
-typedef struct {
-    const TcLibraryCall *call;    /* may be NULL */
-    const TcLibraryCall *mapping; /* likewise */
-    const char *name;
-    gboolean frees, makes_shared;
-} Inside;
-
-static Inside *look_up(const TcSampledCode *code)
+static gboolean *find_outer_sites(const TcRecording *recording)
 {
-    const TcLibraryCall *call = tc_library_call(code);
-    Inside found = {.call = call,
-                    .mapping = call && call->kind == TC_CAUSE_MAPPINGS ? call : NULL,
-                    .name = code->function,
-                    .frees = call && tc_library_call_frees(code->function),
-                    .makes_shared = code->function && tc_library_call_makes_shared(code->function)};
-    return g_memdup2(&found, sizeof found);
+    gboolean *is_outer = g_new0(gboolean, recording->sites->len + 1);
+    TC_EACH (const TcContext, context, recording->contexts)
+        if (context->parent)
+            is_outer[context->parent->site->index] = TRUE;
+    return is_outer;
 }
 
-static Inside *find_library_calls(const TcSamples *samples)
-{
-    Inside *all = g_new0(Inside, samples->nodes->len + 1);
-    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (guint i = 0; i < samples->nodes->len; i++) {
-        const TcCallNode *node = tc_call_node(samples, i);
-        if (!node->code)
-            continue;
-        Inside *own = g_hash_table_lookup(known, node->code), *inside = &all[i];
-        if (!own)
-            g_hash_table_insert(known, (gpointer)node->code, own = look_up(node->code));
-        *inside = all[node->parent];
-        /* The last owner's release runs a destructor, which is no count. */
-        if (inside->call && inside->call->kind == TC_CAUSE_OWNER_COUNTS && !node->code->inlined) {
-            inside->call = NULL;
-            inside->makes_shared = TRUE;
-        }
-        if (own->call && !inside->call) {
-            inside->call = own->call;
-            inside->name = own->name;
-        }
-        inside->mapping = own->mapping ? own->mapping : inside->mapping;
-        inside->frees |= own->frees;
-        inside->makes_shared |= own->makes_shared;
-    }
-    return all;
-}
-
-static void count(Tally *tally, const TcCallNode *node, guint index, double seconds,
-                  const Inside *inside)
-{
-    if (seconds <= 0)
-        return;
-    tally->seconds += seconds;
-    tally->samples += (double)node->samples;
-    const TcLibraryCall *call = inside->mapping ? inside->mapping : inside->call;
-    tally->calls += call && call->seconds > 0 ? seconds / call->seconds : 0;
-    if (seconds > tally->most) {
-        tally->most = seconds;
-        tally->node = index;
-        tally->call = inside->call ? inside->name : NULL;
-    }
-}
-
-static void add_node(SiteTally *site, const TcCallNode *node, guint index, const Inside *inside)
-{
-    TcCauseKind kind = inside->call ? inside->call->kind : TC_CAUSES;
-    double kernel = inside->mapping ? node->self : kind == TC_CAUSE_STREAM ? 0 : node->kernel;
-    site->seconds += node->self;
-    site->making_shared += inside->makes_shared ? node->self : 0;
-    site->frees |= inside->frees;
-    count(&site->tallies[inside->mapping ? TC_CAUSE_MAPPINGS : TC_CAUSE_FAULTS], node, index,
-          kernel, inside);
-    if (kind != TC_CAUSES)
-        count(&site->tallies[kind], node, index, node->self - kernel, inside);
-}
-
-/* Where tasks give memory back, the faults that bring it in again queue behind those changes. Calls
- * too brief to be sampled are taken to come once in a task, as far as the kernel's time allows. */
-static void settle_kernel(SiteTally *tally, const TcSite *site, gboolean sees_calls)
-{
-    Tally *faults = &tally->tallies[TC_CAUSE_FAULTS],
-          *mappings = &tally->tallies[TC_CAUSE_MAPPINGS];
-    const char *callees = site->place->callees;
-    gboolean frees = tally->frees || (callees && tc_library_call_frees(callees));
-    if (site->seconds <= 0 || (mappings->samples < FEWEST_SAMPLES && (sees_calls || !frees)))
-        return;
-    if (mappings->most <= 0)
-        mappings->node = faults->node;
-    mappings->seconds += faults->seconds;
-    mappings->samples += faults->samples;
-    mappings->calls =
-        fmax(mappings->calls, fmin((double)site->tasks * tally->seconds / site->seconds,
-                                   mappings->seconds / briefest_mapping));
-    *faults = (Tally){0};
-}
-
-static void settle(TcContention *contention, const SiteTally *site, const TcSamples *samples)
-{
-    for (TcCauseKind kind = 0; kind < TC_CAUSES; kind++) {
-        const Tally *tally = &site->tallies[kind];
-        if (tally->samples < FEWEST_SAMPLES)
-            continue;
-        contention->causes[kind] =
-            (TcCause){.share = tally->seconds / site->seconds,
-                      .rate = tally->calls / site->seconds,
-                      .call = kind == TC_CAUSE_OWNER_COUNTS ? NULL : tally->call};
-        tc_cause_locate(&contention->causes[kind], samples, tally->node, NULL);
-    }
-    /* Objects that the tasks make are their own, though each may get the address of the last. */
-    TcCause *counts = &contention->causes[TC_CAUSE_OWNER_COUNTS];
-    if (site->making_shared * COUNTS_PER_MAKING > counts->share * site->seconds)
-        counts->bytes = TC_UNSHARED_BYTES;
-}
-
-TcContention *tc_result_contention(const TcResult *result)
+/* An array of accesses for each site. Code is serial if it lies in no site but those with others
+ * inside. */
+static GPtrArray *sort_accesses(const TcResult *result, TcMembership *membership, GPtrArray *serial)
 {
     const TcSamples *samples = result->samples;
-    const GPtrArray *sites = result->recording->sites;
-    TcContention *all = g_new0(TcContention, sites->len + 1);
-    g_autofree SiteTally *tallies = g_new0(SiteTally, sites->len + 1);
-    g_autofree double *seconds = g_new0(double, sites->len + 1);
-    g_autofree Inside *inside = find_library_calls(samples);
-    g_autoptr(TcMembership) membership = tc_membership_new(samples, result->recording);
-    for (guint i = 0; i < samples->nodes->len; i++) {
-        const GPtrArray *around =
-            tc_call_node(samples, i)->self > 0 ? tc_membership_sites(membership, i) : NULL;
+    g_autofree gboolean *is_outer = find_outer_sites(result->recording);
+    GPtrArray *of_sites = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    while (of_sites->len < result->recording->sites->len)
+        g_ptr_array_add(of_sites, g_ptr_array_new());
+    for (guint i = 0; i < samples->accesses->len; i++) {
+        TcSampledAccess *access = &g_array_index(samples->accesses, TcSampledAccess, i);
+        const GPtrArray *around = tc_membership_sites(membership, access->node);
         if (!around)
             continue;
-        TC_EACH (const TcSite, site, around)
-            add_node(&tallies[site->index], tc_call_node(samples, i), i, &inside[i]);
+        gboolean is_serial = access->samples >= TC_SAMPLES_FOR_REACH;
+        TC_EACH (const TcSite, site, around) {
+            g_ptr_array_add(of_sites->pdata[site->index], access);
+            is_serial &= is_outer[site->index];
+        }
+        if (is_serial)
+            g_ptr_array_add(serial, access);
     }
+    return of_sites;
+}
+
+/* The check's tasks are no larger than these, so its count is the least that there can be. */
+static void count_owners(TcCause *counts, const TcSite *site, const TcVerdict *verdict)
+{
+    double rate = verdict->owner_updates * (double)site->tasks / site->seconds;
+    if (rate <= 0)
+        counts->bytes = TC_UNSHARED_BYTES;
+    else if (counts->bytes == TC_UNSHARED_BYTES)
+        *counts = (TcCause){.rate = rate};
+    else
+        counts->rate = MAX(counts->rate, rate);
+}
+
+TcContention *tc_result_contention(const TcResult *result, const TcVerdict *const *verdicts)
+{
+    const GPtrArray *sites = result->recording->sites;
+    TcContention *all = g_new0(TcContention, sites->len + 1);
+    g_autofree double *seconds = g_new0(double, sites->len + 1);
+    g_autoptr(TcMembership) membership = tc_membership_new(result->samples, result->recording);
+    g_autoptr(GPtrArray) serial = g_ptr_array_new(),
+                         accesses = sort_accesses(result, membership, serial);
+    tc_find_library_time(result, membership, seconds, all);
     TC_EACH (const TcSite, site, sites) {
-        /* No sample is taken while a thread is blocked. */
-        tallies[site->index].seconds = fmax(tallies[site->index].seconds, site->seconds);
-        settle_kernel(&tallies[site->index], site, !result->manifest->kernel_unseen);
-        settle(&all[site->index], &tallies[site->index], samples);
-        seconds[site->index] = tallies[site->index].seconds;
+        if (site->seconds <= 0 || !site->tasks || !site->outermost)
+            continue;
+        const TcSampledSite sampled = {result, site, seconds[site->index],
+                                       accesses->pdata[site->index], serial};
+        const TcVerdict *verdict = verdicts[site->index];
+        verdict = verdict && verdict->has_analysis && !verdict->is_format_1 ? verdict : NULL;
+        TcCause *causes = all[site->index].causes;
+        tc_find_sharing(&sampled, &all[site->index]);
+        causes[TC_CAUSE_FALSE_SHARING] = tc_find_false_sharing(&sampled, verdict);
+        if (verdict)
+            count_owners(&causes[TC_CAUSE_OWNER_COUNTS], site, verdict);
     }
-    tc_find_sharing(result, membership, seconds, all);
     return all;
 }

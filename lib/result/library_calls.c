@@ -8,8 +8,8 @@
 static const TcLibraryCall calls[] = {
     {"_Sp_counted_base.*::_M_(add_ref|release|weak_)|__shared_(weak_)?count::__(add|release)_",
      TC_CAUSE_OWNER_COUNTS, 1e-9},
-    {GLIBC("v?f?printf|v?f?scanf") "|^_gfortran_(st_(read|write)|transfer_)", TC_CAUSE_STREAM,
-     200e-9},
+    {GLIBC("v?f?printf|v?f?scanf"), TC_CAUSE_STREAM, 200e-9},
+    {"^_gfortran_(st_(read|write)|transfer_)", TC_CAUSE_FORTRAN_IO, 200e-9},
     {GLIBC("f?puts|f?putc|putchar|f?getc|getchar|fgets|fwrite|fread|fflush"), TC_CAUSE_STREAM,
      10e-9},
     {GLIBC("rand|random") "|^_gfortran_i?rand$", TC_CAUSE_GENERATOR, 10e-9},
@@ -18,6 +18,8 @@ static const TcLibraryCall calls[] = {
     {GLIBC("malloc|calloc|realloc|c?free|memalign|posix_memalign") "|^operator (new|delete)",
      TC_CAUSE_ALLOCATOR, 0},
 };
+
+static const TcLibraryCall in_libgfortran = {NULL, TC_CAUSE_FORTRAN_IO, 200e-9};
 
 static gboolean matches(GRegex **compiled, const char *pattern, const char *text)
 {
@@ -35,7 +37,9 @@ gboolean tc_code_is_users(const TcSampledCode *code)
 const TcLibraryCall *tc_library_call(const TcSampledCode *code)
 {
     static GRegex *compiled[G_N_ELEMENTS(calls)];
-    if (!code->function || code->is_loop ||
+    if (!code->function)
+        return strstr(code->module->path, "/libgfortran.so") ? &in_libgfortran : NULL;
+    if (code->is_loop ||
         (code->file && !tc_code_module_is_system(code->module) && !tc_is_system_header(code->file)))
         return NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(calls); i++)

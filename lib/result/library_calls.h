@@ -10,7 +10,7 @@ typedef struct {
     double seconds; /* of the order of one call on one thread, where the calls must be counted */
 } TcLibraryCall;
 
-/* NULL for any other code. */
+/* NULL for any other code. All that has no name in libgfortran counts as its I/O. */
 const TcLibraryCall *tc_library_call(const TcSampledCode *code);
 
 /* Whether that routine, or one on any of those lines, gives memory back. */

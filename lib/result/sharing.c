@@ -3,11 +3,9 @@
 #include "lib/base/each.h"
 #include "lib/depend/evidence.h"
 #include "lib/result/library_calls.h"
+#include "lib/survey/members.h"
 
 #include <math.h>
-
-/* Fewer say nothing of how far an instruction reaches. */
-enum { FEWEST_SAMPLES = 3 };
 
 /* Bytes a second: more than a core gets through from its own cache. */
 static const double fastest_pass = 200e9;
@@ -53,27 +51,71 @@ static double spread_of(const TcSampledAccess *access)
                : reach;
 }
 
-static void find_atomics(const TcResult *result, const GPtrArray *accesses, double seconds,
-                         TcCause *cause)
+double tc_access_reach(const TcSampledAccess *access)
 {
-    g_autoptr(TcMachine) built_in = result->machine ? NULL : tc_machine_built_in();
-    const TcSampledAccess *most = NULL;
-    double spent = 0, crowding = 0;
-    TC_EACH (const TcSampledAccess, access, accesses) {
-        if (!access->is_atomic || access->samples < 2 ||
-            tc_code_module_is_system(tc_call_node(result->samples, access->node)->code->module))
-            continue;
-        spent += access->seconds;
-        crowding += access->seconds / spread_of(access);
-        most = most && most->seconds > access->seconds ? most : access;
+    return bytes_of(span_of(access));
+}
+
+gboolean tc_access_is_librarys(const TcSampledAccess *access)
+{
+    return tc_code_module_is_system(
+        ((const TcSampledCode *)access->place->chain->pdata[0])->module);
+}
+
+gboolean tc_access_is_at(const TcSampledAccess *access, const char *file, guint line)
+{
+    return access->place->line == line && g_strcmp0(access->place->file, file) == 0;
+}
+
+double tc_spread_at(const TcSamples *samples, const char *file, guint line)
+{
+    double pairs = 0, repeats = 0;
+    for (guint i = 0; i < samples->accesses->len; i++) {
+        const TcSampledAccess *access = &g_array_index(samples->accesses, TcSampledAccess, i);
+        if (!access->on_stack && access->writes && tc_access_is_at(access, file, line)) {
+            pairs += access->samples - 1;
+            repeats += access->repeats;
+        }
     }
-    if (!most || spent <= 0)
-        return;
-    cause->share = fmin(spent / seconds, 1);
-    cause->rate = cause->share /
-                  tc_machine_costs(built_in ? built_in : result->machine, TC_LIBGOMP, 1).atomic;
-    cause->bytes = spent / crowding;
-    tc_cause_locate(cause, result->samples, most->node, most->place);
+    return repeats > 0 ? TRACE_CACHE_LINE * pairs / repeats : 0;
+}
+
+static gboolean is_in_inner_loop(const TcSampledSite *sampled, guint node)
+{
+    const TcSamples *samples = sampled->result->samples;
+    const TcPlace *place = sampled->site->place;
+    const TcSampledCode *innermost = NULL;
+    for (const TcCallNode *at = tc_call_node(samples, node); at->code;
+         at = tc_call_node(samples, at->parent)) {
+        if (at->code->is_loop && innermost)
+            return tc_loop_is_in_site(at->code, place) || !tc_loop_is_in_site(innermost, place);
+        innermost = at->code->is_loop ? at->code : innermost;
+    }
+    return !innermost || !tc_loop_is_in_site(innermost, place);
+}
+
+/* A locked instruction waits for those before it, and takes their samples. So where the number of
+ * tasks bounds its count, that is used. */
+static void find_atomics(const TcSampledSite *sampled, TcCause *cause)
+{
+    const TcResult *result = sampled->result;
+    g_autoptr(TcMachine) built_in = result->machine ? NULL : tc_machine_built_in();
+    double each = tc_machine_costs(built_in ? built_in : result->machine, TC_LIBGOMP, 1).atomic,
+           crowding = 0, most = 0;
+    TC_EACH (const TcSampledAccess, access, sampled->accesses) {
+        if (!access->is_atomic || access->samples < 2 || access->seconds <= 0 ||
+            tc_access_is_librarys(access))
+            continue;
+        double rate = access->seconds / sampled->seconds / each;
+        if (!is_in_inner_loop(sampled, access->node))
+            rate = fmin(rate, (double)sampled->site->tasks / sampled->site->seconds);
+        cause->rate += rate;
+        crowding += rate / spread_of(access);
+        cause->bytes = cause->rate / crowding;
+        if (rate > most)
+            tc_cause_locate(cause, result->samples, access->node, access->place);
+        most = fmax(most, rate);
+    }
 }
 
 static gboolean counts_owners(const TcSampledAccess *access)
@@ -98,36 +140,6 @@ static void spread_owner_counts(const GPtrArray *accesses, TcCause *cause)
         cause->bytes = fmax(cause->bytes, spread_of(most));
 }
 
-static gboolean is_read_back(const TcSampledAccess *store, const GPtrArray *accesses)
-{
-    TC_EACH (const TcSampledAccess, access, accesses)
-        if (access->reads && access->low < store->high && store->low < access->high)
-            return TRUE;
-    return FALSE;
-}
-
-/* A store that reaches about one element for each task is taken to write the task's own. */
-static void find_neighbours(const TcSamples *samples, const TcSite *site, const GPtrArray *accesses,
-                            double seconds, TcCause *cause)
-{
-    double tasks = (double)site->tasks / (double)MAX(site->outermost, 1), most = 0;
-    TC_EACH (const TcSampledAccess, access, accesses) {
-        double each = bytes_of(span_of(access)) / tasks;
-        if (!access->writes || access->is_atomic || access->samples < FEWEST_SAMPLES ||
-            access->high - access->low <= access->size || each < access->size / 2.0 ||
-            each >= TRACE_CACHE_LINE ||
-            tc_code_module_is_system(tc_call_node(samples, access->node)->code->module))
-            continue;
-        cause->share = fmin(cause->share + access->seconds / seconds, 1);
-        if (access->seconds > most) {
-            most = access->seconds;
-            cause->bytes = fmax((double)(access->high - access->low) / tasks, access->size);
-            cause->only_stores = !is_read_back(access, accesses);
-            tc_cause_locate(cause, samples, access->node, access->place);
-        }
-    }
-}
-
 static int lowest_first(gconstpointer first, gconstpointer second)
 {
     double a = ((const Span *)first)->low, b = ((const Span *)second)->low;
@@ -141,7 +153,7 @@ static GArray *arrays_of(const TcSite *site, const GPtrArray *accesses)
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
     TC_EACH (const TcSampledAccess, access, accesses) {
         Span span = span_of(access);
-        if (access->samples >= FEWEST_SAMPLES &&
+        if (access->samples >= TC_SAMPLES_FOR_REACH && !access->on_stack &&
             bytes_of(span) * (double)site->outermost <= fastest_pass * site->seconds)
             g_array_append_val(spans, span);
     }
@@ -189,47 +201,10 @@ static void find_moves(const TcSamples *samples, const TcSite *site, const GPtrA
     }
 }
 
-static gboolean *find_outer_sites(const TcRecording *recording)
+void tc_find_sharing(const TcSampledSite *sampled, TcContention *contention)
 {
-    gboolean *is_outer = g_new0(gboolean, recording->sites->len + 1);
-    TC_EACH (const TcContext, context, recording->contexts)
-        if (context->parent)
-            is_outer[context->parent->site->index] = TRUE;
-    return is_outer;
-}
-
-void tc_find_sharing(const TcResult *result, TcMembership *membership,
-                     const double *sampled_seconds, TcContention *contention)
-{
-    const TcSamples *samples = result->samples;
-    g_autofree gboolean *is_outer = find_outer_sites(result->recording);
-    g_autoptr(GPtrArray) serial = g_ptr_array_new(),
-                         of_sites =
-                             g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    while (of_sites->len < result->recording->sites->len)
-        g_ptr_array_add(of_sites, g_ptr_array_new());
-    for (guint i = 0; i < samples->accesses->len; i++) {
-        TcSampledAccess *access = &g_array_index(samples->accesses, TcSampledAccess, i);
-        const GPtrArray *around = tc_membership_sites(membership, access->node);
-        if (!around)
-            continue;
-        gboolean is_serial = access->samples >= FEWEST_SAMPLES;
-        TC_EACH (const TcSite, site, around) {
-            g_ptr_array_add(of_sites->pdata[site->index], access);
-            is_serial &= is_outer[site->index];
-        }
-        if (is_serial)
-            g_ptr_array_add(serial, access);
-    }
-    TC_EACH (const TcSite, site, result->recording->sites) {
-        const GPtrArray *accesses = of_sites->pdata[site->index];
-        TcCause *causes = contention[site->index].causes;
-        double seconds = sampled_seconds[site->index];
-        if (seconds <= 0 || !site->tasks || !site->outermost)
-            continue;
-        find_atomics(result, accesses, seconds, &causes[TC_CAUSE_ATOMICS]);
-        spread_owner_counts(accesses, &causes[TC_CAUSE_OWNER_COUNTS]);
-        find_neighbours(samples, site, accesses, seconds, &causes[TC_CAUSE_FALSE_SHARING]);
-        find_moves(samples, site, accesses, serial, &contention[site->index]);
-    }
+    find_atomics(sampled, &contention->causes[TC_CAUSE_ATOMICS]);
+    spread_owner_counts(sampled->accesses, &contention->causes[TC_CAUSE_OWNER_COUNTS]);
+    find_moves(sampled->result->samples, sampled->site, sampled->accesses, sampled->serial,
+               contention);
 }

@@ -3,11 +3,33 @@
 
 #include "lib/model/contention.h"
 #include "lib/result/result.h"
-#include "lib/survey/members.h"
 
-/* Adds the causes that addresses show. `sampled_seconds` and `contention` are for each site. */
-void tc_find_sharing(const TcResult *result, TcMembership *membership,
-                     const double *sampled_seconds, TcContention *contention);
+/* Fewer say nothing of how far an instruction reaches. */
+enum { TC_SAMPLES_FOR_REACH = 3 };
+
+/* One that has tasks and took time. */
+typedef struct {
+    const TcResult *result;
+    const TcSite *site;
+    double seconds;
+    const GPtrArray *accesses; /* TcSampledAccess in it */
+    const GPtrArray *serial;   /* and of the code that no thread would share out */
+} TcSampledSite;
+
+/* Adds atomic updates, the spread of reference counts, and data that moves. */
+void tc_find_sharing(const TcSampledSite *sampled, TcContention *contention);
+
+/* In bytes. */
+double tc_access_reach(const TcSampledAccess *access);
+
+/* A library's own data is mostly kept for each thread, or under a lock that is counted apart. */
+gboolean tc_access_is_librarys(const TcSampledAccess *access);
+
+gboolean tc_access_is_at(const TcSampledAccess *access, const char *file, guint line);
+
+/* Over how many bytes even updates would meet as often as the stores of that line were seen to; or
+ * 0 if they were not. */
+double tc_spread_at(const TcSamples *samples, const char *file, guint line);
 
 /* Names the user's code at or above a node. `place`, which may be NULL, is more exact. */
 void tc_cause_locate(TcCause *cause, const TcSamples *samples, guint node, const TcCodeAt *place);

@@ -4,8 +4,6 @@
 #include "lib/store/project.h"
 #include "lib/survey/totals.h"
 
-#include <string.h>
-
 /* These give its time to about a sixth. */
 enum { FEWEST_SAMPLES = 36 };
 
@@ -26,25 +24,15 @@ static gboolean had_same_input(const TcManifest *first, const TcManifest *second
     return TRUE;
 }
 
-static const char *base_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 /* 0 unless the survey has the loop, built without annotations. */
 static double surveyed_seconds(const TcResult *survey, const GArray *times, const TcPlace *site)
 {
     for (guint i = 0; i < times->len; i++) {
         const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
         const TcSampledCode *loop = time->code;
-        if (!loop->is_loop || !loop->file || g_strcmp0(loop->function, site->function) != 0 ||
-            !g_str_equal(base_name(loop->file), base_name(site->file)) ||
-            (loop->line != site->loop_line && loop->line != site->plain_loop_line))
-            continue;
-        const TcModule *module = tc_names_module(
-            survey->names, &(TcTraceModule){loop->module->path, loop->module->build_id});
-        if (module->examined && !module->annotated &&
-            loop->line == (module->compiled_out ? site->loop_line : site->plain_loop_line))
+        if (loop->is_loop && loop->file && loop->module->is_unannotated &&
+            g_strcmp0(loop->function, site->function) == 0 &&
+            loop->line == (loop->module->is_compiled_out ? site->loop_line : site->plain_loop_line))
             return time->total * survey->manifest->sample_rate >= FEWEST_SAMPLES ? time->total : 0;
     }
     return 0;
@@ -62,9 +50,8 @@ static void take_survey(const TcResult *timed, const char *project, TcTrueTime *
     g_autoptr(TcSamples) merged = tc_samples_merged(survey->samples, NULL, NULL);
     g_autoptr(GArray) times = tc_totals_by_code(merged);
     TC_EACH (const TcSite, site, timed->recording->sites) {
-        double seconds = all[site->index].least > 0 && site->place->file
-                             ? surveyed_seconds(survey, times, site->place)
-                             : 0;
+        double seconds =
+            all[site->index].least > 0 ? surveyed_seconds(survey, times, site->place) : 0;
         if (seconds > 0)
             all[site->index] = (TcTrueTime){MIN(seconds / site->seconds, 1), TRUE};
     }

@@ -7,8 +7,9 @@
 typedef struct {
     char *path, *build_id;
     gboolean examined, has_symbols, has_debug_info;
-    guint debug_fault;       /* a TcDebugFault */
-    gboolean awaits_sources; /* its loops were placed by the machine code alone */
+    gboolean is_unannotated, is_compiled_out; /* known only in a survey */
+    guint debug_fault;                        /* a TcDebugFault */
+    gboolean awaits_sources;                  /* its loops were placed by the machine code alone */
 } TcCodeModule;
 
 /* A function or a loop. Equal ones are the same pointer. */

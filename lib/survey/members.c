@@ -13,14 +13,18 @@ struct TcMembership {
     GPtrArray *found;
 };
 
+gboolean tc_loop_is_in_site(const TcSampledCode *loop, const TcPlace *site)
+{
+    return site->line < loop->line && loop->line <= site->last_line &&
+           g_strcmp0(site->file, loop->file) == 0;
+}
+
 static void place_loop(TcMembership *membership, const TcSampledCode *loop)
 {
     GPtrArray *sites = g_ptr_array_new();
     g_hash_table_insert(membership->of_loop, (gpointer)loop, sites);
     TC_EACH (TcSite, site, membership->distinct) {
-        const TcPlace *place = site->place;
-        if (place->line < loop->line && loop->line <= place->last_line &&
-            g_strcmp0(place->file, loop->file) == 0) {
+        if (tc_loop_is_in_site(loop, site->place)) {
             g_ptr_array_add(sites, site);
             membership->has_loop[site->index] = TRUE;
         }

@@ -4,6 +4,8 @@
 #include "lib/survey/samples.h"
 #include "lib/trace/recording.h"
 
+gboolean tc_loop_is_in_site(const TcSampledCode *loop, const TcPlace *site);
+
 typedef struct TcMembership TcMembership;
 
 /* Both arguments must outlive it. */

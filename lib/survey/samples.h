@@ -30,7 +30,7 @@ typedef struct {
     const TcCodeAt *place;
     guint64 low, high; /* of the data */
     guint size;
-    gboolean reads, writes, is_atomic;
+    gboolean reads, writes, is_atomic, on_stack;
     double seconds; /* of the samples near it */
     guint samples;
     guint repeats; /* samples that found it in the same cache line as the one before */

@@ -66,7 +66,8 @@ Test(contention, false_sharing_depends_on_how_near_the_threads_work)
                                .added,
                            cases[i].added, 1e-12, "case %zu", i);
     cr_expect_float_eq(delay_of(TC_CAUSE_FALSE_SHARING,
-                                (TcCause){.share = 1, .bytes = 8, .only_stores = TRUE}, "static", 8)
+                                (TcCause){.share = 1, .bytes = 8, .way = TC_STORES_IN_ONE_LINE},
+                                "static", 8)
                            .added,
                        0.25, 1e-12);
 }

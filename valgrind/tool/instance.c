@@ -3,6 +3,7 @@
 #include "valgrind/tool/access.h"
 #include "valgrind/tool/hint.h"
 #include "valgrind/tool/log.h"
+#include "valgrind/tool/neighbours.h"
 #include "valgrind/tool/site.h"
 #include "valgrind/tool/summary.h"
 
@@ -38,6 +39,7 @@ static void close_innermost(void)
     if (instance->shadow) {
         Site *site = instance->site;
         summary_log(instance, ALL_MEMORY, SUMMARY_FINISHED);
+        neighbours_log(instance);
         site->finished++;
         site->tasks += instance->tasks;
         site->most_tasks = GREATER(site->most_tasks, instance->tasks);

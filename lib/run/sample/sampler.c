@@ -20,8 +20,6 @@ enum {
 };
 
 enum {
-    RED_ZONE_BYTES = 128,
-    NEAR_FRAMES_BYTES = 1024,
     FIRST_SITE_SAMPLES = 300,
     ALWAYS_WATCHED = 16, /* threads; any others that are asleep are looked at only with the waits */
 };
@@ -112,7 +110,6 @@ static void unwind(TcSampler *sampler, const TcThread *thread, GArray *frames)
     tc_unwind(process->unwinder, thread->id, &sampler->snapshot, frames);
 }
 
-/* The innermost frames are left out, since each thread of a team would have its own. */
 static void keep_accesses(TcSampler *sampler, const TcThread *thread, guint64 nanoseconds)
 {
 #ifdef __x86_64__
@@ -122,10 +119,8 @@ static void keep_accesses(TcSampler *sampler, const TcThread *thread, guint64 na
     if (tc_read_memory(thread->id, snapshot->pc - TC_NEARBY_CODE_BYTES, code, sizeof code) <
         sizeof code)
         return;
-    guint64 stack = snapshot->registers[TC_STACK_POINTER] - RED_ZONE_BYTES;
     for (guint i = tc_accesses_nearby(code, snapshot->pc, snapshot->registers, found); i-- > 0;)
-        if (found[i].address - stack >= NEAR_FRAMES_BYTES || found[i].is_atomic)
-            tc_stack_writer_add_access(sampler->writer, &found[i], nanoseconds);
+        tc_stack_writer_add_access(sampler->writer, &found[i], nanoseconds);
 #else
     (void)sampler, (void)thread, (void)nanoseconds;
 #endif

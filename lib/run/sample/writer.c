@@ -211,6 +211,7 @@ void tc_stack_writer_add_access(TcStackWriter *writer, const TcNearbyAccess *acc
     seen->size = access->size;
     seen->reads = access->reads;
     seen->writes = access->writes;
+    seen->on_stack = access->on_stack;
     seen->is_atomic |= access->is_atomic;
     tcr_store_set_counter(writer->store, entry->counter, &entry->values);
 }

@@ -1,0 +1,66 @@
+#include "valgrind/tool/neighbours.h"
+
+#include "valgrind/tool/log.h"
+
+enum { LINE_BITS = 6 };
+
+/* Of the cells that one context was the last to write. */
+typedef struct {
+    UInt context;
+    UWord lines, boundaries, last_line;
+} Tally;
+
+typedef struct {
+    Table places; /* in `tallies`, from 1 */
+    LIST(Tally) tallies;
+    UWord line, place; /* of the cell before */
+    UInt task;
+} Survey;
+
+static UWord place_of(Survey *survey, UInt context)
+{
+    if (survey->place && survey->tallies.at[survey->place - 1].context == context)
+        return survey->place;
+    if (!table_get(&survey->places, context, 0)) {
+        APPEND(survey->tallies, (Tally){.context = context});
+        table_put(&survey->places, context, 0, survey->tallies.length);
+    }
+    return table_get(&survey->places, context, 0);
+}
+
+static void add_cell(Cell *cell, Span bytes, void *data)
+{
+    Survey *survey = data;
+    UInt task = cell->write.task;
+    if (!task || cell->use & CHECK_CONFLICT)
+        return;
+    UWord line = bytes.low >> LINE_BITS, place = place_of(survey, cell->write.context);
+    Tally *tally = &survey->tallies.at[place - 1];
+    tally->lines += tally->last_line != line;
+    tally->last_line = line;
+    if (line == survey->line && (task == survey->task + 1 || task == survey->task - 1)) {
+        tally->boundaries++;
+        survey->tallies.at[survey->place - 1].boundaries += survey->place != place;
+    }
+    survey->line = line;
+    survey->place = place;
+    survey->task = task;
+}
+
+/* Instances mostly write as the ones before them did, so ever fewer are looked at. */
+void neighbours_log(const Instance *instance)
+{
+    const Site *site = instance->site;
+    if (site->finished & (site->finished - 1) && instance->tasks <= 2 * site->most_tasks)
+        return;
+    Survey survey = {0};
+    shadow_visit(instance->shadow, ALL_MEMORY, add_cell, &survey);
+    for (UInt i = 0; i < survey.tallies.length; i++) {
+        const Tally *tally = &survey.tallies.at[i];
+        if (2 * tally->boundaries >= tally->lines)
+            LOG_ONCE(CHECK_NEIGHBOURS, site->id, context_log(tally->context), tally->lines,
+                     tally->boundaries, instance->tasks);
+    }
+    table_clear(&survey.places);
+    VG_(free)(survey.tallies.at);
+}
