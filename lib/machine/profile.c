@@ -99,10 +99,10 @@ TcMachine *tc_machine_new(void)
  * to a factor of two. */
 static const TcCosts built_in_teams[TC_RUNTIMES][2] = {
     {{1, 0.5e-6, 0, 0, 0, 3e-9, 0, 50e-9, 0, 5e-9, 0, 2, 0, .atomic = ATOMIC_SECONDS},
-     {2, 1.2e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 80e-9, 2, 0, ATOMIC_SECONDS,
+     {2, 1.4e-6, 60e-6, 40e-6, 9e-3, 3e-9, 10e-9, 50e-9, 300e-9, 5e-9, 120e-9, 2, 0, ATOMIC_SECONDS,
       CONTENTION_OF_TWO}},
     {{1, 0.3e-6, 0, 0, 0, 5e-9, 0, 50e-9, 0, 20e-9, 0, 2, 5e-9, .atomic = ATOMIC_SECONDS},
-     {2, 1.2e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 80e-9, 2, 105e-9,
+     {2, 1.4e-6, 60e-6, 40e-6, 0.2, 5e-9, 100e-9, 50e-9, 200e-9, 20e-9, 120e-9, 2, 105e-9,
       ATOMIC_SECONDS, CONTENTION_OF_TWO}},
 };
 

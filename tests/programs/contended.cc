@@ -76,6 +76,18 @@ OPAQUE void apart()
     ANNOTATE_SITE_END();
 }
 
+OPAQUE void columns()
+{
+    static volatile double matrix[ELEMENTS][TASKS];
+    ANNOTATE_SITE_BEGIN(columns);
+    for (int i = 0; i < TASKS; i++) {
+        ANNOTATE_ITERATION_TASK(task);
+        for (long k = 0; k < steps; k++)
+            matrix[k % ELEMENTS][i] = matrix[k % ELEMENTS][i] + 1; /* down a column */
+    }
+    ANNOTATE_SITE_END();
+}
+
 OPAQUE void dice()
 {
     ANNOTATE_SITE_BEGIN(dice);
@@ -130,9 +142,9 @@ int main(int count, char **words)
     static const struct {
         const char *name;
         void (*run)();
-    } cases[] = {{"atomics", atomics},   {"owners", owners},    {"neighbours", neighbours},
-                 {"apart", apart},       {"dice", dice},        {"lines", lines},
-                 {"mappings", mappings}, {"handover", handover}};
+    } cases[] = {{"atomics", atomics}, {"owners", owners},     {"neighbours", neighbours},
+                 {"apart", apart},     {"columns", columns},   {"dice", dice},
+                 {"lines", lines},     {"mappings", mappings}, {"handover", handover}};
     bool is_brief = count > 2;
     steps = is_brief ? 100 : steps;
     for (const auto &one : cases)

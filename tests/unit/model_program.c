@@ -175,7 +175,7 @@ Test(program, the_sites_that_bring_the_last_hundredth_of_the_gain_stay_serial)
     cr_expect(program->threaded[0] && program->threaded[1]);
     cr_expect_eq(tc_advice(program, recording->sites->pdata[2], prediction_of(forecast, 2)),
                  TC_ADVICE_SLIGHT);
-    cr_expect_float_eq(program->speedup[TC_LIKELY], 1 / (0.999 / 4 + 0.001 + 3e-6), 1e-9);
+    cr_expect_float_eq(program->speedup[TC_LIKELY], 1 / (0.999 / 4 + 0.001 + 2e-6), 1e-9);
 }
 
 Test(program, a_site_whose_range_reaches_below_one_is_not_counted)
