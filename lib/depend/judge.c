@@ -151,7 +151,6 @@ static void judge_shape(const Judge *judge, TcVerdict *verdict, TcHome home,
     g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
     g_autofree TcSiteContext *contexts = g_new(TcSiteContext, constructs->len);
     verdict->has_analysis = TRUE;
-    tc_note_shared_lines(verdict, home.site);
     for (guint i = 0; i < constructs->len; i++) {
         contexts[i] = (TcSiteContext){
             judge->analysis, shape->routine, &g_array_index(constructs, TcConstruct, i),
@@ -160,6 +159,7 @@ static void judge_shape(const Judge *judge, TcVerdict *verdict, TcHome home,
             .loop = i};
         judge_construct(judge, &contexts[i]);
     }
+    tc_note_shared_lines(contexts, constructs->len);
     tc_carry_unexplained(contexts, constructs->len, judge->quotable);
     for (guint i = 0; i < constructs->len; i++) {
         tc_review_control(&contexts[i]);

@@ -1,8 +1,8 @@
 /* The stores by which tasks share cache lines, though no bytes. */
 #pragma once
 
-#include "lib/depend/evidence.h"
-#include "lib/depend/verdict.h"
+#include "lib/depend/context.h"
 
-/* Adds one for each line of source, from the instance in which it wrote most. */
-void tc_note_shared_lines(TcVerdict *verdict, const TcCheckedSite *site);
+/* Adds one to the verdict for each line of source, from the instance in which it wrote most. Call
+ * it once the subjects have their classes, since a thread's own copy shares nothing. */
+void tc_note_shared_lines(const TcSiteContext *contexts, guint count);
