@@ -305,7 +305,9 @@ libplan_a_SOURCES = \
 	lib/plan/team.h
 
 libresult_a_SOURCES = \
+	lib/result/arrays.c \
 	lib/result/check_limits.c \
+	lib/result/arrays.h \
 	lib/result/check_limits.h \
 	lib/result/check_log.c \
 	lib/result/check_log.h \

@@ -344,6 +344,10 @@ char *tc_reason_left(const TcPlannedSite *site, char **remedy)
     case TC_LEFT_MAY_LOSE:
         *remedy = g_strdup("to try it all the same, name it with --sites");
         return g_strdup("it might gain, but might as well get slower");
+    case TC_LEFT_FOR_PARTNER:
+        *remedy = g_strdup("to try them together, name both with --sites");
+        return g_strdup(
+            "it might get slower, since its data would move to and from a site that stays serial");
     case TC_LEFT_SLIGHT:
         return g_strdup("the other sites give 99% of the gain");
     case TC_LEFT_UNTIMED:

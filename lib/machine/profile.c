@@ -280,7 +280,8 @@ TcCosts tc_machine_worst_costs(const TcMachine *machine, TcRuntime runtime, guin
     costs.handover = fmax(costs.handover, apart.handover);
     costs.ordered = fmax(costs.ordered, apart.ordered);
     costs.shared_sweep = fmax(costs.shared_sweep, apart.shared_sweep);
-    costs.transfer = fmax(costs.transfer, apart.transfer);
+    costs.transfer =
+        fmax(costs.transfer, apart.transfer * apart.doubt); /* few loops stream so well */
     return costs;
 }
 

@@ -79,14 +79,20 @@ static TcDelay of_library_lock(const TcCause *cause, const TcCosts *costs)
     return (TcDelay){extra / costs->threads, cause->share + extra};
 }
 
-/* What does not fit in a core's own cache comes from a shared one, with or without threads. */
-static double moving_share(const TcCause *cause, const TcMachine *machine, const TcCosts *costs,
-                           TcInstanceSize size)
+double tc_movable_bytes(const TcMachine *machine, TcEstimate estimate)
 {
-    guint64 own = machine->topology.own_cache_bytes;
-    return size.repeats ? fmin(cause->bytes, own ? (double)own : ASSUMED_OWN_CACHE_BYTES) /
-                              TRACE_CACHE_LINE * costs->transfer / size.seconds
-                        : 0;
+    const TcTopology *topology = &machine->topology;
+    guint64 own = topology->own_cache_bytes ? topology->own_cache_bytes : ASSUMED_OWN_CACHE_BYTES;
+    gboolean may_be_apart =
+        topology->is_virtual || topology->near_cache_bytes < topology->cache_bytes;
+    return (double)(estimate == TC_LOW && may_be_apart ? MAX(topology->near_cache_bytes, own)
+                                                       : own);
+}
+
+static double moving_share(const TcCause *cause, const TcCosts *costs, TcInstanceSize size)
+{
+    return fmin(cause->bytes, size.cached_bytes) / TRACE_CACHE_LINE * costs->transfer /
+           size.seconds;
 }
 
 static void add_patch_delays(const TcChanges *changes, const TcMachine *machine,
@@ -122,12 +128,11 @@ void tc_contention_delays(const TcContention *contention, const TcMachine *machi
         of_updates(&causes[TC_CAUSE_OWNER_COUNTS], costs, size, costs->atomic);
     delays[TC_CAUSE_FALSE_SHARING].added =
         false_sharing(&causes[TC_CAUSE_FALSE_SHARING], replay, working, size.tasks) / working;
-    delays[TC_CAUSE_HANDOVER].added =
-        moving_share(&causes[TC_CAUSE_HANDOVER], machine, costs, size);
+    delays[TC_CAUSE_HANDOVER].added = moving_share(&causes[TC_CAUSE_HANDOVER], costs, size);
     /* One way only, and by all threads at once. */
     if (replay->schedule.kind != TC_STATIC)
         delays[TC_CAUSE_MIGRATION].added =
-            fmax(moving_share(&causes[TC_CAUSE_MIGRATION], machine, costs, size) -
+            fmax(moving_share(&causes[TC_CAUSE_MIGRATION], costs, size) -
                      delays[TC_CAUSE_HANDOVER].added,
                  0) /
             (2 * working);

@@ -41,10 +41,19 @@ typedef struct {
 /* The spread of updates that never meet. */
 #define TC_UNSHARED_BYTES 1e15
 
+/* Data that would go back and forth if this site were threaded and that one were not. */
+typedef struct {
+    guint site;
+    double bytes; /* in an instance; 0 for none */
+} TcPartner;
+
+enum { TC_MOST_PARTNERS = 8 };
+
 /* All of it is 0 for a site of which nothing is known. */
 typedef struct {
     TcCause causes[TC_CAUSES];
     TcChanges changes;
+    TcPartner partners[TC_MOST_PARTNERS];
     double array_bytes; /* of those that an instance goes through */
 } TcContention;
 
@@ -53,7 +62,7 @@ TcLossKind tc_cause_loss(TcCauseKind kind);
 /* The mean instance of a site, as it is to be predicted. */
 typedef struct {
     double tasks, seconds;
-    gboolean repeats;
+    double cached_bytes; /* the most that it finds in other cores' caches; 0 if it runs once */
 } TcInstanceSize;
 
 /* Both are shares of the site's serial time. */
@@ -61,6 +70,10 @@ typedef struct {
     double added;   /* to its threaded time */
     double in_turn; /* which the threads can only do one at a time */
 } TcDelay;
+
+/* What does not fit in a core's own cache comes from a shared one, with or without threads. At
+ * worst the cores share none. */
+double tc_movable_bytes(const TcMachine *machine, TcEstimate estimate);
 
 /* Sets a delay for each cause. */
 void tc_contention_delays(const TcContention *contention, const TcMachine *machine,

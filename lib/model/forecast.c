@@ -1,7 +1,6 @@
 #include "lib/model/forecast.h"
 
 #include "lib/machine/bandwidth.h"
-#include "lib/model/program.h"
 
 /* Steps for one prediction of all sites, shared out by their time. It keeps a report within a
  * second. */
@@ -24,7 +23,7 @@ static void clear_site(gpointer data)
 static void clear_program(gpointer data)
 {
     g_free(((TcProgramForecast *)data)->threaded);
-    g_free(((TcProgramForecast *)data)->slight);
+    g_free(((TcProgramForecast *)data)->advice);
 }
 
 /* `room` is the site's share of the room for pictures. */
@@ -281,6 +280,16 @@ static double unchecked_share(const TcPredictedSites *whole, const TcQuestion *q
     return CLAMP(1 - (1 - 1 / speedup[TC_LIKELY]) / (1 - 1 / program->speedup[TC_LIKELY]), 0, 1);
 }
 
+static void set_team_costs(TcPredictedSites *whole, const TcQuestion *question, guint threads)
+{
+    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++) {
+        TcCosts costs = tc_costs_for(question->machine, question->runtime, threads, estimate);
+        whole->start[estimate] = costs.start + costs.wake;
+        whole->transfer[estimate] = costs.transfer / TRACE_CACHE_LINE;
+        whole->movable_bytes[estimate] = tc_movable_bytes(question->machine, estimate);
+    }
+}
+
 TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
                             const TcQuestion *question)
 {
@@ -310,38 +319,23 @@ TcForecast *tc_forecast_new(const TcRecording *recording, double seconds,
                     : &g_array_index(g_array_index(forecast->sites, TcSiteForecast, i).predictions,
                                      TcPrediction, k);
         TcProgramForecast program = {.threaded = g_new0(gboolean, count + 1),
-                                     .slight = g_new0(gboolean, count + 1)};
-        TcCosts costs = tc_machine_costs(question->machine, question->runtime,
-                                         g_array_index(question->threads, guint, k));
-        double start = costs.start + costs.wake;
-        const TcPredictedSites whole = {recording,
-                                        forecast->seconds,
-                                        context_seconds,
-                                        {start, start * costs.doubt, start / costs.doubt},
-                                        predictions};
+                                     .advice = g_new0(TcAdvice, count + 1)};
+        TcPredictedSites whole = {.recording = recording,
+                                  .seconds = forecast->seconds,
+                                  .context_seconds = context_seconds,
+                                  .predictions = predictions,
+                                  .contention = question->plan ? NULL : question->contention};
+        set_team_costs(&whole, question, g_array_index(question->threads, guint, k));
         if (question->plan) {
             follow_plan(recording, question, k, program.threaded);
             tc_program_follow(&whole, program.threaded, program.speedup);
         } else {
-            tc_program_predict(&whole, program.threaded, program.slight, program.speedup);
+            tc_program_predict(&whole, program.threaded, program.advice, program.speedup);
             program.unchecked_share = unchecked_share(&whole, question, &program);
         }
         g_array_append_val(forecast->program, program);
     }
     return forecast;
-}
-
-TcAdvice tc_advice(const TcProgramForecast *program, const TcSite *site,
-                   const TcPrediction *prediction)
-{
-    if (program->threaded[site->index])
-        return TC_ADVICE_THREAD;
-    if (program->slight[site->index])
-        return TC_ADVICE_SLIGHT;
-    if (!tc_prediction_is_worthwhile(prediction))
-        return prediction->speedup[TC_LIKELY] >= TC_WORTHWHILE_SPEEDUP ? TC_ADVICE_MAY_LOSE
-                                                                       : TC_ADVICE_NO_GAIN;
-    return program->speedup[TC_LIKELY] != 1 ? TC_ADVICE_OTHER_LEVEL : TC_ADVICE_NO_GAIN;
 }
 
 void tc_forecast_free(TcForecast *forecast)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/model/choice.h"
+#include "lib/model/program.h"
 
 typedef struct TcForecast TcForecast;
 
@@ -49,21 +50,10 @@ typedef struct {
 
 typedef struct {
     double speedup[TC_ESTIMATES];
-    gboolean *threaded, *slight; /* for each site, as from tc_program_predict */
-    double unchecked_share;      /* of the time that is saved, what sites with no verdict save */
+    gboolean *threaded;     /* for each site */
+    TcAdvice *advice;       /* likewise; not for one rank */
+    double unchecked_share; /* of the time that is saved, what sites with no verdict save */
 } TcProgramForecast;
-
-typedef enum {
-    TC_ADVICE_THREAD,
-    TC_ADVICE_OTHER_LEVEL,
-    TC_ADVICE_SLIGHT,
-    TC_ADVICE_MAY_LOSE,
-    TC_ADVICE_NO_GAIN,
-} TcAdvice;
-
-/* `prediction` is the site's for the program's number of threads. */
-TcAdvice tc_advice(const TcProgramForecast *program, const TcSite *site,
-                   const TcPrediction *prediction);
 
 struct TcForecast {
     const TcRecording *recording;

@@ -12,11 +12,22 @@ typedef struct {
     /* One for each of the recording's sites, all for one number of threads. NULL for a site that is
      * not to be threaded. */
     const TcPrediction *const *predictions;
+    const TcContention *contention; /* for each site, or NULL */
+    double transfer[TC_ESTIMATES];  /* seconds for each byte that goes to a partner and back */
+    double movable_bytes[TC_ESTIMATES];
 } TcPredictedSites;
 
-/* Sets `threaded` for each site, or `slight` if it would gain but adds next to nothing to the
- * program's gain; and `speedup` for each estimate. */
-void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, gboolean *slight,
+typedef enum {
+    TC_ADVICE_THREAD,
+    TC_ADVICE_OTHER_LEVEL,
+    TC_ADVICE_NO_GAIN,
+    TC_ADVICE_MAY_LOSE,
+    TC_ADVICE_SLIGHT,  /* it adds next to nothing to the program's gain */
+    TC_ADVICE_PARTNER, /* it may lose, once its data moves to a site that stays serial */
+} TcAdvice;
+
+/* Sets `threaded` and `advice` for each site, and `speedup` for each estimate. */
+void tc_program_predict(const TcPredictedSites *program, gboolean *threaded, TcAdvice *advice,
                         double *speedup);
 
 /* Sets `speedup` for each estimate, with these sites threaded whether or not they gain. */

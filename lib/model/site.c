@@ -193,18 +193,24 @@ static void blame_locks(const TcSiteModel *model, Instance *instance, TcReplay r
     }
 }
 
+TcCosts tc_costs_for(const TcMachine *machine, TcRuntime runtime, guint threads,
+                     TcEstimate estimate)
+{
+    if (estimate == TC_LOW)
+        return tc_machine_worst_costs(machine, runtime, threads);
+    TcCosts costs = tc_machine_costs(machine, runtime, threads);
+    return tc_costs_scaled(costs, estimate == TC_HIGH ? 1 / costs.doubt : 1);
+}
+
 static TcReplay replay_for(const TcSiteModel *model, guint threads, TcSchedule schedule,
                            TcEstimate estimate)
 {
     const TcSetting *setting = model->setting;
-    TcCosts costs = tc_machine_costs(setting->machine, setting->runtime, threads);
     TcReplay replay = {
         .runtime = setting->runtime,
         .built_by_gcc = model->site->place && model->site->place->built_by_gcc,
         .schedule = schedule,
-        .costs = estimate == TC_LOW
-                     ? tc_machine_worst_costs(setting->machine, setting->runtime, threads)
-                     : tc_costs_scaled(costs, estimate == TC_HIGH ? 1 / costs.doubt : 1),
+        .costs = tc_costs_for(setting->machine, setting->runtime, threads, estimate),
         .slowdown = 1,
         .exact_steps = model->steps,
     };
@@ -217,14 +223,15 @@ static double entry_seconds(const Instance *instance, const TcCosts *costs)
     return costs->region + (instance->tree->idle > costs->spin ? costs->wake : 0);
 }
 
-static TcInstanceSize mean_instance(const TcSiteModel *model)
+static TcInstanceSize mean_instance(const TcSiteModel *model, TcEstimate estimate)
 {
     const TcSite *site = model->site;
     const TcWhatIf *what_if = &model->setting->what_if;
     double instances = (double)MAX(site->outermost, 1);
-    return (TcInstanceSize){(double)site->tasks / instances * what_if->iterations,
-                            site->seconds / instances * what_if->iterations * what_if->time,
-                            site->outermost > 1};
+    return (TcInstanceSize){
+        (double)site->tasks / instances * what_if->iterations,
+        site->seconds / instances * what_if->iterations * what_if->time,
+        site->outermost > 1 ? tc_movable_bytes(model->setting->machine, estimate) : 0};
 }
 
 /* Every context is taken to lose the same share of its work. */
@@ -234,7 +241,7 @@ static void add_contention(const TcSiteModel *model, const TcReplay *replay, TcE
     TcDelay delays[TC_CAUSES];
     double lost[TC_CAUSES], before = total->seconds;
     tc_contention_delays(&model->setting->contention, model->setting->machine, replay,
-                         mean_instance(model), delays);
+                         mean_instance(model, estimate), delays);
     tc_outcome_delay(total, replay->costs.threads, delays, lost);
     if (!prediction || total->work <= 0)
         return;

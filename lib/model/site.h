@@ -38,6 +38,9 @@ typedef struct {
     TcSketch sketch; /* has no strokes unless it was asked for */
 } TcPrediction;
 
+TcCosts tc_costs_for(const TcMachine *machine, TcRuntime runtime, guint threads,
+                     TcEstimate estimate);
+
 typedef struct TcSiteModel TcSiteModel;
 
 /* Uses as many samples as the effort allows. `site` and `setting` must outlive it. */

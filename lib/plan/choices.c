@@ -139,6 +139,16 @@ static guint64 crowded_spread(const TcVariableVerdict *variable, const TcSamples
     return spread;
 }
 
+/* An array may be far larger than it was in the check. */
+static guint64 sampled_bytes(const TcVariableVerdict *variable, const TcSamples *samples,
+                             guint64 bytes)
+{
+    TC_EACH (const TcEdit, edit, variable->atomics)
+        if (!variable->has_fixed_size && variable->bytes > 2 * sizeof(double))
+            bytes = MAX(bytes, (guint64)tc_reach_at(samples, edit->file, edit->line));
+    return bytes;
+}
+
 static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
                         const TcResult *timed, TcSiteSamples *samples, TcCause *causes)
 {
@@ -148,7 +158,9 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
     TC_EACH (TcVariableVerdict, variable, verdict->variables) {
         TcVariableVerdict grown = *variable;
         grown.bytes = in_timed_run(verdict, variable, variable->bytes, team);
-        grown.spread = in_timed_run(verdict, variable, variable->spread, team);
+        grown.bytes = sampled_bytes(variable, timed->samples, grown.bytes);
+        grown.spread = sampled_bytes(variable, timed->samples,
+                                     in_timed_run(verdict, variable, variable->spread, team));
         grown.spread =
             crowded_spread(variable, timed->samples, grown.spread ? grown.spread : grown.bytes);
         gboolean is_made_atomic = prefers_atomics(&grown, team);

@@ -40,22 +40,10 @@ static void take_prediction(TcPlannedSite *site, double run_seconds, const TcSit
     site->speedup = prediction->speedup[TC_LIKELY];
 }
 
-static TcDecision decide(const TcProgramForecast *program, const TcSiteForecast *own, guint focus)
-{
-    const TcPrediction *prediction = &g_array_index(own->predictions, TcPrediction, focus);
-    switch (tc_advice(program, own->site, prediction)) {
-    case TC_ADVICE_THREAD:
-        return TC_THREADED;
-    case TC_ADVICE_OTHER_LEVEL:
-        return TC_LEFT_FOR_LEVEL;
-    case TC_ADVICE_SLIGHT:
-        return TC_LEFT_SLIGHT;
-    case TC_ADVICE_MAY_LOSE:
-        return TC_LEFT_MAY_LOSE;
-    default:
-        return TC_LEFT_NO_GAIN;
-    }
-}
+static const TcDecision decision_of[] = {
+    [TC_ADVICE_THREAD] = TC_THREADED,      [TC_ADVICE_OTHER_LEVEL] = TC_LEFT_FOR_LEVEL,
+    [TC_ADVICE_NO_GAIN] = TC_LEFT_NO_GAIN, [TC_ADVICE_MAY_LOSE] = TC_LEFT_MAY_LOSE,
+    [TC_ADVICE_SLIGHT] = TC_LEFT_SLIGHT,   [TC_ADVICE_PARTNER] = TC_LEFT_FOR_PARTNER};
 
 void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *question,
                      gboolean chooses)
@@ -84,7 +72,7 @@ void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *ques
         if (planned[i] && own->site->instances &&
             (program->threaded[i] || !g_hash_table_contains(decisions, planned[i])))
             g_hash_table_insert(decisions, planned[i],
-                                GUINT_TO_POINTER(decide(program, own, question->focus)));
+                                GUINT_TO_POINTER(decision_of[program->advice[i]]));
     }
     if (!chooses)
         return;

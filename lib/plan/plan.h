@@ -12,6 +12,7 @@ typedef enum {
     TC_LEFT_NO_GAIN,
     TC_LEFT_MAY_LOSE,
     TC_LEFT_SLIGHT,
+    TC_LEFT_FOR_PARTNER,
     TC_LEFT_UNTIMED,
     TC_LEFT_FOR_LEVEL, /* another level of its nest gains more */
     TC_LEFT_INSIDE,

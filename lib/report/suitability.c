@@ -16,6 +16,10 @@
 static const char *const loss_names[] = {"imbalance",  "overhead", "locks",  "memory", "serial",
                                          "task-count", "sharing",  "kernel", "none"};
 
+static const char *const reasons_left[] = {[TC_ADVICE_MAY_LOSE] = "may-lose",
+                                           [TC_ADVICE_SLIGHT] = "slight",
+                                           [TC_ADVICE_PARTNER] = "partner"};
+
 static json_t *schedule_text(TcSchedule schedule)
 {
     g_autofree char *text = tc_schedule_format(schedule);
@@ -41,16 +45,15 @@ static json_t *describe_prediction(const TcPrediction *prediction, const TcProgr
     json_object_set_new(object, "schedule", schedule_text(prediction->schedule));
     json_object_set_new(object, "limit", json_string(loss_names[prediction->limit]));
     json_object_set_new(object, "losses", losses);
-    TcAdvice advice = tc_advice(program, site, prediction);
+    TcAdvice advice = program->advice[site->index];
     gboolean is_dependent = question->independence[site->index] == TC_DEPENDENT;
     json_object_set_new(object, "advice",
                         json_string(is_dependent                      ? "dependent"
                                     : advice == TC_ADVICE_THREAD      ? "thread"
                                     : advice == TC_ADVICE_OTHER_LEVEL ? "other-level"
                                                                       : "leave-serial"));
-    if (!is_dependent && (advice == TC_ADVICE_SLIGHT || advice == TC_ADVICE_MAY_LOSE))
-        json_object_set_new(object, "left",
-                            json_string(advice == TC_ADVICE_SLIGHT ? "slight" : "may-lose"));
+    if (reasons_left[advice])
+        json_object_set_new(object, "left", json_string(reasons_left[advice]));
     return object;
 }
 

@@ -149,6 +149,7 @@ static void write_variable(TcPage *page, const json_t *site, const json_t *varia
         tc_page_write(page, TC_PLAIN, ", since %s", tc_json_string(variable, "reason"));
     tc_page_end_line(page);
     if (tc_json_string(variable, "remedy")) {
+        page->indent = 10;
         tc_page_write(page, TC_PLAIN, "    help: %s", tc_json_string(variable, "remedy"));
         tc_page_end_line(page);
     }

@@ -56,6 +56,7 @@ void tc_text_plan(TcPage *page, const json_t *report, gboolean brief)
         tc_page_end_line(page);
         if (!tc_json_string(site, "remedy"))
             continue;
+        page->indent = 8;
         tc_page_write(page, TC_PLAIN, "  help: %s", tc_json_string(site, "remedy"));
         tc_page_end_line(page);
     }

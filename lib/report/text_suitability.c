@@ -194,7 +194,9 @@ static void write_facts(const View *view, const json_t *site)
     if (left)
         tc_page_write(page, TC_PLAIN, " It stays serial, since %s.",
                       g_str_equal(left, "slight") ? "the other sites give 99% of the gain"
-                                                  : "its range reaches below 1");
+                      : g_str_equal(left, "partner")
+                          ? "its data would move to and from a site that does"
+                          : "its range reaches below 1");
     tc_page_end_line(page);
 }
 

@@ -65,7 +65,7 @@ static const struct {
     {"kind", NULL, is_annotation},
     {"kind", NULL, tc_report_is_cause},
     {"lanes", "(\\d++:([tsoli]\\d++)*+ ?)++", NULL},
-    {"left", "slight|may-lose", NULL},
+    {"left", "slight|may-lose|partner", NULL},
     {"limit", "imbalance|overhead|locks|memory|serial|task-count|sharing|kernel|none", NULL},
     {"missing", "(\\d++(-|, )?)++", NULL},
     {"operator", "[-+*&|^]|&&|\\|\\||max|min|iand|ior|ieor|\\.(and|or|eqv|neqv)\\.|declared", NULL},

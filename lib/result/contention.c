@@ -1,5 +1,6 @@
 #include "lib/result/contention.h"
 
+#include "lib/result/arrays.h"
 #include "lib/result/false_sharing.h"
 #include "lib/result/library_time.h"
 
@@ -14,10 +15,10 @@ static gboolean *find_outer_sites(const TcRecording *recording)
 
 /* An array of accesses for each site. Code is serial if it lies in no site but those with others
  * inside. */
-static GPtrArray *sort_accesses(const TcResult *result, TcMembership *membership, GPtrArray *serial)
+static GPtrArray *sort_accesses(const TcResult *result, TcMembership *membership,
+                                const gboolean *is_outer, GPtrArray *serial)
 {
     const TcSamples *samples = result->samples;
-    g_autofree gboolean *is_outer = find_outer_sites(result->recording);
     GPtrArray *of_sites = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     while (of_sites->len < result->recording->sites->len)
         g_ptr_array_add(of_sites, g_ptr_array_new());
@@ -26,7 +27,7 @@ static GPtrArray *sort_accesses(const TcResult *result, TcMembership *membership
         const GPtrArray *around = tc_membership_sites(membership, access->node);
         if (!around)
             continue;
-        gboolean is_serial = access->samples >= TC_SAMPLES_FOR_REACH;
+        gboolean is_serial = TRUE;
         TC_EACH (const TcSite, site, around) {
             g_ptr_array_add(of_sites->pdata[site->index], access);
             is_serial &= is_outer[site->index];
@@ -55,18 +56,22 @@ TcContention *tc_result_contention(const TcResult *result, const TcVerdict *cons
     TcContention *all = g_new0(TcContention, sites->len + 1);
     g_autofree double *seconds = g_new0(double, sites->len + 1);
     g_autoptr(TcMembership) membership = tc_membership_new(result->samples, result->recording);
-    g_autoptr(GPtrArray) serial = g_ptr_array_new(),
-                         accesses = sort_accesses(result, membership, serial);
+    g_autofree gboolean *is_outer = find_outer_sites(result->recording);
+    g_autoptr(GPtrArray) serial = g_ptr_array_new(), partners = g_ptr_array_new(),
+                         accesses = sort_accesses(result, membership, is_outer, serial);
+    for (guint i = 0; i < sites->len; i++)
+        g_ptr_array_add(partners, is_outer[i] ? NULL : accesses->pdata[i]);
     tc_find_library_time(result, membership, seconds, all);
     TC_EACH (const TcSite, site, sites) {
         if (site->seconds <= 0 || !site->tasks || !site->outermost)
             continue;
         const TcSampledSite sampled = {result, site, seconds[site->index],
-                                       accesses->pdata[site->index], serial};
+                                       accesses->pdata[site->index]};
         const TcVerdict *verdict = verdicts[site->index];
         verdict = verdict && verdict->has_analysis && !verdict->is_format_1 ? verdict : NULL;
         TcCause *causes = all[site->index].causes;
         tc_find_sharing(&sampled, &all[site->index]);
+        tc_find_arrays(&sampled, serial, partners, &all[site->index]);
         causes[TC_CAUSE_FALSE_SHARING] = tc_find_false_sharing(&sampled, verdict);
         if (verdict)
             count_owners(&causes[TC_CAUSE_OWNER_COUNTS], site, verdict);

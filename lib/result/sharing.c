@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-/* Bytes a second: more than a core gets through from its own cache. */
-static const double fastest_pass = 200e9;
-
 void tc_cause_locate(TcCause *cause, const TcSamples *samples, guint node, const TcCodeAt *place)
 {
     const TcCallNode *at = tc_call_node(samples, node);
@@ -23,37 +20,20 @@ void tc_cause_locate(TcCause *cause, const TcSamples *samples, guint node, const
     cause->line = is_exact ? place->line : at->code->line;
 }
 
-typedef struct {
-    double low, high;
-    gboolean is_written;
-} Span;
-
 /* Of n points at random in a range, the outermost lie 1 / (n + 1) of it from its ends. */
-static Span span_of(const TcSampledAccess *access)
+double tc_access_reach(const TcSampledAccess *access)
 {
-    double margin =
-        (double)(access->high - access->low - MIN(access->size, access->high - access->low)) /
-        MAX(access->samples - 1, 1);
-    return (Span){(double)access->low - margin, (double)access->high + margin, access->writes};
-}
-
-static double bytes_of(Span span)
-{
-    return span.high - span.low;
+    double seen = (double)(access->high - access->low);
+    return seen + 2 * fmax(seen - access->size, 0) / MAX(access->samples - 1, 1);
 }
 
 /* Two samples meet in a line as often as two updates do. */
 static double spread_of(const TcSampledAccess *access)
 {
-    double reach = bytes_of(span_of(access));
+    double reach = tc_access_reach(access);
     return access->repeats
                ? fmin(reach, (double)TRACE_CACHE_LINE * (access->samples - 1) / access->repeats)
                : reach;
-}
-
-double tc_access_reach(const TcSampledAccess *access)
-{
-    return bytes_of(span_of(access));
 }
 
 gboolean tc_access_is_librarys(const TcSampledAccess *access)
@@ -78,6 +58,17 @@ double tc_spread_at(const TcSamples *samples, const char *file, guint line)
         }
     }
     return repeats > 0 ? TRACE_CACHE_LINE * pairs / repeats : 0;
+}
+
+double tc_reach_at(const TcSamples *samples, const char *file, guint line)
+{
+    double most = 0;
+    for (guint i = 0; i < samples->accesses->len; i++) {
+        const TcSampledAccess *access = &g_array_index(samples->accesses, TcSampledAccess, i);
+        if (!access->on_stack && access->writes && tc_access_is_at(access, file, line))
+            most = fmax(most, (double)(access->high - access->low));
+    }
+    return most;
 }
 
 static gboolean is_in_inner_loop(const TcSampledSite *sampled, guint node)
@@ -140,71 +131,8 @@ static void spread_owner_counts(const GPtrArray *accesses, TcCause *cause)
         cause->bytes = fmax(cause->bytes, spread_of(most));
 }
 
-static int lowest_first(gconstpointer first, gconstpointer second)
-{
-    double a = ((const Span *)first)->low, b = ((const Span *)second)->low;
-    return (a > b) - (a < b);
-}
-
-/* The arrays that a site goes through. An instruction that cannot have got through its whole range
- * in every instance is at several arrays, or at part of one, and is left out. */
-static GArray *arrays_of(const TcSite *site, const GPtrArray *accesses)
-{
-    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
-    TC_EACH (const TcSampledAccess, access, accesses) {
-        Span span = span_of(access);
-        if (access->samples >= TC_SAMPLES_FOR_REACH && !access->on_stack &&
-            bytes_of(span) * (double)site->outermost <= fastest_pass * site->seconds)
-            g_array_append_val(spans, span);
-    }
-    g_array_sort(spans, lowest_first);
-    Span *all = (Span *)spans->data;
-    guint count = 0;
-    for (guint i = 0; i < spans->len; i++) {
-        Span *last = count ? &all[count - 1] : NULL;
-        /* Neighbouring arrays may seem to overlap a little. */
-        if (last && fmin(last->high, all[i].high) - all[i].low >
-                        fmin(bytes_of(*last), bytes_of(all[i])) / 2)
-            *last = (Span){last->low, fmax(last->high, all[i].high),
-                           last->is_written || all[i].is_written};
-        else
-            all[count++] = all[i];
-    }
-    return g_array_set_size(spans, count);
-}
-
-static void find_moves(const TcSamples *samples, const TcSite *site, const GPtrArray *accesses,
-                       const GPtrArray *serial, TcContention *contention)
-{
-    TcCause *causes = contention->causes;
-    g_autoptr(GArray) arrays = arrays_of(site, accesses);
-    double largest = 0;
-    for (guint i = 0; i < arrays->len; i++) {
-        Span array = g_array_index(arrays, Span, i);
-        double handed = 0;
-        TC_EACH (const TcSampledAccess, access, serial) {
-            Span span = span_of(access);
-            double bytes = fmin(fmin(array.high, span.high) - fmax(array.low, span.low),
-                                fastest_pass * access->seconds / (double)site->outermost);
-            /* What only one side writes goes only one way. */
-            bytes *= (array.is_written + span.is_written) / 2.0;
-            if (bytes <= handed || g_ptr_array_find((GPtrArray *)accesses, access, NULL))
-                continue;
-            handed = bytes;
-            if (bytes > largest)
-                tc_cause_locate(&causes[TC_CAUSE_HANDOVER], samples, access->node, access->place);
-            largest = fmax(largest, bytes);
-        }
-        contention->array_bytes += bytes_of(array);
-        causes[TC_CAUSE_HANDOVER].bytes += handed;
-        causes[TC_CAUSE_MIGRATION].bytes += array.is_written ? bytes_of(array) : 0;
-    }
-}
-
 void tc_find_sharing(const TcSampledSite *sampled, TcContention *contention)
 {
     find_atomics(sampled, &contention->causes[TC_CAUSE_ATOMICS]);
     spread_owner_counts(sampled->accesses, &contention->causes[TC_CAUSE_OWNER_COUNTS]);
-    find_moves(sampled->result->samples, sampled->site, sampled->accesses, sampled->serial,
-               contention);
 }

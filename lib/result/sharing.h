@@ -13,10 +13,9 @@ typedef struct {
     const TcSite *site;
     double seconds;
     const GPtrArray *accesses; /* TcSampledAccess in it */
-    const GPtrArray *serial;   /* and of the code that no thread would share out */
 } TcSampledSite;
 
-/* Adds atomic updates, the spread of reference counts, and data that moves. */
+/* Adds atomic updates, and the spread of reference counts. */
 void tc_find_sharing(const TcSampledSite *sampled, TcContention *contention);
 
 /* In bytes. */
@@ -30,6 +29,9 @@ gboolean tc_access_is_at(const TcSampledAccess *access, const char *file, guint 
 /* Over how many bytes even updates would meet as often as the stores of that line were seen to; or
  * 0 if they were not. */
 double tc_spread_at(const TcSamples *samples, const char *file, guint line);
+
+/* The bytes that the stores of that line were seen to span. */
+double tc_reach_at(const TcSamples *samples, const char *file, guint line);
 
 /* Names the user's code at or above a node. `place`, which may be NULL, is more exact. */
 void tc_cause_locate(TcCause *cause, const TcSamples *samples, guint node, const TcCodeAt *place);

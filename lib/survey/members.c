@@ -106,3 +106,18 @@ const GPtrArray *tc_membership_sites(TcMembership *membership, guint node)
             add(membership, context->site);
     return membership->found;
 }
+
+gboolean tc_membership_is_stray(const TcMembership *membership, const TcSite *site, guint node)
+{
+    const TcPlace *place = site->place;
+    if (!membership->has_loop[site->index])
+        return FALSE;
+    g_auto(GStrv) callees = g_strsplit(place->callees ? place->callees : "", "\n", -1);
+    for (const TcCallNode *at = tc_call_node(membership->samples, node); at->code;
+         at = tc_call_node(membership->samples, at->parent))
+        if (at->code->is_loop ? tc_loop_is_in_site(at->code, place)
+                              : at->code->function && g_strv_contains((const char *const *)callees,
+                                                                      at->code->function))
+            return FALSE;
+    return TRUE;
+}

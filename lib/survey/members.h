@@ -15,3 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcMembership, tc_membership_free)
 
 /* Each TcSite once. The array lasts until the next call. NULL for the recorder's own code. */
 const GPtrArray *tc_membership_sites(TcMembership *membership, guint node);
+
+/* Whether a node that was filed under a site is neither in its loops nor in a routine that it
+ * calls. */
+gboolean tc_membership_is_stray(const TcMembership *membership, const TcSite *site, guint node);

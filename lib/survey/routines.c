@@ -1,7 +1,10 @@
 #include "lib/survey/routines.h"
 
+#include "lib/survey/members.h"
+
 struct TcSiteSamples {
     const TcSamples *samples;
+    TcMembership *membership;
     GHashTable *nodes; /* by site: their indexes, rising */
     guint *places;     /* for each node: scratch for copy_below */
 };
@@ -21,9 +24,10 @@ static void add_node(TcSiteSamples *sorted, const TcSite *site, guint index)
 TcSiteSamples *tc_site_samples_new(const TcSamples *samples, const TcRecording *recording)
 {
     TcSiteSamples *sorted = g_new(TcSiteSamples, 1);
-    *sorted = (TcSiteSamples){
-        samples, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-        g_new0(guint, samples->nodes->len)};
+    *sorted =
+        (TcSiteSamples){samples, tc_membership_new(samples, recording),
+                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                        g_new0(guint, samples->nodes->len)};
     for (guint i = 0; i < samples->nodes->len; i++) {
         const TcCallRoot *root =
             &g_array_index(samples->roots, TcCallRoot, tc_call_node(samples, i)->root);
@@ -37,14 +41,15 @@ TcSiteSamples *tc_site_samples_new(const TcSamples *samples, const TcRecording *
 
 void tc_site_samples_free(TcSiteSamples *sorted)
 {
+    tc_membership_free(sorted->membership);
     g_hash_table_unref(sorted->nodes);
     g_free(sorted->places);
     g_free(sorted);
 }
 
 /* Copies what lies below the function called `holder`, or with NULL all of it. */
-static guint64 copy_below(TcSiteSamples *sorted, const GArray *nodes, const char *holder,
-                          TcSamples *inside)
+static guint64 copy_below(TcSiteSamples *sorted, const TcSite *site, const GArray *nodes,
+                          const char *holder, TcSamples *inside)
 {
     const guint outside = 0, skipped = G_MAXUINT;
     guint *places = sorted->places; /* from 1 */
@@ -62,7 +67,8 @@ static guint64 copy_below(TcSiteSamples *sorted, const GArray *nodes, const char
             places[i] = above;
         else
             places[i] = 1 + tc_samples_child(inside, above - 1, node->code);
-        if (places[i] != outside && places[i] != skipped) {
+        if (places[i] != outside && places[i] != skipped &&
+            !(node->samples && tc_membership_is_stray(sorted->membership, site, i))) {
             tc_call_node(inside, places[i] - 1)->self += node->self;
             count += node->samples;
         }
@@ -76,12 +82,12 @@ TcSiteRoutines tc_site_routines(TcSiteSamples *sorted, const TcSite *site)
     g_autoptr(TcSamples) inside = tc_samples_new();
     tc_samples_root(inside, (TcCallRoot){0});
     /* A site that is begun by a wrapper is in no one function. */
-    TcSiteRoutines routines = {.samples =
-                                   nodes && site->place->function
-                                       ? copy_below(sorted, nodes, site->place->function, inside)
-                                       : 0};
+    TcSiteRoutines routines = {
+        .samples = nodes && site->place->function
+                       ? copy_below(sorted, site, nodes, site->place->function, inside)
+                       : 0};
     if (nodes && !routines.samples)
-        routines.samples = copy_below(sorted, nodes, NULL, inside);
+        routines.samples = copy_below(sorted, site, nodes, NULL, inside);
     tc_samples_add_up(inside);
     routines.times = tc_totals_by_code(inside);
     for (guint i = 0; i < routines.times->len; i++) {

@@ -23,7 +23,7 @@ static TcDelay delay_of(TcCauseKind kind, TcCause cause, const char *schedule, d
     TcDelay delays[TC_CAUSES];
     contention.causes[kind] = cause;
     cr_assert(tc_schedule_parse(schedule, &replay.schedule));
-    tc_contention_delays(&contention, machine, &replay, (TcInstanceSize){tasks, 1e-3, TRUE},
+    tc_contention_delays(&contention, machine, &replay, (TcInstanceSize){tasks, 1e-3, 1 << 20},
                          delays);
     return delays[kind];
 }

@@ -173,8 +173,7 @@ Test(program, the_sites_that_bring_the_last_hundredth_of_the_gain_stay_serial)
     g_autoptr(TcForecast) forecast = forecast_on(recording, 1, 4);
     const TcProgramForecast *program = (const TcProgramForecast *)forecast->program->data;
     cr_expect(program->threaded[0] && program->threaded[1]);
-    cr_expect_eq(tc_advice(program, recording->sites->pdata[2], prediction_of(forecast, 2)),
-                 TC_ADVICE_SLIGHT);
+    cr_expect_eq(program->advice[2], TC_ADVICE_SLIGHT);
     cr_expect_float_eq(program->speedup[TC_LIKELY], 1 / (0.999 / 4 + 0.001 + 2e-6), 1e-9);
 }
 
@@ -185,8 +184,33 @@ Test(program, a_site_whose_range_reaches_below_one_is_not_counted)
     g_autoptr(TcForecast) forecast = forecast_on(recording, 1, 4);
     const TcProgramForecast *program = (const TcProgramForecast *)forecast->program->data;
     cr_expect_float_eq(prediction_of(forecast, 0)->speedup[TC_LIKELY], 1428.0 / 1357, 1e-9);
-    cr_expect_eq(tc_advice(program, recording->sites->pdata[0], prediction_of(forecast, 0)),
-                 TC_ADVICE_MAY_LOSE);
+    cr_expect_eq(program->advice[0], TC_ADVICE_MAY_LOSE);
+    cr_expect_eq(program->speedup[TC_LIKELY], 1);
+}
+
+Test(program, a_site_pays_for_data_that_goes_to_one_that_stays_serial)
+{
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    add_site(recording, NULL, 1000, equal(4, 10000));
+    add_site(recording, NULL, 1000, equal(4, 100));
+    g_autoptr(TcMachine) machine = tc_machine_new();
+    const TcCosts teams[] = {{.threads = 1}, {.threads = 4, .region = 1e-6, .transfer = 1e-8}};
+    g_array_append_vals(machine->teams[TC_LIBGOMP], teams, G_N_ELEMENTS(teams));
+    g_autoptr(GArray) counts =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), &(guint){4}, 1);
+    TcContention contention[2] = {{.partners = {{1, 64000}}}};
+    const TcQuestion question = {.machine = machine,
+                                 .threads = counts,
+                                 .memory = TC_MEMORY_IN_CACHE,
+                                 .contention = contention};
+
+    g_autoptr(TcForecast) some = tc_forecast_new(recording, 0.05, &question);
+    const TcProgramForecast *program = (const TcProgramForecast *)some->program->data;
+    cr_expect_float_eq(program->speedup[TC_LIKELY], 50.0 / (10 + 11 + 10), 1e-9);
+    contention[0].partners[0].bytes *= 3;
+    g_autoptr(TcForecast) much = tc_forecast_new(recording, 0.05, &question);
+    program = (const TcProgramForecast *)much->program->data;
+    cr_expect_eq(program->advice[0], TC_ADVICE_PARTNER);
     cr_expect_eq(program->speedup[TC_LIKELY], 1);
 }
 

@@ -72,7 +72,7 @@ interface Prediction extends Gain {
   limit: Loss | "none";
   losses: Record<Loss, number>;
   advice: string;
-  left?: "slight" | "may-lose";
+  left?: "slight" | "may-lose" | "partner";
   timeline?: { seconds: number; slices: number; lanes: string } | null;
 }
 

@@ -12,7 +12,7 @@ function adviceBadge(site) {
 const adviceSentence = (site) =>
   predictionOf(site).advice === "other-level"
     ? "Threading another level of its nest gains more."
-    : predictionOf(site).left === "may-lose"
+    : ["may-lose", "partner"].includes(predictionOf(site).left ?? "")
       ? `On ${counted(chosen.threads, "thread")} it might gain, but might as well get slower.`
       : `On ${counted(chosen.threads, "thread")} it gains too little to be worth threading.`;
 
