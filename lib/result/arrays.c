@@ -7,6 +7,9 @@
 /* Bytes a second: more than a core gets through from its own cache. */
 static const double fastest_pass = 200e9;
 
+/* A number that it reads, and one that it writes. */
+enum { PRESUMED_TASK_BYTES = 2 * sizeof(double) };
+
 typedef struct {
     double low, high;
     gboolean is_written;
@@ -75,10 +78,28 @@ static double bytes_in_common(const TcSite *site, Span array, const GPtrArray *o
     return most;
 }
 
+static double tasks_in_instance(const TcSite *site)
+{
+    return site->outermost > 1 ? (double)site->tasks / (double)site->outermost : 0;
+}
+
+/* Brief loops get too few samples to show their arrays. But those that first ran one soon after the
+ * other, with as many iterations, mostly go over the same ones. */
+static double bytes_presumed(const TcSite *site, const TcSite *other)
+{
+    double tasks = tasks_in_instance(site);
+    return other != site && ABS((int)site->index - (int)other->index) <= TC_MOST_PARTNERS / 2 &&
+                   fabs(tasks_in_instance(other) - tasks) < tasks / 100
+               ? tasks * PRESUMED_TASK_BYTES
+               : 0;
+}
+
 /* It takes the place of the least. */
 static void add_partner(TcContention *contention, TcPartner partner)
 {
     TcPartner *least = contention->partners;
+    if (partner.bytes <= 0)
+        return;
     for (TcPartner *one = least; one < contention->partners + TC_MOST_PARTNERS; one++)
         least = one->bytes < least->bytes ? one : least;
     if (partner.bytes > least->bytes)
@@ -112,6 +133,9 @@ void tc_find_arrays(const TcSampledSite *sampled, const GPtrArray *serial,
                              handed,
                          0);
     }
-    for (guint k = 0; arrays->len && k < of_sites->len; k++)
-        add_partner(contention, (TcPartner){k, exchanged[k]});
+    TC_EACH (const TcSite, other, sampled->result->recording->sites)
+        if (of_sites->pdata[other->index])
+            add_partner(contention,
+                        (TcPartner){other->index, fmax(exchanged[other->index],
+                                                       bytes_presumed(sampled->site, other))});
 }
