@@ -1,6 +1,6 @@
 /* Equal 1 ns iterations that vectorise and write neighbouring elements. No schedule but static can
  * pay, and an annotation in every iteration costs the loop its vectorisation. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 
 enum { N = 6000 };
 static double x[N], y[N];

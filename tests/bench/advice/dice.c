@@ -1,5 +1,5 @@
 /* Every task draws from the C library's one generator. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 
 enum { N = 1000 };
 static long hits[N];

@@ -1,5 +1,5 @@
 /* Half of the time is the kernel's, in faults that threads can take side by side. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 
 enum { ROWS = 20000, COLUMNS = 4096 };
 

@@ -1,5 +1,5 @@
 /* Most of each task is a line of output to one stream. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 
 int main(void)
 {

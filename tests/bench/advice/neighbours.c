@@ -1,6 +1,6 @@
 /* Tasks of growing length that each keep writing their own element of one array. Chunks of 1
  * balance the load, but put two threads in one cache line. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 
 enum { N = 512 };
 static double totals[N], samples[4 * N];

@@ -1,5 +1,5 @@
 /* Four long tasks that each keep adding into their own element of one cache line. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 
 enum { PARTS = 4, N = 4096 };
 static _Alignas(64) long counts[PARTS];

@@ -1,5 +1,5 @@
 /* Each task makes a shared_ptr of its own, so its count is atomic but never contended. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 #include <memory>
 
 enum { N = 2000000 };

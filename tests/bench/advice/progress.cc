@@ -1,9 +1,9 @@
-/* A std::atomic counts the tasks, which is too seldom to matter. */
-#include "kernel.h"
+/* A std::atomic counts every step of every task. */
+#include "../accuracy/kernel.h"
 #include <atomic>
 
-enum { N = 100000 };
-static std::atomic<long> done;
+enum { N = 2000 };
+static std::atomic<long> steps;
 static double results[N];
 
 int main()
@@ -13,8 +13,12 @@ int main()
 #pragma omp parallel for schedule(runtime)
     for (int i = 0; i < N; i++) {
         ANNOTATE_ITERATION_TASK(item);
-        results[i] = burn(i, 2000);
-        done++;
+        double x = i;
+        for (int k = 0; k < 20000; k++) {
+            x = burn(x, 4);
+            steps++;
+        }
+        results[i] = x;
     }
     ANNOTATE_SITE_END();
     return finish(started, results[7]);

@@ -1,5 +1,5 @@
 /* Tasks build and drop small containers, which the allocator serves for each thread apart. */
-#include "kernel.h"
+#include "../accuracy/kernel.h"
 #include <map>
 #include <vector>
 

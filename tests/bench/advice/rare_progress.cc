@@ -1,9 +1,9 @@
-/* A std::atomic counts every step of every task. */
-#include "kernel.h"
+/* A std::atomic counts the tasks, which is too seldom to matter. */
+#include "../accuracy/kernel.h"
 #include <atomic>
 
-enum { N = 2000 };
-static std::atomic<long> steps;
+enum { N = 100000 };
+static std::atomic<long> done;
 static double results[N];
 
 int main()
@@ -13,12 +13,8 @@ int main()
 #pragma omp parallel for schedule(runtime)
     for (int i = 0; i < N; i++) {
         ANNOTATE_ITERATION_TASK(item);
-        double x = i;
-        for (int k = 0; k < 20000; k++) {
-            x = burn(x, 4);
-            steps++;
-        }
-        results[i] = x;
+        results[i] = burn(i, 2000);
+        done++;
     }
     ANNOTATE_SITE_END();
     return finish(started, results[7]);
