@@ -5,6 +5,7 @@
 enum { N = 512 };
 static double totals[N], samples[4 * N];
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes)
 __attribute__((noipa)) static void add(double *total, const double *sample)
 {
     *total += *sample;

@@ -5,6 +5,7 @@
 enum { N = 2000000 };
 static double results[N];
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes,performance-unnecessary-value-param)
 __attribute__((noipa)) static double use(std::shared_ptr<double> value)
 {
     return burn(*value, 100);

@@ -5,6 +5,7 @@ enum { PARTS = 4, N = 4096 };
 static _Alignas(64) long counts[PARTS];
 static long values[N];
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes)
 __attribute__((noipa)) static void count_odd(long *count, const long *from, int part)
 {
     for (int pass = 0; pass < 30000; pass++)
