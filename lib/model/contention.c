@@ -11,7 +11,7 @@ enum { ASSUMED_OWN_CACHE_BYTES = 1 << 20 };
  */
 enum { STREAM_LINES = 3 };
 
-TcLossKind tc_cause_loss(TcCauseKind kind)
+static TcLossKind loss_of(TcCauseKind kind)
 {
     switch (kind) {
     case TC_CAUSE_STREAM:
@@ -159,5 +159,5 @@ void tc_outcome_delay(TcReplayOutcome *outcome, guint threads, const TcDelay *de
     outcome->seconds += waiting;
     lost[longest_queue] += threads * waiting;
     for (TcCauseKind kind = 0; kind < TC_CAUSES; kind++)
-        outcome->losses[tc_cause_loss(kind)] += lost[kind];
+        outcome->losses[loss_of(kind)] += lost[kind];
 }

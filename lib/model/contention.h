@@ -57,8 +57,6 @@ typedef struct {
     double array_bytes; /* of those that an instance goes through */
 } TcContention;
 
-TcLossKind tc_cause_loss(TcCauseKind kind);
-
 /* The mean instance of a site, as it is to be predicted. */
 typedef struct {
     double tasks, seconds;

@@ -54,7 +54,7 @@ TcTraffic tc_traffic_of_sweep(TcTraffic probed, double swept)
         (probed.kind == TC_TRAFFIC_MEASURED &&
          (swept > same_order * probed.load[TC_LOW] || same_order * swept < probed.load[TC_HIGH])))
         return probed;
-    TcTraffic traffic = {.kind = TC_TRAFFIC_SWEPT};
+    TcTraffic traffic = {.kind = TC_TRAFFIC_MEASURED};
     traffic.load[TC_LIKELY] = swept;
     traffic.load[TC_LOW] = fmin(swept * 2 / calibrated_moves, most_load);
     traffic.load[TC_HIGH] = swept / calibrated_moves;

@@ -5,12 +5,7 @@
 #include "lib/store/manifest.h"
 #include "lib/trace/thread.h"
 
-typedef enum {
-    TC_TRAFFIC_NONE,
-    TC_TRAFFIC_MEASURED,
-    TC_TRAFFIC_SWEPT,
-    TC_TRAFFIC_UNKNOWN
-} TcTrafficKind;
+typedef enum { TC_TRAFFIC_NONE, TC_TRAFFIC_MEASURED, TC_TRAFFIC_UNKNOWN } TcTrafficKind;
 
 typedef struct {
     TcTrafficKind kind;

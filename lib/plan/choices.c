@@ -128,25 +128,21 @@ static void blame(TcCause *cause, const TcVariableVerdict *variable, double size
         *cause = (TcCause){.bytes = size, .variable = variable->name};
 }
 
-/* The check shows how far updates reach, and the samples whether most fall in a few places. */
-static guint64 crowded_spread(const TcVariableVerdict *variable, const TcSamples *samples,
-                              guint64 spread)
+/* An array may be far larger than it was in the check, and most updates may fall in a few places.
+ */
+static void correct_by_samples(TcVariableVerdict *variable, const TcSamples *samples,
+                               gboolean may_grow)
 {
+    guint64 crowded = G_MAXUINT64;
     TC_EACH (const TcEdit, edit, variable->atomics) {
-        guint64 sampled = (guint64)tc_spread_at(samples, edit->file, edit->line);
-        spread = sampled ? MIN(spread, sampled) : spread;
+        TcSampledStores stores = tc_stores_at(samples, edit->file, edit->line);
+        crowded = stores.spread ? MIN(crowded, stores.spread) : crowded;
+        if (may_grow) {
+            variable->bytes = MAX(variable->bytes, stores.reach);
+            variable->spread = MAX(variable->spread, stores.reach);
+        }
     }
-    return spread;
-}
-
-/* An array may be far larger than it was in the check. */
-static guint64 sampled_bytes(const TcVariableVerdict *variable, const TcSamples *samples,
-                             guint64 bytes)
-{
-    TC_EACH (const TcEdit, edit, variable->atomics)
-        if (!variable->has_fixed_size && variable->bytes > 2 * sizeof(double))
-            bytes = MAX(bytes, (guint64)tc_reach_at(samples, edit->file, edit->line));
-    return bytes;
+    variable->spread = MIN(variable->spread ? variable->spread : variable->bytes, crowded);
 }
 
 static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
@@ -158,11 +154,9 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
     TC_EACH (TcVariableVerdict, variable, verdict->variables) {
         TcVariableVerdict grown = *variable;
         grown.bytes = in_timed_run(verdict, variable, variable->bytes, team);
-        grown.bytes = sampled_bytes(variable, timed->samples, grown.bytes);
-        grown.spread = sampled_bytes(variable, timed->samples,
-                                     in_timed_run(verdict, variable, variable->spread, team));
-        grown.spread =
-            crowded_spread(variable, timed->samples, grown.spread ? grown.spread : grown.bytes);
+        grown.spread = in_timed_run(verdict, variable, variable->spread, team);
+        correct_by_samples(&grown, timed->samples,
+                           !variable->has_fixed_size && variable->bytes > 2 * sizeof(double));
         gboolean is_made_atomic = prefers_atomics(&grown, team);
         if (is_made_atomic)
             g_ptr_array_add(planned->made_atomic, variable);

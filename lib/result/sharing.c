@@ -47,28 +47,20 @@ gboolean tc_access_is_at(const TcSampledAccess *access, const char *file, guint 
     return access->place->line == line && g_strcmp0(access->place->file, file) == 0;
 }
 
-double tc_spread_at(const TcSamples *samples, const char *file, guint line)
+TcSampledStores tc_stores_at(const TcSamples *samples, const char *file, guint line)
 {
+    TcSampledStores stores = {0};
     double pairs = 0, repeats = 0;
     for (guint i = 0; i < samples->accesses->len; i++) {
         const TcSampledAccess *access = &g_array_index(samples->accesses, TcSampledAccess, i);
         if (!access->on_stack && access->writes && tc_access_is_at(access, file, line)) {
             pairs += access->samples - 1;
             repeats += access->repeats;
+            stores.reach = MAX(stores.reach, access->high - access->low);
         }
     }
-    return repeats > 0 ? TRACE_CACHE_LINE * pairs / repeats : 0;
-}
-
-double tc_reach_at(const TcSamples *samples, const char *file, guint line)
-{
-    double most = 0;
-    for (guint i = 0; i < samples->accesses->len; i++) {
-        const TcSampledAccess *access = &g_array_index(samples->accesses, TcSampledAccess, i);
-        if (!access->on_stack && access->writes && tc_access_is_at(access, file, line))
-            most = fmax(most, (double)(access->high - access->low));
-    }
-    return most;
+    stores.spread = repeats > 0 ? (guint64)(TRACE_CACHE_LINE * pairs / repeats) : 0;
+    return stores;
 }
 
 static gboolean is_in_inner_loop(const TcSampledSite *sampled, guint node)

@@ -26,12 +26,13 @@ gboolean tc_access_is_librarys(const TcSampledAccess *access);
 
 gboolean tc_access_is_at(const TcSampledAccess *access, const char *file, guint line);
 
-/* Over how many bytes even updates would meet as often as the stores of that line were seen to; or
- * 0 if they were not. */
-double tc_spread_at(const TcSamples *samples, const char *file, guint line);
+/* In bytes. Each is 0 if the samples do not show it. */
+typedef struct {
+    guint64 reach;  /* that they were seen to span */
+    guint64 spread; /* over which even updates would meet as often as these did */
+} TcSampledStores;
 
-/* The bytes that the stores of that line were seen to span. */
-double tc_reach_at(const TcSamples *samples, const char *file, guint line);
+TcSampledStores tc_stores_at(const TcSamples *samples, const char *file, guint line);
 
 /* Names the user's code at or above a node. `place`, which may be NULL, is more exact. */
 void tc_cause_locate(TcCause *cause, const TcSamples *samples, guint node, const TcCodeAt *place);
