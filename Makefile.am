@@ -806,7 +806,13 @@ TOOL_ADDRESS = 0x7c000000
 threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/access.c \
 	valgrind/tool/access.h \
+	valgrind/tool/backlog.c \
+	valgrind/tool/backlog.h \
 	valgrind/tool/base.h \
+	valgrind/tool/calls.c \
+	valgrind/tool/calls.h \
+	valgrind/tool/clock.c \
+	valgrind/tool/clock.h \
 	valgrind/tool/context.c \
 	valgrind/tool/context.h \
 	valgrind/tool/core_changes.c \
@@ -817,6 +823,8 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/heap.h \
 	valgrind/tool/hint.c \
 	valgrind/tool/hint.h \
+	valgrind/tool/history.c \
+	valgrind/tool/history.h \
 	valgrind/tool/instance.c \
 	valgrind/tool/instance.h \
 	valgrind/tool/instrument.c \
@@ -830,6 +838,8 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/main.c \
 	valgrind/tool/mappings.c \
 	valgrind/tool/mappings.h \
+	valgrind/tool/memory.c \
+	valgrind/tool/memory.h \
 	valgrind/tool/neighbours.c \
 	valgrind/tool/paths.c \
 	valgrind/tool/neighbours.h \
@@ -838,18 +848,30 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/pointers.h \
 	valgrind/tool/region.c \
 	valgrind/tool/region.h \
+	valgrind/tool/repeat.c \
+	valgrind/tool/repeat.h \
+	valgrind/tool/replay.c \
+	valgrind/tool/replay.h \
+	valgrind/tool/segment.c \
+	valgrind/tool/segment.h \
 	valgrind/tool/set.c \
 	valgrind/tool/set.h \
 	valgrind/tool/shadow.c \
 	valgrind/tool/shadow.h \
+	valgrind/tool/shortcut.c \
+	valgrind/tool/shortcut.h \
 	valgrind/tool/site.c \
 	valgrind/tool/site.h \
 	valgrind/tool/startup.c \
 	valgrind/tool/startup.h \
+	valgrind/tool/state.c \
+	valgrind/tool/state.h \
 	valgrind/tool/summary.c \
 	valgrind/tool/summary.h \
 	valgrind/tool/table.c \
 	valgrind/tool/table.h \
+	valgrind/tool/trace.c \
+	valgrind/tool/trace.h \
 	valgrind/tool/watch.c \
 	valgrind/tool/watch.h
 threadcast_amd64_linux_CFLAGS = $(TOOL_CFLAGS) -fno-pie

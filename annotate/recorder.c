@@ -239,7 +239,10 @@ static struct threadcast_countdown_v1 *handle_checked(const tcr_event *event)
         handle(event);
         tcr_checking_resume();
     }
-    return wants_all ? tcr_sites_only_skip_nothing() : tcr_sites_only_skip(event);
+    if (!wants_all)
+        return tcr_sites_only_skip(event);
+    tcr_sites_only_skip_nothing();
+    return NULL;
 }
 
 threadcast_recorder_v1 *threadcast_attach_v1(const void *inside)

@@ -25,11 +25,10 @@ struct threadcast_countdown_v1 *tcr_sites_only_skip(const tcr_event *event)
     return &thread.countdown;
 }
 
-struct threadcast_countdown_v1 *tcr_sites_only_skip_nothing(void)
+void tcr_sites_only_skip_nothing(void)
 {
     thread.countdown.expected = NULL;
     thread.countdown.lock_kind = 0;
-    return &thread.countdown;
 }
 
 bool tcr_sites_only_admits(const tcr_event *event, unsigned depth)

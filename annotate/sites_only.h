@@ -9,7 +9,7 @@
 struct threadcast_countdown_v1 *tcr_sites_only_skip(const tcr_event *event);
 
 /* Undoes that, in every module. */
-struct threadcast_countdown_v1 *tcr_sites_only_skip_nothing(void);
+void tcr_sites_only_skip_nothing(void);
 
 /* Whether a site's begin or end is to be recorded. One thread at a time is: a site that another
  * begins meanwhile is part of the work of the one that is open. `depth` is that thread's. */

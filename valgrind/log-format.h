@@ -8,6 +8,7 @@
 #define CHECK_MESSAGES_SUFFIX ".valgrind"
 #define CHECK_NO_ROOM_FOR_STATICS "threadcast: no room for the static data"
 #define CHECK_NO_ROOM_FOR_BLOCK "threadcast: no room for an allocation"
+#define CHECK_NO_ROOM_FOR_CELLS "threadcast: no room to check any more"
 #define CHECK_INSTRUMENTED "threadcast: the program has a sanitizer or a profiler"
 #define CHECK_NO_RECORDER "threadcast: the recorder did not attach"
 #define CHECK_NO_LOG "threadcast: the log cannot be written"

@@ -15,6 +15,7 @@ static const struct {
 } signs[] = {
     {CHECK_INSTRUMENTED, TC_LIMIT_INSTRUMENTED, TRUE},
     {CHECK_NO_ROOM_FOR_STATICS, TC_LIMIT_STATIC_DATA, TRUE},
+    {CHECK_NO_ROOM_FOR_CELLS, TC_LIMIT_MEMORY, TRUE},
     {"Valgrind's memory management: out of memory", TC_LIMIT_MEMORY, TRUE},
     {"Max number of threads is too low", TC_LIMIT_THREADS, TRUE},
     {"VG_N_SEGMENTS is too low", TC_LIMIT_MAPPINGS, TRUE},

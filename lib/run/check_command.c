@@ -1,5 +1,6 @@
 #include "lib/run/check_command.h"
 
+#include "lib/machine/cgroup.h"
 #include "valgrind/log-format.h"
 
 #include <sys/resource.h>
@@ -12,10 +13,17 @@ static guint64 stack_bytes(void)
     return getrlimit(RLIMIT_STACK, &limit) == 0 ? MIN(limit.rlim_cur, most) : most;
 }
 
+static guint64 memory_bytes(void)
+{
+    g_autoptr(TcCgroup) cgroup = tc_cgroup_new("/");
+    return MIN(tc_cgroup_memory_limit(cgroup), G_MAXINT64);
+}
+
 GStrv tc_check_command(const TcChecking *checking, const char *result, char **arguments)
 {
     g_autofree char *stack = g_strdup_printf("--main-stacksize=%" G_GUINT64_FORMAT, stack_bytes()),
                     *threads = g_strdup_printf("--max-threads=%d", CHECK_MOST_THREADS),
+                    *memory = g_strdup_printf("--most-memory=%" G_GUINT64_FORMAT, memory_bytes()),
                     *log = g_strconcat("--result=", result, NULL);
     g_autoptr(GString) messages = g_string_new(result);
     g_string_replace(messages, "%", "%%", 0);
@@ -30,6 +38,7 @@ GStrv tc_check_command(const TcChecking *checking, const char *result, char **ar
                            "--read-inline-info=no",
                            stack,
                            threads,
+                           memory,
                            log,
                            messages->str,
                            checking->samples_instances ? "--sample-instances=yes"
@@ -43,8 +52,15 @@ GStrv tc_check_command(const TcChecking *checking, const char *result, char **ar
     return g_strv_builder_end(command);
 }
 
+/* Valgrind works out each fused multiply-add in software, so libm is told to use none. Before glibc
+ * 2.33 the names end in _Usable. */
+static const char without_fma[] = "glibc.cpu.hwcaps=-FMA,-FMA4,-FMA_Usable,-FMA4_Usable";
+
 GStrv tc_check_environment(const TcChecking *checking, GStrv environment)
 {
     g_autofree char *directory = g_path_get_dirname(checking->tool);
+    const char *own = g_environ_getenv(environment, "GLIBC_TUNABLES");
+    g_autofree char *tunables = g_strjoin(":", without_fma, own, NULL);
+    environment = g_environ_setenv(environment, "GLIBC_TUNABLES", tunables, TRUE);
     return g_environ_setenv(environment, "VALGRIND_LIB", directory, TRUE);
 }

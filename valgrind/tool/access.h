@@ -1,21 +1,7 @@
-/* Holds each load and store against what the other tasks did. */
+/* Whether the program's accesses are looked at, and those that its instructions do not show. */
 #pragma once
 
 #include "valgrind/tool/instance.h"
-
-/* One load or store of one instruction. */
-typedef struct {
-    UWord seen; /* its last address plus access_salt. A repeat tells nothing, and makes no call */
-    Addr code;
-    UInt size;
-    UInt stack, context;
-    UInt history_before, history_after;
-    UWord reached_in; /* a hash of the open sites, when the log was last told of it */
-    UWord stores;
-    Bool is_users, stores_outside_frame;
-} Access;
-
-extern UWord access_salt;
 
 /* Why accesses are not being looked at. */
 extern struct AccessBlinds {
@@ -24,29 +10,22 @@ extern struct AccessBlinds {
     Bool other_thread;
 } access_blinds;
 
-extern Addr access_errno, access_stack_floor;
+extern Addr access_stack_floor;
+extern UInt access_locks; /* the set that is held */
 
-Access *access_of(Addr code, UInt size, UInt ordinal);
+static inline Bool access_is_blind(void)
+{
+    return access_blinds.unobserved || access_blinds.annotation_stack || access_blinds.other_thread;
+}
 
-void access_log_stores(void);
-
-/* Call it when a checked instance begins or ends. */
-void access_sites_changed(void);
-
-/* Logs for each open site that this instruction ran. `target` is that of an indirect call, or 0. */
-void access_log_reached(Addr code, Bool stores_outside_frame, Addr target);
-
-/* Makes every access count again. */
-void access_new_epoch(void);
-
-void access_read(Access *access, Addr address);
-void access_write(Access *access, Addr address);
+/* Call it when a blind or the number of checked instances has changed. */
+void access_update(void);
 
 /* For what the kernel does on the program's behalf. */
 void access_range(Addr code, Span span, Bool writes);
 
-/* Counts as a write to the cells that were touched. Returns whether any has a conflict. */
-Bool access_release(Instance *instance, Span span);
+/* `high` is the end of the bytes that the allocator had set aside. */
+void access_free(const Block *block, Addr high);
 
 /* Returns whether more than one lock is then held. */
 Bool access_acquire(UWord lock);

@@ -8,6 +8,8 @@
 #include <pub_tool_mallocfree.h>
 
 #define LIKELY_TRUE(condition) __builtin_expect(!!(condition), 1)
+#define LIKELY_FALSE(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define NEW(type) ((type *)VG_(calloc)("threadcast", 1, sizeof(type)))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
@@ -31,6 +33,10 @@
     } while (0)
 
 #define LAST(list) ((list).at[(list).length - 1])
+
+#define EACH(type, element, list)                                                                  \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                               \
+    for (type *element = (list).at; element != (list).at + (list).length; element++)
 
 typedef struct {
     Addr low, high; /* `high` is past the end */

@@ -2,6 +2,7 @@
 
 #include "valgrind/tool/log.h"
 #include "valgrind/tool/table.h"
+#include "valgrind/tool/trace.h"
 
 #include <pub_tool_stacktrace.h>
 #include <pub_tool_threadstate.h>
@@ -66,23 +67,43 @@ UInt context_log(UInt context)
 
 void context_start(const Frame *frames, UInt count)
 {
-    calls.length = context_stack = 0;
+    calls.length = 0;
+    context_return(0);
     while (count-- > 1)
         context_call(frames[count].code, frames[count].extent.low - sizeof(Addr));
 }
 
+static void enter(UInt context)
+{
+    context_stack = context;
+    trace_writer.context = header_of(NULL, context);
+}
+
+static void leave_frames_below(Addr stack_pointer)
+{
+    while (calls.length && LAST(calls).return_slot < stack_pointer)
+        calls.length--;
+}
+
 void context_call(Addr code, Addr stack_pointer)
 {
-    context_return(stack_pointer + sizeof(Addr)); /* an exception or longjmp skips returns */
-    context_stack = context_of(context_stack, code);
-    APPEND(calls, (Call){stack_pointer, context_stack});
+    static struct {
+        Addr code;
+        UInt caller, context;
+    } recent[4096];
+    leave_frames_below(stack_pointer + sizeof(Addr)); /* an exception or longjmp skips returns */
+    UInt caller = calls.length ? LAST(calls).context : 0;
+    __auto_type known = &recent[(code + 67UL * caller) % COUNT_OF(recent)];
+    if (LIKELY_FALSE(known->code != code || known->caller != caller))
+        *known = (__typeof__(*known)){code, caller, context_of(caller, code)};
+    enter(known->context);
+    APPEND(calls, (Call){stack_pointer, known->context});
 }
 
 void context_return(Addr stack_pointer)
 {
-    while (calls.length && LAST(calls).return_slot < stack_pointer)
-        calls.length--;
-    context_stack = calls.length ? LAST(calls).context : 0;
+    leave_frames_below(stack_pointer);
+    enter(calls.length ? LAST(calls).context : 0);
 }
 
 Addr context_frame_end(Addr address)

@@ -8,30 +8,55 @@
 typedef struct {
     enum check_order order;
     Touch first, second;
-    UWord count, logged_count, occasion;
+    UWord count, logged_count;
 } Finding;
-
-UWord finding_occasion = 1;
 
 static LIST(Finding) findings;
 static LIST(UInt) changed;
-static Table ids;
 
-UInt finding_count(UInt site, enum check_order order, Touch first, Touch second)
+UInt finding_of(UInt site, enum check_order order, Touch first, Touch second)
 {
+    static Table ids;
     UWord kind = (UWord)site << 2 | order, pair = (UWord)first.context << 32 | second.context;
     UInt id = table_get(&ids, kind, pair);
     if (!id) {
-        APPEND(findings, (Finding){order, first, second, 0, 0, 0});
+        APPEND(findings, (Finding){order, first, second, 0, 0});
         table_put(&ids, kind, pair, id = findings.length);
     }
-    Finding *finding = &findings.at[id - 1];
-    if (finding->occasion == finding_occasion)
-        return 2 * id + 1;
-    finding->occasion = finding_occasion;
-    if (finding->count++ == finding->logged_count && finding->logged_count)
-        APPEND(changed, id);
-    return 2 * id + 1;
+    return id;
+}
+
+Bundle *finding_bundle(UInt set)
+{
+    static Table bundles;
+    Bundle *bundle = (Bundle *)table_get(&bundles, set, 0);
+    if (!bundle) {
+        bundle = VG_(perm_malloc)(sizeof *bundle, _Alignof(Bundle));
+        *bundle = (Bundle){.set = set};
+        table_put(&bundles, set, 0, (UWord)bundle);
+    }
+    return bundle;
+}
+
+void finding_count(Hits hits)
+{
+    for (UInt left = hits.bundle->set; left; left = set_rest(left)) {
+        Finding *finding = &findings.at[set_newest(left) - 1];
+        if (finding->logged_count && finding->count == finding->logged_count)
+            APPEND(changed, set_newest(left));
+        finding->count += hits.hits;
+    }
+}
+
+void finding_keep(HitList *list, Hits hits)
+{
+    Bundle *bundle = hits.bundle;
+    if (bundle->place < list->length && list->at[bundle->place].bundle == bundle) {
+        list->at[bundle->place].hits += hits.hits;
+        return;
+    }
+    bundle->place = list->length;
+    APPEND(*list, hits);
 }
 
 static void log_finding(UInt id)
@@ -47,7 +72,7 @@ UInt finding_log_set(UInt set)
 {
     if (!set || !log_lacks(CHECK_SET, set))
         return set;
-    UInt member = set_greatest(set);
+    UInt member = set_newest(set);
     if (member % 2 == 0)
         context_log(member / 2);
     else if (log_lacks(CHECK_FINDING, member / 2))

@@ -1,4 +1,4 @@
-/* Pairs of accesses that conflict, and the sets in which a cell remembers what touched it. */
+/* Pairs of accesses that conflict, and how often they did. */
 #pragma once
 
 #include "valgrind/tool/base.h"
@@ -7,18 +7,32 @@ typedef struct {
     UInt task, context; /* task 0 is the site's own code */
 } Touch;
 
-static inline UInt context_member(UInt context)
-{
-    return 2 * context;
-}
+/* Findings that come together, and are counted as one. */
+typedef struct {
+    UWord hits; /* that have not been passed on yet */
+    UInt set;
+    UInt place; /* in the list where it was last kept */
+} Bundle;
 
-/* Goes up with each access, so that one that covers several cells counts once. */
-extern UWord finding_occasion;
+typedef struct {
+    Bundle *bundle;
+    UWord hits;
+} Hits;
 
-/* Counts one more of this pair, and returns it as the member of a set. */
-UInt finding_count(UInt site, enum check_order order, Touch first, Touch second);
+typedef LIST(Hits) HitList;
 
-/* Returns `set`, once the log has it and all its members. */
+/* Its id. The tasks are kept only if it is new. */
+UInt finding_of(UInt site, enum check_order order, Touch first, Touch second);
+
+/* For a set of ids. */
+Bundle *finding_bundle(UInt set);
+
+void finding_count(Hits hits);
+
+/* Adds to the entry for the same bundle, if there is one. */
+void finding_keep(HitList *list, Hits hits);
+
+/* Returns the set of a history, once the log has it and all its members. */
 UInt finding_log_set(UInt set);
 
 /* Brings the counts in the log up to date. */

@@ -7,9 +7,12 @@
 #include <pub_tool_machine.h>
 #include <pub_tool_oset.h>
 #include <pub_tool_replacemalloc.h>
+#include <pub_tool_threadstate.h>
 #include <pub_tool_tooliface.h>
 
 enum { ALLOCATION_FRAMES = 8, BLOCKS_IN_A_POOL = 1000 };
+
+UWord heap_frees;
 
 static OSet *blocks;
 static Table recorded_sizes;
@@ -26,6 +29,22 @@ const Block *heap_block_at(Addr address)
     return VG_(OSetGen_Lookup)(blocks, &address);
 }
 
+/* Inside a check the calls are followed anyway, which saves unwinding them again. */
+static UInt allocating_context(void)
+{
+    static Table known;
+    Bool is_followed = checked_count && !access_blinds.other_thread;
+    Addr code = VG_(get_IP)(VG_(get_running_tid)());
+    UInt context = is_followed ? table_get(&known, context_stack, code) : 0;
+    if (context)
+        return context;
+    Frame frames[ALLOCATION_FRAMES];
+    context = context_of_frames(frames, context_unwind(frames, ALLOCATION_FRAMES));
+    if (is_followed && context)
+        table_put(&known, context_stack, code, context);
+    return context;
+}
+
 static void *allocate(SizeT size, SizeT alignment)
 {
     if ((SSizeT)size < 0)
@@ -35,18 +54,10 @@ static void *allocate(SizeT size, SizeT alignment)
         VG_(umsg)(CHECK_NO_ROOM_FOR_BLOCK "\n");
         return NULL;
     }
-    Frame frames[ALLOCATION_FRAMES];
     Block *block = VG_(OSetGen_AllocNode)(blocks, sizeof *block);
-    *block = (Block){{(Addr)memory, (Addr)memory + GREATER(size, 1)},
-                     context_of_frames(frames, context_unwind(frames, ALLOCATION_FRAMES))};
+    *block = (Block){{(Addr)memory, (Addr)memory + GREATER(size, 1)}, allocating_context()};
     VG_(OSetGen_Insert)(blocks, block);
     return memory;
-}
-
-static void end_life(Span span)
-{
-    instance_release(span);
-    watch_touch(span.low, span.high - span.low, True);
 }
 
 static void release(ThreadId thread, void *memory)
@@ -55,7 +66,8 @@ static void release(ThreadId thread, void *memory)
     const Block *block = heap_block_at((Addr)memory);
     if (!block || block->extent.low != (Addr)memory)
         return;
-    end_life((Span){(Addr)memory, (Addr)memory + VG_(cli_malloc_usable_size)(memory)});
+    access_free(block, (Addr)memory + VG_(cli_malloc_usable_size)(memory));
+    heap_frees++;
     VG_(OSetGen_FreeNode)(blocks, VG_(OSetGen_Remove)(blocks, &memory));
     VG_(cli_free)(memory);
 }
@@ -98,6 +110,7 @@ static void *reallocate(ThreadId thread, void *old, SizeT size)
     if (!memory)
         return NULL;
     VG_(memcpy)(memory, old, kept);
+    trace_watch();
     watch_touch((Addr)old, kept, False);
     release(thread, old);
     return memory;

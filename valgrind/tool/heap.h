@@ -9,6 +9,8 @@ typedef struct {
     UInt context; /* of its allocation */
 } Block;
 
+extern UWord heap_frees; /* how many there have been */
+
 void heap_replace_allocator(void);
 const Block *heap_block_at(Addr address);
 

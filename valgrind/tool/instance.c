@@ -1,45 +1,89 @@
 #include "valgrind/tool/instance.h"
 
 #include "valgrind/tool/access.h"
+#include "valgrind/tool/clock.h"
 #include "valgrind/tool/hint.h"
 #include "valgrind/tool/log.h"
 #include "valgrind/tool/neighbours.h"
+#include "valgrind/tool/repeat.h"
 #include "valgrind/tool/site.h"
-#include "valgrind/tool/summary.h"
 
-#include <pub_tool_libcproc.h>
+#include <pub_tool_machine.h>
+#include <pub_tool_threadstate.h>
 
-/* An open instance is logged now and then, so that a kill loses little. */
-enum { TASKS_BETWEEN_CLOCK_READS = 64, LEAST_MILLISECONDS = 1000, TIMES_ITS_COST = 20 };
+enum { SNAPSHOT_MILLISECONDS = 1000, TIMES_ITS_COST = 20, PATIENCE = 8 };
 
 Instance *checked[CHECK_MOST_OPEN_INSTANCES];
 UInt checked_count;
+Addr instance_return_limit;
 
 static LIST(Instance *) open;
 static UInt next_snapshot;
+static Bool snapshot_is_due;
+
+static void set_return_limit(void)
+{
+    instance_return_limit = open.length ? LAST(open)->frame_end : ~(Addr)0;
+    for (UInt i = 0; i < checked_count; i++)
+        instance_return_limit = LESSER(instance_return_limit, checked[i]->live_stack + 1);
+}
 
 static void discard_innermost(void)
 {
     Instance *instance = LAST(open);
     open.length--;
-    if (instance->shadow) {
-        shadow_free(instance->shadow);
+    if (instance->backlog) {
+        backlog_close();
         checked_count--;
     }
-    VG_(free)(instance->shadow);
-    VG_(free)(instance->open_tasks.at);
     VG_(free)(instance->frames.at);
     VG_(free)(instance);
-    access_sites_changed();
+    set_return_limit();
+    access_update();
+}
+
+/* With all else that decides what its addresses mean. */
+static Digest identity_of(const Instance *instance)
+{
+    Digest digest = instance->backlog->digest;
+    EACH (const Frame, frame, instance->frames) {
+        digest_add(&digest, frame->code, frame->frame_pointer);
+        digest_add(&digest, frame->extent.low, frame->extent.high);
+    }
+    digest_add(&digest, instance->home, instance->live_stack + instance->has_more_frames);
+    digest_add(&digest, replay_errno, access_stack_floor);
+    return digest;
+}
+
+static void conclude(const Instance *instance)
+{
+    Backlog *backlog = instance->backlog;
+    Site *site = instance->site;
+    backlog_cut();
+    if (backlog->has_replayed)
+        backlog_settle(backlog);
+    Digest identity = identity_of(instance);
+    site->last_words = trace_length() - backlog->start;
+    if (!backlog->is_disturbed && repeat_recall(identity, !backlog->has_replayed)) {
+        site->patience = PATIENCE;
+        return;
+    }
+    site->patience = site->finished ? site->patience - (site->patience > 0) : 2;
+    backlog_settle(backlog);
+    Effects effects = summary_log_finished(instance);
+    summary_watch(&effects);
+    neighbours_log(instance);
+    if (!backlog->is_disturbed)
+        repeat_remember(identity, &effects, &backlog->replay.hits);
+    summary_free_effects(&effects);
 }
 
 static void close_innermost(void)
 {
     Instance *instance = LAST(open);
-    if (instance->shadow) {
+    if (instance->backlog) {
         Site *site = instance->site;
-        summary_log(instance, ALL_MEMORY, SUMMARY_FINISHED);
-        neighbours_log(instance);
+        conclude(instance);
         site->finished++;
         site->tasks += instance->tasks;
         site->most_tasks = GREATER(site->most_tasks, instance->tasks);
@@ -48,27 +92,55 @@ static void close_innermost(void)
     discard_innermost();
 }
 
+static void log_so_far(Instance *instance)
+{
+    instance->owes_snapshot = False;
+    summary_log_so_far(instance);
+    site_log_tally(instance->site, instance);
+}
+
 void instance_log_open(void)
 {
+    trace_watch();
     for (UInt i = 0; i < checked_count; i++) {
-        summary_log(checked[i], ALL_MEMORY, SUMMARY_SO_FAR);
-        site_log_tally(checked[i]->site, checked[i]);
+        backlog_settle(checked[i]->backlog);
+        log_so_far(checked[i]);
     }
 }
 
-static void log_open_if_due(void)
+void instance_tick(void)
 {
-    UInt start = VG_(read_millisecond_timer)();
-    if (start < next_snapshot)
-        return;
-    instance_log_open();
-    UInt end = VG_(read_millisecond_timer)();
-    next_snapshot = end + GREATER(LEAST_MILLISECONDS, TIMES_ITS_COST * (end - start));
+    snapshot_is_due = checked_count && clock_milliseconds() >= next_snapshot;
+}
+
+/* One that waits for a period to end is left until it has. */
+static void take_snapshot(void)
+{
+    UInt start = clock_milliseconds();
+    trace_watch();
+    for (UInt i = 0; i < checked_count; i++) {
+        if ((checked[i]->owes_snapshot = checked[i]->backlog->period > 0))
+            continue;
+        backlog_settle(checked[i]->backlog);
+        log_so_far(checked[i]);
+    }
+    UInt end = clock_milliseconds();
+    next_snapshot = end + GREATER(SNAPSHOT_MILLISECONDS, TIMES_ITS_COST * (end - start));
+    snapshot_is_due = False;
+}
+
+static void set_live_stack(Instance *instance, Addr stack)
+{
+    instance->live_stack = stack;
+    instance->backlog->replay.private_stack = (Span){access_stack_floor, stack};
+    set_return_limit();
 }
 
 /* Takes in the frames from `stack` up. The home is the innermost that the site's begin also had. */
 static void learn_frames(Instance *instance, Addr stack)
 {
+    if (instance->tasks)
+        backlog_disturb(instance->backlog);
     Frame frames[MOST_FRAMES];
     UInt count = context_unwind(frames, MOST_FRAMES);
     if (open.length == 1 && !instance->frames.length) {
@@ -84,7 +156,12 @@ static void learn_frames(Instance *instance, Addr stack)
                                        : frames[count].extent.high == instance->frame_end))
             instance->home = frames[count].frame_pointer;
     }
-    instance->live_stack = stack;
+    set_live_stack(instance, stack);
+}
+
+static void log_freed(const Replay *replay, const Block *block)
+{
+    summary_log_dead(checked[replay->level], block->extent, block);
 }
 
 void instance_begin(const Event *event, Bool paused)
@@ -104,18 +181,20 @@ void instance_begin(const Event *event, Bool paused)
     Instance *instance = NEW(Instance);
     *instance = (Instance){.site = site, .stack = stack, .frame_end = context_frame_end(stack)};
     APPEND(open, instance);
+    set_return_limit();
     if (!checks)
         return;
     if (!checked_count) {
-        next_snapshot = VG_(read_millisecond_timer)() + LEAST_MILLISECONDS;
+        next_snapshot = clock_milliseconds() + SNAPSHOT_MILLISECONDS;
+        snapshot_is_due = False;
         access_drop_locks();
     }
-    instance->shadow = NEW(Shadow);
+    instance->backlog = backlog_open(site->id, access_locks, site->patience ? site->last_words : 0);
+    instance->backlog->replay.on_free = log_freed;
     checked[checked_count++] = instance;
     learn_frames(instance, stack);
     site_log(site);
     hint_log_all(instance);
-    access_sites_changed();
 }
 
 void instance_end(void)
@@ -127,7 +206,7 @@ void instance_end(void)
 /* A jump out of a site skips its end, and the next annotation is then its parent's task. */
 static Bool belongs_to_parent(const Event *event)
 {
-    const Event *last = open.length > 1 ? &open.at[open.length - 2]->last_task : NULL;
+    const TaskMark *last = open.length > 1 ? &open.at[open.length - 2]->last_task : NULL;
     return last && last->code == event->code && last->name == event->name &&
            last->stack == event->stack && (Addr)event->stack >= LAST(open)->stack &&
            !(LAST(open)->last_task.code == event->code &&
@@ -148,13 +227,23 @@ static void log_annotation(const Instance *instance, const Event *event)
             event->line);
 }
 
-static void leave_stack(Instance *instance, Addr stack_pointer)
+static void forget(Instance *instance, Span dead)
 {
-    Span dead = {instance->live_stack, stack_pointer};
-    summary_log(instance, dead, SUMMARY_DEAD);
-    shadow_forget(instance->shadow, dead);
-    instance->live_stack = stack_pointer;
-    access_new_epoch();
+    backlog_disturb(instance->backlog);
+    summary_log_dead(instance, dead, NULL);
+    shadow_forget(&instance->backlog->replay.shadow, dead);
+}
+
+static Bool needs_frames(const Instance *instance, Addr stack)
+{
+    return instance->backlog &&
+           (instance->tasks ? stack < instance->live_stack
+                            : stack != instance->stack || instance->opener_returned);
+}
+
+Bool instance_task_needs_frames(const Event *event)
+{
+    return belongs_to_parent(event) || needs_frames(LAST(open), (Addr)event->stack);
 }
 
 void instance_task_begin(const Event *event)
@@ -167,35 +256,32 @@ void instance_task_begin(const Event *event)
     Addr stack = (Addr)event->stack;
     Bool is_new = event->code != instance->last_task.code;
     instance->holds_tasks |= stack == instance->stack && !instance->opener_returned;
-    instance->last_task = *event;
-    if (!instance->shadow)
+    instance->last_task = (TaskMark){event->code, event->name, event->stack};
+    if (!instance->backlog)
         return;
-    if (!instance->tasks || stack < instance->live_stack)
+    if (needs_frames(instance, stack))
         learn_frames(instance, stack);
     if (is_new)
         log_annotation(instance, event);
-    if (instance->tasks % TASKS_BETWEEN_CLOCK_READS == 0 ||
-        instance->tasks < TASKS_BETWEEN_CLOCK_READS)
-        log_open_if_due();
     Bool is_iteration = event->kind == threadcast_iteration_task;
-    if (is_iteration && instance->open_tasks.length && LAST(instance->open_tasks).is_iteration)
-        instance->open_tasks.length--;
-    if (instance->tasks == ~0U) {
+    backlog_next_task(instance->backlog, is_iteration);
+    if (snapshot_is_due)
+        take_snapshot();
+    if (instance->owes_snapshot && instance->backlog->replayed == trace_head())
+        log_so_far(instance);
+    if (instance->tasks == ~0U)
         site_doubt(instance->site, CHECK_TOO_MANY_TASKS);
-        instance->tasks--;
-    }
-    instance->task = ++instance->tasks;
-    APPEND(instance->open_tasks, (Task){instance->task, is_iteration});
-    access_new_epoch();
+    else
+        instance->tasks++;
+    trace_append(is_iteration ? RECORD_ITERATION : RECORD_TASK, checked_count - 1);
 }
 
 void instance_task_end(void)
 {
-    Instance *instance = open.length ? LAST(open) : NULL;
-    if (!instance || !instance->open_tasks.length)
+    if (!open.length || !LAST(open)->backlog)
         return;
-    instance->task = --instance->open_tasks.length ? LAST(instance->open_tasks).number : 0;
-    access_new_epoch();
+    LAST(open)->backlog->only_iterates = False;
+    trace_append(RECORD_TASK_END, checked_count - 1);
 }
 
 void instance_note_lock(const Event *event, Bool nested)
@@ -212,28 +298,31 @@ void instance_returned(Addr stack_pointer)
         close_innermost();
     for (UInt i = open.length; i-- > 0 && stack_pointer >= open.at[i]->frame_end;)
         open.at[i]->opener_returned = True;
-    for (UInt i = 0; i < checked_count; i++)
-        if (stack_pointer > checked[i]->live_stack)
-            leave_stack(checked[i], stack_pointer);
+    for (UInt i = 0; i < checked_count; i++) {
+        if (stack_pointer <= checked[i]->live_stack)
+            continue;
+        if (checked[i]->tasks)
+            forget(checked[i], (Span){checked[i]->live_stack, stack_pointer});
+        set_live_stack(checked[i], stack_pointer);
+    }
 }
 
 void instance_release(Span span)
 {
+    Addr code = access_is_blind() ? 0 : VG_(get_IP)(VG_(get_running_tid)());
     for (UInt i = 0; i < checked_count; i++) {
-        if (access_release(checked[i], span))
-            summary_log(checked[i], span, SUMMARY_DEAD);
-        shadow_forget(checked[i]->shadow, span);
+        Replay *replay = &checked[i]->backlog->replay;
+        backlog_disturb(checked[i]->backlog);
+        if (replay_release(replay, span, context_stack, code))
+            summary_log_dead(checked[i], span, NULL);
+        shadow_forget(&replay->shadow, span);
     }
-    access_new_epoch();
 }
 
 void instance_renew(Span span)
 {
-    for (UInt i = 0; i < checked_count; i++) {
-        summary_log(checked[i], span, SUMMARY_DEAD);
-        shadow_forget(checked[i]->shadow, span);
-    }
-    access_new_epoch();
+    for (UInt i = 0; i < checked_count; i++)
+        forget(checked[i], span);
 }
 
 void instance_forget_all(void)
@@ -241,4 +330,5 @@ void instance_forget_all(void)
     while (open.length)
         discard_innermost();
     site_forget_tallies();
+    repeat_forget_all();
 }

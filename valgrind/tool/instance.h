@@ -1,8 +1,8 @@
 /* The site instances that are open. They are followed only while one of them is being checked. */
 #pragma once
 
+#include "valgrind/tool/backlog.h"
 #include "valgrind/tool/context.h"
-#include "valgrind/tool/shadow.h"
 
 #define THREADCAST_TYPES_ONLY
 #include "annotate/advisor-annotate.h"
@@ -17,23 +17,24 @@ typedef struct {
     UWord begun, next_to_check;
     UWord finished, tasks, most_tasks; /* of those that were checked */
     UInt doubts;                       /* enum check_doubt */
+    UInt patience;    /* how many more instances may wait in vain to turn out repeats */
+    UWord last_words; /* of the trace of the last instance */
 } Site;
 
 typedef struct {
-    UInt number;
-    Bool is_iteration;
-} Task;
+    const void *code, *name, *stack;
+} TaskMark;
 
 typedef struct {
     Site *site;
     Addr stack, frame_end; /* of the function that opened it */
     Bool opener_returned, holds_tasks;
-    Event last_task;
+    TaskMark last_task;
 
     /* The rest is for one that is checked. */
-    Shadow *shadow;
-    UInt task, tasks; /* the one that is running, or 0; and how many have begun */
-    LIST(Task) open_tasks;
+    Backlog *backlog;
+    UInt tasks; /* how many have begun */
+    Bool owes_snapshot;
     Addr live_stack; /* frames below this belong to one task */
     LIST(Frame) frames;
     Bool has_more_frames;
@@ -48,9 +49,14 @@ void instance_end(void);
 void instance_task_begin(const Event *event);
 void instance_task_end(void);
 
+/* Whether beginning that task would need the program's stack unwound. */
+Bool instance_task_needs_frames(const Event *event);
+
 /* Tells every checked instance of a lock annotation. */
 void instance_note_lock(const Event *event, Bool nested);
 
+/* A return matters only if it leaves the stack pointer at least here. */
+extern Addr instance_return_limit;
 void instance_returned(Addr stack_pointer);
 
 /* The memory has ended its life. If a task frees it, that counts as a write. */
@@ -58,6 +64,9 @@ void instance_release(Span span);
 
 /* The memory begins another life. */
 void instance_renew(Span span);
+
+/* Now and then, so that a kill loses little: the next task will log the open instances if due. */
+void instance_tick(void);
 
 /* Logs what the open instances have shown so far. */
 void instance_log_open(void);

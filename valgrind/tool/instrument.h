@@ -1,13 +1,11 @@
-/* Adds calls to the program's code. Between checked instances it adds next to nothing. */
+/* Adds the writing of the trace to the program's code. */
 #pragma once
 
 #include "valgrind/tool/base.h"
 
 #include <pub_tool_tooliface.h>
 
-/* Has all code translated afresh, if that changes anything. Only during a client request. */
-void instrument_for(Bool wanted);
+/* Code runs as it is until this is first called, which only a client request may do. */
+void instrument_from_now_on(void);
 
-IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
-                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
-                 IRType host_word);
+IRSB *instrument(IRSB *original, const VexGuestLayout *layout, const VexGuestExtents *extents);

@@ -4,6 +4,8 @@
 #include "valgrind/tool/kernel_state.h"
 #include "valgrind/tool/mappings.h"
 #include "valgrind/tool/paths.h"
+#include "valgrind/tool/repeat.h"
+#include "valgrind/tool/shortcut.h"
 
 #include <pub_tool_machine.h>
 #include <pub_tool_tooliface.h>
@@ -103,7 +105,9 @@ static void written_by_kernel(CorePart part, ThreadId thread, Addr address, Size
 
 static void unmapped(Addr address, SizeT size)
 {
-    instance_release((Span){address, address + size});
+    Span span = {address, address + size};
+    instance_release(span);
+    shortcut_forget(span);
 }
 
 /* Two tasks that open files in turn get the same descriptor, but may also have the same file. */
@@ -227,7 +231,7 @@ static void follow_mappings(UInt number, const UWord *arguments)
 
 static Bool tasks_are_observed(void)
 {
-    if (access_blinds.unobserved || access_blinds.annotation_stack || access_blinds.other_thread)
+    if (access_is_blind())
         return False;
     for (UInt i = 0; i < checked_count; i++)
         if (checked[i]->tasks)
@@ -252,8 +256,10 @@ static void before_call(ThreadId thread, UInt number, UWord *arguments, UInt cou
 static void after_call(ThreadId thread, UInt number, UWord *arguments, UInt count, SysRes result)
 {
     (void)thread, (void)count;
-    if (number == __NR_mmap && !sr_isError(result) && !(arguments[3] & VKI_MAP_ANONYMOUS))
+    if (number == __NR_mmap && !sr_isError(result) && !(arguments[3] & VKI_MAP_ANONYMOUS)) {
         mappings_add_file(sr_Res(result), (arguments[3] & VKI_MAP_SHARED) != 0);
+        repeat_forget_all();
+    }
 }
 
 void kernel_follow(void (*before_exec)(void))

@@ -23,16 +23,18 @@ void kernel_state_use(Span span, Bool changes)
         access_range(code, span, True);
 }
 
-static void note_use(Cell *cell, Span bytes, void *is_used)
+static void note_use(Cells cells, void *is_used)
 {
-    (void)cell, (void)bytes;
-    *(Bool *)is_used = True;
+    for (const Cell *cell = cells.cell; cell < cells.end; cell++)
+        *(Bool *)is_used |= cell->state != 0;
 }
 
 Bool kernel_state_is_used(Span span)
 {
     Bool is_used = False;
-    for (UInt i = 0; i < checked_count; i++)
-        shadow_visit(checked[i]->shadow, span, note_use, &is_used);
+    for (UInt i = 0; i < checked_count; i++) {
+        backlog_settle(checked[i]->backlog);
+        shadow_visit(&checked[i]->backlog->replay.shadow, span, note_use, &is_used);
+    }
     return is_used;
 }

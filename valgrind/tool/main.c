@@ -7,6 +7,8 @@
 #include "valgrind/tool/instrument.h"
 #include "valgrind/tool/kernel.h"
 #include "valgrind/tool/log.h"
+#include "valgrind/tool/memory.h"
+#include "valgrind/tool/shortcut.h"
 #include "valgrind/tool/site.h"
 #include "valgrind/tool/startup.h"
 #include "valgrind/tool/watch.h"
@@ -52,9 +54,11 @@ static void take(const Event *event, Bool paused)
     case threadcast_task_begin:
     case threadcast_iteration_task:
         instance_task_begin(event);
+        shortcut_learn(event);
         break;
     case threadcast_task_end:
         instance_task_end();
+        shortcut_learn(event);
         break;
     case threadcast_lock_acquire:
         if (checked_count)
@@ -98,23 +102,44 @@ static Bool answer(ThreadId thread, UWord *request, UWord *result)
         return True;
     }
     if (request[0] == CHECK_ERRNO) {
-        access_errno = request[1];
+        replay_errno = request[1];
         return True;
     }
     if (!checked_count)
         adopt(thread);
     take(event, request[2] != 0);
     access_blinds.annotation_stack = checked_count ? (Addr)event->stack : 0;
-    if (checked_count || site_samples_instances)
-        instrument_for(checked_count > 0);
+    access_update();
+    if (checked_count)
+        instrument_from_now_on();
     *result = checked_count > 0;
     return True;
+}
+
+static void conclude(Bool by_signal)
+{
+    startup_conclude();
+    site_log_tallies();
+    instance_log_open();
+    segment_log_stores();
+    log_end(by_signal);
+}
+
+static void stop_for_memory(void)
+{
+    log_limit(CHECK_NO_ROOM_FOR_CELLS);
+    conclude(True);
+    VG_(exit)(1);
 }
 
 static void on_running(ThreadId thread, ULong blocks)
 {
     (void)blocks;
     access_blinds.other_thread = thread != checked_thread;
+    access_update();
+    instance_tick();
+    if (memory_is_short)
+        stop_for_memory();
     for (UInt i = 0; access_blinds.other_thread && i < checked_count; i++)
         site_doubt(checked[i]->site, CHECK_OTHER_THREADS);
 }
@@ -123,9 +148,16 @@ static IRSB *translate(VgCallbackClosure *closure, IRSB *original, const VexGues
                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                        IRType host_word)
 {
-    for (UInt i = 0; i < extents->n_used; i++)
-        startup_see_code(extents->base[i]);
-    return instrument(closure, original, layout, extents, host, guest_word, host_word);
+    (void)closure, (void)host, (void)guest_word, (void)host_word;
+    startup_see_code(extents->base[0]);
+    return instrument(original, layout, extents);
+}
+
+static void before_signal(ThreadId thread, Int signal, Bool on_other_stack)
+{
+    (void)on_other_stack;
+    if (signal == VKI_SIGSEGV || signal == VKI_SIGBUS || signal == VKI_SIGFPE)
+        trace_salvage(VG_(get_IP)(thread));
 }
 
 static void before_fork(ThreadId thread)
@@ -140,15 +172,6 @@ static void in_child(ThreadId thread)
     log_restart();
     instance_forget_all();
     watch_forget_all();
-}
-
-static void conclude(Bool by_signal)
-{
-    startup_conclude();
-    site_log_tallies();
-    instance_log_open();
-    access_log_stores();
-    log_end(by_signal);
 }
 
 static void before_exec(void)
@@ -166,6 +189,7 @@ static void on_exit(Int status)
 static Bool take_option(const HChar *option)
 {
     return VG_STR_CLO(option, "--result", log_directory) ||
+           VG_INT_CLO(option, "--most-memory", memory_most_bytes) ||
            VG_BOOL_CLO(option, "--sample-instances", site_samples_instances);
 }
 
@@ -177,6 +201,8 @@ static void print_usage(void)
 static void after_options(void)
 {
     core_has_loaded_program = True;
+    VG_(clo_vex_control).guest_chase = False;
+    trace_start(backlog_cut);
     VG_(atfork)(before_fork, NULL, in_child);
 }
 
@@ -193,6 +219,7 @@ static void before_options(void)
     VG_(needs_command_line_options)(take_option, print_usage, print_usage);
     VG_(needs_client_requests)(answer);
     VG_(track_start_client_code)(on_running);
+    VG_(track_pre_deliver_signal)(before_signal);
     heap_replace_allocator();
     kernel_follow(before_exec);
 }

@@ -1,6 +1,7 @@
 #include "valgrind/tool/neighbours.h"
 
 #include "valgrind/tool/log.h"
+#include "valgrind/tool/state.h"
 
 enum { LINE_BITS = 6 };
 
@@ -28,13 +29,13 @@ static UWord place_of(Survey *survey, UInt context)
     return table_get(&survey->places, context, 0);
 }
 
-static void add_cell(Cell *cell, Span bytes, void *data)
+static void add_cell(Survey *survey, const Cell *cell, UWord line)
 {
-    Survey *survey = data;
-    UInt task = cell->write.task;
-    if (!task || cell->use & CHECK_CONFLICT)
+    const State *state = state_at(cell->state);
+    UInt task = cell->writer;
+    if (state->use & CHECK_CONFLICT)
         return;
-    UWord line = bytes.low >> LINE_BITS, place = place_of(survey, cell->write.context);
+    UWord place = place_of(survey, state->write);
     Tally *tally = &survey->tallies.at[place - 1];
     tally->lines += tally->last_line != line;
     tally->last_line = line;
@@ -47,6 +48,14 @@ static void add_cell(Cell *cell, Span bytes, void *data)
     survey->task = task;
 }
 
+static void add_cells(Cells cells, void *survey)
+{
+    for (const Cell *cell = cells.cell; cell < cells.end; cell++, cells.address += cells.width)
+        if (cell->writer && (cell == cells.cell || cells.address % (1 << LINE_BITS) == 0 ||
+                             cell->writer != cell[-1].writer || cell->state != cell[-1].state))
+            add_cell(survey, cell, cells.address >> LINE_BITS);
+}
+
 /* Instances mostly write as the ones before them did, so ever fewer are looked at. */
 void neighbours_log(const Instance *instance)
 {
@@ -54,12 +63,12 @@ void neighbours_log(const Instance *instance)
     if (site->finished & (site->finished - 1) && instance->tasks <= 2 * site->most_tasks)
         return;
     Survey survey = {0};
-    shadow_visit(instance->shadow, ALL_MEMORY, add_cell, &survey);
+    shadow_visit(&instance->backlog->replay.shadow, ALL_MEMORY, add_cells, &survey);
     for (UInt i = 0; i < survey.tallies.length; i++) {
         const Tally *tally = &survey.tallies.at[i];
         if (2 * tally->boundaries >= tally->lines)
             LOG_ONCE(CHECK_NEIGHBOURS, site->id, context_log(tally->context), tally->lines,
-                     tally->boundaries, instance->tasks);
+                     tally->boundaries, instance->backlog->replay.tasks);
     }
     table_clear(&survey.places);
     VG_(free)(survey.tallies.at);

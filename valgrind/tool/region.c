@@ -1,6 +1,5 @@
 #include "valgrind/tool/region.h"
 
-#include "valgrind/tool/heap.h"
 #include "valgrind/tool/kernel_state.h"
 #include "valgrind/tool/log.h"
 
@@ -13,7 +12,12 @@ static Region make(enum check_region kind, Span extent, Addr origin, UWord where
     UInt id = table_get(&ids, where, rest);
     if (log_lacks(CHECK_REGION, id))
         LOG(CHECK_REGION, id, kind, where, stack);
-    return (Region){id, kind, extent, origin};
+    return (Region){id, kind, extent, origin, kind == CHECK_HEAP ? where : 0};
+}
+
+Region region_of_block(const Block *block)
+{
+    return make(CHECK_HEAP, block->extent, block->extent.low, context_log(block->context), 0);
 }
 
 Region region_of(const Instance *instance, Addr address)
@@ -31,7 +35,7 @@ Region region_of(const Instance *instance, Addr address)
     }
     const Block *block = heap_block_at(address);
     if (block)
-        return make(CHECK_HEAP, block->extent, block->extent.low, context_log(block->context), 0);
+        return region_of_block(block);
     Span extent;
     Addr bias;
     UWord module = log_module(address, &extent, &bias);

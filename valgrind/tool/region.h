@@ -6,9 +6,11 @@
 typedef struct {
     UInt id;
     enum check_region kind;
-    Span extent; /* addresses known to give the same answer */
-    Addr origin; /* of offsets */
+    Span extent;  /* addresses known to give the same answer */
+    Addr origin;  /* of offsets */
+    UInt context; /* of a heap block's allocation */
 } Region;
 
 /* The log has the region that this returns. */
 Region region_of(const Instance *instance, Addr address);
+Region region_of_block(const Block *block);

@@ -1,4 +1,4 @@
-/* Small sets of numbers, each known by a number, so that a shadow cell can hold one. 0 is empty. */
+/* Small sets of numbers, each known by a number. 0 is empty. */
 #pragma once
 
 #include "valgrind/tool/base.h"
@@ -11,6 +11,9 @@ UInt set_union(UInt first, UInt second);
 UInt set_intersection(UInt first, UInt second);
 UInt set_size(UInt set);
 
-/* Of a set that is not empty: its greatest member, and the set of the others. */
-UInt set_greatest(UInt set);
+/* How many there are. */
+UInt set_count(void);
+
+/* Of a set that is not empty: one of its members, and the set of the others. */
+UInt set_newest(UInt set);
 UInt set_rest(UInt set);

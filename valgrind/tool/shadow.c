@@ -1,91 +1,127 @@
 #include "valgrind/tool/shadow.h"
 
-enum { WIDEST_SHIFT = 3, SLAB_BYTES = 4 << 20 };
+#include "valgrind/tool/memory.h"
 
-/* Chunks are cut from slabs, and are kept for the next instance. */
-static LIST(Chunk *) spare[WIDEST_SHIFT + 1];
-static Span slab;
+/* Chunks are kept for the next instance. */
+static LIST(Chunk) spare[WIDEST_CELL_BITS + 1];
 
-static Chunk *new_chunk(UInt shift)
+static void clear_cells(Cells cells)
 {
-    SizeT size = sizeof(Chunk) + (CHUNK_BYTES >> shift) * sizeof(Cell);
-    if (spare[shift].length) {
-        Chunk *chunk = spare[shift].at[--spare[shift].length];
-        for (Int i = 0; i < CHUNK_BYTES >> shift; i++)
-            chunk->cells[i] = (Cell){0};
-        return chunk;
-    }
-    if (slab.high - slab.low < size) {
-        slab.low = (Addr)VG_(calloc)("threadcast", 1, SLAB_BYTES);
-        slab.high = slab.low + SLAB_BYTES;
-    }
-    Chunk *chunk = (Chunk *)slab.low;
-    slab.low += size;
-    chunk->shift = shift;
+    for (Cell *cell = cells.cell; cell < cells.end; cell++)
+        *cell = (Cell){0};
+}
+
+static Chunk new_chunk(UInt shift)
+{
+    SizeT count = CHUNK_BYTES >> shift;
+    if (!spare[shift].length)
+        return (Chunk)memory_take(count * sizeof(Cell)) + shift;
+    Chunk chunk = spare[shift].at[--spare[shift].length];
+    typedef UWord Pair __attribute__((vector_size(2 * sizeof(UWord))));
+    Pair *pairs = (Pair *)chunk_cell(chunk, 0);
+#pragma GCC unroll 8
+    for (SizeT i = 0; i < count * sizeof(Cell) / sizeof(Pair); i++)
+        pairs[i] = (Pair){0};
     return chunk;
 }
 
-static void free_chunk(Chunk *chunk)
+static void free_chunk(Chunk chunk)
 {
-    if (chunk)
-        APPEND(spare[chunk->shift], chunk);
+    APPEND(spare[chunk_shift(chunk)], chunk);
 }
 
-Chunk *shadow_prepare(Shadow *shadow, Addr address, UWord size)
+/* The place of the first page that is not below `number`. */
+static UInt place_of(const Shadow *shadow, UWord number)
 {
-    UWord number = address >> PAGE_BITS;
-    Page *page = (Page *)table_get(&shadow->pages, number, 0);
-    if (!page)
-        table_put(&shadow->pages, number, 0, (UWord)(page = NEW(Page)));
-    shadow->recent[number % COUNT_OF(shadow->recent)].number = number + 1;
-    shadow->recent[number % COUNT_OF(shadow->recent)].page = page;
+    UInt low = 0, high = shadow->listed.length;
+    while (low < high) {
+        UInt middle = (low + high) / 2;
+        if (shadow->listed.at[middle]->number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
 
-    UInt shift = __builtin_ctzl(address | size | 1 << WIDEST_SHIFT);
-    Chunk **slot = &page->chunks[(address >> CHUNK_BITS) % COUNT_OF(page->chunks)], *old = *slot;
-    if (old && old->shift <= shift)
+static Page *page_of(Shadow *shadow, UWord number)
+{
+    UWord slot = number % COUNT_OF(shadow->recent);
+    Page *page = shadow->recent[slot].number == number + 1
+                     ? shadow->recent[slot].page
+                     : (Page *)table_get(&shadow->pages, number, 0);
+    if (!page) {
+        page = memory_take(VG_ROUNDUP(sizeof *page, 64));
+        page->number = number;
+        table_put(&shadow->pages, number, 0, (UWord)page);
+    }
+    shadow->recent[slot].number = number + 1;
+    shadow->recent[slot].page = page;
+    if (!page->is_listed) {
+        page->is_listed = True;
+        UInt place = place_of(shadow, number);
+        APPEND(shadow->listed, page);
+        for (UInt i = shadow->listed.length - 1; i > place; i--)
+            shadow->listed.at[i] = shadow->listed.at[i - 1];
+        shadow->listed.at[place] = page;
+    }
+    return page;
+}
+
+Chunk shadow_prepare(Shadow *shadow, Addr address, UWord size)
+{
+    Page *page = page_of(shadow, address >> PAGE_BITS);
+    UInt shift = __builtin_ctzl(address | size | 1 << WIDEST_CELL_BITS),
+         index = (address >> CHUNK_BITS) % PAGE_CHUNKS;
+    Chunk old = page->chunks[index];
+    if (old && chunk_shift(old) <= shift)
         return old;
-    *slot = new_chunk(shift);
-    for (Int i = 0; old && i < CHUNK_BYTES >> shift; i++)
-        (*slot)->cells[i] = old->cells[i >> (old->shift - shift)];
-    free_chunk(old);
-    return *slot;
+    Chunk chunk = page->chunks[index] = new_chunk(shift);
+    page->present[index / 64] |= 1UL << index % 64;
+    page->any_present |= 1UL << index / 64;
+    if (old) {
+        for (Addr at = 0; at < CHUNK_BYTES; at += 1UL << shift)
+            *chunk_cell(chunk, at) = *chunk_cell(old, at);
+        free_chunk(old);
+    }
+    return chunk;
 }
 
-typedef void ChunkVisitor(Chunk **slot, Addr start, Span span, void *data);
-
-static void visit_page(Shadow *shadow, UWord number, Span span, ChunkVisitor *visit, void *data)
+/* Those of `bits` that stand for `first` to `last`, where the lowest stands for `base`. */
+static UWord bits_between(UWord bits, UInt base, UInt first, UInt last)
 {
-    Page *page = (Page *)table_get(&shadow->pages, number, 0);
-    Addr low = GREATER(number << PAGE_BITS, span.low),
-         high = LESSER((number + 1) << PAGE_BITS, span.high);
-    for (Addr start = low & -(Addr)CHUNK_BYTES; page && start < high; start += CHUNK_BYTES) {
-        Chunk **slot = &page->chunks[(start >> CHUNK_BITS) % COUNT_OF(page->chunks)];
-        if (*slot)
-            visit(slot, start, span, data);
+    return bits & ~0UL << (GREATER(first, base) - base) & ~0UL >> (63 - LESSER(last - base, 63));
+}
+
+typedef void ChunkVisitor(Page *page, UInt index, Cells cells, void *data);
+
+ALWAYS_INLINE void visit_page(Page *page, Span span, ChunkVisitor *visit, void *data)
+{
+    Addr start = page->number << PAGE_BITS;
+    UInt first = (GREATER(span.low, start) - start) >> CHUNK_BITS,
+         last = LESSER((span.high - 1 - start) >> CHUNK_BITS, PAGE_CHUNKS - 1);
+    for (UWord words = bits_between(page->any_present, 0, first / 64, last / 64); words;
+         words &= words - 1) {
+        UInt word = __builtin_ctzl(words);
+        for (UWord bits = bits_between(page->present[word], 64 * word, first, last); bits;
+             bits &= bits - 1) {
+            UInt index = 64 * word + __builtin_ctzl(bits), shift = chunk_shift(page->chunks[index]);
+            Addr base = start + ((Addr)index << CHUNK_BITS), width = 1UL << shift;
+            UWord low = (GREATER(span.low, base) - base + width - 1) >> shift,
+                  high = (LESSER(span.high - base, CHUNK_BYTES) + width - 1) >> shift;
+            Cell *cells = chunk_cell(page->chunks[index], 0);
+            visit(page, index, (Cells){cells + low, cells + high, base + low * width, width}, data);
+        }
     }
 }
 
-static Int rising(const void *first, const void *second)
+ALWAYS_INLINE void visit_chunks(Shadow *shadow, Span span, ChunkVisitor *visit, void *data)
 {
-    UWord a = *(const UWord *)first, b = *(const UWord *)second;
-    return (a > b) - (a < b);
-}
-
-static void visit_chunks(Shadow *shadow, Span span, ChunkVisitor *visit, void *data)
-{
-    if ((span.high - span.low) >> PAGE_BITS <= shadow->pages.used) {
-        for (UWord number = span.low >> PAGE_BITS; number << PAGE_BITS < span.high; number++)
-            visit_page(shadow, number, span, visit, data);
-        return;
-    }
-    LIST(UWord) numbers = {0};
-    for (UWord i = 0; i < shadow->pages.room; i++)
-        if (shadow->pages.entries[i].value)
-            APPEND(numbers, shadow->pages.entries[i].first);
-    VG_(ssort)(numbers.at, numbers.length, sizeof *numbers.at, rising);
-    for (UInt i = 0; i < numbers.length; i++)
-        visit_page(shadow, numbers.at[i], span, visit, data);
-    VG_(free)(numbers.at);
+    for (UInt i = place_of(shadow, span.low >> PAGE_BITS);
+         span.low < span.high && i < shadow->listed.length &&
+         shadow->listed.at[i]->number << PAGE_BITS < span.high;
+         i++)
+        visit_page(shadow->listed.at[i], span, visit, data);
 }
 
 typedef struct {
@@ -93,16 +129,11 @@ typedef struct {
     void *data;
 } CellVisit;
 
-static void visit_cells(Chunk **slot, Addr start, Span span, void *data)
+static void visit_cells(Page *page, UInt index, Cells cells, void *data)
 {
-    const CellVisit *cells = data;
-    Chunk *chunk = *slot;
-    Addr width = 1UL << chunk->shift, end = LESSER(start + CHUNK_BYTES, span.high);
-    for (Addr at = (GREATER(start, span.low) + width - 1) & -width; at < end; at += width) {
-        Cell *cell = &chunk->cells[(at - start) >> chunk->shift];
-        if (cell->history)
-            cells->visit(cell, (Span){at, at + width}, cells->data);
-    }
+    (void)page, (void)index;
+    const CellVisit *caller = data;
+    caller->visit(cells, caller->data);
 }
 
 void shadow_visit(Shadow *shadow, Span span, ShadowVisitor *visit, void *data)
@@ -110,21 +141,17 @@ void shadow_visit(Shadow *shadow, Span span, ShadowVisitor *visit, void *data)
     visit_chunks(shadow, span, visit_cells, &(CellVisit){visit, data});
 }
 
-static void clear_cell(Cell *cell, Span bytes, void *data)
-{
-    (void)bytes, (void)data;
-    *cell = (Cell){0};
-}
-
-static void clear_chunk(Chunk **slot, Addr start, Span span, void *data)
+static void clear_chunk(Page *page, UInt index, Cells cells, void *data)
 {
     (void)data;
-    if (start < span.low || start + CHUNK_BYTES > span.high) {
-        visit_cells(slot, start, span, &(CellVisit){clear_cell, NULL});
+    if ((cells.end - cells.cell) * cells.width < CHUNK_BYTES) {
+        clear_cells(cells);
         return;
     }
-    free_chunk(*slot);
-    *slot = NULL;
+    free_chunk(page->chunks[index]);
+    page->chunks[index] = 0;
+    if (!(page->present[index / 64] &= ~(1UL << index % 64)))
+        page->any_present &= ~(1UL << index / 64);
 }
 
 void shadow_forget(Shadow *shadow, Span span)
@@ -132,10 +159,9 @@ void shadow_forget(Shadow *shadow, Span span)
     visit_chunks(shadow, span, clear_chunk, NULL);
 }
 
-void shadow_free(Shadow *shadow)
+void shadow_clear(Shadow *shadow)
 {
     shadow_forget(shadow, ALL_MEMORY);
-    for (UWord i = 0; i < shadow->pages.room; i++)
-        VG_(free)((void *)shadow->pages.entries[i].value);
-    table_clear(&shadow->pages);
+    for (; shadow->listed.length; shadow->listed.length--)
+        LAST(shadow->listed)->is_listed = False;
 }

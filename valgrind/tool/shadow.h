@@ -2,54 +2,75 @@
  * narrowest access to it, so an array costs one cell for each element. */
 #pragma once
 
-#include "valgrind/tool/finding.h"
 #include "valgrind/tool/table.h"
 
 typedef struct {
-    Touch write, read; /* the last write, and the first read since */
-    UInt history;      /* the set of contexts and findings; 0 if it is untouched */
-    UInt locks;        /* the set held at every access */
-    UInt use;          /* enum check_use */
+    UInt state;          /* see state.h; 0 if it is untouched */
+    UInt writer, reader; /* the tasks of the last write, and of the first read since */
 } Cell;
 
-enum { CHUNK_BITS = 8, PAGE_BITS = 16, CHUNK_BYTES = 1 << CHUNK_BITS };
+enum { CHUNK_BITS = 8, PAGE_BITS = 20, CHUNK_BYTES = 1 << CHUNK_BITS, WIDEST_CELL_BITS = 3 };
+enum { PAGE_CHUNKS = 1 << (PAGE_BITS - CHUNK_BITS) };
+
+/* The address of the cells, plus the logarithm of their width. */
+typedef UWord Chunk;
+
+static inline UInt chunk_shift(Chunk chunk)
+{
+    return chunk % (WIDEST_CELL_BITS + 1);
+}
+
+static inline Cell *chunk_cell(Chunk chunk, Addr address)
+{
+    return (Cell *)(chunk - chunk_shift(chunk)) + (address % CHUNK_BYTES >> chunk_shift(chunk));
+}
 
 typedef struct {
-    UInt shift; /* a cell covers 1 << shift bytes */
-    Cell cells[];
-} Chunk;
-
-typedef struct {
-    Chunk *chunks[1 << (PAGE_BITS - CHUNK_BITS)];
+    Chunk chunks[PAGE_CHUNKS];
+    UWord present[PAGE_CHUNKS / 64], any_present; /* a bit for each chunk, and for each such word */
+    UWord number;
+    Bool is_listed;
 } Page;
 
 typedef struct {
-    Table pages;
     struct {
         UWord number;
         Page *page;
-    } recent[64];
+    } recent[256];
+    Table pages;
+    LIST(Page *) listed; /* in order: all that have chunks */
 } Shadow;
 
-Chunk *shadow_prepare(Shadow *shadow, Addr address, UWord size);
+Chunk shadow_prepare(Shadow *shadow, Addr address, UWord size);
 
-/* The chunk that holds `address`, with cells that fit an access of `size` bytes there. */
-static inline Chunk *shadow_chunk(Shadow *shadow, Addr address, UWord size)
+/* The chunk that holds `address`, or 0 if it is not at hand. */
+static inline Chunk shadow_peek(const Shadow *shadow, Addr address)
 {
     UWord number = address >> PAGE_BITS, slot = number % COUNT_OF(shadow->recent);
-    if (LIKELY_TRUE(shadow->recent[slot].number == number + 1)) {
-        const Page *page = shadow->recent[slot].page;
-        Chunk *chunk = page->chunks[(address >> CHUNK_BITS) % COUNT_OF(page->chunks)];
-        if (LIKELY_TRUE(chunk && !((address | size) & ((1UL << chunk->shift) - 1))))
-            return chunk;
-    }
-    return shadow_prepare(shadow, address, size);
+    return LIKELY_TRUE(shadow->recent[slot].number == number + 1)
+               ? shadow->recent[slot].page->chunks[(address >> CHUNK_BITS) % PAGE_CHUNKS]
+               : 0;
 }
 
-/* Visits the touched cells that start in `span`, in order. */
-typedef void ShadowVisitor(Cell *cell, Span bytes, void *data);
+/* The same, with cells that fit an access of `size` bytes there. */
+static inline Chunk shadow_chunk(Shadow *shadow, Addr address, UWord size)
+{
+    Chunk chunk = shadow_peek(shadow, address);
+    return LIKELY_TRUE(chunk && !((address | size) & ((1UL << chunk_shift(chunk)) - 1)))
+               ? chunk
+               : shadow_prepare(shadow, address, size);
+}
+
+/* Neighbouring cells, touched or not. */
+typedef struct {
+    Cell *cell, *end;
+    Addr address, width;
+} Cells;
+
+/* Visits the cells that start in `span`, in order. */
+typedef void ShadowVisitor(Cells cells, void *data);
 void shadow_visit(Shadow *shadow, Span span, ShadowVisitor *visit, void *data);
 void shadow_forget(Shadow *shadow, Span span);
-void shadow_free(Shadow *shadow);
+void shadow_clear(Shadow *shadow);
 
 #define ALL_MEMORY ((Span){0, ~(Addr)0})

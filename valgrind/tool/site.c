@@ -1,8 +1,7 @@
 #include "valgrind/tool/site.h"
 
+#include "valgrind/tool/clock.h"
 #include "valgrind/tool/log.h"
-
-#include <pub_tool_libcproc.h>
 
 enum { LONGEST_NAME = 4096, FLUSH_MILLISECONDS = 200, INSTANCES_FLUSHED_AT_ONCE = 100 };
 
@@ -89,8 +88,8 @@ void site_log_tally(const Site *site, const Instance *unfinished)
     static UInt next_flush;
     if (unfinished || site->finished <= INSTANCES_FLUSHED_AT_ONCE) {
         log_tally(site, unfinished);
-    } else if (VG_(read_millisecond_timer)() >= next_flush) {
-        next_flush = VG_(read_millisecond_timer)() + FLUSH_MILLISECONDS;
+    } else if (clock_milliseconds() >= next_flush) {
+        next_flush = clock_milliseconds() + FLUSH_MILLISECONDS;
         site_log_tallies();
     } else {
         return;

@@ -1,15 +1,18 @@
 #include "valgrind/tool/summary.h"
 
+#include "valgrind/tool/history.h"
 #include "valgrind/tool/log.h"
 #include "valgrind/tool/mappings.h"
 #include "valgrind/tool/pointers.h"
 #include "valgrind/tool/region.h"
 #include "valgrind/tool/set.h"
-#include "valgrind/tool/watch.h"
+#include "valgrind/tool/state.h"
 
 /* Past the first number of runs in a region, they are joined if neither has a conflict or if the
  * same code touched both; past the second, always. Each kind of conflict keeps one exact run. */
 enum { CROWDED_RUNS = 1000, OVERCROWDED_RUNS = 20000 };
+
+typedef enum { SUMMARY_FINISHED, SUMMARY_SO_FAR, SUMMARY_DEAD } SummaryKind;
 
 typedef struct {
     Span span;
@@ -20,6 +23,8 @@ typedef struct {
 typedef struct {
     const Instance *instance;
     SummaryKind kind;
+    const Block *freed;
+    Effects effects;
     Run run;
     UWord count; /* of the runs in this region */
     Table counts, kinds;
@@ -62,87 +67,145 @@ static void finish_run(Summary *summary)
         APPEND(summary->written, run);
 }
 
+static Bool was_skipped_since(const Summary *summary, const Cell *cell)
+{
+    return summary->instance->backlog->replay.tasks - cell->writer >
+           (summary->kind != SUMMARY_FINISHED);
+}
+
 static UInt use_of(const Summary *summary, const Cell *cell)
 {
-    UInt use = cell->use;
+    const State *state = state_at(cell->state);
+    UInt use = state->use;
     if (use & CHECK_WRITTEN && use & CHECK_EXPOSED)
         use |= CHECK_UPDATED;
-    if (use & CHECK_WRITTEN &&
-        summary->instance->tasks - cell->write.task > (summary->kind != SUMMARY_FINISHED))
+    if (use & CHECK_WRITTEN && was_skipped_since(summary, cell))
         use |= CHECK_SKIPPED;
-    if (use & CHECK_CONFLICT && cell->locks)
+    if (use & CHECK_CONFLICT && state->locks)
         use ^= CHECK_CONFLICT | CHECK_LOCKED;
     return use;
 }
 
-static Bool must_join(const Summary *summary, const Cell *cell, UInt use)
+static Bool must_join(const Summary *summary, UInt history, UInt use)
 {
     const Run *run = &summary->run;
     if (!run->history || summary->count <= CROWDED_RUNS || summary->keeps_run_exact)
         return False;
     return !((run->use | use) & CHECK_CONFLICT) || summary->count > OVERCROWDED_RUNS ||
-           set_intersection(run->history, cell->history);
+           set_intersection(run->history, history);
 }
 
-static void add_cell(Cell *cell, Span bytes, void *data)
+static void enter_region(Summary *summary, Addr address)
 {
-    Summary *summary = data;
+    Region *region = &summary->run.region;
+    finish_run(summary);
+    if (region->id)
+        table_put(&summary->counts, region->id, 0, summary->count + 1);
+    *region =
+        summary->freed ? region_of_block(summary->freed) : region_of(summary->instance, address);
+    if (region->kind == CHECK_ELSEWHERE)
+        mappings_check_alias(address);
+    if (region->kind == CHECK_HEAP && summary->kind == SUMMARY_FINISHED)
+        APPEND(summary->effects.blocks, (Block){region->extent, region->context});
+    summary->count = GREATER(table_get(&summary->counts, region->id, 0), 1) - 1;
+}
+
+static void add_cell(Summary *summary, const Cell *cell, Span bytes)
+{
     Run *run = &summary->run;
-    UInt use = use_of(summary, cell);
-    if (run->history == cell->history && run->use == use && run->span.high == bytes.low &&
+    UInt use = use_of(summary, cell), history = history_set(state_at(cell->state)->history);
+    if (run->history == history && run->use == use && run->span.high == bytes.low &&
         bytes.low < run->region.extent.high) {
         run->span.high = bytes.high;
         return;
     }
-    if (!span_holds(run->region.extent, bytes.low)) {
-        finish_run(summary);
-        table_put(&summary->counts, run->region.id, 0, summary->count + 1);
-        run->region = region_of(summary->instance, bytes.low);
-        if (run->region.kind == CHECK_ELSEWHERE)
-            mappings_check_alias(bytes.low);
-        summary->count = GREATER(table_get(&summary->counts, run->region.id, 0), 1) - 1;
-    }
-    Bool is_new_conflict = use & CHECK_CONFLICT && table_add(&summary->kinds, cell->history, use);
-    if (!is_new_conflict && must_join(summary, cell, use)) {
+    if (!span_holds(run->region.extent, bytes.low))
+        enter_region(summary, bytes.low);
+    Bool is_new_conflict = use & CHECK_CONFLICT && table_add(&summary->kinds, history, use);
+    if (!is_new_conflict && must_join(summary, history, use)) {
         run->use |= CHECK_BLURRED | use |
                     (run->span.high != bytes.low && use & CHECK_WRITTEN ? CHECK_SKIPPED : 0);
         run->span.high = bytes.high;
-        run->history = set_union(run->history, cell->history);
+        run->history = set_union(run->history, history);
     } else {
         finish_run(summary);
-        *run = (Run){bytes, use, cell->history, run->region};
+        *run = (Run){bytes, use, history, run->region};
         summary->keeps_run_exact = is_new_conflict;
     }
 }
 
-static void watch_written(const Summary *summary)
+/* Neighbours that are alike only lengthen the run. */
+static void add_cells(Cells cells, void *data)
 {
-    for (UInt i = 0; i < summary->written.length; i++) {
-        const Run *run = &summary->written.at[i];
-        watch_add(summary->instance->site->id, run->region.id, run->region.origin, run->span);
+    Summary *summary = data;
+    Run *run = &summary->run;
+    for (const Cell *cell = cells.cell, *first; cell < cells.end;) {
+        if (!(first = cell++)->state)
+            continue;
+        Addr low = cells.address + (first - cells.cell) * cells.width;
+        add_cell(summary, first, (Span){low, low + cells.width});
+        Bool was_skipped = was_skipped_since(summary, first);
+        UWord room = (run->region.extent.high - low + cells.width - 1) / cells.width;
+        const Cell *end = room < (UWord)(cells.end - first) ? first + room : cells.end;
+        while (cell < end && cell->state == first->state &&
+               was_skipped_since(summary, cell) == was_skipped)
+            cell++;
+        run->span.high = low + (cell - first) * cells.width;
     }
 }
 
-void summary_log(const Instance *instance, Span span, SummaryKind kind)
+static void log_pointers_to_conflicts(const Summary *summary)
 {
-    Summary summary = {.instance = instance, .kind = kind};
-    shadow_visit(instance->shadow, span, add_cell, &summary);
+    LIST(Span) targets = {0};
+    EACH (const Run, run, summary->written)
+        if (run->use & CHECK_CONFLICT)
+            APPEND(targets, run->region.kind == CHECK_HEAP ? run->region.extent : run->span);
+    pointers_log_static(summary->instance, targets.at, targets.length);
+    VG_(free)(targets.at);
+}
+
+static Effects log_cells(Summary summary, Span span)
+{
+    const Instance *instance = summary.instance;
+    shadow_visit(&instance->backlog->replay.shadow, span, add_cells, &summary);
     finish_run(&summary);
-    if (summary.has_news && kind != SUMMARY_DEAD)
+    if (summary.has_news && summary.kind != SUMMARY_DEAD)
         pointers_log_frame(instance);
-    if (summary.has_new_shared_storage && kind != SUMMARY_DEAD) {
-        LIST(Span) targets = {0};
-        for (UInt i = 0; i < summary.written.length; i++) {
-            const Run *run = &summary.written.at[i];
-            if (run->use & CHECK_CONFLICT)
-                APPEND(targets, run->region.kind == CHECK_HEAP ? run->region.extent : run->span);
-        }
-        pointers_log_static(instance, targets.at, targets.length);
-        VG_(free)(targets.at);
-    }
-    if (summary.shares_storage && kind == SUMMARY_FINISHED)
-        watch_written(&summary);
+    if (summary.has_new_shared_storage && summary.kind != SUMMARY_DEAD)
+        log_pointers_to_conflicts(&summary);
+    if (summary.shares_storage && summary.kind == SUMMARY_FINISHED)
+        EACH (const Run, run, summary.written)
+            APPEND(summary.effects.watched,
+                   (Watched){run->span, instance->site->id, run->region.id, run->region.origin});
     VG_(free)(summary.written.at);
     table_clear(&summary.counts);
     table_clear(&summary.kinds);
+    return summary.effects;
+}
+
+Effects summary_log_finished(const Instance *instance)
+{
+    return log_cells((Summary){.instance = instance, .kind = SUMMARY_FINISHED}, ALL_MEMORY);
+}
+
+void summary_log_so_far(const Instance *instance)
+{
+    log_cells((Summary){.instance = instance, .kind = SUMMARY_SO_FAR}, ALL_MEMORY);
+}
+
+void summary_log_dead(const Instance *instance, Span span, const Block *block)
+{
+    log_cells((Summary){.instance = instance, .kind = SUMMARY_DEAD, .freed = block}, span);
+}
+
+void summary_watch(const Effects *effects)
+{
+    EACH (const Watched, watched, effects->watched)
+        watch_add(*watched);
+}
+
+void summary_free_effects(Effects *effects)
+{
+    VG_(free)(effects->watched.at);
+    VG_(free)(effects->blocks.at);
 }

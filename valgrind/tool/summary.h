@@ -2,11 +2,22 @@
 #pragma once
 
 #include "valgrind/tool/instance.h"
+#include "valgrind/tool/watch.h"
 
-typedef enum {
-    SUMMARY_FINISHED,
-    SUMMARY_SO_FAR, /* the last task may be unfinished */
-    SUMMARY_DEAD,   /* so may the instance, but the memory's life is over */
-} SummaryKind;
+/* What a finished instance does beside logging, and the heap blocks that its log speaks of. */
+typedef struct {
+    LIST(Watched) watched;
+    LIST(Block) blocks;
+} Effects;
 
-void summary_log(const Instance *instance, Span span, SummaryKind kind);
+/* The caller frees the result. */
+Effects summary_log_finished(const Instance *instance);
+
+/* The last task may be unfinished. */
+void summary_log_so_far(const Instance *instance);
+
+/* So may the instance, but the memory's life is over. `block` is NULL unless it has been freed. */
+void summary_log_dead(const Instance *instance, Span span, const Block *block);
+
+void summary_watch(const Effects *effects);
+void summary_free_effects(Effects *effects);

@@ -5,9 +5,7 @@
 enum { WIDEST_ACCESS = 32 };
 
 typedef struct {
-    Span span;
-    UInt site, region;
-    Addr origin;
+    Watched bytes;
     UWord bytes_left;
     UChar overwritten[]; /* a bit for each byte */
 } Watch;
@@ -32,7 +30,7 @@ static UWord slot_at(Span span, UWord index)
 /* Where an access can start and still touch it. */
 static Span reach_of(const Watch *watch)
 {
-    return (Span){watch->span.low - WIDEST_ACCESS, watch->span.high};
+    return (Span){watch->bytes.span.low - WIDEST_ACCESS, watch->bytes.span.high};
 }
 
 static void drop(Watch *watch)
@@ -48,19 +46,21 @@ static void drop(Watch *watch)
     VG_(free)(watch);
 }
 
-void watch_add(UInt site, UInt region, Addr origin, Span span)
+void watch_add(Watched bytes)
 {
+    Span span = bytes.span;
     for (UWord i = slot_count(span); i-- > 0;) {
         UWord slot = slot_at(span, i);
         for (UInt k = watches[slot].length; k-- > 0;) {
             Watch *old = watches[slot].at[k];
-            if (old->site == site && old->span.low >= span.low && old->span.high <= span.high)
+            if (old->bytes.site == bytes.site && old->bytes.span.low >= span.low &&
+                old->bytes.span.high <= span.high)
                 drop(old);
         }
     }
     UWord size = span.high - span.low;
     Watch *watch = VG_(calloc)("threadcast", sizeof *watch + size / 8 + 1, 1);
-    *watch = (Watch){span, site, region, origin, size};
+    *watch = (Watch){bytes, size};
     for (UWord i = slot_count(reach_of(watch)); i-- > 0;) {
         UWord slot = slot_at(reach_of(watch), i);
         APPEND(watches[slot], watch);
@@ -72,12 +72,14 @@ void watch_add(UInt site, UInt region, Addr origin, Span span)
 /* Returns whether nothing more is to be learnt from it. */
 static Bool settles(Watch *watch, Span bytes, Bool writes)
 {
-    for (Addr at = bytes.low - watch->span.low; at < bytes.high - watch->span.low; at++) {
+    for (Addr at = bytes.low - watch->bytes.span.low; at < bytes.high - watch->bytes.span.low;
+         at++) {
         if (watch->overwritten[at / 8] >> at % 8 & 1)
             continue;
         if (!writes) {
-            if (LOG_ONCE(CHECK_READ_AFTER, watch->site, watch->region,
-                         watch->span.low - watch->origin, watch->span.high - watch->span.low))
+            if (LOG_ONCE(CHECK_READ_AFTER, watch->bytes.site, watch->bytes.region,
+                         watch->bytes.span.low - watch->bytes.origin,
+                         watch->bytes.span.high - watch->bytes.span.low))
                 log_flush();
             return True;
         }
@@ -95,8 +97,8 @@ void watch_touch(Addr address, UWord size, UWord writes)
         UWord slot = slot_at(touched, i);
         for (UInt k = watches[slot].length; k-- > 0;) {
             Watch *watch = watches[slot].at[k];
-            Span common = {GREATER(touched.low, watch->span.low),
-                           LESSER(touched.high, watch->span.high)};
+            Span common = {GREATER(touched.low, watch->bytes.span.low),
+                           LESSER(touched.high, watch->bytes.span.high)};
             if (common.low < common.high && watch_slot(common.low) == slot &&
                 settles(watch, common, writes))
                 drop(watch);

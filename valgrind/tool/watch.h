@@ -14,6 +14,12 @@ static inline UWord watch_slot(Addr address)
     return (address >> WATCH_SLOT_SHIFT) % WATCH_SLOTS;
 }
 
-void watch_add(UInt site, UInt region, Addr origin, Span span);
+typedef struct {
+    Span span;
+    UInt site, region;
+    Addr origin;
+} Watched;
+
+void watch_add(Watched bytes);
 void watch_touch(Addr address, UWord size, UWord writes);
 void watch_forget_all(void);

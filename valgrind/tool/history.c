@@ -1,0 +1,64 @@
+#include "valgrind/tool/history.h"
+
+#include "valgrind/tool/set.h"
+#include "valgrind/tool/table.h"
+
+#define POOL (1U << 31)
+
+/* Past the first number of sets, large ones are pooled; past the second, all that are not tiny. */
+enum { MANY_SETS = 100000, TOO_MANY_SETS = 200000, LARGE_SET = 16, TINY_SET = 2 };
+
+typedef struct {
+    UInt set, joined; /* the pool that it has become part of, or itself */
+} Pool;
+
+static LIST(Pool) pools;
+
+static UInt whole_pool(UInt index)
+{
+    while (pools.at[index].joined != index)
+        index = pools.at[index].joined = pools.at[pools.at[index].joined].joined;
+    return index;
+}
+
+UInt history_set(UInt history)
+{
+    return history & POOL ? pools.at[whole_pool(history - POOL)].set : history;
+}
+
+static UInt with(UInt history, UInt member)
+{
+    if (!(history & POOL))
+        return set_with(history, member);
+    UInt index = whole_pool(history - POOL);
+    pools.at[index].set = set_with(pools.at[index].set, member);
+    return POOL + index;
+}
+
+static UInt join_pool(UInt history, UInt site, UInt context)
+{
+    static Table of_contexts;
+    if (!table_get(&of_contexts, site, context)) {
+        APPEND(pools, (Pool){set_with(0, 2 * context), pools.length});
+        table_put(&of_contexts, site, context, pools.length);
+    }
+    UInt index = whole_pool(table_get(&of_contexts, site, context) - 1);
+    pools.at[index].set = set_union(pools.at[index].set, history_set(history));
+    if (history & POOL)
+        pools.at[whole_pool(history - POOL)].joined = index;
+    return POOL + index;
+}
+
+UInt history_with_context(UInt history, UInt site, UInt context)
+{
+    if (history & POOL ||
+        (set_count() > MANY_SETS &&
+         set_size(history) >= (set_count() > TOO_MANY_SETS ? TINY_SET : LARGE_SET)))
+        return join_pool(history, site, context);
+    return with(history, 2 * context);
+}
+
+UInt history_with_finding(UInt history, UInt finding)
+{
+    return with(history, 2 * finding + 1);
+}
