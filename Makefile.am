@@ -817,6 +817,8 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/context.h \
 	valgrind/tool/core_changes.c \
 	valgrind/tool/core_changes.h \
+	valgrind/tool/coverage.c \
+	valgrind/tool/coverage.h \
 	valgrind/tool/finding.c \
 	valgrind/tool/finding.h \
 	valgrind/tool/heap.c \
@@ -866,12 +868,17 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/startup.h \
 	valgrind/tool/state.c \
 	valgrind/tool/state.h \
+	valgrind/tool/stretches.c \
+	valgrind/tool/stretches.h \
 	valgrind/tool/summary.c \
 	valgrind/tool/summary.h \
 	valgrind/tool/table.c \
 	valgrind/tool/table.h \
 	valgrind/tool/trace.c \
 	valgrind/tool/trace.h \
+	valgrind/tool/transition.h \
+	valgrind/tool/warming.c \
+	valgrind/tool/warming.h \
 	valgrind/tool/watch.c \
 	valgrind/tool/watch.h
 threadcast_amd64_linux_CFLAGS = $(TOOL_CFLAGS) -fno-pie

@@ -1,5 +1,6 @@
 #include "valgrind/tool/access.h"
 
+#include "valgrind/tool/coverage.h"
 #include "valgrind/tool/set.h"
 #include "valgrind/tool/watch.h"
 
@@ -7,7 +8,7 @@
 #include <pub_tool_threadstate.h>
 
 struct AccessBlinds access_blinds;
-Addr access_stack_floor;
+Span access_stack;
 UInt access_locks;
 
 static Table lock_ids;
@@ -15,7 +16,9 @@ static LIST(UInt) lock_stack;
 
 void access_update(void)
 {
-    trace_divert(!checked_count || access_is_blind());
+    Bool blind = !checked_count || access_is_blind();
+    trace_divert(blind);
+    coverage_set_blind(blind);
 }
 
 void access_range(Addr code, Span span, Bool writes)

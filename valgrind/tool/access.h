@@ -10,7 +10,7 @@ extern struct AccessBlinds {
     Bool other_thread;
 } access_blinds;
 
-extern Addr access_stack_floor;
+extern Span access_stack; /* of the thread that is checked */
 extern UInt access_locks; /* the set that is held */
 
 static inline Bool access_is_blind(void)

@@ -6,6 +6,3 @@
 /* The stack pointer is that after the instruction. */
 void calls_enter(Addr code, Addr stack_pointer);
 void calls_return(Addr stack_pointer);
-
-/* For a call through a pointer in the user's code. */
-void calls_log_target(Addr code, Addr target);

@@ -2,6 +2,7 @@
 
 #include "valgrind/tool/access.h"
 #include "valgrind/tool/clock.h"
+#include "valgrind/tool/coverage.h"
 #include "valgrind/tool/hint.h"
 #include "valgrind/tool/log.h"
 #include "valgrind/tool/neighbours.h"
@@ -21,11 +22,15 @@ static LIST(Instance *) open;
 static UInt next_snapshot;
 static Bool snapshot_is_due;
 
-static void set_return_limit(void)
+static void set_stack_limits(void)
 {
-    instance_return_limit = open.length ? LAST(open)->frame_end : ~(Addr)0;
+    Addr live = ~(Addr)0;
     for (UInt i = 0; i < checked_count; i++)
-        instance_return_limit = LESSER(instance_return_limit, checked[i]->live_stack + 1);
+        live = LESSER(live, checked[i]->live_stack);
+    instance_return_limit = open.length ? LESSER(LAST(open)->frame_end - 1, live) + 1 : live;
+    trace_writer.private_low = access_stack.low;
+    trace_writer.private_size =
+        LESSER(GREATER(live, access_stack.low), access_stack.high) - access_stack.low;
 }
 
 static void discard_innermost(void)
@@ -38,7 +43,8 @@ static void discard_innermost(void)
     }
     VG_(free)(instance->frames.at);
     VG_(free)(instance);
-    set_return_limit();
+    set_stack_limits();
+    coverage_sites_changed();
     access_update();
 }
 
@@ -51,7 +57,7 @@ static Digest identity_of(const Instance *instance)
         digest_add(&digest, frame->extent.low, frame->extent.high);
     }
     digest_add(&digest, instance->home, instance->live_stack + instance->has_more_frames);
-    digest_add(&digest, replay_errno, access_stack_floor);
+    digest_add(&digest, replay_errno, access_stack.low);
     return digest;
 }
 
@@ -132,8 +138,8 @@ static void take_snapshot(void)
 static void set_live_stack(Instance *instance, Addr stack)
 {
     instance->live_stack = stack;
-    instance->backlog->replay.private_stack = (Span){access_stack_floor, stack};
-    set_return_limit();
+    instance->backlog->replay.private_stack = (Span){access_stack.low, stack};
+    set_stack_limits();
 }
 
 /* Takes in the frames from `stack` up. The home is the innermost that the site's begin also had. */
@@ -181,7 +187,7 @@ void instance_begin(const Event *event, Bool paused)
     Instance *instance = NEW(Instance);
     *instance = (Instance){.site = site, .stack = stack, .frame_end = context_frame_end(stack)};
     APPEND(open, instance);
-    set_return_limit();
+    set_stack_limits();
     if (!checks)
         return;
     if (!checked_count) {
@@ -192,6 +198,7 @@ void instance_begin(const Event *event, Bool paused)
     instance->backlog = backlog_open(site->id, access_locks, site->patience ? site->last_words : 0);
     instance->backlog->replay.on_free = log_freed;
     checked[checked_count++] = instance;
+    coverage_sites_changed();
     learn_frames(instance, stack);
     site_log(site);
     hint_log_all(instance);

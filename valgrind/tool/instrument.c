@@ -1,43 +1,27 @@
 #include "valgrind/tool/instrument.h"
 
 #include "valgrind/tool/calls.h"
-#include "valgrind/tool/log.h"
+#include "valgrind/tool/coverage.h"
 #include "valgrind/tool/shortcut.h"
+#include "valgrind/tool/stretches.h"
 
-#include <pub_tool_aspacemgr.h>
 #include <pub_tool_debuginfo.h>
 #include <pub_tool_machine.h>
 #include <pub_tool_transtab.h>
 
-enum {
-    DIRECT_CALL_OPCODE = 0xe8,
-    PUSH_OPCODE = 0x50, /* and then the pops, one for each register */
-    LEAVE_OPCODE = 0xc9,
-    HIGH_REGISTER_PREFIX = 0x41,
-};
+enum { DIRECT_CALL_OPCODE = 0xe8 };
 
-/* An address, as a temporary and an offset from it. */
-typedef struct {
-    IRTemp base; /* IRTemp_INVALID for a fixed address */
-    Long offset;
-} Pointer;
+/* More pointers are seldom all to the stack. Beyond the guard page lies other memory. */
+enum { MOST_WORDS_DROPPED = 3, GUARD_BYTES = 4096 };
 
-/* Valgrind follows no jump or call within a block here, so those come only at its end. */
 typedef struct {
     IRSB *out;
     const IRSB *original;
     const VexGuestLayout *layout;
-    Addr code, next_code, end;
+    Int next;  /* the statement of the original to copy */
+    Addr code; /* of the last instruction that was copied */
+    Addr end;
     Bool is_users;
-    Pointer *pointers;                   /* for each of the original's temporaries */
-    IRTemp stack_pointer, frame_pointer; /* as the block found them */
-
-    /* The segment that is being gathered. */
-    IRExpr *record;
-    IRConst *header; /* filled in when it ends */
-    LIST(Access) accesses;
-    IRTemp bases[MOST_RECORD_WORDS];
-    UInt words, frame_word;
 } Translation;
 
 static Bool is_on;
@@ -102,190 +86,92 @@ static void store(Translation *block, IRExpr *address, IRExpr *value)
 
 #define CALL(function, arguments) unsafeIRDirty_0_N(0, #function, (void *)(function), arguments)
 
-static void begin_segment(Translation *block)
+static void call_if(Translation *block, IRDirty *call, IROp comparison, const void *first,
+                    const void *second)
 {
-    block->record = load(block, &trace_writer.head);
-    block->header = IRConst_U64(0);
-    store(block, block->record,
-          sum(block, load(block, &trace_writer.context), IRExpr_Const(block->header)));
-    block->words = 1;
-    block->frame_word = block->accesses.length = 0;
-}
-
-static void end_segment(Translation *block)
-{
-    if (!block->record)
-        return;
-    Segment *segment =
-        segment_of(block->accesses.at, block->accesses.length, block->words, block->frame_word);
-    block->header->Ico.U64 = header_of(segment, 0);
-    store(block, word((UWord)&trace_writer.head),
-          sum(block, block->record, word(block->words * sizeof(UWord))));
-    block->record = NULL;
-    EACH (const Access, access, block->accesses) {
-        if (access->stores_outside_frame) {
-            store(block, word((UWord)&segment->runs),
-                  sum(block, load(block, &segment->runs), word(1)));
-            break;
-        }
-    }
-}
-
-static UInt word_for(Translation *block, IRTemp base)
-{
-    UInt index = 1;
-    while (index < block->words && block->bases[index] != base)
-        index++;
-    if (index == block->words) {
-        block->bases[block->words++] = base;
-        store(block, sum(block, block->record, word(index * sizeof(UWord))), IRExpr_RdTmp(base));
-    }
-    return index;
-}
-
-static Pointer pointer_of(const Translation *block, const IRExpr *atom)
-{
-    return atom->tag == Iex_Const ? (Pointer){IRTemp_INVALID, (Long)atom->Iex.Const.con->Ico.U64}
-                                  : block->pointers[atom->Iex.RdTmp.tmp];
-}
-
-/* Return addresses and saved registers belong to one call, and constants cannot change. */
-static Bool is_of_no_interest(const Translation *block, Pointer pointer, Bool writes)
-{
-    if (pointer.base == IRTemp_INVALID) {
-        const NSegment *mapping = VG_(am_find_nsegment)(pointer.offset);
-        return !writes && mapping && mapping->kind == SkFileC && !mapping->hasW &&
-               mapping->ino == VG_(am_find_nsegment)(block->code)->ino;
-    }
-    const UChar *opcode = (const UChar *)block->code;
-    opcode += *opcode == HIGH_REGISTER_PREFIX;
-    return (*opcode & 0xf0) == PUSH_OPCODE || *opcode == LEAVE_OPCODE ||
-           (block->next_code == block->end &&
-            block->original->jumpkind == (writes ? Ijk_Call : Ijk_Ret));
-}
-
-/* Optimised code may keep any pointer in the frame register, so that counts only for the slots just
- * below it. */
-static Bool is_in_frame(const Translation *block, Pointer pointer)
-{
-    return pointer.base != IRTemp_INVALID &&
-           (pointer.base == block->stack_pointer ||
-            (pointer.base == block->frame_pointer && pointer.offset < 0));
-}
-
-static void add_access(Translation *block, IRExpr *address, UInt size, Bool writes, IRExpr *guard)
-{
-    Pointer pointer = pointer_of(block, address);
-    Access access = {.code = block->code,
-                     .writes = writes,
-                     .is_users = block->is_users,
-                     .stores_outside_frame =
-                         block->is_users && writes && !is_in_frame(block, pointer)};
-    Bool matters = !is_of_no_interest(block, pointer, writes);
-    if (!matters && !block->is_users)
-        return;
-    if (block->words == MOST_RECORD_WORDS)
-        end_segment(block);
-    if (!block->record)
-        begin_segment(block);
-    if (matters && guard && guard->tag != Iex_Const) /* errno is passed over */
-        pointer =
-            (Pointer){assign(block, Ity_I64, IRExpr_ITE(guard, address, load(block, &replay_errno)))
-                          ->Iex.RdTmp.tmp,
-                      0};
-    if (matters) {
-        access.size = size;
-        access.offset = pointer.offset;
-        access.word = pointer.base == IRTemp_INVALID ? 0 : word_for(block, pointer.base);
-        if (!block->frame_word && is_in_frame(block, pointer))
-            block->frame_word = access.word;
-    }
-    APPEND(block->accesses, access);
-}
-
-static UInt size_of(const Translation *block, const IRExpr *value)
-{
-    return sizeofIRType(typeOfIRExpr(block->out->tyenv, value));
-}
-
-static void follow_pointer(Translation *block, IRTemp target, const IRExpr *value)
-{
-    Pointer *pointer = &block->pointers[target];
-    if (value->tag == Iex_Get && value->Iex.Get.offset == block->layout->offset_SP)
-        block->stack_pointer = target;
-    if (value->tag == Iex_Get && value->Iex.Get.offset == block->layout->offset_FP)
-        block->frame_pointer = target;
-    if (value->tag == Iex_RdTmp)
-        *pointer = pointer_of(block, value);
-    if (value->tag != Iex_Binop || value->Iex.Binop.arg2->tag != Iex_Const ||
-        (value->Iex.Binop.op != Iop_Add64 && value->Iex.Binop.op != Iop_Sub64))
-        return;
-    UWord step = value->Iex.Binop.arg2->Iex.Const.con->Ico.U64;
-    *pointer = pointer_of(block, value->Iex.Binop.arg1);
-    pointer->offset = (Long)(pointer->offset + (value->Iex.Binop.op == Iop_Add64 ? step : -step));
-}
-
-static void add_accesses(Translation *block, const IRStmt *statement)
-{
-    switch (statement->tag) {
-    case Ist_IMark:
-        block->code = statement->Ist.IMark.addr;
-        block->next_code = block->code + statement->Ist.IMark.len;
-        break;
-    case Ist_Exit:
-        if (statement->Ist.Exit.jk != Ijk_SigSEGV) /* a fault, for which there is trace_salvage */
-            end_segment(block);
-        break;
-    case Ist_WrTmp: {
-        IRExpr *value = statement->Ist.WrTmp.data;
-        if (value->tag == Iex_Load)
-            add_access(block, value->Iex.Load.addr, size_of(block, value), False, NULL);
-        follow_pointer(block, statement->Ist.WrTmp.tmp, value);
-        break;
-    }
-    case Ist_Store:
-        add_access(block, statement->Ist.Store.addr, size_of(block, statement->Ist.Store.data),
-                   True, NULL);
-        break;
-    case Ist_StoreG: {
-        const IRStoreG *guarded = statement->Ist.StoreG.details;
-        add_access(block, guarded->addr, size_of(block, guarded->data), True, guarded->guard);
-        break;
-    }
-    case Ist_LoadG: {
-        const IRLoadG *guarded = statement->Ist.LoadG.details;
-        IRType widened, loaded;
-        typeOfIRLoadGOp(guarded->cvt, &widened, &loaded);
-        add_access(block, guarded->addr, sizeofIRType(loaded), False, guarded->guard);
-        break;
-    }
-    case Ist_CAS: {
-        const IRCAS *swap = statement->Ist.CAS.details;
-        UInt size = size_of(block, swap->dataLo) * (swap->dataHi ? 2 : 1);
-        add_access(block, swap->addr, size, False, NULL);
-        add_access(block, swap->addr, size, True, NULL);
-        break;
-    }
-    case Ist_Dirty: {
-        const IRDirty *helper = statement->Ist.Dirty.details;
-        if (helper->mFx == Ifx_Read || helper->mFx == Ifx_Modify)
-            add_access(block, helper->mAddr, helper->mSize, False, helper->guard);
-        if (helper->mFx == Ifx_Write || helper->mFx == Ifx_Modify)
-            add_access(block, helper->mAddr, helper->mSize, True, helper->guard);
-        break;
-    }
-    default:
-        break;
-    }
-}
-
-static void add_room_check(Translation *block)
-{
-    IRDirty *call = CALL(trace_pause, mkIRExprVec_0());
-    call->guard = assign(block, Ity_I1,
-                         IRExpr_Binop(Iop_CmpLT64U, load(block, &trace_writer.limit),
-                                      load(block, &trace_writer.head)));
+    call->guard =
+        assign(block, Ity_I1, IRExpr_Binop(comparison, load(block, first), load(block, second)));
     add(block, IRStmt_Dirty(call));
+}
+
+static void copy_up_to(Translation *block, Int end)
+{
+    for (; block->next < end; block->next++) {
+        IRStmt *statement = block->original->stmts[block->next];
+        if (statement->tag == Ist_IMark)
+            block->code = statement->Ist.IMark.addr;
+        add(block, statement);
+    }
+}
+
+/* The size of the record, or 0 if all its targets turn out to lie in the private stack. */
+static IRExpr *record_size(Translation *block, const Stretch *stretch)
+{
+    const Segment *segment = stretch->segment;
+    IRExpr *size = word(segment->words * sizeof(UWord)), *kept = word(0);
+    Long low[MOST_WORDS_DROPPED] = {0}, high[MOST_WORDS_DROPPED] = {0};
+    Bool is_met[MOST_WORDS_DROPPED] = {0};
+    if (segment->words > MOST_WORDS_DROPPED)
+        return size;
+    for (Target **one = segment->all; *one; one++) {
+        UInt index = (*one)->word;
+        if (!index || stretch->bases[index].guard)
+            return size;
+        low[index] = LESSER(is_met[index] ? low[index] : __LONG_MAX__, (*one)->offset);
+        high[index] = GREATER(is_met[index] ? high[index] : -__LONG_MAX__, (*one)->offset);
+        is_met[index] = True;
+        if (high[index] - low[index] >= GUARD_BYTES)
+            return size;
+    }
+    for (UInt i = 1; i < segment->words; i++) {
+        IRExpr *place = assign(block, Ity_I64,
+                               IRExpr_Binop(Iop_Sub64,
+                                            sum(block, stretch->bases[i].value, word(high[i])),
+                                            load(block, &trace_writer.private_low))),
+               *is_private = assign(
+                   block, Ity_I1,
+                   IRExpr_Binop(Iop_CmpLT64U, place, load(block, &trace_writer.private_size)));
+        kept = assign(block, Ity_I64, IRExpr_ITE(is_private, kept, size));
+    }
+    return kept;
+}
+
+static void add_record(Translation *block, const Stretch *stretch)
+{
+    Segment *segment = stretch->segment;
+    call_if(block, CALL(trace_pause, mkIRExprVec_0()), Iop_CmpLT64U, &trace_writer.limit,
+            &trace_writer.head);
+    IRExpr *record = load(block, &trace_writer.head);
+    store(block, record,
+          sum(block, load(block, &trace_writer.context), word(header_of(segment, 0))));
+    for (UInt i = 1; i < segment->words; i++) {
+        const Base *base = &stretch->bases[i];
+        copy_up_to(block, base->statement);
+        IRExpr *value = base->value;
+        if (base->guard) /* errno is passed over */
+            value =
+                assign(block, Ity_I64, IRExpr_ITE(base->guard, value, load(block, &replay_errno)));
+        store(block, sum(block, record, word(i * sizeof(UWord))), value);
+    }
+    copy_up_to(block, stretch->end);
+    store(block, word((UWord)&trace_writer.head), sum(block, record, record_size(block, stretch)));
+}
+
+static void add_stretch(Translation *block, const Stretch *stretch)
+{
+    Segment *segment = stretch->segment;
+    copy_up_to(block, stretch->start);
+    if (block->is_users)
+        call_if(block, CALL(coverage_note, mkIRExprVec_1(word((UWord)segment))), Iop_CmpNE64,
+                &segment->ran_in, &coverage_sites);
+    Bool counts = False;
+    for (UInt i = 0; i < segment->access_count; i++)
+        counts |= segment->accesses[i].stores_outside_frame;
+    if (counts)
+        store(block, word((UWord)&segment->runs), sum(block, load(block, &segment->runs), word(1)));
+    if (*segment->all)
+        add_record(block, stretch);
+    copy_up_to(block, stretch->end);
 }
 
 /* The return address has been pushed by now. */
@@ -315,44 +201,33 @@ static void add_call(Translation *block)
         add_shortcut(block, shortcut_at(block->end), stack_pointer);
     add(block, IRStmt_Dirty(CALL(calls_enter, mkIRExprVec_2(word(block->code), stack_pointer))));
     if (block->is_users && !is_direct)
-        add(block, IRStmt_Dirty(
-                       CALL(calls_log_target, mkIRExprVec_2(word(block->code), block->out->next))));
+        add(block, IRStmt_Dirty(CALL(coverage_note_call,
+                                     mkIRExprVec_2(word(block->code), block->out->next))));
 }
 
 IRSB *instrument(IRSB *original, const VexGuestLayout *layout, const VexGuestExtents *extents)
 {
     if (!is_on)
         return original;
-    Addr start = extents->base[0];
-    Translation block = {
-        .out = deepCopyIRSBExceptStmts(original),
-        .original = original,
-        .layout = layout,
-        .end = start + extents->len[0],
-        .is_users = may_be_users(start),
-        .stack_pointer = IRTemp_INVALID,
-        .frame_pointer = IRTemp_INVALID,
-        .pointers = VG_(calloc)("threadcast", original->tyenv->types_used + 1, sizeof(Pointer))};
-    if (block.is_users)
-        LOG_ONCE(CHECK_CODE, log_code(start), extents->len[0]);
-    for (Int i = 0; i < original->tyenv->types_used; i++)
-        block.pointers[i].base = i;
-    Bool is_traced = !is_ignored(start);
-    for (Int i = 0; i < original->stmts_used; i++) {
-        Bool is_first =
-            !block.code && original->stmts[i]->tag == Ist_IMark; /* past the core's preamble */
-        if (is_traced && is_first)
-            add_room_check(&block);
-        if (is_traced && (block.code || is_first))
-            add_accesses(&block, original->stmts[i]);
-        add(&block, original->stmts[i]);
-    }
-    end_segment(&block);
+    Span code = {extents->base[0], extents->base[0] + extents->len[0]};
+    Translation block = {.out = deepCopyIRSBExceptStmts(original),
+                         .original = original,
+                         .layout = layout,
+                         .end = code.high,
+                         .is_users = may_be_users(code.low)};
+    while (block.next < original->stmts_used && original->stmts[block.next]->tag != Ist_IMark)
+        copy_up_to(&block, block.next + 1); /* the core's preamble */
+    Bool is_traced = !is_ignored(code.low);
+    Stretches stretches = is_traced
+                              ? stretches_of(original, block.next, layout, code, block.is_users)
+                              : (Stretches){0};
+    EACH (const Stretch, stretch, stretches)
+        add_stretch(&block, stretch);
+    stretches_free(&stretches);
+    copy_up_to(&block, original->stmts_used);
     if (original->jumpkind == Ijk_Call && is_traced)
         add_call(&block);
     if (original->jumpkind == Ijk_Ret)
         add(&block, IRStmt_Dirty(CALL(calls_return, mkIRExprVec_1(stack_pointer_now(&block)))));
-    VG_(free)(block.pointers);
-    VG_(free)(block.accesses.at);
     return block.out;
 }

@@ -11,6 +11,7 @@
 #include "valgrind/tool/shortcut.h"
 #include "valgrind/tool/site.h"
 #include "valgrind/tool/startup.h"
+#include "valgrind/tool/warming.h"
 #include "valgrind/tool/watch.h"
 
 #include <pub_tool_libcassert.h>
@@ -39,7 +40,8 @@ static void adopt(ThreadId thread)
 {
     checked_thread = thread;
     access_blinds.other_thread = False;
-    access_stack_floor = VG_(thread_get_stack_max)(thread) - VG_(thread_get_stack_size)(thread);
+    Addr top = VG_(thread_get_stack_max)(thread);
+    access_stack = (Span){top - VG_(thread_get_stack_size)(thread), top};
 }
 
 static void take(const Event *event, Bool paused)
@@ -93,6 +95,7 @@ static Bool answer(ThreadId thread, UWord *request, UWord *result)
         return False;
     *result = 0;
     startup_has_recorder = True;
+    instrument_from_now_on();
     if (request[0] == CHECK_ATTACHED || startup_is_instrumented)
         return True;
     const Event *event = (const Event *)request[1];
@@ -110,8 +113,6 @@ static Bool answer(ThreadId thread, UWord *request, UWord *result)
     take(event, request[2] != 0);
     access_blinds.annotation_stack = checked_count ? (Addr)event->stack : 0;
     access_update();
-    if (checked_count)
-        instrument_from_now_on();
     *result = checked_count > 0;
     return True;
 }
@@ -148,8 +149,9 @@ static IRSB *translate(VgCallbackClosure *closure, IRSB *original, const VexGues
                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                        IRType host_word)
 {
-    (void)closure, (void)host, (void)guest_word, (void)host_word;
+    (void)host, (void)guest_word, (void)host_word;
     startup_see_code(extents->base[0]);
+    warming_note(closure->nraddr);
     return instrument(original, layout, extents);
 }
 
@@ -162,14 +164,16 @@ static void before_signal(ThreadId thread, Int signal, Bool on_other_stack)
 
 static void before_fork(ThreadId thread)
 {
-    (void)thread;
     log_check_access();
+    if (startup_has_recorder)
+        warming_before_fork(thread);
 }
 
 static void in_child(ThreadId thread)
 {
     (void)thread;
     log_restart();
+    warming_in_child();
     instance_forget_all();
     watch_forget_all();
 }

@@ -17,23 +17,34 @@ enum {
 Long memory_most_bytes;
 Bool memory_is_short;
 
-/* Page faults would take as long as the check. The first pages stay small, for a short process. */
-static void ask_for_huge_pages(Addr start, SizeT size)
+static void system_call(UWord number, Addr start, SizeT size, UWord third, UWord fourth)
 {
-    UWord number = __NR_madvise;
-    if (size > HUGE_PAGE)
-        __asm__ __volatile__("syscall"
-                             : "+a"(number)
-                             : "D"(start + HUGE_PAGE), "S"(size - HUGE_PAGE), "d"(ADVISE_HUGE_PAGES)
-                             : "rcx", "r11", "memory");
+    register UWord flags __asm__("r10") = fourth, descriptor __asm__("r8") = -1,
+                         offset __asm__("r9") = 0;
+    __asm__ __volatile__("syscall"
+                         : "+a"(number)
+                         : "D"(start), "S"(size), "d"(third), "r"(flags), "r"(descriptor),
+                           "r"(offset)
+                         : "rcx", "r11", "memory");
 }
 
+/* With small pages, faults would take as long as the check. The first stay small, for a short one.
+ */
 void *memory_map(SizeT size)
 {
     void *memory = VG_(am_shadow_alloc)(size);
     if (!memory)
         VG_(out_of_memory_NORETURN)("threadcast", size);
-    ask_for_huge_pages((Addr)memory, size);
+    if (size > HUGE_PAGE)
+        system_call(__NR_madvise, (Addr)memory + HUGE_PAGE, size - HUGE_PAGE, ADVISE_HUGE_PAGES, 0);
+    return memory;
+}
+
+void *memory_map_shared(SizeT size)
+{
+    void *memory = memory_map(size);
+    system_call(__NR_mmap, (Addr)memory, size, VKI_PROT_READ | VKI_PROT_WRITE,
+                VKI_MAP_SHARED | VKI_MAP_ANONYMOUS | VKI_MAP_FIXED);
     return memory;
 }
 

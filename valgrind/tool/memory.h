@@ -9,8 +9,9 @@ extern Long memory_most_bytes;
 /* Set once the next allocations may fail, or bring the kernel's killer. */
 extern Bool memory_is_short;
 
-/* Both give zeros, for good. Sizes are multiples of 16, and so are the addresses. */
+/* These give zeros, for good. Sizes are multiples of 16, and so are the addresses. */
 void *memory_map(SizeT size);
+void *memory_map_shared(SizeT size); /* with the children of fork */
 void *memory_take(SizeT size);
 
 void memory_measure(void);

@@ -23,7 +23,11 @@ typedef struct Replay {
     LIST(Omission) omissions;
     UInt locks;
     Span private_stack; /* its frames belong to one task */
-    UWord epoch, salt;
+    UWord setting; /* a hash of the site, the locks, and whether no task, the first or a later one
+                      runs */
+    /* Each is added to addresses, so that one comparison shows both to be as before. */
+    UWord epoch, chunk_epoch;
+    UWord era;    /* of those */
     HitList hits; /* all the findings that it has counted, until somebody takes them */
     /* For a heap block with a conflict, before its cells go. */
     void (*on_free)(const struct Replay *replay, const Block *block);
@@ -35,7 +39,7 @@ extern Addr replay_errno;
 void replay_start(Replay *replay, UInt level, UInt site, UInt locks);
 void replay_records(Replay *replay, const UWord *record, const UWord *end);
 
-/* Call it when cells have been forgotten. */
+/* Call it when cells have been forgotten, or the private stack has changed. */
 void replay_new_epoch(Replay *replay);
 
 /* Counts as a write at `code` to the cells that other tasks touched, unless that is 0. Returns

@@ -35,8 +35,7 @@ static Target *earlier_target(Target *const *targets, UInt count, const Access *
 static Target *new_target(const Access *access)
 {
     Target *target = VG_(perm_malloc)(sizeof *target, _Alignof(Target));
-    *target = (Target){.salt = table_mix(table_mix((UWord)target, 1), 1),
-                       .offset = access->offset,
+    *target = (Target){.offset = access->offset,
                        .mask = access->word ? ~0UL : 0,
                        .word = access->word,
                        .size = access->size};
@@ -66,19 +65,20 @@ static void list_targets(Segment *segment)
             }
         }
         APPEND(target->accesses, access);
+        target->writes |= access->writes;
     }
 }
 
 /* Code is translated again when Valgrind runs out of room. */
-Segment *segment_of(const Access *accesses, UInt count, UInt words, UInt frame_word)
+Segment *segment_of(Span code, const Access *accesses, UInt count, UInt words, UInt frame_word)
 {
     static Table known;
-    UWord hash = table_mix(words, frame_word);
+    UWord hash = table_mix(code.high, words * MOST_RECORD_WORDS + frame_word);
     for (const Access *access = accesses; access < accesses + count; access++)
         hash = table_mix(table_mix(table_mix(hash, access->code), access->offset),
-                         (UWord)access->size << 32 | access->word << 3 | access->is_users << 2 |
+                         (UWord)access->size << 32 | access->word << 3 |
                              access->stores_outside_frame << 1 | access->writes);
-    Segment *segment = (Segment *)table_get(&known, accesses->code, hash);
+    Segment *segment = (Segment *)table_get(&known, code.low, hash);
     if (segment)
         return segment;
     segment = memory_take(sizeof *segment);
@@ -87,29 +87,20 @@ Segment *segment_of(const Access *accesses, UInt count, UInt words, UInt frame_w
                          .frame_mask = frame_word ? ~0UL : 0,
                          .frame_low = __LONG_MAX__,
                          .frame_high = -__LONG_MAX__,
+                         .code = code,
                          .access_count = count,
                          .accesses = VG_(perm_malloc)(count * sizeof *accesses, _Alignof(Access))};
     VG_(memcpy)(segment->accesses, accesses, count * sizeof *accesses);
     list_targets(segment);
     APPEND(segments, segment);
     table_add(&addresses, (UWord)segment, 0);
-    table_put(&known, accesses->code, hash, (UWord)segment);
+    table_put(&known, code.low, hash, (UWord)segment);
     return segment;
 }
 
 Bool segment_exists(const Segment *segment)
 {
     return table_get(&addresses, (UWord)segment, 0) != 0;
-}
-
-void segment_log_reached(Segment *segment, UInt site)
-{
-    segment->reached_in = site;
-    if (!segment->accesses->is_users || !log_lacks(CHECK_REACHED, table_mix(site, (UWord)segment)))
-        return;
-    for (UInt i = 0; i < segment->access_count; i++)
-        LOG_ONCE(CHECK_REACHED, site, log_code(segment->accesses[i].code),
-                 segment->accesses[i].stores_outside_frame);
 }
 
 void segment_log_stores(void)
@@ -128,6 +119,6 @@ void segment_forget_seen(void)
     EACH (Segment *, segment, segments) {
         (*segment)->seen = 0;
         for (Target **target = (*segment)->all; *target; target++)
-            (*target)->seen = 0;
+            (*target)->cache = (TargetCache){0};
     }
 }

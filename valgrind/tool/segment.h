@@ -2,23 +2,23 @@
  * in the trace: a header, and one word for each pointer from which it reached memory. */
 #pragma once
 
-#include "valgrind/tool/base.h"
+#include "valgrind/tool/transition.h"
 
 typedef struct {
     Addr code;
     Long offset;
     UInt word; /* of the record, to which the offset is added; 0 for a fixed address */
     UInt size; /* 0 if only the instruction's having run matters */
-    Bool writes, stores_outside_frame, is_users;
+    Bool writes, stores_outside_frame;
 } Access;
 
 /* Accesses to the same bytes, which are replayed as one. */
 typedef struct {
-    UWord seen; /* its last address, plus the epoch. A repeat tells nothing */
-    UWord salt; /* its own random number */
     Long offset;
     UWord mask; /* for the record's word */
     UInt word, size;
+    Bool writes;
+    TargetCache cache;
     LIST(const Access *) accesses;
 } Target;
 
@@ -39,23 +39,23 @@ enum { SEGMENT_ALIGNMENT = 16, MOST_RECORD_WORDS = 256 };
 typedef struct __attribute__((aligned(SEGMENT_ALIGNMENT))) {
     RecordKind kind;
     UInt words, frame_word;
-    UInt reached_in; /* the site for which the log was last told of it */
     UWord frame_mask;
     UWord seen; /* the frame's address plus the epoch, when all its targets were last replayed */
     Long frame_low, frame_high;
     /* Each list ends with NULL. Those that move are in neither the frame nor a fixed place. */
     Target **all, **outside_frame, **moving;
+    UWord ran_in; /* see coverage.h */
+    Span code;
     UWord runs; /* counted only if it has the user's stores outside the frame */
     UInt access_count;
     Access *accesses;
 } Segment;
 
 /* `frame_word` is the word that holds a frame or stack pointer, or 0. */
-Segment *segment_of(const Access *accesses, UInt count, UInt words, UInt frame_word);
+Segment *segment_of(Span code, const Access *accesses, UInt count, UInt words, UInt frame_word);
 
 Bool segment_exists(const Segment *segment);
 
-void segment_log_reached(Segment *segment, UInt site);
 void segment_log_stores(void);
 
 /* Makes every access count again. */

@@ -18,15 +18,16 @@ static Chunk new_chunk(UInt shift)
         return (Chunk)memory_take(count * sizeof(Cell)) + shift;
     Chunk chunk = spare[shift].at[--spare[shift].length];
     typedef UWord Pair __attribute__((vector_size(2 * sizeof(UWord))));
-    Pair *pairs = (Pair *)chunk_cell(chunk, 0);
+    Pair *pairs = (Pair *)(chunk - shift);
 #pragma GCC unroll 8
     for (SizeT i = 0; i < count * sizeof(Cell) / sizeof(Pair); i++)
         pairs[i] = (Pair){0};
     return chunk;
 }
 
-static void free_chunk(Chunk chunk)
+static void free_chunk(Shadow *shadow, Chunk chunk)
 {
+    shadow->has_lost_chunk = True;
     APPEND(spare[chunk_shift(chunk)], chunk);
 }
 
@@ -82,7 +83,7 @@ Chunk shadow_prepare(Shadow *shadow, Addr address, UWord size)
     if (old) {
         for (Addr at = 0; at < CHUNK_BYTES; at += 1UL << shift)
             *chunk_cell(chunk, at) = *chunk_cell(old, at);
-        free_chunk(old);
+        free_chunk(shadow, old);
     }
     return chunk;
 }
@@ -141,14 +142,13 @@ void shadow_visit(Shadow *shadow, Span span, ShadowVisitor *visit, void *data)
     visit_chunks(shadow, span, visit_cells, &(CellVisit){visit, data});
 }
 
-static void clear_chunk(Page *page, UInt index, Cells cells, void *data)
+static void clear_chunk(Page *page, UInt index, Cells cells, void *shadow)
 {
-    (void)data;
     if ((cells.end - cells.cell) * cells.width < CHUNK_BYTES) {
         clear_cells(cells);
         return;
     }
-    free_chunk(page->chunks[index]);
+    free_chunk(shadow, page->chunks[index]);
     page->chunks[index] = 0;
     if (!(page->present[index / 64] &= ~(1UL << index % 64)))
         page->any_present &= ~(1UL << index / 64);
@@ -156,7 +156,7 @@ static void clear_chunk(Page *page, UInt index, Cells cells, void *data)
 
 void shadow_forget(Shadow *shadow, Span span)
 {
-    visit_chunks(shadow, span, clear_chunk, NULL);
+    visit_chunks(shadow, span, clear_chunk, shadow);
 }
 
 void shadow_clear(Shadow *shadow)

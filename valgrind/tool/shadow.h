@@ -4,9 +4,14 @@
 
 #include "valgrind/tool/table.h"
 
-typedef struct {
-    UInt state;          /* see state.h; 0 if it is untouched */
-    UInt writer, reader; /* the tasks of the last write, and of the first read since */
+typedef struct __attribute__((packed, aligned(4))) {
+    union __attribute__((packed)) {
+        struct {
+            UInt writer, reader; /* the tasks of the last write, and of the first read since */
+        };
+        UWord tasks;
+    };
+    UInt state; /* see state.h; 0 if it is untouched */
 } Cell;
 
 enum { CHUNK_BITS = 8, PAGE_BITS = 20, CHUNK_BYTES = 1 << CHUNK_BITS, WIDEST_CELL_BITS = 3 };
@@ -38,6 +43,7 @@ typedef struct {
         Page *page;
     } recent[256];
     Table pages;
+    Bool has_lost_chunk; /* for those that keep pointers to cells, who clear it */
     LIST(Page *) listed; /* in order: all that have chunks */
 } Shadow;
 

@@ -75,7 +75,7 @@ void state_read(Visit *visit, const Visitor *visitor, UInt context)
         state->use |= task ? CHECK_EXPOSED : CHECK_OWN_READ;
         meet(visit, visitor, CHECK_READ_AFTER_WRITE, (Touch){visit->writer, state->write}, context);
     }
-    if (task && !visitor->runs_beside(visitor->data, visit->reader)) {
+    if (task && visit->reader != task && !visitor->runs_beside(visitor->data, visit->reader)) {
         visit->reader = task;
         state->read = context;
     }

@@ -155,7 +155,7 @@ void trace_salvage(Addr code)
     for (UInt i = 0; i < count; i++)
         words = GREATER(words, segment->accesses[i].word + 1);
     UInt frame_word = segment->frame_word < words ? segment->frame_word : 0;
-    *record =
-        header_of(segment_of(segment->accesses, count, words, frame_word), header_number(*record));
+    *record = header_of(segment_of(segment->code, segment->accesses, count, words, frame_word),
+                        header_number(*record));
     trace_writer.head += words;
 }

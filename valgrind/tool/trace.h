@@ -10,6 +10,8 @@ enum { TRACE_WORDS = 16 << 20, TRACE_PIECE_WORDS = 8 << 10, HEADER_NUMBER_SHIFT 
 extern struct TraceWriter {
     UWord *head, *limit;
     UWord context; /* of the innermost call, shifted for a header */
+    /* The stack that no open instance looks at. A record that has nothing else is dropped. */
+    UWord private_low, private_size;
 } trace_writer;
 
 /* A header has a segment, and a number: for accesses, the context of their caller. */
