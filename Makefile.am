@@ -243,6 +243,8 @@ libdiagnose_a_SOURCES = \
 librun_a_SOURCES = \
 	lib/run/check_command.c \
 	lib/run/check_command.h \
+	lib/run/check_progress.c \
+	lib/run/check_progress.h \
 	lib/run/collector.c \
 	lib/run/collector.h \
 	lib/run/control.c \
@@ -253,6 +255,8 @@ librun_a_SOURCES = \
 	lib/run/launch.h \
 	lib/run/memory_probe.c \
 	lib/run/memory_probe.h \
+	lib/run/native_run.c \
+	lib/run/native_run.h \
 	lib/run/result_updater.c \
 	lib/run/result_updater.h \
 	lib/run/sample/census.c \
@@ -283,7 +287,9 @@ librun_a_SOURCES = \
 	lib/run/signals.c \
 	lib/run/signals.h \
 	lib/run/supervisor.c \
-	lib/run/supervisor.h
+	lib/run/supervisor.h \
+	lib/run/time_left.c \
+	lib/run/time_left.h
 
 libplan_a_SOURCES = \
 	lib/plan/choices.c \
@@ -311,6 +317,8 @@ libresult_a_SOURCES = \
 	lib/result/check_limits.h \
 	lib/result/check_log.c \
 	lib/result/check_log.h \
+	lib/result/check_tallies.c \
+	lib/result/check_tallies.h \
 	lib/result/checks.c \
 	lib/result/checks.h \
 	lib/result/code_index.c \
@@ -995,6 +1003,7 @@ end_to_end_tests = \
 	tests/e2e/pairing.test \
 	tests/e2e/patch.test \
 	tests/e2e/predictions.test \
+	tests/e2e/progress.test \
 	tests/e2e/reports.test \
 	tests/e2e/sampling.test \
 	tests/e2e/sharing.test \
@@ -1071,6 +1080,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/plan.c \
 	tests/unit/report_page.c \
 	tests/unit/report_redact.c \
+	tests/unit/run_progress.c \
 	tests/unit/source_annotation.c \
 	tests/unit/source_c.c \
 	tests/unit/source_cxx.c \

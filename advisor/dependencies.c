@@ -16,7 +16,7 @@
 #define VALGRIND_LAUNCHER ""
 #endif
 
-static gboolean all_instances, samples_instances;
+static gboolean all_instances, samples_instances, quiet;
 static char *compile_flags;
 
 static const GOptionEntry options[] = {
@@ -27,6 +27,7 @@ static const GOptionEntry options[] = {
     TC_TEXT_OPTION("compile-flags", &compile_flags, "FLAGS",
                    "parse the source with these too, such as '-DDENSE -Iinclude' (default: those "
                    "of a compile_commands.json)"),
+    TC_FLAG_OPTION("quiet", &quiet, "write no lines of progress"),
     {0}};
 
 char *tc_dependencies_tool(GError **error)
@@ -83,7 +84,8 @@ static TcExit run(char **operands, GError **error)
     collection.recorder = recorder;
     collection.no_sampling = TRUE;
     collection.checking = &(TcChecking){VALGRIND_LAUNCHER, tool, samples_instances, compile_flags};
-    collection.tells_progress = isatty(STDERR_FILENO);
+    if (!quiet && !(collection.rank && collection.rank->number)) /* one rank speaks for all */
+        collection.tells_progress = isatty(STDERR_FILENO) ? TC_PROGRESS_TERMINAL : TC_PROGRESS_LOG;
 
     TcExit status;
     g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);

@@ -198,7 +198,7 @@ static gboolean add_translated(GPtrArray *line, const TcCommand *command, const 
     }
     if (spelling->note)
         note(given, spelling->note, "");
-    if (strchr(spelling->ours, '=')) {
+    if (!spelling->value || strchr(spelling->ours, '=')) {
         g_ptr_array_add(line, g_strdup(spelling->ours));
         return TRUE;
     }

@@ -47,6 +47,14 @@ char *tc_words_seconds(double seconds)
                            seconds, units[unit]);
 }
 
+char *tc_words_duration(double seconds)
+{
+    double minutes = seconds / 60;
+    return seconds < 119.5   ? g_strdup_printf("%.0f s", seconds)
+           : minutes < 119.5 ? g_strdup_printf("%.0f min", minutes)
+                             : g_strdup_printf("%.1f h", minutes / 60);
+}
+
 char *tc_words_signal(int number)
 {
 #define NAMED(signal) [signal] = #signal

@@ -15,6 +15,9 @@ char *tc_words_times(guint64 count);
 /* Three figures and a unit: "1.25 ms". */
 char *tc_words_seconds(double seconds);
 
+/* To the second, the minute or the tenth of an hour: "45 s", "12 min", "2.5 h". */
+char *tc_words_duration(double seconds);
+
 /* "SIGSEGV (Segmentation fault)". */
 char *tc_words_signal(int number);
 

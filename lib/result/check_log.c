@@ -110,16 +110,22 @@ static void free_site(gpointer data)
     g_free(site);
 }
 
-static TcCheckedSite *site_from(const Reader *reader, const unsigned long *value)
+char *tc_logged_site_name(const GString *text, const unsigned long *value)
 {
     enum { TEXT_BYTES = CHECK_VALUES * sizeof *value };
-    const char *file = reader->text->str;
-    const char *given = file + MIN((value[4] / TEXT_BYTES + 1) * TEXT_BYTES, reader->text->len);
-    TcCodePlace begin = code_at(reader, value[1]);
+    const char *file = text->str;
+    const char *given = file + MIN((value[4] / TEXT_BYTES + 1) * TEXT_BYTES, text->len);
     gboolean is_fortran = (value[3] & threadcast_named_in_fortran) != 0;
-    g_autofree char *name = value[3] == threadcast_named_by_macro || (!file[0] && !is_fortran)
-                                ? tc_annotation_name_from_macro(given)
-                                : g_utf8_make_valid(given, -1);
+    return value[3] == threadcast_named_by_macro || (!file[0] && !is_fortran)
+               ? tc_annotation_name_from_macro(given)
+               : g_utf8_make_valid(given, -1);
+}
+
+static TcCheckedSite *site_from(const Reader *reader, const unsigned long *value)
+{
+    const char *file = reader->text->str;
+    TcCodePlace begin = code_at(reader, value[1]);
+    g_autofree char *name = tc_logged_site_name(reader->text, value);
     const TcPlace *place = tc_names_place(
         reader->names,
         &(TcTracePoint){begin.module ? &((const Module *)begin.module)->file : NULL, "site_begin",

@@ -16,6 +16,9 @@ typedef struct {
 /* The paths of a result's files that end in `suffix`. The caller owns the array. */
 GPtrArray *tc_evidence_files(const char *result, const char *suffix);
 
+/* From a CHECK_SITE record's values and the text before it. The caller frees it. */
+char *tc_logged_site_name(const GString *text, const unsigned long *value);
+
 /* `names` must outlive it. */
 TcEvidence *tc_evidence_read(const char *result, TcNames *names);
 void tc_evidence_free(TcEvidence *evidence);

@@ -132,6 +132,8 @@ static gboolean collect_into(const char *result, const char *traces, const TcCol
     g_autofree char *machine = g_build_filename(result, TC_RESULT_MACHINE_FILE, NULL);
     g_autoptr(TcResultUpdater) updater =
         tc_result_updater_new(result, traces, manifest, collection->search_dirs);
+    g_autoptr(TcCheckProgress) progress =
+        collection->tells_progress ? tc_check_progress_new(collection, result, manifest) : NULL;
     manifest->start = manifest->end = 1000 * (guint64)g_get_monotonic_time();
     manifest->live_spool = strcmp(traces, result) != 0 ? g_strdup(traces) : NULL;
     if (!tc_result_updater_save_manifest(updater, error))
@@ -143,7 +145,8 @@ static gboolean collect_into(const char *result, const char *traces, const TcCol
                                .manifest = manifest,
                                .signals = signals,
                                .control = control,
-                               .updater = updater};
+                               .updater = updater,
+                               .progress = progress};
     run(&supervisor, result, traces);
     secure(&supervisor);
     analyse(&supervisor);

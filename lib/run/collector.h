@@ -7,6 +7,9 @@
 #include "lib/store/manifest.h"
 #include "lib/store/rank.h"
 
+/* Where lines of progress are read, which decides how often they come. */
+typedef enum { TC_PROGRESS_NONE, TC_PROGRESS_TERMINAL, TC_PROGRESS_LOG } TcProgressOutput;
+
 typedef struct {
     const char *project, *kind;
     char **arguments;
@@ -17,8 +20,8 @@ typedef struct {
     const TcRank *rank; /* if not NULL, the result is this rank's part of its launch's */
     GPid attach;        /* if not 0, this process is sampled, and `arguments` only describe it */
     TcSampling sampling;
-    const TcChecking *checking; /* NULL unless this is a dependence check */
-    gboolean tells_progress;    /* of that, through `notify` */
+    const TcChecking *checking;      /* NULL unless this is a dependence check */
+    TcProgressOutput tells_progress; /* of that, through `notify` */
     gboolean start_paused, probe_memory, no_sampling, no_source;
     guint threads; /* if not 0, the program is threaded: it is told to use this many, and only its
                       sites are timed */

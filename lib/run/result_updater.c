@@ -1,7 +1,6 @@
 #include "lib/run/result_updater.h"
 
 #include "lib/base/processes.h"
-#include "lib/base/words.h"
 #include "lib/result/code_index.h"
 #include "lib/result/spool.h"
 #include "lib/result/verdicts.h"
@@ -42,7 +41,6 @@ struct TcResultUpdater {
     GHashTable *finished;   /* traces that were read after their process had gone */
     guint64 analysed_bytes; /* of the dependence check's logs */
     gint64 next_analysis;
-    guint64 checked_instances, checked_tasks;
 };
 
 TcResultUpdater *tc_result_updater_new(const char *result, const char *traces, TcManifest *manifest,
@@ -149,20 +147,6 @@ static void save_verdicts(TcResultUpdater *updater)
     updater->seen.disk_full |= !verdicts;
     updater->analysed_bytes = bytes;
     updater->next_analysis = start + TIMES_ITS_COST * (g_get_monotonic_time() - start);
-    updater->checked_instances = updater->checked_tasks = 0;
-    for (guint i = 0; verdicts && i < verdicts->verdicts->len; i++) {
-        const TcVerdict *verdict = verdicts->verdicts->pdata[i];
-        updater->checked_instances += verdict->instances;
-        updater->checked_tasks += verdict->tasks;
-    }
-}
-
-char *tc_result_updater_progress(const TcResultUpdater *updater)
-{
-    g_autofree char *instances = tc_words_count(updater->checked_instances, "site instance"),
-                    *tasks = tc_words_count(updater->checked_tasks, "task");
-    return g_strdup_printf("%s in %s checked so far; Ctrl-C keeps what was found", tasks,
-                           instances);
 }
 
 static gboolean copy(const TcResultUpdater *updater, const char *trace)

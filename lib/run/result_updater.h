@@ -29,9 +29,6 @@ void tc_result_updater_secure_traces(TcResultUpdater *updater);
 /* After that, saves all the names and verdicts. A report can do without them. */
 void tc_result_updater_finish(TcResultUpdater *updater);
 
-/* How far a dependence check has got. Call it between rounds. The caller frees it. */
-char *tc_result_updater_progress(const TcResultUpdater *updater);
-
 /* Remembers which executable a process of the run is running. */
 void tc_result_updater_note_process(TcResultUpdater *updater, GPid process);
 

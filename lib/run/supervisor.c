@@ -13,12 +13,11 @@ enum { POLL_MILLISECONDS = 25 };
 
 /* All in seconds. */
 static const double first_upkeep = 0.1, upkeep_interval = 1;
-static const double first_progress = 2, longest_silence = 60;
 static const double orphan_grace = 1; /* for a background process to start recording */
 static const double stop_grace = 5;   /* between SIGTERM and SIGKILL */
 
 typedef struct {
-    double now, next_upkeep, next_progress, resume_at, stop_at, kill_at, give_up_at;
+    double now, next_upkeep, resume_at, stop_at, kill_at, give_up_at;
     TcEnding stopped; /* why the collector is ending the program, if it is */
     gboolean exited, announced_orphans;
     int status, background_signal;
@@ -153,16 +152,6 @@ static void keep_up(const TcSupervisor *supervisor, Watch *watch)
     watch->next_upkeep = watch->now + upkeep_interval;
 }
 
-static void tell_progress(const TcSupervisor *supervisor, Watch *watch)
-{
-    if (supervisor->collection->tells_progress &&
-        watch->now >= fmax(watch->next_progress, first_progress)) {
-        g_autofree char *progress = tc_result_updater_progress(supervisor->updater);
-        supervisor->collection->notify(progress);
-        watch->next_progress = watch->now + fmin(watch->now, longest_silence);
-    }
-}
-
 void tc_supervise(TcSupervisor *supervisor)
 {
     const TcCollection *collection = supervisor->collection;
@@ -183,12 +172,10 @@ void tc_supervise(TcSupervisor *supervisor)
         watch.now = 1e-9 * (double)(now - manifest->start);
         if (!watch.exited)
             manifest->end = now;
-        if (tc_result_updater_wait(supervisor->updater, 0)) {
+        if (tc_result_updater_wait(supervisor->updater, 0))
             supervisor->interruption = 0;
-            tell_progress(supervisor, &watch);
-        } else if (tc_signal_interrupts(number)) {
+        else if (tc_signal_interrupts(number))
             supervisor->interruption = number;
-        }
         if (collection->attach && number)
             watch.stopped = TC_ENDING_STOPPED;
         if (collection->attach && (watch.stopped || !tc_process_birth(collection->attach)))
@@ -205,6 +192,8 @@ void tc_supervise(TcSupervisor *supervisor)
         obey_commands(supervisor, &watch);
         if (watch.now >= watch.next_upkeep)
             keep_up(supervisor, &watch);
+        if (supervisor->progress)
+            tc_check_progress_tell(supervisor->progress, watch.now);
     }
     tc_signals_discard(supervisor->signals);
     int fatal = WIFSIGNALED(watch.status) ? WTERMSIG(watch.status) : watch.background_signal;

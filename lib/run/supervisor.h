@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "lib/run/check_progress.h"
 #include "lib/run/collector.h"
 #include "lib/run/control.h"
 #include "lib/run/memory_probe.h"
@@ -14,7 +15,8 @@ typedef struct {
     TcSignals *signals;
     TcControl *control;
     TcResultUpdater *updater;
-    TcMemoryProbe *memory; /* these two may be NULL */
+    TcMemoryProbe *memory; /* these three may be NULL */
+    TcCheckProgress *progress;
     TcSampler *sampler;
     GPid program;
     int interruption; /* a signal to end that came during the updater's present round, or 0 */
