@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <libxml/parser.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,6 +19,8 @@
 enum { RESERVE_BYTES = 32 << 10 };
 
 enum { MOST_EXECUTED = 64 };
+
+enum { FIRST_ANALYSIS_MICROSECONDS = 10 * G_USEC_PER_SEC, MOST_BYTES_ANALYSED_EARLY = 16 << 20 };
 
 /* The main thread's usual size. Under `ulimit -s unlimited` a thread would get less. */
 enum { ROUND_STACK_BYTES = 8 << 20 };
@@ -40,7 +43,7 @@ struct TcResultUpdater {
     TcCodeIndex *code;
     GHashTable *finished;   /* traces that were read after their process had gone */
     guint64 analysed_bytes; /* of the dependence check's logs */
-    gint64 next_analysis;
+    gint64 next_analysis;   /* microseconds into the run */
 };
 
 TcResultUpdater *tc_result_updater_new(const char *result, const char *traces, TcManifest *manifest,
@@ -132,21 +135,32 @@ static void learn_code(TcResultUpdater *updater, const char *path)
     tc_code_index_save(updater->code, updater->result, NULL); /* a report can look it up again */
 }
 
-/* While the program runs, it takes a tenth of the time at most. */
+/* Verdicts that are stored during the run serve only if the binary is replaced before the last
+ * analysis. That is worth little time, and not the memory that large logs take beside the tool's.
+ */
+static gboolean is_analysis_due(const TcResultUpdater *updater, guint64 bytes, gint64 elapsed)
+{
+    return updater->seen.ending != TC_ENDING_UNKNOWN ||
+           (bytes != updater->analysed_bytes && bytes <= MOST_BYTES_ANALYSED_EARLY &&
+            elapsed >= MAX(updater->next_analysis, FIRST_ANALYSIS_MICROSECONDS));
+}
+
 static void save_verdicts(TcResultUpdater *updater)
 {
-    enum { TIMES_ITS_COST = 10 };
+    enum { TIMES_ITS_COST = 50, TIMES_THE_RUN_SO_FAR = 4 };
     guint64 bytes = tc_verdicts_log_bytes(updater->result);
-    gint64 start = g_get_monotonic_time();
-    if (!bytes || (updater->seen.ending == TC_ENDING_UNKNOWN &&
-                   (bytes == updater->analysed_bytes || start < updater->next_analysis)))
+    gint64 start = g_get_monotonic_time(), elapsed = start - (gint64)(updater->seen.start / 1000);
+    if (!bytes || !is_analysis_due(updater, bytes, elapsed))
         return;
     g_autoptr(TcCheck) verdicts =
         tc_verdicts_update(updater->result, updater->names, &updater->seen);
     updater->seen.has_verdicts |= verdicts != NULL;
     updater->seen.disk_full |= !verdicts;
     updater->analysed_bytes = bytes;
-    updater->next_analysis = start + TIMES_ITS_COST * (g_get_monotonic_time() - start);
+    updater->next_analysis =
+        MAX(TIMES_THE_RUN_SO_FAR * elapsed, TIMES_ITS_COST * (g_get_monotonic_time() - start));
+    g_clear_pointer(&verdicts, tc_record_free);
+    malloc_trim(0); /* or this thread's arena would keep it for the rest of the run */
 }
 
 static gboolean copy(const TcResultUpdater *updater, const char *trace)
