@@ -3,6 +3,8 @@
 /* Comparing shorter ones would cost more than it saves. */
 enum { LONG_TASK_WORDS = 1024 };
 
+enum { MOST_STARTS = 100000 };
+
 static Backlog *levels[CHECK_MOST_OPEN_INSTANCES];
 static UInt level_count;
 
@@ -24,12 +26,28 @@ static Bool waits(const Backlog *backlog)
     return backlog->waits_for_end || backlog->period;
 }
 
+/* An instance goes on waiting only while it starts as an earlier one did. */
+static void compare_start(Backlog *backlog)
+{
+    static Table starts;
+    UWord length = trace_length() - backlog->start;
+    if (length < backlog->next_comparison)
+        return;
+    backlog->next_comparison = 2 * length;
+    if (starts.used > MOST_STARTS)
+        table_clear(&starts);
+    if (table_add(&starts, backlog->digest.lanes[0], backlog->digest.lanes[1]) &&
+        backlog->waits_for_end)
+        stop_waiting(backlog);
+}
+
 static void digest_piece(void)
 {
     Digest piece = trace_cut();
     for (UInt i = 0; i < level_count; i++) {
         Backlog *backlog = levels[i];
         digest_add(&backlog->digest, piece.lanes[0], piece.lanes[1]);
+        compare_start(backlog);
         if (backlog->task_count)
             digest_add(&backlog->tasks[backlog->task_count - 1].digest, piece.lanes[0],
                        piece.lanes[1]);
@@ -37,9 +55,8 @@ static void digest_piece(void)
 }
 
 /* The trace is replayed while it is in the processor's cache, and its room is then used again. */
-void backlog_cut(void)
+static void replay_if_due(void)
 {
-    digest_piece();
     Bool is_due = trace_is_nearly_full(), can_rewind = True;
     for (UInt i = 0; is_due && i < level_count; i++)
         stop_waiting(levels[i]);
@@ -57,12 +74,18 @@ void backlog_cut(void)
         levels[i]->replayed = trace_head();
 }
 
+void backlog_cut(void)
+{
+    digest_piece();
+    replay_if_due();
+}
+
 static Bool fits(UWord words)
 {
     return words < TRACE_WORDS - 4 * TRACE_PIECE_WORDS;
 }
 
-Backlog *backlog_open(UInt site, UInt locks, UWord waits_for)
+Backlog *backlog_open(UInt site, UInt locks, UWord last_words)
 {
     backlog_cut();
     if (!levels[level_count])
@@ -72,7 +95,8 @@ Backlog *backlog_open(UInt site, UInt locks, UWord waits_for)
     backlog->replayed = trace_head();
     backlog->start = backlog->task_start = trace_length();
     backlog->digest = (Digest){{site, locks}};
-    backlog->waits_for_end = waits_for && fits(waits_for);
+    backlog->waits_for_end = last_words && fits(last_words);
+    backlog->next_comparison = TRACE_PIECE_WORDS;
     backlog->only_iterates = True;
     backlog->is_disturbed = backlog->has_replayed = False;
     backlog->task_count = backlog->period = backlog->repeated = 0;
@@ -174,7 +198,7 @@ void backlog_next_task(Backlog *backlog, Bool is_iteration)
         replay_all(backlog);
         look_for_period(backlog);
     }
-    backlog_cut();
+    replay_if_due();
     if (!backlog->waits_for_end)
         remember_task(backlog);
 }

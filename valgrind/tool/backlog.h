@@ -23,6 +23,7 @@ typedef struct {
     Bool is_disturbed; /* something else has changed them */
     Bool has_replayed; /* anything since the first task began */
     Bool waits_for_end;
+    UWord next_comparison; /* the length at which to see whether that is in vain */
 
     /* The running task is the last of these. Only an unbroken row of long iterations is kept. */
     PastTask tasks[2 * LONGEST_PERIOD + 1];
@@ -33,8 +34,8 @@ typedef struct {
     HitList period_hits;
 } Backlog;
 
-/* `waits_for` is the length of the trace that is expected to be a repeat, or 0. */
-Backlog *backlog_open(UInt site, UInt locks, UWord waits_for);
+/* `last_words` is the length of the trace of the site's last instance, or 0. */
+Backlog *backlog_open(UInt site, UInt locks, UWord last_words);
 
 /* Of the innermost. */
 void backlog_close(void);

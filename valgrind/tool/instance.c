@@ -12,7 +12,7 @@
 #include <pub_tool_machine.h>
 #include <pub_tool_threadstate.h>
 
-enum { SNAPSHOT_MILLISECONDS = 1000, TIMES_ITS_COST = 20, PATIENCE = 8 };
+enum { SNAPSHOT_MILLISECONDS = 1000, TIMES_ITS_COST = 20 };
 
 Instance *checked[CHECK_MOST_OPEN_INSTANCES];
 UInt checked_count;
@@ -70,11 +70,8 @@ static void conclude(const Instance *instance)
         backlog_settle(backlog);
     Digest identity = identity_of(instance);
     site->last_words = trace_length() - backlog->start;
-    if (!backlog->is_disturbed && repeat_recall(identity, !backlog->has_replayed)) {
-        site->patience = PATIENCE;
+    if (!backlog->is_disturbed && repeat_recall(identity, !backlog->has_replayed))
         return;
-    }
-    site->patience = site->finished ? site->patience - (site->patience > 0) : 2;
     backlog_settle(backlog);
     Effects effects = summary_log_finished(instance);
     summary_watch(&effects);
@@ -195,7 +192,7 @@ void instance_begin(const Event *event, Bool paused)
         snapshot_is_due = False;
         access_drop_locks();
     }
-    instance->backlog = backlog_open(site->id, access_locks, site->patience ? site->last_words : 0);
+    instance->backlog = backlog_open(site->id, access_locks, site->last_words);
     instance->backlog->replay.on_free = log_freed;
     checked[checked_count++] = instance;
     coverage_sites_changed();

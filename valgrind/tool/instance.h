@@ -17,8 +17,7 @@ typedef struct {
     UWord begun, next_to_check;
     UWord finished, tasks, most_tasks; /* of those that were checked */
     UInt doubts;                       /* enum check_doubt */
-    UInt patience;    /* how many more instances may wait in vain to turn out repeats */
-    UWord last_words; /* of the trace of the last instance */
+    UWord last_words;                  /* of the trace of the last instance */
 } Site;
 
 typedef struct {

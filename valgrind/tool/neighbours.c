@@ -50,6 +50,8 @@ static void add_cell(Survey *survey, const Cell *cell, UWord line)
 
 static void add_cells(Cells cells, void *survey)
 {
+    if (cells.are_regular && !cells.cell->writer)
+        return;
     for (const Cell *cell = cells.cell; cell < cells.end; cell++, cells.address += cells.width)
         if (cell->writer && (cell == cells.cell || cells.address % (1 << LINE_BITS) == 0 ||
                              cell->writer != cell[-1].writer || cell->state != cell[-1].state))

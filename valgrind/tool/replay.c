@@ -297,7 +297,7 @@ Bool replay_release(Replay *replay, Span span, UInt context, Addr code)
 {
     Target write = LONE_TARGET(code, True);
     Release release = {replay, code ? &write : NULL, context, False};
-    shadow_visit(&replay->shadow, span, release_cells, &release);
+    shadow_change(&replay->shadow, span, release_cells, &release);
     if (release.conflicts)
         count_findings(replay);
     return release.conflicts;

@@ -2,8 +2,21 @@
 
 #include "valgrind/tool/memory.h"
 
-/* Chunks are kept for the next instance. */
-static LIST(Chunk) spare[WIDEST_CELL_BITS + 1];
+enum { YOUNG_CHUNKS = 4096 };
+
+/* A loop over an array leaves a regular pattern, so most chunks need only their first cell. */
+typedef struct __attribute__((aligned(16))) {
+    Cell first;
+    UWord step;
+} Fold;
+
+/* Chunks are kept for the next instance, by their tags. */
+static LIST(Chunk) spare[2 * CHUNK_FOLDED];
+
+static Fold *fold_of(Chunk chunk)
+{
+    return (Fold *)(chunk & -(UWord)(2 * CHUNK_FOLDED));
+}
 
 static void clear_cells(Cells cells)
 {
@@ -11,16 +24,22 @@ static void clear_cells(Cells cells)
         *cell = (Cell){0};
 }
 
-static Chunk new_chunk(UInt shift)
+static Chunk new_chunk(UInt tag)
 {
-    SizeT count = CHUNK_BYTES >> shift;
-    if (!spare[shift].length)
-        return (Chunk)memory_take(count * sizeof(Cell)) + shift;
-    Chunk chunk = spare[shift].at[--spare[shift].length];
+    if (spare[tag].length)
+        return spare[tag].at[--spare[tag].length];
+    return (Chunk)memory_take(tag & CHUNK_FOLDED ? sizeof(Fold)
+                                                 : (CHUNK_BYTES >> tag) * sizeof(Cell)) +
+           tag;
+}
+
+static Chunk new_empty_chunk(UInt shift)
+{
     typedef UWord Pair __attribute__((vector_size(2 * sizeof(UWord))));
+    Chunk chunk = new_chunk(shift);
     Pair *pairs = (Pair *)(chunk - shift);
 #pragma GCC unroll 8
-    for (SizeT i = 0; i < count * sizeof(Cell) / sizeof(Pair); i++)
+    for (SizeT i = 0; i < (CHUNK_BYTES >> shift) * sizeof(Cell) / sizeof(Pair); i++)
         pairs[i] = (Pair){0};
     return chunk;
 }
@@ -28,7 +47,51 @@ static Chunk new_chunk(UInt shift)
 static void free_chunk(Shadow *shadow, Chunk chunk)
 {
     shadow->has_lost_chunk = True;
-    APPEND(spare[chunk_shift(chunk)], chunk);
+    APPEND(spare[chunk % COUNT_OF(spare)], chunk);
+}
+
+static void spell_out(Chunk folded, Cell *cells)
+{
+    Fold fold = *fold_of(folded);
+    for (Int i = 0; i < CHUNK_BYTES >> chunk_shift(folded); i++, fold.first.tasks += fold.step)
+        cells[i] = fold.first;
+}
+
+static void unfold(Chunk *slot)
+{
+    if (!(*slot & CHUNK_FOLDED))
+        return;
+    Chunk chunk = new_chunk(chunk_shift(*slot));
+    spell_out(*slot, chunk_cell(chunk, 0));
+    APPEND(spare[*slot % COUNT_OF(spare)], *slot);
+    *slot = chunk;
+}
+
+static void try_to_fold(Shadow *shadow, Chunk *slot)
+{
+    if (!*slot || *slot & CHUNK_FOLDED)
+        return;
+    const Cell *cells = chunk_cell(*slot, 0);
+    UWord step = cells[1].tasks - cells[0].tasks;
+    for (Int i = 1; i < CHUNK_BYTES >> chunk_shift(*slot); i++)
+        if (cells[i].state != cells[0].state || cells[i].tasks - cells[i - 1].tasks != step)
+            return;
+    Chunk folded = new_chunk(CHUNK_FOLDED + chunk_shift(*slot));
+    *fold_of(folded) = (Fold){.first = cells[0], .step = step};
+    free_chunk(shadow, *slot);
+    *slot = folded;
+}
+
+/* One that is used again stays unfolded, so that no chunk goes back and forth. */
+static void note_young(Shadow *shadow, Chunk *slot)
+{
+    if (shadow->young.length < YOUNG_CHUNKS) {
+        APPEND(shadow->young, slot);
+        return;
+    }
+    Chunk **oldest = &shadow->young.at[shadow->oldest++ % YOUNG_CHUNKS];
+    try_to_fold(shadow, *oldest);
+    *oldest = slot;
 }
 
 /* The place of the first page that is not below `number`. */
@@ -74,10 +137,13 @@ Chunk shadow_prepare(Shadow *shadow, Addr address, UWord size)
     Page *page = page_of(shadow, address >> PAGE_BITS);
     UInt shift = __builtin_ctzl(address | size | 1 << WIDEST_CELL_BITS),
          index = (address >> CHUNK_BITS) % PAGE_CHUNKS;
+    if (!page->chunks[index])
+        note_young(shadow, &page->chunks[index]);
+    unfold(&page->chunks[index]);
     Chunk old = page->chunks[index];
     if (old && chunk_shift(old) <= shift)
         return old;
-    Chunk chunk = page->chunks[index] = new_chunk(shift);
+    Chunk chunk = page->chunks[index] = new_empty_chunk(shift);
     page->present[index / 64] |= 1UL << index % 64;
     page->any_present |= 1UL << index / 64;
     if (old) {
@@ -94,7 +160,7 @@ static UWord bits_between(UWord bits, UInt base, UInt first, UInt last)
     return bits & ~0UL << (GREATER(first, base) - base) & ~0UL >> (63 - LESSER(last - base, 63));
 }
 
-typedef void ChunkVisitor(Page *page, UInt index, Cells cells, void *data);
+typedef void ChunkVisitor(Page *page, UInt index, Span bytes, void *data);
 
 ALWAYS_INLINE void visit_page(Page *page, Span span, ChunkVisitor *visit, void *data)
 {
@@ -106,12 +172,11 @@ ALWAYS_INLINE void visit_page(Page *page, Span span, ChunkVisitor *visit, void *
         UInt word = __builtin_ctzl(words);
         for (UWord bits = bits_between(page->present[word], 64 * word, first, last); bits;
              bits &= bits - 1) {
-            UInt index = 64 * word + __builtin_ctzl(bits), shift = chunk_shift(page->chunks[index]);
-            Addr base = start + ((Addr)index << CHUNK_BITS), width = 1UL << shift;
-            UWord low = (GREATER(span.low, base) - base + width - 1) >> shift,
-                  high = (LESSER(span.high - base, CHUNK_BYTES) + width - 1) >> shift;
-            Cell *cells = chunk_cell(page->chunks[index], 0);
-            visit(page, index, (Cells){cells + low, cells + high, base + low * width, width}, data);
+            UInt index = 64 * word + __builtin_ctzl(bits);
+            Addr base = start + ((Addr)index << CHUNK_BITS);
+            visit(page, index,
+                  (Span){GREATER(span.low, base), base + LESSER(span.high - base, CHUNK_BYTES)},
+                  data);
         }
     }
 }
@@ -130,10 +195,39 @@ typedef struct {
     void *data;
 } CellVisit;
 
-static void visit_cells(Page *page, UInt index, Cells cells, void *data)
+/* Those of a chunk's cells that start in `bytes`. */
+static Cells cells_in(Cell *cells, UInt shift, Span bytes)
 {
-    (void)page, (void)index;
+    Addr base = bytes.low & -(Addr)CHUNK_BYTES, width = 1UL << shift;
+    UWord low = (bytes.low - base + width - 1) >> shift,
+          high = (bytes.high - base + width - 1) >> shift;
+    return (Cells){cells + low, cells + high, base + low * width, width, False};
+}
+
+static Cells real_cells(Chunk *slot, Span bytes)
+{
+    unfold(slot);
+    return cells_in(chunk_cell(*slot, 0), chunk_shift(*slot), bytes);
+}
+
+static void change_cells(Page *page, UInt index, Span bytes, void *data)
+{
     const CellVisit *caller = data;
+    caller->visit(real_cells(&page->chunks[index], bytes), caller->data);
+}
+
+static void visit_cells(Page *page, UInt index, Span bytes, void *data)
+{
+    Chunk chunk = page->chunks[index];
+    if (!(chunk & CHUNK_FOLDED)) {
+        change_cells(page, index, bytes, data);
+        return;
+    }
+    const CellVisit *caller = data;
+    Cell copy[CHUNK_BYTES];
+    spell_out(chunk, copy);
+    Cells cells = cells_in(copy, chunk_shift(chunk), bytes);
+    cells.are_regular = True;
     caller->visit(cells, caller->data);
 }
 
@@ -142,10 +236,15 @@ void shadow_visit(Shadow *shadow, Span span, ShadowVisitor *visit, void *data)
     visit_chunks(shadow, span, visit_cells, &(CellVisit){visit, data});
 }
 
-static void clear_chunk(Page *page, UInt index, Cells cells, void *shadow)
+void shadow_change(Shadow *shadow, Span span, ShadowVisitor *visit, void *data)
 {
-    if ((cells.end - cells.cell) * cells.width < CHUNK_BYTES) {
-        clear_cells(cells);
+    visit_chunks(shadow, span, change_cells, &(CellVisit){visit, data});
+}
+
+static void clear_chunk(Page *page, UInt index, Span bytes, void *shadow)
+{
+    if (bytes.high - bytes.low < CHUNK_BYTES) {
+        clear_cells(real_cells(&page->chunks[index], bytes));
         return;
     }
     free_chunk(shadow, page->chunks[index]);
@@ -162,6 +261,7 @@ void shadow_forget(Shadow *shadow, Span span)
 void shadow_clear(Shadow *shadow)
 {
     shadow_forget(shadow, ALL_MEMORY);
+    shadow->young.length = 0;
     for (; shadow->listed.length; shadow->listed.length--)
         LAST(shadow->listed)->is_listed = False;
 }

@@ -20,6 +20,9 @@ enum { PAGE_CHUNKS = 1 << (PAGE_BITS - CHUNK_BITS) };
 /* The address of the cells, plus the logarithm of their width. */
 typedef UWord Chunk;
 
+/* Set in one that has been folded, and so has no cells for now. */
+enum { CHUNK_FOLDED = WIDEST_CELL_BITS + 1 };
+
 static inline UInt chunk_shift(Chunk chunk)
 {
     return chunk % (WIDEST_CELL_BITS + 1);
@@ -44,18 +47,22 @@ typedef struct {
     } recent[256];
     Table pages;
     Bool has_lost_chunk; /* for those that keep pointers to cells, who clear it */
+    LIST(Chunk *)
+    young; /* a ring of the latest chunks, which are folded as they leave it if they can be */
+    UInt oldest;
     LIST(Page *) listed; /* in order: all that have chunks */
 } Shadow;
 
 Chunk shadow_prepare(Shadow *shadow, Addr address, UWord size);
 
-/* The chunk that holds `address`, or 0 if it is not at hand. */
+/* The chunk that holds `address`, or 0 if its cells are not at hand. */
 static inline Chunk shadow_peek(const Shadow *shadow, Addr address)
 {
     UWord number = address >> PAGE_BITS, slot = number % COUNT_OF(shadow->recent);
-    return LIKELY_TRUE(shadow->recent[slot].number == number + 1)
-               ? shadow->recent[slot].page->chunks[(address >> CHUNK_BITS) % PAGE_CHUNKS]
-               : 0;
+    if (LIKELY_FALSE(shadow->recent[slot].number != number + 1))
+        return 0;
+    Chunk chunk = shadow->recent[slot].page->chunks[(address >> CHUNK_BITS) % PAGE_CHUNKS];
+    return chunk & CHUNK_FOLDED ? 0 : chunk;
 }
 
 /* The same, with cells that fit an access of `size` bytes there. */
@@ -71,11 +78,16 @@ static inline Chunk shadow_chunk(Shadow *shadow, Addr address, UWord size)
 typedef struct {
     Cell *cell, *end;
     Addr address, width;
+    Bool are_regular; /* they have one state, and their tasks go up or down by one step */
 } Cells;
 
 /* Visits the cells that start in `span`, in order. */
 typedef void ShadowVisitor(Cells cells, void *data);
 void shadow_visit(Shadow *shadow, Span span, ShadowVisitor *visit, void *data);
+
+/* The same, for a visitor that changes them. */
+void shadow_change(Shadow *shadow, Span span, ShadowVisitor *visit, void *data);
+
 void shadow_forget(Shadow *shadow, Span span);
 void shadow_clear(Shadow *shadow);
 

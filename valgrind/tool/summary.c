@@ -147,6 +147,8 @@ static void add_cells(Cells cells, void *data)
         Bool was_skipped = was_skipped_since(summary, first);
         UWord room = (run->region.extent.high - low + cells.width - 1) / cells.width;
         const Cell *end = room < (UWord)(cells.end - first) ? first + room : cells.end;
+        if (cells.are_regular && was_skipped_since(summary, end - 1) == was_skipped)
+            cell = end;
         while (cell < end && cell->state == first->state &&
                was_skipped_since(summary, cell) == was_skipped)
             cell++;
