@@ -5,8 +5,9 @@
 
 #define POOL (1U << 31)
 
-/* Past the first number of sets, large ones are pooled; past the second, all that are not tiny. */
-enum { MANY_SETS = 100000, TOO_MANY_SETS = 200000, LARGE_SET = 16, TINY_SET = 2 };
+/* Once a site has made the first number of sets, its large ones are pooled; past the second, all
+ * that are not tiny. */
+enum { MANY_SETS = 50000, TOO_MANY_SETS = 100000, LARGE_SET = 16, TINY_SET = 2 };
 
 typedef struct {
     UInt set, joined; /* the pool that it has become part of, or itself */
@@ -26,10 +27,21 @@ UInt history_set(UInt history)
     return history & POOL ? pools.at[whole_pool(history - POOL)].set : history;
 }
 
-static UInt with(UInt history, UInt member)
+static UInt *sets_made_for(UInt site)
 {
-    if (!(history & POOL))
-        return set_with(history, member);
+    static LIST(UInt) counts;
+    while (counts.length <= site)
+        APPEND(counts, 0);
+    return &counts.at[site];
+}
+
+static UInt with(UInt history, UInt site, UInt member)
+{
+    if (!(history & POOL)) {
+        UInt before = set_count(), set = set_with(history, member);
+        *sets_made_for(site) += set_count() - before;
+        return set;
+    }
     UInt index = whole_pool(history - POOL);
     pools.at[index].set = set_with(pools.at[index].set, member);
     return POOL + index;
@@ -51,14 +63,14 @@ static UInt join_pool(UInt history, UInt site, UInt context)
 
 UInt history_with_context(UInt history, UInt site, UInt context)
 {
+    UInt count = *sets_made_for(site);
     if (history & POOL ||
-        (set_count() > MANY_SETS &&
-         set_size(history) >= (set_count() > TOO_MANY_SETS ? TINY_SET : LARGE_SET)))
+        (count > MANY_SETS && set_size(history) >= (count > TOO_MANY_SETS ? TINY_SET : LARGE_SET)))
         return join_pool(history, site, context);
-    return with(history, 2 * context);
+    return with(history, site, 2 * context);
 }
 
-UInt history_with_finding(UInt history, UInt finding)
+UInt history_with_finding(UInt history, UInt site, UInt finding)
 {
-    return with(history, 2 * finding + 1);
+    return with(history, site, 2 * finding + 1);
 }

@@ -6,7 +6,7 @@
 #include "valgrind/tool/base.h"
 
 UInt history_with_context(UInt history, UInt site, UInt context);
-UInt history_with_finding(UInt history, UInt finding);
+UInt history_with_finding(UInt history, UInt site, UInt finding);
 
 /* Its members so far: context * 2, or finding * 2 + 1. */
 UInt history_set(UInt history);

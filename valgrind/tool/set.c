@@ -56,6 +56,8 @@ UInt set_with(UInt set, UInt member)
     if (set_size(set) == SET_MOST_MEMBERS)
         return set;
     UWord sum = (set ? sums.at[set - 1] : 0) + table_mix(table_mix(member, 1), member);
+    if (set == marked_set && holds(set, member))
+        return set;
     UInt result = table_get(&ids, sum, set_size(set));
     if (!result) {
         if (holds(set, member))
@@ -73,7 +75,10 @@ UInt set_with(UInt set, UInt member)
 
 UInt set_union(UInt first, UInt second)
 {
-    for (UInt left = first == second ? 0 : second; left; left = set_rest(left))
+    if (set_size(first) < set_size(second))
+        return set_union(second, first);
+    for (UInt left = first == second ? 0 : second; left && set_size(first) < SET_MOST_MEMBERS;
+         left = set_rest(left))
         first = set_with(first, set_newest(left));
     return first;
 }
@@ -87,4 +92,11 @@ UInt set_intersection(UInt first, UInt second)
         if (holds(first, set_newest(left)))
             common = set_with(common, set_newest(left));
     return common;
+}
+
+Bool set_overlaps(UInt first, UInt second)
+{
+    while (second && !holds(first, set_newest(second)))
+        second = set_rest(second);
+    return second != 0;
 }

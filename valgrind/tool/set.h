@@ -9,6 +9,7 @@ enum { SET_MOST_MEMBERS = 500 };
 UInt set_with(UInt set, UInt member);
 UInt set_union(UInt first, UInt second);
 UInt set_intersection(UInt first, UInt second);
+Bool set_overlaps(UInt first, UInt second);
 UInt set_size(UInt set);
 
 /* How many there are. */

@@ -34,7 +34,7 @@ static void meet(Visit *visit, const Visitor *visitor, enum check_order order, T
     UInt finding = finding_of(visitor->site, order, earlier,
                               (Touch){visitor->number(visitor->data, visitor->task), context});
     visit->found = set_with(visit->found, finding);
-    visit->state.history = history_with_finding(visit->state.history, finding);
+    visit->state.history = history_with_finding(visit->state.history, visitor->site, finding);
     visit->state.use |= CHECK_CONFLICT;
 }
 

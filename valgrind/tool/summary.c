@@ -92,7 +92,7 @@ static Bool must_join(const Summary *summary, UInt history, UInt use)
     if (!run->history || summary->count <= CROWDED_RUNS || summary->keeps_run_exact)
         return False;
     return !((run->use | use) & CHECK_CONFLICT) || summary->count > OVERCROWDED_RUNS ||
-           set_intersection(run->history, history);
+           set_overlaps(run->history, history);
 }
 
 static void enter_region(Summary *summary, Addr address)

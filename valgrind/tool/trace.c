@@ -7,6 +7,8 @@
 /* A block may pass the limit by its own records, and by those of the calls that end it. */
 enum { SLACK_WORDS = 16 * MOST_RECORD_WORDS, KEY_WORDS = 128 };
 
+enum { LEAST_WORDS_LOOKED_UP = 256, MOST_IDLE_PIECES = 100000 };
+
 struct TraceWriter trace_writer;
 
 static Segment events[RECORD_KINDS] = {
@@ -41,17 +43,59 @@ void trace_start(void (*on_full)(void))
         keys[i] = table_mix(table_mix(i, 1), 1);
 }
 
-void trace_watch(void)
+/* A sum of products of keyed words, as in the NH hash: one multiplication for two words. */
+static Digest digest_of(const UWord *words, SizeT count)
 {
-    for (const Segment *segment; watch_count && watched < trace_writer.head;
-         watched += segment->words) {
-        segment = header_segment(*watched);
+    Digest digest = {{count, 0}};
+    for (SizeT length; count; words += length, count -= length) {
+        length = LESSER(count, KEY_WORDS);
+        unsigned __int128 sum =
+            length % 2 ? (unsigned __int128)(words[length - 1] + keys[length - 1]) * keys[length]
+                       : 0;
+#pragma GCC unroll 4
+        for (SizeT i = 0; i < length / 2; i++)
+            sum += (unsigned __int128)(words[2 * i] + keys[2 * i]) *
+                   (words[2 * i + 1] + keys[2 * i + 1]);
+        digest_add(&digest, (UWord)sum, (UWord)(sum >> 64));
+    }
+    return digest;
+}
+
+static void show_to_watches(const UWord *record)
+{
+    for (const Segment *segment; watch_count && record < trace_writer.head;
+         record += segment->words) {
+        segment = header_segment(*record);
         for (Target **one = segment->all; one && *one; one++) {
-            Addr address = target_address(*one, watched);
+            Addr address = target_address(*one, record);
             if (LIKELY_FALSE(watch_filter[watch_slot(address)]))
                 watch_touch(address, (*one)->size, (*one)->accesses.at[0]->writes);
         }
     }
+}
+
+/* Records that once left the watches as they are now will do so again. */
+static void show_unless_idle(Digest records)
+{
+    static Table idle;
+    UWord before = watch_digest;
+    digest_add(&records, before, 0);
+    if (table_get(&idle, records.lanes[0], records.lanes[1]))
+        return;
+    show_to_watches(watched);
+    if (idle.used > MOST_IDLE_PIECES)
+        table_clear(&idle);
+    if (watch_digest == before)
+        table_add(&idle, records.lanes[0], records.lanes[1]);
+}
+
+void trace_watch(void)
+{
+    SizeT count = watch_count ? trace_writer.head - watched : 0;
+    if (count >= LEAST_WORDS_LOOKED_UP)
+        show_unless_idle(digest_of(watched, count));
+    else if (count)
+        show_to_watches(watched);
     watched = trace_writer.head;
 }
 
@@ -96,28 +140,14 @@ UWord *trace_append(RecordKind kind, UInt number)
     return record;
 }
 
-/* A sum of products of keyed words, as in the NH hash: one multiplication for two words. */
-static Digest digest_of(const UWord *words, SizeT count)
-{
-    Digest digest = {{count, 0}};
-    for (SizeT length; count; words += length, count -= length) {
-        length = LESSER(count, KEY_WORDS);
-        unsigned __int128 sum =
-            length % 2 ? (unsigned __int128)(words[length - 1] + keys[length - 1]) * keys[length]
-                       : 0;
-#pragma GCC unroll 4
-        for (SizeT i = 0; i < length / 2; i++)
-            sum += (unsigned __int128)(words[2 * i] + keys[2 * i]) *
-                   (words[2 * i + 1] + keys[2 * i + 1]);
-        digest_add(&digest, (UWord)sum, (UWord)(sum >> 64));
-    }
-    return digest;
-}
-
 Digest trace_cut(void)
 {
-    trace_watch();
     Digest digest = digest_of(piece, trace_head() - piece);
+    if (watch_count && watched == piece && trace_writer.head - piece >= LEAST_WORDS_LOOKED_UP) {
+        show_unless_idle(digest);
+        watched = trace_writer.head;
+    }
+    trace_watch();
     piece = trace_head();
     if (!parked_head)
         write_at(piece, piece);

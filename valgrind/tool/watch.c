@@ -1,17 +1,19 @@
 #include "valgrind/tool/watch.h"
 
 #include "valgrind/tool/log.h"
+#include "valgrind/tool/table.h"
 
 enum { WIDEST_ACCESS = 32 };
 
 typedef struct {
     Watched bytes;
-    UWord bytes_left;
+    UWord bytes_left, digest;
     UChar overwritten[]; /* a bit for each byte */
 } Watch;
 
 UShort watch_filter[WATCH_SLOTS];
 UInt watch_count;
+UWord watch_digest;
 
 /* For each slot of the filter, the watches that set it. */
 static LIST(Watch *) watches[WATCH_SLOTS];
@@ -33,6 +35,14 @@ static Span reach_of(const Watch *watch)
     return (Span){watch->bytes.span.low - WIDEST_ACCESS, watch->bytes.span.high};
 }
 
+static void add_to_digest(Watch *watch, UWord first, UWord second)
+{
+    UWord term =
+        table_mix(table_mix(first, second), (UWord)watch->bytes.site << 32 | watch->bytes.region);
+    watch->digest += term;
+    watch_digest += term;
+}
+
 static void drop(Watch *watch)
 {
     for (UWord i = slot_count(reach_of(watch)); i-- > 0;) {
@@ -43,6 +53,7 @@ static void drop(Watch *watch)
         watch_filter[slot] = watches[slot].length > 0;
     }
     watch_count--;
+    watch_digest -= watch->digest;
     VG_(free)(watch);
 }
 
@@ -60,7 +71,8 @@ void watch_add(Watched bytes)
     }
     UWord size = span.high - span.low;
     Watch *watch = VG_(calloc)("threadcast", sizeof *watch + size / 8 + 1, 1);
-    *watch = (Watch){bytes, size};
+    *watch = (Watch){bytes, size, 0};
+    add_to_digest(watch, span.low, span.high);
     for (UWord i = slot_count(reach_of(watch)); i-- > 0;) {
         UWord slot = slot_at(reach_of(watch), i);
         APPEND(watches[slot], watch);
@@ -72,6 +84,7 @@ void watch_add(Watched bytes)
 /* Returns whether nothing more is to be learnt from it. */
 static Bool settles(Watch *watch, Span bytes, Bool writes)
 {
+    UWord left = watch->bytes_left;
     for (Addr at = bytes.low - watch->bytes.span.low; at < bytes.high - watch->bytes.span.low;
          at++) {
         if (watch->overwritten[at / 8] >> at % 8 & 1)
@@ -86,6 +99,8 @@ static Bool settles(Watch *watch, Span bytes, Bool writes)
         watch->overwritten[at / 8] |= 1 << at % 8;
         watch->bytes_left--;
     }
+    if (watch->bytes_left < left)
+        add_to_digest(watch, ~bytes.low, bytes.high);
     return !watch->bytes_left;
 }
 

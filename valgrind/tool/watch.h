@@ -9,6 +9,9 @@ enum { WATCH_SLOT_SHIFT = 6, WATCH_SLOTS = 1 << 16 };
 extern UShort watch_filter[WATCH_SLOTS];
 extern UInt watch_count;
 
+/* A hash of all the watches, and of which of their bytes have been overwritten. */
+extern UWord watch_digest;
+
 static inline UWord watch_slot(Addr address)
 {
     return (address >> WATCH_SLOT_SHIFT) % WATCH_SLOTS;
