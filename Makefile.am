@@ -446,6 +446,7 @@ libdepend_a_SOURCES = \
 	lib/depend/coverage.h \
 	lib/depend/evidence.c \
 	lib/depend/evidence.h \
+	lib/depend/exchange.h \
 	lib/depend/exposure.c \
 	lib/depend/exposure.h \
 	lib/depend/findings.c \
@@ -827,6 +828,8 @@ threadcast_amd64_linux_SOURCES = \
 	valgrind/tool/core_changes.h \
 	valgrind/tool/coverage.c \
 	valgrind/tool/coverage.h \
+	valgrind/tool/exchange.c \
+	valgrind/tool/exchange.h \
 	valgrind/tool/finding.c \
 	valgrind/tool/finding.h \
 	valgrind/tool/heap.c \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/binary/frames.h"
+#include "lib/depend/exchange.h"
 #include "lib/source/source_text.h"
 #include "valgrind/log-format.h"
 
@@ -91,6 +92,8 @@ typedef struct {
     gboolean has_broken_log, has_ended;
     GArray *runs, *hints, *read_after; /* TcRun */
     GArray *blocks;                    /* TcRun: all of each heap block that was written */
+    TcExchange exchange;
+    GArray *unwatched; /* TcRun: regions where it wrote, and later reads were not looked for */
     GArray *pointers, *marks, *reached, *neighbours;
 } TcCheckedSite;
 

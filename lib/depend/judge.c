@@ -159,6 +159,7 @@ static void judge_shape(const Judge *judge, TcVerdict *verdict, TcHome home,
             .loop = i};
         judge_construct(judge, &contexts[i]);
     }
+    verdict->exchange = home.site->exchange;
     tc_note_shared_lines(contexts, constructs->len);
     tc_carry_unexplained(contexts, constructs->len, judge->quotable);
     for (guint i = 0; i < constructs->len; i++) {

@@ -167,6 +167,14 @@ static const TcNode *first_read(const TcSiteContext *context, Value value, TcExp
                             : NULL;
 }
 
+static gboolean may_be_unwatched(const TcSubject *subject)
+{
+    TC_EACH (const TcObserved, observed, subject->observed)
+        if (observed->may_be_unwatched)
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean was_read_after(const TcSubject *subject)
 {
     TC_EACH (const TcObserved, observed, subject->observed)
@@ -205,22 +213,28 @@ TcLiveness tc_liveness_after(const TcSiteContext *context, const TcSubject *subj
 {
     const TcSymbol *symbol = subject->symbol;
     gboolean is_automatic = symbol->duration == TC_AUTOMATIC;
-    TcExposure after = exposure_after(context, (Value){.symbol = symbol});
+    /* Unless the run saw it written and looked for reads, the source must rule them out. */
+    gboolean is_watched =
+        !is_automatic && subject->seen & CHECK_WRITTEN && !may_be_unwatched(subject);
+    Value value = {symbol,
+                   is_automatic || is_watched || !(symbol->type.rank || symbol->common) ? NULL : "",
+                   FALSE};
+    TcExposure after = exposure_after(context, value);
     if (was_read_after(subject) || (after.meets_barrier && reads_first) ||
         symbol->flags & TC_SYMBOL_VOLATILE ||
         is_new_shape_asked(context, subject, (Value){.symbol = symbol}) ||
         (after.may_skip && symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_RESULT)))
         return (TcLiveness){TC_LIVE, NULL};
-    const TcNode *read = first_read(context, (Value){.symbol = symbol}, after);
+    const TcNode *read = first_read(context, value, after);
     if (!read && is_automatic)
         read = tc_escape_of(context, symbol);
-    return (TcLiveness){!read ? TC_DEAD : is_automatic ? TC_LIVE : TC_MAY_BE_READ, read};
+    return (TcLiveness){!read ? TC_DEAD : is_watched ? TC_MAY_BE_READ : TC_LIVE, read};
 }
 
 TcLiveness tc_liveness_behind(const TcSiteContext *context, const TcSubject *subject,
                               gboolean reads_first)
 {
-    gboolean is_watched = subject->seen_in_conflict != 0;
+    gboolean is_watched = subject->seen_in_conflict && !may_be_unwatched(subject);
     TC_EACH (const TcObserved, observed, subject->observed) {
         if (observed->is_read_after)
             return (TcLiveness){TC_LIVE, NULL};

@@ -122,6 +122,10 @@ static void add_analysis(TcVerdict *verdict, const TcVerdict *other, gboolean sa
     add_missing(verdict->ordered_calls, other->ordered_calls);
     add_missing(verdict->messages, other->messages);
     verdict->owner_updates = MAX(verdict->owner_updates, other->owner_updates);
+    /* The larger input is more like the real one. */
+    if (other->exchange.tasks * MAX(verdict->exchange.instances, 1) >
+        verdict->exchange.tasks * other->exchange.instances)
+        verdict->exchange = other->exchange;
     verdict->orders_most |= other->orders_most;
     verdict->nest_depth = verdict->nest_depth == other->nest_depth ? verdict->nest_depth : 0;
     verdict->has_locks |= other->has_locks;

@@ -205,12 +205,12 @@ static guint hint_for(const TcCheckedSite *site, const TcRun *piece, const TcVar
 
 void tc_observed_add(TcObserved *observed, const TcCheckedSite *site, TcRun *piece)
 {
-    guint64 kind = piece->region->kind;
     g_ptr_array_add(observed->pieces, piece);
     observed->conflict_use |= piece->use & CHECK_CONFLICT ? piece->use : 0;
     observed->use |= piece->use;
-    observed->may_be_unwatched |=
-        kind != CHECK_STATIC && kind != CHECK_HEAP && kind != CHECK_HOME_FRAME;
+    for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->unwatched->len; i++)
+        observed->may_be_unwatched |=
+            g_array_index(site->unwatched, TcRun, i).region == piece->region;
     for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->read_after->len; i++)
         observed->is_read_after |= overlap(&g_array_index(site->read_after, TcRun, i),
                                            piece->region, piece->low, piece->high);

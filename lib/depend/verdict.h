@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/base/each.h"
+#include "lib/depend/exchange.h"
 #include "lib/source/placement.h"
 
 typedef enum {
@@ -265,6 +266,7 @@ typedef struct {
     TcMention doubted;
     guint64 instances, tasks;
     double owner_updates; /* by each task, of shared_ptr counts in which tasks meet */
+    TcExchange exchange;
     GPtrArray *variables, *gaps;
     GPtrArray *assumptions, *shared_lines;
     GPtrArray *inside; /* TcMention: the sites that it ran inside */

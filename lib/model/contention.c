@@ -95,6 +95,15 @@ static double moving_share(const TcCause *cause, const TcCosts *costs, TcInstanc
            size.seconds;
 }
 
+/* Lines that lie apart neither stream nor wait for each other, so they cost something in between.
+ */
+static double exchange_share(const TcCause *cause, const TcCosts *costs, TcInstanceSize size)
+{
+    double scattered = cause->bytes > 0 ? cause->scattered_bytes / cause->bytes : 0,
+           dearer = costs->transfer > 0 ? sqrt(fmax(costs->handover / costs->transfer, 1)) : 1;
+    return moving_share(cause, costs, size) * (1 + scattered * (dearer - 1));
+}
+
 static void add_patch_delays(const TcChanges *changes, const TcMachine *machine,
                              const TcCosts *costs, TcInstanceSize size, TcDelay *delays)
 {
@@ -129,6 +138,9 @@ void tc_contention_delays(const TcContention *contention, const TcMachine *machi
     delays[TC_CAUSE_FALSE_SHARING].added =
         false_sharing(&causes[TC_CAUSE_FALSE_SHARING], replay, working, size.tasks) / working;
     delays[TC_CAUSE_HANDOVER].added = moving_share(&causes[TC_CAUSE_HANDOVER], costs, size);
+    delays[TC_CAUSE_EXCHANGE].added = fmax(exchange_share(&causes[TC_CAUSE_EXCHANGE], costs, size) -
+                                               delays[TC_CAUSE_HANDOVER].added,
+                                           0);
     /* One way only, and by all threads at once. */
     if (replay->schedule.kind != TC_STATIC)
         delays[TC_CAUSE_MIGRATION].added =

@@ -10,6 +10,7 @@ typedef enum {
     TC_CAUSE_FALSE_SHARING,
     TC_CAUSE_HANDOVER,  /* of data between serial code and the team */
     TC_CAUSE_MIGRATION, /* of data between threads, as their iterations change */
+    TC_CAUSE_EXCHANGE,  /* of data between threads, from one loop to the next */
     TC_CAUSE_STREAM,
     TC_CAUSE_FORTRAN_IO,
     TC_CAUSE_GENERATOR,
@@ -32,6 +33,7 @@ typedef struct {
     double rate;  /* updates or calls in a second of that time */
     double
         bytes; /* over which updates are spread, that move in an instance, or that a task writes */
+    double scattered_bytes; /* of those that move, the ones in lines that are far apart */
     TcSharingWay way;
     /* Any of these may be NULL, and none is owned. */
     const char *function, *file, *call, *variable;

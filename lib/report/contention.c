@@ -26,6 +26,9 @@ static const struct {
     [TC_CAUSE_MIGRATION] = {"migration",
                             "the data moves between threads as their iterations change", NULL,
                             "even out the tasks, so that static will do"},
+    [TC_CAUSE_EXCHANGE] =
+        {"exchange", "its data was last used by another thread, in the loop or the instance before",
+         NULL, "give each thread the same part of the data in every loop, or thread an outer loop"},
     [TC_CAUSE_STREAM] = {"stream-lock", "threads take turns in @, which locks its stream",
                          "a library",
                          "keep the results in an array, and write them after the loop"},

@@ -102,8 +102,8 @@ static const Module *module_at(const Reader *reader, const char *path)
 static void free_site(gpointer data)
 {
     TcCheckedSite *site = data;
-    GArray *arrays[] = {site->runs,  site->hints,   site->read_after, site->pointers,
-                        site->marks, site->reached, site->blocks,     site->neighbours};
+    GArray *arrays[] = {site->runs,    site->hints,  site->read_after, site->pointers, site->marks,
+                        site->reached, site->blocks, site->neighbours, site->unwatched};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_free(site->name);
@@ -152,6 +152,7 @@ static TcCheckedSite *site_from(const Reader *reader, const unsigned long *value
                             .runs = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .hints = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .read_after = g_array_new(FALSE, FALSE, sizeof(TcRun)),
+                            .unwatched = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .blocks = g_array_new(FALSE, FALSE, sizeof(TcRun)),
                             .pointers = g_array_new(FALSE, FALSE, sizeof(TcPointer)),
                             .marks = g_array_new(FALSE, FALSE, sizeof(TcMark))};
@@ -210,14 +211,21 @@ static void add_to_site(Reader *reader, enum check_kind kind, const unsigned lon
                                     value[4]};
         if (writes.chain && writes.lines && writes.tasks)
             g_array_append_val(site->neighbours, writes);
+    } else if (kind == CHECK_EXCHANGE) {
+        site->exchange.instances += value[1];
+        site->exchange.tasks += value[2];
+        site->exchange.streamed += value[3];
+        site->exchange.scattered += value[4];
+        site->exchange.at_edge += value[5];
     } else if (kind == CHECK_POINTER) {
         if (pointer.region && pointer.target_region)
             g_array_append_val(site->pointers, pointer);
     } else if (run.region) {
-        g_array_append_val(kind == CHECK_RUN     ? site->runs
-                           : kind == CHECK_HINT  ? site->hints
-                           : kind == CHECK_BLOCK ? site->blocks
-                                                 : site->read_after,
+        g_array_append_val(kind == CHECK_RUN         ? site->runs
+                           : kind == CHECK_HINT      ? site->hints
+                           : kind == CHECK_BLOCK     ? site->blocks
+                           : kind == CHECK_UNWATCHED ? site->unwatched
+                                                     : site->read_after,
                            run);
     }
 }

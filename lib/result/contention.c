@@ -50,6 +50,20 @@ static void count_owners(TcCause *counts, const TcSite *site, const TcVerdict *v
         counts->rate = MAX(counts->rate, rate);
 }
 
+/* A few lines move at the edges of the threads' parts, however long those are. The rest are taken
+ * to grow with the tasks. */
+static TcCause exchange_of(const TcSite *site, TcExchange checked)
+{
+    enum { EDGE_LINES = 8 };
+    double lines = (double)(checked.streamed + checked.scattered),
+           growing = lines - (double)MIN(EDGE_LINES * checked.instances, checked.at_edge);
+    if (growing <= 0 || !checked.tasks)
+        return (TcCause){0};
+    double bytes = TRACE_CACHE_LINE * growing / (double)checked.tasks * (double)site->tasks /
+                   (double)site->outermost;
+    return (TcCause){.bytes = bytes, .scattered_bytes = bytes * (double)checked.scattered / lines};
+}
+
 TcContention *tc_result_contention(const TcResult *result, const TcVerdict *const *verdicts)
 {
     const GPtrArray *sites = result->recording->sites;
@@ -73,8 +87,10 @@ TcContention *tc_result_contention(const TcResult *result, const TcVerdict *cons
         tc_find_sharing(&sampled, &all[site->index]);
         tc_find_arrays(&sampled, serial, partners, &all[site->index]);
         causes[TC_CAUSE_FALSE_SHARING] = tc_find_false_sharing(&sampled, verdict);
-        if (verdict)
-            count_owners(&causes[TC_CAUSE_OWNER_COUNTS], site, verdict);
+        if (!verdict)
+            continue;
+        count_owners(&causes[TC_CAUSE_OWNER_COUNTS], site, verdict);
+        causes[TC_CAUSE_EXCHANGE] = exchange_of(site, verdict->exchange);
     }
     return all;
 }

@@ -23,7 +23,7 @@ void access_update(void)
 
 void access_range(Addr code, Span span, Bool writes)
 {
-    trace_watch();
+    trace_show();
     watch_touch(span.low, span.high - span.low, writes);
     if (!checked_count || access_is_blind())
         return;
@@ -35,7 +35,7 @@ void access_range(Addr code, Span span, Bool writes)
 
 void access_free(const Block *block, Addr high)
 {
-    trace_watch();
+    trace_show();
     watch_touch(block->extent.low, high - block->extent.low, True);
     if (!checked_count)
         return;

@@ -110,7 +110,7 @@ static void *reallocate(ThreadId thread, void *old, SizeT size)
     if (!memory)
         return NULL;
     VG_(memcpy)(memory, old, kept);
-    trace_watch();
+    trace_show();
     watch_touch((Addr)old, kept, False);
     release(thread, old);
     return memory;

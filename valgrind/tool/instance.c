@@ -3,6 +3,7 @@
 #include "valgrind/tool/access.h"
 #include "valgrind/tool/clock.h"
 #include "valgrind/tool/coverage.h"
+#include "valgrind/tool/exchange.h"
 #include "valgrind/tool/hint.h"
 #include "valgrind/tool/log.h"
 #include "valgrind/tool/neighbours.h"
@@ -66,6 +67,7 @@ static void conclude(const Instance *instance)
     Backlog *backlog = instance->backlog;
     Site *site = instance->site;
     backlog_cut();
+    exchange_end();
     if (backlog->has_replayed)
         backlog_settle(backlog);
     Digest identity = identity_of(instance);
@@ -104,7 +106,7 @@ static void log_so_far(Instance *instance)
 
 void instance_log_open(void)
 {
-    trace_watch();
+    trace_show();
     for (UInt i = 0; i < checked_count; i++) {
         backlog_settle(checked[i]->backlog);
         log_so_far(checked[i]);
@@ -120,7 +122,7 @@ void instance_tick(void)
 static void take_snapshot(void)
 {
     UInt start = clock_milliseconds();
-    trace_watch();
+    trace_show();
     for (UInt i = 0; i < checked_count; i++) {
         if ((checked[i]->owes_snapshot = checked[i]->backlog->period > 0))
             continue;
@@ -196,6 +198,7 @@ void instance_begin(const Event *event, Bool paused)
     instance->backlog->replay.on_free = log_freed;
     checked[checked_count++] = instance;
     coverage_sites_changed();
+    exchange_begin();
     learn_frames(instance, stack);
     site_log(site);
     hint_log_all(instance);
@@ -269,6 +272,8 @@ void instance_task_begin(const Event *event)
         log_annotation(instance, event);
     Bool is_iteration = event->kind == threadcast_iteration_task;
     backlog_next_task(instance->backlog, is_iteration);
+    if (exchange_words_left > 0)
+        trace_show();
     if (snapshot_is_due)
         take_snapshot();
     if (instance->owes_snapshot && instance->backlog->replayed == trace_head())

@@ -17,6 +17,7 @@ typedef struct {
     UWord begun, next_to_check;
     UWord finished, tasks, most_tasks; /* of those that were checked */
     UInt doubts;                       /* enum check_doubt */
+    Bool shares_storage;               /* its tasks have met outside the stack */
     UWord last_words;                  /* of the trace of the last instance */
 } Site;
 

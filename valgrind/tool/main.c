@@ -2,6 +2,7 @@
 #include "annotate/check-request.h"
 #include "valgrind/tool/access.h"
 #include "valgrind/tool/core_changes.h"
+#include "valgrind/tool/exchange.h"
 #include "valgrind/tool/heap.h"
 #include "valgrind/tool/hint.h"
 #include "valgrind/tool/instrument.h"
@@ -123,6 +124,7 @@ static void conclude(Bool by_signal)
     site_log_tallies();
     instance_log_open();
     segment_log_stores();
+    exchange_log();
     log_end(by_signal);
 }
 
@@ -165,6 +167,7 @@ static void before_signal(ThreadId thread, Int signal, Bool on_other_stack)
 static void before_fork(ThreadId thread)
 {
     log_check_access();
+    exchange_log(); /* or the child would, too */
     if (startup_has_recorder)
         warming_before_fork(thread);
 }

@@ -19,6 +19,7 @@ typedef struct {
     UInt word, size;
     Bool writes;
     TargetCache cache;
+    UWord last_line; /* for exchange.c */
     LIST(const Access *) accesses;
 } Target;
 

@@ -166,6 +166,20 @@ static void log_pointers_to_conflicts(const Summary *summary)
     VG_(free)(targets.at);
 }
 
+/* Only scratch needs watching, and that shows by a conflict unless there is just one task. */
+static void choose_watches(Summary *summary)
+{
+    Site *site = summary->instance->site;
+    site->shares_storage |= summary->shares_storage;
+    EACH (const Run, run, summary->written) {
+        if (site->shares_storage || summary->instance->tasks == 1)
+            APPEND(summary->effects.watched,
+                   (Watched){run->span, site->id, run->region.id, run->region.origin});
+        else
+            LOG_ONCE(CHECK_UNWATCHED, site->id, run->region.id);
+    }
+}
+
 static Effects log_cells(Summary summary, Span span)
 {
     const Instance *instance = summary.instance;
@@ -175,10 +189,8 @@ static Effects log_cells(Summary summary, Span span)
         pointers_log_frame(instance);
     if (summary.has_new_shared_storage && summary.kind != SUMMARY_DEAD)
         log_pointers_to_conflicts(&summary);
-    if (summary.shares_storage && summary.kind == SUMMARY_FINISHED)
-        EACH (const Run, run, summary.written)
-            APPEND(summary.effects.watched,
-                   (Watched){run->span, instance->site->id, run->region.id, run->region.origin});
+    if (summary.kind == SUMMARY_FINISHED)
+        choose_watches(&summary);
     VG_(free)(summary.written.at);
     table_clear(&summary.counts);
     table_clear(&summary.kinds);

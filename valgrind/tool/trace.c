@@ -1,5 +1,6 @@
 #include "valgrind/tool/trace.h"
 
+#include "valgrind/tool/exchange.h"
 #include "valgrind/tool/memory.h"
 #include "valgrind/tool/table.h"
 #include "valgrind/tool/watch.h"
@@ -21,7 +22,7 @@ static Segment events[RECORD_KINDS] = {
     [RECORD_FREE] = {.kind = RECORD_FREE, .words = 6},
 };
 
-static UWord *buffer, *piece, *watched;
+static UWord *buffer, *piece, *shown;
 static UWord side_buffer[TRACE_PIECE_WORDS + SLACK_WORDS];
 static UWord *parked_head; /* the main buffer's, while the trace is diverted */
 static UWord rewound;
@@ -30,7 +31,7 @@ static void (*take_piece)(void);
 
 static void write_at(UWord *head, UWord *start)
 {
-    trace_writer.head = watched = head;
+    trace_writer.head = shown = head;
     trace_writer.limit = start + TRACE_PIECE_WORDS;
 }
 
@@ -82,21 +83,29 @@ static void show_unless_idle(Digest records)
     digest_add(&records, before, 0);
     if (table_get(&idle, records.lanes[0], records.lanes[1]))
         return;
-    show_to_watches(watched);
+    show_to_watches(shown);
     if (idle.used > MOST_IDLE_PIECES)
         table_clear(&idle);
     if (watch_digest == before)
         table_add(&idle, records.lanes[0], records.lanes[1]);
 }
 
-void trace_watch(void)
+/* `digest` is that of the records not yet shown, or NULL. */
+static void show(const Digest *digest)
 {
-    SizeT count = watch_count ? trace_writer.head - watched : 0;
-    if (count >= LEAST_WORDS_LOOKED_UP)
-        show_unless_idle(digest_of(watched, count));
-    else if (count)
-        show_to_watches(watched);
-    watched = trace_writer.head;
+    SizeT count = trace_writer.head - shown;
+    if (watch_count && count >= LEAST_WORDS_LOOKED_UP)
+        show_unless_idle(digest ? *digest : digest_of(shown, count));
+    else
+        show_to_watches(shown);
+    if (exchange_words_left > 0)
+        exchange_show(shown, trace_writer.head);
+    shown = trace_writer.head;
+}
+
+void trace_show(void)
+{
+    show(NULL);
 }
 
 void trace_pause(void)
@@ -105,7 +114,7 @@ void trace_pause(void)
         take_piece();
         return;
     }
-    trace_watch();
+    trace_show();
     write_at(side_buffer, side_buffer);
 }
 
@@ -113,7 +122,7 @@ void trace_divert(Bool diverted)
 {
     if (diverted == (parked_head != NULL))
         return;
-    trace_watch();
+    trace_show();
     UWord *head = parked_head;
     parked_head = diverted ? trace_writer.head : NULL;
     write_at(diverted ? side_buffer : head, diverted ? side_buffer : piece);
@@ -143,11 +152,7 @@ UWord *trace_append(RecordKind kind, UInt number)
 Digest trace_cut(void)
 {
     Digest digest = digest_of(piece, trace_head() - piece);
-    if (watch_count && watched == piece && trace_writer.head - piece >= LEAST_WORDS_LOOKED_UP) {
-        show_unless_idle(digest);
-        watched = trace_writer.head;
-    }
-    trace_watch();
+    show(shown == piece && !parked_head ? &digest : NULL);
     piece = trace_head();
     if (!parked_head)
         write_at(piece, piece);

@@ -50,7 +50,7 @@ static inline Bool digests_match(Digest a, Digest b)
 void trace_start(void (*on_full)(void));
 void trace_pause(void);
 
-/* While it is diverted, the program's accesses reach the watches and no instance. */
+/* While it is diverted, the program's accesses reach no instance. */
 void trace_divert(Bool diverted);
 
 /* Appends a record, diverted or not. The caller fills in the words after the header. */
@@ -68,8 +68,8 @@ Digest trace_cut(void);
 Bool trace_is_nearly_full(void);
 void trace_rewind(void);
 
-/* Brings the watches up to date. */
-void trace_watch(void);
+/* Brings the watches and the count of exchanges up to date. They see diverted records too. */
+void trace_show(void);
 
 /* Records what the block that has faulted at `code` did before that. */
 void trace_salvage(Addr code);
