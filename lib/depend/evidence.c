@@ -1,23 +1,47 @@
 #include "lib/depend/evidence.h"
 
+typedef struct {
+    const TcFunction *function;
+    const char *file;
+    guint line;
+    gboolean has_line;
+} Place;
+
+/* A few instructions are asked about millions of times. */
+static Place *place_of(TcCodePlace code)
+{
+    static Place nowhere = {.has_line = TRUE};
+    if (!code.module || !code.module->binary)
+        return &nowhere;
+    Place *place = g_hash_table_lookup(code.module->places, GSIZE_TO_POINTER(code.address));
+    if (!place) {
+        place = g_new(Place, 1);
+        *place = (Place){.function = tc_binary_function(code.module->binary, code.address)};
+        g_hash_table_insert(code.module->places, GSIZE_TO_POINTER(code.address), place);
+    }
+    return place;
+}
+
 const TcFunction *tc_code_function(TcCodePlace code)
 {
-    return code.module && code.module->binary
-               ? tc_binary_function(code.module->binary, code.address)
-               : NULL;
+    return place_of(code)->function;
 }
 
 const char *tc_code_line(TcCodePlace code, guint *line)
 {
-    *line = 0;
-    TcBinary *binary = code.module ? code.module->binary : NULL;
-    const char *file = binary ? tc_binary_position(binary, code.address, line, &(guint){0}) : NULL;
-    const TcFunction *function = tc_is_system_header(file) ? tc_code_function(code) : NULL;
-    /* Some of the C++ library is inlined even without optimisation. */
-    return function && !tc_is_system_header(
-                           tc_binary_position(binary, function->entry, &(guint){0}, &(guint){0}))
-               ? tc_binary_outer_position(binary, code.address, line)
-               : file;
+    Place *place = place_of(code);
+    if (!place->has_line) {
+        TcBinary *binary = code.module->binary;
+        place->has_line = TRUE;
+        place->file = tc_binary_position(binary, code.address, &place->line, &(guint){0});
+        /* Some of the C++ library is inlined even without optimisation. */
+        if (tc_is_system_header(place->file) && place->function &&
+            !tc_is_system_header(
+                tc_binary_position(binary, place->function->entry, &(guint){0}, &(guint){0})))
+            place->file = tc_binary_outer_position(binary, code.address, &place->line);
+    }
+    *line = place->line;
+    return place->file;
 }
 
 const TcCallChain *tc_chain_in_user_code(const TcCallChain *chain)
@@ -71,6 +95,8 @@ gboolean tc_code_is_on_lines(TcCodePlace code, TcExtent extent)
 {
     guint line;
     const char *file = tc_code_line(code, &line);
-    return file && extent.text && line >= tc_extent_first_line(extent) &&
-           line <= tc_extent_last_line(extent) && g_str_equal(file, extent.text->path);
+    return file && extent.text && line &&
+           tc_source_text_line_start(extent.text, line) < MAX(extent.end, extent.start + 1) &&
+           extent.start < tc_source_text_line_start(extent.text, line + 1) &&
+           g_str_equal(file, extent.text->path);
 }

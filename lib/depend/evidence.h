@@ -13,6 +13,7 @@ typedef struct {
     GArray *code;          /* TcCodeRange that ran once the first site had begun */
     gboolean may_be_users; /* it is not one of the system's libraries */
     GHashTable *stores;    /* from an instruction's address to how often it stored */
+    GHashTable *places;    /* from the same to what has been looked up of it; see evidence.c */
 } TcCheckedModule;
 
 typedef struct {

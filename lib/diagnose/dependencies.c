@@ -14,7 +14,7 @@ static const struct {
          "build the check's program with smaller arrays, or allocate them"},
     [TC_LIMIT_MEMORY] = {"the check ran out of memory",
                          "check a smaller input, or raise the limit on memory; the check takes "
-                         "about 30 bytes for each element that a site touches"},
+                         "up to 13 bytes for each element that a site touches"},
     [TC_LIMIT_THREADS] = {"Valgrind follows at most 2,000 threads",
                           "check the program with fewer threads"},
     [TC_LIMIT_MAPPINGS] = {"the program has more memory mappings than Valgrind can follow",

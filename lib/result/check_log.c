@@ -66,6 +66,7 @@ static void free_module(gpointer data)
     tc_binary_free(module->checked.binary);
     g_array_unref(module->checked.code);
     g_hash_table_unref(module->checked.stores);
+    g_hash_table_unref(module->checked.places);
     g_free(module->file.path);
     g_free(module->file.build_id);
     g_free(module);
@@ -90,11 +91,12 @@ static const Module *module_at(const Reader *reader, const char *path)
     if (binary && !build_id && status.st_mtime > search->built_before)
         g_clear_pointer(&binary, tc_binary_free);
     module = g_new(Module, 1);
-    *module = (Module){{binary, g_array_new(FALSE, FALSE, sizeof(TcCodeRange)), build_id != NULL,
-                        g_hash_table_new(NULL, NULL)},
-                       {g_strdup(path), g_strdup(build_id ? build_id
-                                                 : binary ? tc_binary_build_id(binary)
-                                                          : "")}};
+    *module =
+        (Module){{binary, g_array_new(FALSE, FALSE, sizeof(TcCodeRange)), build_id != NULL,
+                  g_hash_table_new(NULL, NULL), g_hash_table_new_full(NULL, NULL, NULL, g_free)},
+                 {g_strdup(path), g_strdup(build_id ? build_id
+                                           : binary ? tc_binary_build_id(binary)
+                                                    : "")}};
     g_hash_table_insert(reader->evidence->modules, module->file.path, module);
     return module;
 }

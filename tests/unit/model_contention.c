@@ -80,6 +80,16 @@ Test(contention, only_static_keeps_data_with_its_thread)
                        1e-12);
 }
 
+Test(contention, lines_that_change_threads_cost_more_if_they_lie_apart)
+{
+    cr_expect_float_eq(delay_of(TC_CAUSE_EXCHANGE, (TcCause){.bytes = 64000}, "static", 1024).added,
+                       0.01, 1e-12);
+    cr_expect_float_eq(delay_of(TC_CAUSE_EXCHANGE,
+                                (TcCause){.bytes = 64000, .scattered_bytes = 64000}, "static", 1024)
+                           .added,
+                       0.01 * sqrt(10), 1e-12);
+}
+
 Test(contention, updates_move_lines_only_if_they_come_from_all_over_the_loop)
 {
     TcChanges changes = {0};

@@ -7,7 +7,8 @@ enum { YOUNG_CHUNKS = 4096 };
 /* A loop over an array leaves a regular pattern, so most chunks need only their first cell. */
 typedef struct __attribute__((aligned(16))) {
     Cell first;
-    UWord step;
+    UWord step;    /* from one touched cell's tasks to the next one's */
+    UWord touched; /* a bit for each cell, used again for each 64 */
 } Fold;
 
 /* Chunks are kept for the next instance, by their tags. */
@@ -53,8 +54,11 @@ static void free_chunk(Shadow *shadow, Chunk chunk)
 static void spell_out(Chunk folded, Cell *cells)
 {
     Fold fold = *fold_of(folded);
-    for (Int i = 0; i < CHUNK_BYTES >> chunk_shift(folded); i++, fold.first.tasks += fold.step)
-        cells[i] = fold.first;
+    for (Int i = 0; i < CHUNK_BYTES >> chunk_shift(folded); i++) {
+        Bool is_touched = fold.touched >> i % 64 & 1;
+        cells[i] = is_touched ? fold.first : (Cell){0};
+        fold.first.tasks += is_touched ? fold.step : 0;
+    }
 }
 
 static void unfold(Chunk *slot)
@@ -72,12 +76,25 @@ static void try_to_fold(Shadow *shadow, Chunk *slot)
     if (!*slot || *slot & CHUNK_FOLDED)
         return;
     const Cell *cells = chunk_cell(*slot, 0);
-    UWord step = cells[1].tasks - cells[0].tasks;
-    for (Int i = 1; i < CHUNK_BYTES >> chunk_shift(*slot); i++)
-        if (cells[i].state != cells[0].state || cells[i].tasks - cells[i - 1].tasks != step)
+    const Cell *last = NULL;
+    Fold fold = {0};
+    for (Int i = 0, count = 0; i < CHUNK_BYTES >> chunk_shift(*slot); i++) {
+        const Cell *cell = &cells[i];
+        if (i >= 64 && (fold.touched >> i % 64 & 1) != (cell->state != 0))
             return;
+        if (!cell->state)
+            continue;
+        fold.touched |= 1UL << i % 64;
+        if (++count == 1)
+            fold.first = *cell;
+        else if (count == 2)
+            fold.step = cell->tasks - last->tasks;
+        if (last && (cell->state != last->state || cell->tasks - last->tasks != fold.step))
+            return;
+        last = cell;
+    }
     Chunk folded = new_chunk(CHUNK_FOLDED + chunk_shift(*slot));
-    *fold_of(folded) = (Fold){.first = cells[0], .step = step};
+    *fold_of(folded) = fold;
     free_chunk(shadow, *slot);
     *slot = folded;
 }
@@ -227,7 +244,8 @@ static void visit_cells(Page *page, UInt index, Span bytes, void *data)
     Cell copy[CHUNK_BYTES];
     spell_out(chunk, copy);
     Cells cells = cells_in(copy, chunk_shift(chunk), bytes);
-    cells.are_regular = True;
+    cells.are_regular = __builtin_popcountl(fold_of(chunk)->touched) ==
+                        LESSER(CHUNK_BYTES >> chunk_shift(chunk), 64);
     caller->visit(cells, caller->data);
 }
 
