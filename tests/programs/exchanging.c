@@ -2,7 +2,7 @@
 #include <advisor-annotate.h>
 #include <stdio.h>
 
-enum { TASKS = 64, ROW = 64, STEPS = 20 };
+enum { TASKS = 64, ROW = 64, STEPS = 2000 };
 
 static double field[TASKS][ROW] __attribute__((aligned(64)));
 
