@@ -43,8 +43,8 @@ enum check_kind {
     /* site, context, the cache lines that it wrote in an instance, how often in those one task's
      * bytes lie beside the next one's, the instance's tasks */
     CHECK_NEIGHBOURS,
-    CHECK_UNWATCHED, /* site, region: nobody looked for later reads of what an instance wrote there
-                      */
+    /* site, region, offset, size: an instance wrote it, and later reads were not looked for */
+    CHECK_UNWATCHED,
     /* site, some of its instances, their tasks, the cache lines that would have come from another
      * thread in a stream, those that would have come one by one, and how many of both lie where the
      * threads' parts meet */

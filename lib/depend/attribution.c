@@ -84,8 +84,42 @@ static gboolean takes_one_instruction(const TcSubject *subject, const TcUse *use
            !(node->parent->flags & TC_NODE_ATOMIC) && !(before && before->kind == TC_DIRECTIVE);
 }
 
+/* By how many chains of calls the site's routine comes to it. */
+static guint ways_to(const TcFrame *frame)
+{
+    enum { MANY = 1000 };
+    guint ways = !frame->caller;
+    for (guint i = 0; frame->caller && i < frame->callers->len && ways < MANY; i++) {
+        const TcFrame *from = ((const TcCall *)frame->callers->pdata[i])->at.frame;
+        ways += from == frame->caller ? ways_to(from) : MANY;
+    }
+    return ways;
+}
+
+static const TcCallChain *above_home(const TcSiteContext *context, const TcCallChain *link)
+{
+    while (link && tc_code_function(link->code) != context->home->function)
+        link = link->caller;
+    return link ? link->caller : NULL;
+}
+
+/* Lines cannot tell two calls in one statement apart, but a use has no more callers than calls. */
+static gboolean is_free(const TcSiteContext *context, const TcUse *use, const TcCallChain *link,
+                        const GPtrArray *taken)
+{
+    guint callers = 0;
+    for (guint i = 0; i < taken->len; i += 2) {
+        const TcCallChain *other = taken->pdata[i + 1];
+        if (taken->pdata[i] == use && other->caller == link->caller)
+            return FALSE;
+        callers +=
+            taken->pdata[i] == use && above_home(context, other) == above_home(context, link);
+    }
+    return !callers || callers < ways_to(use->at.frame);
+}
+
 /* Pairs the instruction with a use that no other has from the same caller. `taken` has the uses and
- * the callers so far, in turn. */
+ * their instructions so far, in turn. */
 static gboolean pair(const TcSiteContext *context, const TcSubject *subject,
                      const TcCallChain *link, guint role, GPtrArray *taken)
 {
@@ -94,12 +128,9 @@ static gboolean pair(const TcSiteContext *context, const TcSubject *subject,
         if ((role == WRITES && !use->writes) || (role == READS && use->writes && is_counted) ||
             (use->is_inquiry && is_counted) || !tc_chain_comes_by(context, link, use->at))
             continue;
-        gboolean is_free = TRUE;
-        for (guint i = 0; is_counted && i < taken->len; i += 2)
-            is_free &= taken->pdata[i] != use || taken->pdata[i + 1] != link->caller;
-        if (is_free) {
+        if (!is_counted || is_free(context, use, link, taken)) {
             g_ptr_array_add(taken, use);
-            g_ptr_array_add(taken, (gpointer)link->caller);
+            g_ptr_array_add(taken, (gpointer)link);
             return TRUE;
         }
     }

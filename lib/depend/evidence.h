@@ -94,7 +94,7 @@ typedef struct {
     GArray *runs, *hints, *read_after; /* TcRun */
     GArray *blocks;                    /* TcRun: all of each heap block that was written */
     TcExchange exchange;
-    GArray *unwatched; /* TcRun: regions where it wrote, and later reads were not looked for */
+    GArray *unwatched; /* TcRun: what it wrote where later reads were not looked for */
     GArray *pointers, *marks, *reached, *neighbours;
 } TcCheckedSite;
 

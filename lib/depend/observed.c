@@ -209,8 +209,8 @@ void tc_observed_add(TcObserved *observed, const TcCheckedSite *site, TcRun *pie
     observed->conflict_use |= piece->use & CHECK_CONFLICT ? piece->use : 0;
     observed->use |= piece->use;
     for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->unwatched->len; i++)
-        observed->may_be_unwatched |=
-            g_array_index(site->unwatched, TcRun, i).region == piece->region;
+        observed->may_be_unwatched |= overlap(&g_array_index(site->unwatched, TcRun, i),
+                                              piece->region, piece->low, piece->high);
     for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->read_after->len; i++)
         observed->is_read_after |= overlap(&g_array_index(site->read_after, TcRun, i),
                                            piece->region, piece->low, piece->high);

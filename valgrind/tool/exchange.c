@@ -4,7 +4,7 @@
 #include "valgrind/tool/log.h"
 #include "valgrind/tool/memory.h"
 
-enum { DEPTHS = 3, LINE_BITS = 6, LINES = 1 << 14, STRETCH_WORDS = 2 << 20 };
+enum { DEPTHS = 3, LINE_BITS = 6, LINES = 1 << 17, STRETCH_WORDS = 10 << 20 };
 enum { ELEMENT_BYTES = 4, LINE_ELEMENTS = (1 << LINE_BITS) / ELEMENT_BYTES };
 enum { FIRST_THREAD = 1, SECOND_THREAD = 2, BOTH_THREADS = 3 };
 

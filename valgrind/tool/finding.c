@@ -9,6 +9,7 @@ typedef struct {
     enum check_order order;
     Touch first, second;
     UWord count, logged_count;
+    Bool is_novel;
 } Finding;
 
 static LIST(Finding) findings;
@@ -16,14 +17,21 @@ static LIST(UInt) changed;
 
 UInt finding_of(UInt site, enum check_order order, Touch first, Touch second)
 {
-    static Table ids;
+    static Table ids, roles;
     UWord kind = (UWord)site << 2 | order, pair = (UWord)first.context << 32 | second.context;
     UInt id = table_get(&ids, kind, pair);
     if (!id) {
-        APPEND(findings, (Finding){order, first, second, 0, 0});
+        Bool first_is_new = table_add(&roles, kind, 2UL * first.context),
+             second_is_new = table_add(&roles, kind, 2UL * second.context + 1);
+        APPEND(findings, (Finding){order, first, second, 0, 0, first_is_new || second_is_new});
         table_put(&ids, kind, pair, id = findings.length);
     }
     return id;
+}
+
+Bool finding_is_novel(UInt finding)
+{
+    return findings.at[finding - 1].is_novel;
 }
 
 Bundle *finding_bundle(UInt set)

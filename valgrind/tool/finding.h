@@ -24,6 +24,9 @@ typedef LIST(Hits) HitList;
 /* Its id. The tasks are kept only if it is new. */
 UInt finding_of(UInt site, enum check_order order, Touch first, Touch second);
 
+/* Whether it was the first to show one of its contexts in that role. */
+Bool finding_is_novel(UInt finding);
+
 /* For a set of ids. */
 Bundle *finding_bundle(UInt set);
 

@@ -1,5 +1,6 @@
 #include "valgrind/tool/history.h"
 
+#include "valgrind/tool/finding.h"
 #include "valgrind/tool/set.h"
 #include "valgrind/tool/table.h"
 
@@ -8,6 +9,8 @@
 /* Once a site has made the first number of sets, its large ones are pooled; past the second, all
  * that are not tiny. */
 enum { MANY_SETS = 50000, TOO_MANY_SETS = 100000, LARGE_SET = 16, TINY_SET = 2 };
+
+enum { ROOMY_SET = 64 };
 
 typedef struct {
     UInt set, joined; /* the pool that it has become part of, or itself */
@@ -27,6 +30,12 @@ UInt history_set(UInt history)
     return history & POOL ? pools.at[whole_pool(history - POOL)].set : history;
 }
 
+/* Pairs grow as the square of the statements, and must not crowd those out. */
+static Bool is_worth_room(UInt set, UInt member)
+{
+    return member % 2 == 0 || set_size(set) < ROOMY_SET || finding_is_novel(member / 2);
+}
+
 static UInt *sets_made_for(UInt site)
 {
     static LIST(UInt) counts;
@@ -37,6 +46,8 @@ static UInt *sets_made_for(UInt site)
 
 static UInt with(UInt history, UInt site, UInt member)
 {
+    if (!is_worth_room(history_set(history), member))
+        return history;
     if (!(history & POOL)) {
         UInt before = set_count(), set = set_with(history, member);
         *sets_made_for(site) += set_count() - before;
@@ -55,7 +66,12 @@ static UInt join_pool(UInt history, UInt site, UInt context)
         table_put(&of_contexts, site, context, pools.length);
     }
     UInt index = whole_pool(table_get(&of_contexts, site, context) - 1);
-    pools.at[index].set = set_union(pools.at[index].set, history_set(history));
+    UInt more = pools.at[index].set, fewer = history_set(history);
+    if (set_size(more) < set_size(fewer))
+        more = fewer, fewer = pools.at[index].set;
+    for (UInt left = fewer == more ? 0 : fewer; left; left = set_rest(left))
+        more = is_worth_room(more, set_newest(left)) ? set_with(more, set_newest(left)) : more;
+    pools.at[index].set = more;
     if (history & POOL)
         pools.at[whole_pool(history - POOL)].joined = index;
     return POOL + index;

@@ -33,8 +33,11 @@ void replay_new_epoch(Replay *replay)
 
 static void settle(Replay *replay)
 {
+    static UWord nestings;
     replay->setting = table_mix(table_mix(replay->site, replay->locks), LESSER(replay->task, 2));
     replay->epoch = next_epoch();
+    replay->situation =
+        replay->open_tasks.length > 1 ? table_mix(replay->setting, ++nestings) : replay->setting;
 }
 
 void replay_start(Replay *replay, UInt level, UInt site, UInt locks)
@@ -186,7 +189,7 @@ ALWAYS_INLINE Cell *cache_chunk(const Replay *replay, Target *target, Addr addre
     UInt shift = chunk_shift(chunk);
     Addr low = address & -(Addr)CHUNK_BYTES, high = low + CHUNK_BYTES;
     if (LIKELY_FALSE(!chunk || (address | target->size) & ((1U << shift) - 1) ||
-                     address + target->size > high || replay->open_tasks.length > 1))
+                     address + target->size > high))
         return NULL;
     if (LIKELY_FALSE(replay_errno - low < CHUNK_BYTES ||
                      replay->private_stack.high - low < CHUNK_BYTES))
@@ -207,9 +210,10 @@ __attribute__((noinline)) static void cache_transition(const Replay *replay, Tar
 {
     TargetCache *cache = &target->cache;
     cache->transition = *transition_of(replay, cell, target, (UWord)target, caller);
-    cache->setting = replay->setting + caller;
+    cache->setting = replay->situation + caller;
     cache->state = cell->state;
-    Cell mask = {.writer = -(cell->writer != 0), .reader = -(cell->reader && target->writes)};
+    Cell mask = {.writer = -(cell->writer != 0),
+                 .reader = -(cell->reader && (target->writes || replay->open_tasks.length > 1))};
     cache->distance_mask = mask.tasks;
     cache->distances = (cell->tasks - both(replay->task)) & mask.tasks;
 }
@@ -219,12 +223,13 @@ ALWAYS_INLINE void touch(Replay *replay, Target *target, const UWord *record, UW
 {
     TargetCache *cache = &target->cache;
     Addr address = target_address(target, record);
-    if (cache->seen == address + epoch)
+    UInt caller = header_number(*record);
+    if (cache->seen == address + epoch && cache->caller == caller)
         return;
     cache->seen = address + epoch;
+    cache->caller = caller;
     UWord offset = address + replay->chunk_epoch - cache->low,
           index = offset >> cache->shift | offset << (-cache->shift & 63); /* huge if misaligned */
-    UInt caller = header_number(*record);
     Cell *cell = cache->cells + index;
     if (index >= cache->count) {
         if (span_holds(replay->private_stack, address) || address == replay_errno)
@@ -235,7 +240,7 @@ ALWAYS_INLINE void touch(Replay *replay, Target *target, const UWord *record, UW
     for (UInt i = cache->more_cells; i; i--)
         if (!are_equal(cell, cell + i))
             goto slowly;
-    if (LIKELY_FALSE(cell->state != cache->state || cache->setting != replay->setting + caller ||
+    if (LIKELY_FALSE(cell->state != cache->state || cache->setting != replay->situation + caller ||
                      ((cell->tasks - running) & cache->distance_mask) != cache->distances))
         cache_transition(replay, target, cell, caller);
     apply(&cache->transition, cell, running);
@@ -310,12 +315,10 @@ static void begin_task(Replay *replay, Bool is_iteration)
         replay->open_tasks.length--;
     replay->task = replay->tasks += replay->tasks != ~0U;
     APPEND(replay->open_tasks, (Task){replay->task, is_iteration});
-    if (LIKELY_TRUE(before > 1))
+    if (LIKELY_TRUE(before > 1 && replay->open_tasks.length == 1))
         replay->epoch = next_epoch();
     else
         settle(replay);
-    if (replay->open_tasks.length == 2) /* the targets' caches know nothing of ancestors */
-        replay_new_epoch(replay);
 }
 
 static void end_task(Replay *replay)
@@ -364,7 +367,7 @@ static void replay_some(Replay *replay, const UWord **from, const UWord *end)
         segment = header_segment(*record);
         Addr frame = record[segment->frame_word] & segment->frame_mask;
         Target **targets = segment->moving;
-        if (segment->seen != frame + epoch) {
+        if (segment->seen != frame + epoch || segment->header != *record) {
             if (segment->kind != RECORD_ACCESSES) {
                 take_event(replay, record);
                 epoch = replay->epoch, running = both(replay->task);
@@ -373,6 +376,7 @@ static void replay_some(Replay *replay, const UWord **from, const UWord *end)
             if (LIKELY_FALSE(!replay->tasks))
                 continue;
             segment->seen = frame + epoch;
+            segment->header = *record;
             targets = span_holds(replay->private_stack, frame + segment->frame_high) &&
                               span_holds(replay->private_stack, frame + segment->frame_low)
                           ? segment->outside_frame

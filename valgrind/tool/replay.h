@@ -23,8 +23,9 @@ typedef struct Replay {
     LIST(Omission) omissions;
     UInt locks;
     Span private_stack; /* its frames belong to one task */
-    UWord setting; /* a hash of the site, the locks, and whether no task, the first or a later one
-                      runs */
+    UWord setting;   /* a hash of the site, the locks, and whether no task, the first or a later one
+                        runs */
+    UWord situation; /* the same, and which tasks the running one is inside */
     /* Each is added to addresses, so that one comparison shows both to be as before. */
     UWord epoch, chunk_epoch;
     UWord era;    /* of those */

@@ -41,7 +41,8 @@ typedef struct __attribute__((aligned(SEGMENT_ALIGNMENT))) {
     RecordKind kind;
     UInt words, frame_word;
     UWord frame_mask;
-    UWord seen; /* the frame's address plus the epoch, when all its targets were last replayed */
+    UWord seen;   /* the frame's address plus the epoch, when all its targets were last replayed */
+    UWord header; /* of that record */
     Long frame_low, frame_high;
     /* Each list ends with NULL. Those that move are in neither the frame nor a fixed place. */
     Target **all, **outside_frame, **moving;

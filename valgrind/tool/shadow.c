@@ -2,7 +2,7 @@
 
 #include "valgrind/tool/memory.h"
 
-enum { YOUNG_CHUNKS = 4096 };
+enum { YOUNG_CHUNKS = 4096, MOST_IDLE_PAGES = 1024 };
 
 /* A loop over an array leaves a regular pattern, so most chunks need only their first cell. */
 typedef struct __attribute__((aligned(16))) {
@@ -13,6 +13,8 @@ typedef struct __attribute__((aligned(16))) {
 
 /* Chunks are kept for the next instance, by their tags. */
 static LIST(Chunk) spare[2 * CHUNK_FOLDED];
+
+static LIST(Page *) spare_pages;
 
 static Fold *fold_of(Chunk chunk)
 {
@@ -132,7 +134,8 @@ static Page *page_of(Shadow *shadow, UWord number)
                      ? shadow->recent[slot].page
                      : (Page *)table_get(&shadow->pages, number, 0);
     if (!page) {
-        page = memory_take(VG_ROUNDUP(sizeof *page, 64));
+        page = spare_pages.length ? spare_pages.at[--spare_pages.length]
+                                  : memory_take(VG_ROUNDUP(sizeof *page, 64));
         page->number = number;
         table_put(&shadow->pages, number, 0, (UWord)page);
     }
@@ -282,4 +285,11 @@ void shadow_clear(Shadow *shadow)
     shadow->young.length = 0;
     for (; shadow->listed.length; shadow->listed.length--)
         LAST(shadow->listed)->is_listed = False;
+    if (shadow->pages.used <= MOST_IDLE_PAGES)
+        return;
+    for (UWord i = 0; i < shadow->pages.room; i++)
+        if (shadow->pages.entries[i].value)
+            APPEND(spare_pages, (Page *)shadow->pages.entries[i].value);
+    table_clear(&shadow->pages);
+    VG_(memset)(shadow->recent, 0, sizeof shadow->recent);
 }

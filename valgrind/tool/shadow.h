@@ -14,7 +14,7 @@ typedef struct __attribute__((packed, aligned(4))) {
     UInt state; /* see state.h; 0 if it is untouched */
 } Cell;
 
-enum { CHUNK_BITS = 8, PAGE_BITS = 20, CHUNK_BYTES = 1 << CHUNK_BITS, WIDEST_CELL_BITS = 3 };
+enum { CHUNK_BITS = 8, PAGE_BITS = 17, CHUNK_BYTES = 1 << CHUNK_BITS, WIDEST_CELL_BITS = 3 };
 enum { PAGE_CHUNKS = 1 << (PAGE_BITS - CHUNK_BITS) };
 
 /* The address of the cells, plus the logarithm of their width. */
@@ -44,7 +44,7 @@ typedef struct {
     struct {
         UWord number;
         Page *page;
-    } recent[256];
+    } recent[2048];
     Table pages;
     Bool has_lost_chunk; /* for those that keep pointers to cells, who clear it */
     LIST(Chunk *)

@@ -176,7 +176,8 @@ static void choose_watches(Summary *summary)
             APPEND(summary->effects.watched,
                    (Watched){run->span, site->id, run->region.id, run->region.origin});
         else
-            LOG_ONCE(CHECK_UNWATCHED, site->id, run->region.id);
+            LOG_ONCE(CHECK_UNWATCHED, site->id, run->region.id, run->span.low - run->region.origin,
+                     run->span.high - run->span.low);
     }
 }
 

@@ -14,7 +14,8 @@ typedef struct {
 
 /* Where a target was last, and what it did there. It mostly goes on alike. */
 typedef struct {
-    UWord seen; /* the address, plus the epoch. A repeat tells nothing */
+    UWord seen; /* the address, plus the epoch. A repeat from the same caller tells nothing */
+    UInt caller;
 
     UWord low; /* the address of `cells`, plus the epoch of the chunks */
     Cell *cells;

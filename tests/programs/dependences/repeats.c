@@ -104,8 +104,89 @@ static void faulting(int gap)
     show(chain[2]);
 }
 
+static double element(const double *row, int k)
+{
+    return row[k];
+}
+
+/* Both names reach the scratch by one instruction, in the same task.
+ * expect one_helper unsafe */
+static void one_helper(double *work, const double *other)
+{
+    BEGIN(one_helper);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        work[0] = a[i];
+        b[i] = element(work, 0) * element(other, 0);
+    }
+    END;
+    show(0);
+}
+
+/* The first instance shows no scratch, and writes other static storage.
+ * expect late_scratch threaded "private(work)" */
+static void late_scratch(int round)
+{
+    static double work[4];
+    BEGIN(late_scratch);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        b[i] = a[i];
+        if (round > 0) {
+            for (int k = 0; k < 4; k++)
+                work[k] = a[i] + k;
+            b[i] += element(work, i % 4);
+        }
+    }
+    END;
+    show(0);
+}
+
+#define ADD(k) sums[(i * 2654435761U >> (k) % 13) * (2 * (k) + 1) % WIDTH] += 1
+
+/* Its pairs of statements would fill every element's history.
+ * expect many_sums threaded */
+static void many_sums(double *sums)
+{
+    BEGIN(many_sums);
+    for (unsigned i = 0; i < 3000; i++) {
+        TASK;
+        ADD(0);
+        ADD(1);
+        ADD(2);
+        ADD(3);
+        ADD(4);
+        ADD(5);
+        ADD(6);
+        ADD(7);
+        ADD(8);
+        ADD(9);
+        ADD(10);
+        ADD(11);
+        ADD(12);
+        ADD(13);
+        ADD(14);
+        ADD(15);
+        ADD(16);
+        ADD(17);
+        ADD(18);
+        ADD(19);
+        ADD(20);
+        ADD(21);
+        ADD(22);
+        ADD(23);
+    }
+    END;
+    show(sums[7]);
+}
+
 int main(void)
 {
+    static double shared[1], sums[WIDTH];
+    one_helper(shared, shared);
+    late_scratch(0);
+    late_scratch(1);
+    many_sums(sums);
     one_store();
     steps();
     far_back();
