@@ -213,6 +213,7 @@ IRSB *instrument(IRSB *original, const VexGuestLayout *layout, const VexGuestExt
     Translation block = {.out = deepCopyIRSBExceptStmts(original),
                          .original = original,
                          .layout = layout,
+                         .code = code.low,
                          .end = code.high,
                          .is_users = may_be_users(code.low)};
     while (block.next < original->stmts_used && original->stmts[block.next]->tag != Ist_IMark)

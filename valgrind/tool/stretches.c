@@ -193,6 +193,7 @@ Stretches stretches_of(const IRSB *block, Int first, const VexGuestLayout *layou
     Gathering gathering = {.original = block,
                            .layout = layout,
                            .extent = code,
+                           .code = code.low,
                            .is_users = is_users,
                            .pointers = VG_(calloc)("threadcast", temporaries + 1, sizeof(Pointer)),
                            .stack_pointer = IRTemp_INVALID,
