@@ -241,6 +241,30 @@ libdiagnose_a_SOURCES = \
 	lib/diagnose/survey.c
 
 librun_a_SOURCES = \
+	lib/run/build/build.c \
+	lib/run/build/build.h \
+	lib/run/build/command.c \
+	lib/run/build/command.h \
+	lib/run/build/flags.c \
+	lib/run/build/flags.h \
+	lib/run/build/graph.c \
+	lib/run/build/graph.h \
+	lib/run/build/link_command.c \
+	lib/run/build/link_command.h \
+	lib/run/build/mirror.c \
+	lib/run/build/mirror.h \
+	lib/run/build/options.c \
+	lib/run/build/options.h \
+	lib/run/build/record.c \
+	lib/run/build/record.h \
+	lib/run/build/replay.c \
+	lib/run/build/replay.h \
+	lib/run/build/spy_log.c \
+	lib/run/build/spy_log.h \
+	lib/run/build/step.c \
+	lib/run/build/step.h \
+	lib/run/build/tree.c \
+	lib/run/build/tree.h \
 	lib/run/check_command.c \
 	lib/run/check_command.h \
 	lib/run/check_progress.c \
@@ -761,6 +785,18 @@ html-sources.c: $(html_page) $(html_style) $(html_script) Makefile
 	(cd $(srcdir) && embed page $(html_page) && embed style $(html_style) && \
 		embed script $(html_script)) >$@
 
+# It is preloaded into compilers, so it is never sanitized.
+pkglibexec_PROGRAMS += threadcast-build-spy.so
+threadcast_build_spy_so_SOURCES = \
+	spy/build.c \
+	spy/build.h \
+	spy/build_calls.c \
+	spy/build_files.c \
+	spy/build_log.h
+threadcast_build_spy_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden
+threadcast_build_spy_so_LDADD = -ldl
+threadcast_build_spy_so_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs -o $@
+
 pkglibexec_PROGRAMS += threadcast-workload
 threadcast_workload_SOURCES = advisor/workload.c advisor/workload.h
 threadcast_workload_CFLAGS = -std=c11 $(WARNINGS)
@@ -1025,8 +1061,10 @@ AM_TESTS_ENVIRONMENT = export SOURCE_DIR='$(abs_top_srcdir)' BUILD_DIR='$(abs_to
 
 if !RECORDER_ONLY
 TESTS = $(end_to_end_tests)
+check_PROGRAMS = tests/drivers/replay
+tests_drivers_replay_SOURCES = tests/drivers/replay.c
 if HAVE_CRITERION
-check_PROGRAMS = tests/unit/unit
+check_PROGRAMS += tests/unit/unit
 TESTS += tests/unit/unit
 else
 check-local:

@@ -26,9 +26,14 @@ static GStrv words_of(const json_t *entry)
     return words;
 }
 
+GPtrArray *tc_compile_commands_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_command);
+}
+
 GPtrArray *tc_compile_commands_read(const char *directory)
 {
-    GPtrArray *commands = g_ptr_array_new_with_free_func(free_command);
+    GPtrArray *commands = tc_compile_commands_new();
     g_autofree char *path = g_build_filename(directory, "compile_commands.json", NULL);
     json_t *all = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_load_file(path, 0, NULL) : NULL;
     for (size_t i = 0; i < json_array_size(all); i++) {
@@ -43,4 +48,27 @@ GPtrArray *tc_compile_commands_read(const char *directory)
     }
     json_decref(all);
     return commands;
+}
+
+static json_t *entry_of(const TcCompileCommand *command)
+{
+    json_t *arguments = json_array();
+    for (char **word = command->words; *word; word++)
+        if (json_array_append_new(arguments, json_string(*word))) {
+            json_decref(arguments);
+            return NULL;
+        }
+    return json_pack("{so ss ss}", "arguments", arguments, "directory", command->directory, "file",
+                     command->file);
+}
+
+gboolean tc_compile_commands_write(const char *directory, const GPtrArray *commands, GError **error)
+{
+    json_t *all = json_array();
+    for (guint i = 0; i < commands->len; i++)
+        json_array_append_new(all, entry_of(commands->pdata[i]));
+    g_autofree char *text = json_dumps(all, JSON_INDENT(1));
+    json_decref(all);
+    g_autofree char *path = g_build_filename(directory, "compile_commands.json", NULL);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
