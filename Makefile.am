@@ -313,7 +313,34 @@ librun_a_SOURCES = \
 	lib/run/supervisor.c \
 	lib/run/supervisor.h \
 	lib/run/time_left.c \
-	lib/run/time_left.h
+	lib/run/time_left.h \
+	lib/run/trial/comparison.c \
+	lib/run/trial/difference.c \
+	lib/run/trial/experiment.c \
+	lib/run/trial/experiment.h \
+	lib/run/trial/fields.c \
+	lib/run/trial/fields.h \
+	lib/run/trial/guard.c \
+	lib/run/trial/guard.h \
+	lib/run/trial/masks.c \
+	lib/run/trial/masks.h \
+	lib/run/trial/outputs.h \
+	lib/run/trial/paths.c \
+	lib/run/trial/paths.h \
+	lib/run/trial/private_copy.c \
+	lib/run/trial/private_copy.h \
+	lib/run/trial/process_tree.c \
+	lib/run/trial/process_tree.h \
+	lib/run/trial/reference.c \
+	lib/run/trial/reference.h \
+	lib/run/trial/run_folder.c \
+	lib/run/trial/run_folder.h \
+	lib/run/trial/same_input.c \
+	lib/run/trial/same_input.h \
+	lib/run/trial/saved_run.c \
+	lib/run/trial/saved_run.h \
+	lib/run/trial/workspace.c \
+	lib/run/trial/workspace.h
 
 libplan_a_SOURCES = \
 	lib/plan/choices.c \
@@ -803,6 +830,12 @@ threadcast_workload_CFLAGS = -std=c11 $(WARNINGS)
 threadcast_workload_LDFLAGS =
 threadcast_workload_LDADD = -ldl
 
+pkglibexec_PROGRAMS += threadcast-shifter.so
+threadcast_shifter_so_SOURCES = spy/shifter.c spy/shifter.h
+threadcast_shifter_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden
+threadcast_shifter_so_LDADD = -ldl
+threadcast_shifter_so_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs -o $@
+
 if HAVE_OPENMP
 pkglibexec_PROGRAMS += threadcast-probe
 endif
@@ -1063,6 +1096,8 @@ if !RECORDER_ONLY
 TESTS = $(end_to_end_tests)
 check_PROGRAMS = tests/drivers/replay
 tests_drivers_replay_SOURCES = tests/drivers/replay.c
+check_PROGRAMS += tests/trials
+tests_trials_SOURCES = tests/trials.c
 if HAVE_CRITERION
 check_PROGRAMS += tests/unit/unit
 TESTS += tests/unit/unit
