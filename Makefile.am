@@ -180,6 +180,8 @@ libreport_a_SOURCES = \
 	lib/report/page.h \
 	lib/report/plan.c \
 	lib/report/plan.h \
+	lib/report/proof.c \
+	lib/report/proof.h \
 	lib/report/ranks.c \
 	lib/report/ranks.h \
 	lib/report/redact.c \
@@ -209,6 +211,7 @@ libreport_a_SOURCES = \
 	lib/report/text_basis.c \
 	lib/report/text_dependencies.c \
 	lib/report/text_plan.c \
+	lib/report/text_proof.c \
 	lib/report/text_ranks.c \
 	lib/report/text_suitability.c \
 	lib/report/text_survey.c \
@@ -343,6 +346,10 @@ librun_a_SOURCES = \
 	lib/run/trial/workspace.h
 
 libplan_a_SOURCES = \
+	lib/plan/annotating.c \
+	lib/plan/annotating.h \
+	lib/plan/brief_instances.c \
+	lib/plan/brief_instances.h \
 	lib/plan/choices.c \
 	lib/plan/choices.h \
 	lib/plan/directive.c \
@@ -351,11 +358,15 @@ libplan_a_SOURCES = \
 	lib/plan/edits.h \
 	lib/plan/gain.c \
 	lib/plan/gain.h \
+	lib/plan/hot_loops.c \
+	lib/plan/hot_loops.h \
 	lib/plan/own_copies.c \
 	lib/plan/own_copies.h \
 	lib/plan/patch.c \
 	lib/plan/plan.c \
 	lib/plan/plan.h \
+	lib/plan/revision.c \
+	lib/plan/revision.h \
 	lib/plan/selections.c \
 	lib/plan/selections.h \
 	lib/plan/team.c \
@@ -761,6 +772,8 @@ libsource_a_SOURCES = \
 	lib/source/statement_edits.h \
 	lib/source/text.c \
 	lib/source/text.h \
+	lib/source/trips.c \
+	lib/source/trips.h \
 	lib/source/walk.c
 
 libstore_a_SOURCES = \
@@ -1004,6 +1017,19 @@ threadcast_SOURCES = \
 	advisor/options.h \
 	advisor/output.c \
 	advisor/output.h \
+	advisor/parallelize/choose.c \
+	advisor/parallelize/choose.h \
+	advisor/parallelize/command.c \
+	advisor/parallelize/examine.c \
+	advisor/parallelize/examine.h \
+	advisor/parallelize/job.c \
+	advisor/parallelize/job.h \
+	advisor/parallelize/prepare.c \
+	advisor/parallelize/prepare.h \
+	advisor/parallelize/prove.c \
+	advisor/parallelize/prove.h \
+	advisor/parallelize/tune.c \
+	advisor/parallelize/tune.h \
 	advisor/patch.c \
 	advisor/patch.h \
 	advisor/progress.c \
@@ -1027,7 +1053,13 @@ threadcast_SOURCES = \
 	advisor/what_if.c \
 	advisor/what_if.h \
 	advisor/workload.h
-threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"'
+threadcast_CPPFLAGS = $(AM_CPPFLAGS) -DHELPER_DIRECTORY='"$(pkglibexecdir)"' \
+	-DLIBRARY_DIRECTORY='"$(libdir)"' -DINCLUDE_DIRECTORY='"$(includedir)"'
+
+# Where threadcast finds the header before it is installed.
+noinst_DATA = include/advisor-annotate.h
+include/advisor-annotate.h: $(srcdir)/annotate/advisor-annotate.h
+	$(AM_V_GEN)$(MKDIR_P) include && cp -f $(srcdir)/annotate/advisor-annotate.h $@
 
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = advisor/completion/threadcast
@@ -1073,6 +1105,7 @@ end_to_end_tests = \
 	tests/e2e/mpi.test \
 	tests/e2e/no_data.test \
 	tests/e2e/pairing.test \
+	tests/e2e/parallelize.test \
 	tests/e2e/patch.test \
 	tests/e2e/predictions.test \
 	tests/e2e/progress.test \
@@ -1185,7 +1218,7 @@ EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
 	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
 EXTRA_DIST += valgrind/preload/exports.map cmake environment.yml tests/installations tests/layers
-CLEANFILES = vgpreload_core-amd64-linux.so advisor_annotate.mod $(nodist_pkgconfig_DATA) $(nodist_cmake_DATA)
+CLEANFILES = $(noinst_DATA) vgpreload_core-amd64-linux.so advisor_annotate.mod $(nodist_pkgconfig_DATA) $(nodist_cmake_DATA)
 
 clean-local:
 	rm -rf test-cache

@@ -20,8 +20,9 @@ typedef struct {
 } TcCommand;
 
 extern const TcCommand tc_annotations_command, tc_calibrate_command, tc_control_command,
-    tc_dependencies_command, tc_doctor_command, tc_explain_command, tc_patch_command,
-    tc_report_command, tc_suitability_command, tc_survey_command, tc_verify_command;
+    tc_dependencies_command, tc_doctor_command, tc_explain_command, tc_parallelize_command,
+    tc_patch_command, tc_report_command, tc_suitability_command, tc_survey_command,
+    tc_verify_command;
 
 /* Ends with NULL. */
 extern const TcCommand *const tc_commands[];

@@ -15,9 +15,19 @@
 #include <unistd.h>
 
 const TcCommand *const tc_commands[] = {
-    &tc_survey_command,    &tc_suitability_command, &tc_dependencies_command, &tc_report_command,
-    &tc_patch_command,     &tc_verify_command,      &tc_annotations_command,  &tc_control_command,
-    &tc_calibrate_command, &tc_explain_command,     &tc_doctor_command,       NULL,
+    &tc_parallelize_command,
+    &tc_survey_command,
+    &tc_suitability_command,
+    &tc_dependencies_command,
+    &tc_report_command,
+    &tc_patch_command,
+    &tc_verify_command,
+    &tc_annotations_command,
+    &tc_control_command,
+    &tc_calibrate_command,
+    &tc_explain_command,
+    &tc_doctor_command,
+    NULL,
 };
 
 const TcCommand *tc_command_find(const char *name, GError **error)

@@ -79,12 +79,15 @@ static gboolean write_out(const TcReport *report, TcRendering rendering, GError 
     return written || tc_fail_with_errno(error, errno, to_file ? path : "standard output");
 }
 
+static TcSharing sharing(gboolean hides_source, gboolean hides_names)
+{
+    return hides_names ? TC_SHARE_REDACTED : hides_source ? TC_SHARE_NO_SOURCE : TC_SHARE_ALL;
+}
+
 gboolean tc_output_report(const TcReport *report, GError **error)
 {
     tc_progress(NULL);
-    g_autoptr(TcReport) shared = tc_report_for_sharing(report, redact      ? TC_SHARE_REDACTED
-                                                               : no_source ? TC_SHARE_NO_SOURCE
-                                                                           : TC_SHARE_ALL);
+    g_autoptr(TcReport) shared = tc_report_for_sharing(report, sharing(no_source, redact));
     TcRendering rendering = {
         .format = chosen_format(),
         .brief = brief,
@@ -102,8 +105,13 @@ gboolean tc_output_report(const TcReport *report, GError **error)
 
 void tc_output_summary(const TcReport *report)
 {
+    tc_output_shared_summary(report, FALSE, FALSE);
+}
+
+void tc_output_shared_summary(const TcReport *report, gboolean hides_source, gboolean hides_names)
+{
     tc_progress(NULL);
-    g_autoptr(TcReport) shared = tc_report_for_sharing(report, TC_SHARE_ALL);
+    g_autoptr(TcReport) shared = tc_report_for_sharing(report, sharing(hides_source, hides_names));
     g_autofree char *text =
         tc_render(shared, (TcRendering){.colour = tc_output_wants_colour(stderr), .brief = TRUE});
     fprintf(stderr, "\n%s", text);

@@ -22,6 +22,7 @@ gboolean tc_output_close(FILE *stream, const char *name, GError **error);
 
 /* Writes what a collecting command prints, on stderr. */
 void tc_output_summary(const TcReport *report);
+void tc_output_shared_summary(const TcReport *report, gboolean hides_source, gboolean hides_names);
 
 /* A report of that kind, which says that the project lacks a result of `command`. */
 TcReport *tc_output_not_collected(const char *report, const char *command);

@@ -7,6 +7,7 @@
 #include "lib/base/words.h"
 #include "lib/plan/edits.h"
 #include "lib/report/plan.h"
+#include "lib/report/proof.h"
 #include "lib/result/checks.h"
 #include "lib/store/project.h"
 
@@ -57,30 +58,66 @@ static TcCheck *check_at(const char *path, GError **error)
 
 TcReport *tc_plan_answer(const char *path, GError **error)
 {
+    if (tc_project_is_of_kind(path, "parallelize"))
+        return tc_proof_load(path, error);
     g_autoptr(TcCheck) check = check_at(path, error);
     g_autoptr(TcPlan) plan = check ? plan_of(check, error) : NULL;
     return plan ? tc_plan_report(plan) : NULL;
 }
 
-static gboolean write_patch(const GString *patch, GError **error)
+gboolean tc_patch_write(const GString *patch, const char *path, GError **error)
 {
-    gboolean to_file = output && !g_str_equal(output, "-");
-    FILE *stream = to_file ? fopen(output, "we") : stdout;
+    gboolean to_file = path && !g_str_equal(path, "-");
+    FILE *stream = to_file ? fopen(path, "we") : stdout;
     if (!stream)
-        return tc_fail_with_errno(error, errno, output);
+        return tc_fail_with_errno(error, errno, path);
     fwrite(patch->str, 1, patch->len, stream);
-    return !to_file || tc_output_close(stream, output, error);
+    return !to_file || tc_output_close(stream, path, error);
 }
 
-static void say_how_to_apply(const char *directory)
+void tc_patch_say_how_to_apply(const char *directory, const char *path)
 {
-    g_autofree char *quoted = tc_words_shell(directory),
-                    *file = output && !g_str_equal(output, "-") ? tc_words_shell(output)
-                                                                : g_strdup("PATCH"),
+    g_autofree char *here = realpath(".", NULL), *quoted = tc_words_shell(directory),
+                    *absolute = path && !g_str_equal(path, "-")
+                                    ? g_canonicalize_filename(path, here)
+                                    : NULL,
+                    *file = !absolute ? g_strdup("PATCH")
+                                      : tc_words_shell(g_strcmp0(here, directory) == 0 ||
+                                                               *directory != '/'
+                                                           ? path
+                                                           : absolute),
                     *message = g_strdup_printf(
                         "apply it in %s with 'patch -p1 --binary <%s', and build with -fopenmp",
                         quoted, file);
     tc_output_notice(message);
+}
+
+/* The steps of `parallelize` checked copies of the source, so only its own patch fits the user's.
+ */
+static TcExit repeat_proved(const char *result, GError **error)
+{
+    if (sites)
+        return tc_usage_error(error, "--sites needs a check of annotated source, and the newest is "
+                                     "that of 'threadcast parallelize'");
+    g_autoptr(TcReport) report = tc_proof_load(result, error);
+    g_autoptr(GString) patch = report ? tc_proof_load_patch(result, error) : NULL;
+    if (!patch || (patch->len && !tc_patch_write(patch, output, error)))
+        return TC_EXIT_FAILED;
+    fflush(stdout);
+    tc_output_summary(report);
+    return patch->len ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
+}
+
+char *tc_plan_result(void)
+{
+    g_autoptr(GPtrArray) results = tc_project_results(tc_option_project(), NULL);
+    g_autofree char *asked = tc_project_find_result(tc_option_project(), NULL, tc_option_result());
+    TC_EACH (const char, path, results)
+        if ((!tc_option_result() || g_strcmp0(path, asked) == 0) &&
+            (tc_project_is_of_kind(path, "dependencies") ||
+             tc_project_is_of_kind(path, "parallelize")))
+            return g_strdup(path);
+    return NULL;
 }
 
 static TcExit run(char **operands, GError **error)
@@ -89,26 +126,27 @@ static TcExit run(char **operands, GError **error)
         return tc_usage_error(error, "patch takes no operand, and '%s' is one", operands[0]);
     if (!tc_question_check(error))
         return TC_EXIT_USAGE;
-    g_autofree char *path =
-        tc_project_find_result(tc_option_project(), "dependencies", tc_option_result());
+    g_autofree char *path = tc_plan_result();
     if (!path) {
         g_autoptr(TcReport) nothing = tc_output_not_collected("plan", "dependencies");
         tc_output_summary(nothing);
         return TC_EXIT_NO_DATA;
     }
+    if (tc_project_is_of_kind(path, "parallelize"))
+        return repeat_proved(path, error);
     g_autoptr(TcCheck) check = check_at(path, error);
     g_autoptr(TcPlan) plan = check ? plan_of(check, error) : NULL;
     g_autofree char *directory = realpath(".", NULL);
     if (!directory)
         directory = g_strdup("/");
     g_autoptr(GString) patch = plan ? tc_plan_patch(plan, &directory, error) : NULL;
-    if (!patch || (patch->len && !write_patch(patch, error)))
+    if (!patch || (patch->len && !tc_patch_write(patch, output, error)))
         return TC_EXIT_FAILED;
     g_autoptr(TcReport) report = tc_plan_report(plan);
     fflush(stdout);
     tc_output_summary(report);
     if (patch->len)
-        say_how_to_apply(directory);
+        tc_patch_say_how_to_apply(directory, output);
     return patch->len ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
 }
 

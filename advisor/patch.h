@@ -4,3 +4,10 @@
 
 /* The plan for the dependence check at `path`, and the project's others of the same source. */
 TcReport *tc_plan_answer(const char *path, GError **error);
+
+/* The check or the `parallelize` that the options ask for, or NULL. The caller frees it. */
+char *tc_plan_result(void);
+
+/* `path` is NULL or "-" for standard output. */
+gboolean tc_patch_write(const GString *patch, const char *path, GError **error);
+void tc_patch_say_how_to_apply(const char *directory, const char *path);

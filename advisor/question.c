@@ -100,18 +100,31 @@ static TcReport *answer(const TcResult *result, TcQuestion asked, const TcCheck 
     return tc_suitability_report(result, &asked, verdicts);
 }
 
+static void predict(TcPlan *plan, const TcResult *timed, TcQuestion asked, const char *project,
+                    gboolean chooses)
+{
+    g_autoptr(TcMachine) built_in = tc_machine_built_in();
+    g_autofree TcTrueTime *true_times = tc_true_times(timed, project);
+    asked = question_about(timed, asked, built_in);
+    asked.true_times = true_times;
+    tc_plan_predict(plan, timed, &asked, chooses);
+}
+
 void tc_question_predict(TcPlan *plan, gboolean chooses)
 {
     g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
     g_autoptr(TcResult) timed =
         path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
-    if (!timed)
-        return;
-    g_autoptr(TcMachine) built_in = tc_machine_built_in();
-    TcQuestion asked = question_about(timed, question, built_in);
-    g_autofree TcTrueTime *true_times = tc_true_times(timed, tc_option_project());
-    asked.true_times = true_times;
-    tc_plan_predict(plan, timed, &asked, chooses);
+    if (timed)
+        predict(plan, timed, question, tc_option_project(), chooses);
+}
+
+void tc_question_predict_from(TcPlan *plan, const TcResult *timed, const char *project,
+                              guint threads)
+{
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    predict(plan, timed, (TcQuestion){.threads = g_array_append_val(counts, threads)}, project,
+            TRUE);
 }
 
 TcReport *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs)

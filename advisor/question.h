@@ -23,6 +23,10 @@ TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads,
 /* As tc_plan_predict, from the project's newest prediction if it has one. */
 void tc_question_predict(TcPlan *plan, gboolean chooses);
 
+/* The same with `chooses`, from this result and for this many threads, whatever the options say. */
+void tc_question_predict_from(TcPlan *plan, const TcResult *timed, const char *project,
+                              guint threads);
+
 /* NULL for an option that was not given. The schedule is NULL for "tasks" too. */
 const GArray *tc_question_threads_given(void);
 const char *tc_question_schedule_given(void);

@@ -76,6 +76,8 @@ static const Kind *find_kind(const char *name, GError **error)
 static const Kind *kind_of_newest(void)
 {
     g_autofree char *path = tc_project_find_result(tc_option_project(), NULL, tc_option_result());
+    if (path && tc_project_is_of_kind(path, "parallelize") && !tc_output_is_page())
+        return find_kind("plan", NULL);
     for (gsize i = 0; path && i < G_N_ELEMENTS(kinds); i++)
         if (g_str_has_prefix(strrchr(path, '/') + 1, kinds[i].result))
             return &kinds[i];
@@ -123,7 +125,9 @@ static TcExit run(char **operands, GError **error)
     if (!kind || !tc_output_check(error) || !tc_question_check(error))
         return TC_EXIT_USAGE;
     g_autofree char *path =
-        tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
+        kind->answer == tc_plan_answer
+            ? tc_plan_result()
+            : tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
     if (!path && kind->fallback)
         path = tc_project_find_result(tc_option_project(), kind->fallback, tc_option_result());
     if (!tc_ranks_choose(&path, error))

@@ -17,10 +17,12 @@ enum { MOST_ROUNDS = 100, USUAL_ROUNDS = 3, EVERY_COUNT_UP_TO = 4 };
 static const double patience = 20;
 
 static int repeat;
+static gboolean no_serial;
 
 static const GOptionEntry options[] = {
     {"repeat", 0, 0, G_OPTION_ARG_INT, &repeat,
      "runs at each thread count (default 3, or fewer if they are long)", "N"},
+    TC_FLAG_OPTION("no-serial", &no_serial, "leave out the runs on 1 thread, and so the speedups"),
     {0}};
 
 static GArray *thread_counts(void)
@@ -89,7 +91,7 @@ static gboolean run_all(TcCollection *collection, GError **error)
     for (int round = 0;
          repeat ? round < repeat : round < USUAL_ROUNDS && g_timer_elapsed(timer, NULL) < patience;
          round++) {
-        for (guint i = 0; i < counts->len; i++) {
+        for (guint i = no_serial && counts->len > 1; i < counts->len; i++) {
             collection->threads = g_array_index(counts, guint, i);
             if (!run_once(collection, input_start, error))
                 return FALSE;

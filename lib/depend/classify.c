@@ -50,6 +50,22 @@ static TcVariableVerdict *describe(const TcSiteContext *context, const TcSubject
     return verdict;
 }
 
+static guint reordered_real_bytes(const TcSubject *subject)
+{
+    const TcVariableVerdict *verdict = subject->verdict;
+    if ((verdict->class != TC_CLASS_REDUCTION && verdict->class != TC_CLASS_ATOMIC &&
+         verdict->class != TC_CLASS_SAFE) ||
+        verdict->operation == TC_OP_MAXIMUM || verdict->operation == TC_OP_MINIMUM)
+        return 0;
+    TC_EACH (const TcUse, use, subject->uses) {
+        TcType type = use->at.node->type;
+        if (use->writes && (type.kind == TC_KIND_REAL || type.kind == TC_KIND_COMPLEX))
+            return type.bytes ? type.bytes / (type.kind == TC_KIND_COMPLEX ? 2 : 1)
+                              : sizeof(double);
+    }
+    return verdict->copy == TC_COPY_OF_OBJECT ? sizeof(double) : 0;
+}
+
 static TcClass judge(const TcSiteContext *context, TcSubject *subject)
 {
     TcVariableVerdict *verdict = subject->verdict = describe(context, subject);
@@ -60,6 +76,7 @@ static TcClass judge(const TcSiteContext *context, TcSubject *subject)
         tc_variable_forget_copy(verdict);
     if (verdict->class >= TC_CLASS_SAFE && verdict->class != TC_CLASS_CARRIED)
         tc_measure_copy(context, subject);
+    verdict->real_bytes = reordered_real_bytes(subject);
     if (subject->whole && verdict->class != TC_CLASS_CARRIED)
         tc_assume_apart(context, subject);
     if (verdict->class != TC_CLASS_SHARED)

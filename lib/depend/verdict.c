@@ -39,6 +39,7 @@ const TcRecordType tc_variable_verdict_type = {
                       FIELD(is_thread_local, BOOLEAN),
                       FIELD(is_part, BOOLEAN),
                       FIELD(operation, UINT),
+                      FIELD(real_bytes, UINT),
                       FIELD(step, TEXT),
                       FIELD(copy, UINT),
                       FIELD(type, TEXT),

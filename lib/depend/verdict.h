@@ -189,6 +189,7 @@ typedef struct {
     gboolean is_written, is_do_index, is_thread_local;
     gboolean is_part; /* of the variable that `key` names */
     guint operation;  /* TcOperator, of a reduction or of the comparison that selects it */
+    guint real_bytes; /* of the reals whose sum or product is reordered; otherwise 0 */
     char *step;       /* of a linear one */
 
     guint copy; /* TcCopy */

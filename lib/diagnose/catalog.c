@@ -265,6 +265,36 @@ const TcCatalogEntry tc_catalog[] = {
      "read it with the threadcast that collected it, or a later one",
      "Each release reads the results of all earlier ones. It does not guess at a later format.",
      "/opt/old/bin/threadcast report", "/opt/new/bin/threadcast report"},
+    {"build-failed", TC_ERROR_SEVERITY, "the program could not be built",
+     "give --build a command that builds it from here, with gcc, g++, gfortran or clang",
+     "'threadcast parallelize' runs your build once, and then repeats its commands with other flags. "
+     "Either your build failed, or it uses another compiler, or the program does not compile with "
+     "-O0 or with -fopenmp.",
+     "threadcast parallelize --build 'make FC=ifort' -- ./app",
+     "threadcast parallelize --build 'make FC=gfortran' -- ./app"},
+    {"build-not-seen", TC_ERROR_SEVERITY, "the build did not compile the whole program",
+     "remove the program and its objects, as with 'make clean', and run the same command again",
+     "threadcast learns how each file is compiled by watching the build, and keeps that in the "
+     "project. A build that finds some of the program up to date shows nothing of that part.",
+     "make && threadcast parallelize --build make -- ./app",
+     "make clean && threadcast parallelize --build make -- ./app"},
+    {"output-differs", TC_ERROR_SEVERITY, "-fopenmp alone changes the program's output",
+     "look at its code under _OPENMP or !$, and at Fortran locals that rely on being saved",
+     "The flag switches on code that the serial build leaves out, and moves Fortran's local arrays to "
+     "the stack. No patch can be verified until the program gives the same results with it.",
+     "#ifdef _OPENMP\n    n /= omp_get_max_threads();\n#endif", "/* the same n in every build */"},
+    {"output-unstable", TC_ERROR_SEVERITY, "the serial program has no results that repeat",
+     "give it a fixed seed, or an input on which its results do not vary",
+     "A patch is verified by comparing outputs with the serial run's. Times, dates and process ids "
+     "are found and left out, but any other result must be the same in every serial run, and there "
+     "must be one.",
+     "srand(time(NULL));", "srand(argc > 1 ? atoi(argv[1]) : time(NULL));"},
+    {"writes-outside", TC_ERROR_SEVERITY, "the program writes outside its working directory",
+     "have it write below the current directory, or run threadcast from a directory that holds the file",
+     "'threadcast parallelize' runs the program many times, each in a private copy of the working "
+     "directory. A file elsewhere would be written again by every run.",
+     "threadcast parallelize --build make -- ./app --log /data/run.log",
+     "threadcast parallelize --build make -- ./app --log run.log"},
     {0},
 };
 /* clang-format on */

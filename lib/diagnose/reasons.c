@@ -102,6 +102,10 @@ static const char *const obstacles[TC_OBSTACLES] = {
     [TC_OBSTACLE_IN_MACRO] =
         "The code at WHERE comes from a macro, where no directive can go; write it out.",
     [TC_OBSTACLE_ALREADY_THREADED] = "It has an OpenMP directive already, at WHERE.",
+    [TC_OBSTACLE_GENERATED] = "The build generates the file that has the loop at WHERE, and would "
+                              "undo a patch; change what generates it.",
+    [TC_OBSTACLE_PURE] = "The loop at WHERE is in a PURE, ELEMENTAL or constexpr routine, or in a "
+                         "DO CONCURRENT, where no directive can go.",
     [TC_OBSTACLE_OLD_OPENMP] = "The code at WHERE needs OpenMP 5.0, which its compiler is not "
                                "known to have; loop over an index.",
     [TC_OBSTACLE_JUMP_IN] =
@@ -364,6 +368,21 @@ char *tc_reason_left(const TcPlannedSite *site, char **remedy)
         return g_strdup_printf(
             "of it and site '%s', one needs %s to be threadprivate and the other cannot bear that",
             site->other->verdict->name, site->clash->name);
+    case TC_LEFT_UNREACHED:
+        *remedy = g_strdup("give the check an input that does");
+        return g_strdup("the check's input does not reach it");
+    case TC_LEFT_UNANNOTATED:
+        *remedy = g_strdup("annotate it by hand, and run 'threadcast dependencies'");
+        return g_strdup("it could not be checked, since it does not compile with annotations");
+    case TC_LEFT_UNBUILT:
+        *remedy = g_strdup("thread it by hand");
+        return g_strdup("it does not compile once it is threaded");
+    case TC_LEFT_WRONG:
+        *remedy =
+            g_strdup("check it on the real input; or, if only rounding differs, raise --tolerance");
+        return g_strdup("threaded, it changes the program's output");
+    case TC_LEFT_SLOWER:
+        return g_strdup("threaded, it was measured to be no faster");
     default:
         return g_strdup("--sites does not name it");
     }

@@ -137,6 +137,11 @@ static void add_copies(GString *text, TcDirective directive)
     add_list(text, directive, LASTPRIVATE, TC_OP_NONE, "lastprivate(");
 }
 
+static const char *joint(GHashTable *listed, gboolean is_fortran)
+{
+    return g_hash_table_size(listed) == 1 ? " if(" : is_fortran ? " .and. " : " && ";
+}
+
 /* There is one thread while a guard holds, or a step of 0 leads all iterations to one element. */
 static void add_condition(GString *text, TcDirective directive)
 {
@@ -144,20 +149,17 @@ static void add_condition(GString *text, TcDirective directive)
     gboolean is_fortran = is_in_fortran(directive);
     TC_EACH (const TcGap, gap, directive.verdict->gaps)
         if (gap->loop == directive.loop && gap->guard && g_hash_table_add(listed, gap->guard))
-            g_string_append_printf(text, "%s%s(%s)",
-                                   g_hash_table_size(listed) == 1 ? " if("
-                                   : is_fortran                   ? " .and. "
-                                                                  : " && ",
+            g_string_append_printf(text, "%s%s(%s)", joint(listed, is_fortran),
                                    is_fortran ? ".not. " : "!", gap->guard);
     TC_EACH (const TcVariableVerdict, variable, directive.verdict->variables)
         if (clauses_of(directive, variable) & LINEAR &&
             variable->step[strspn(variable->step, "-0123456789")] &&
             g_hash_table_add(listed, variable->step))
-            g_string_append_printf(text, "%s%s %s 0",
-                                   g_hash_table_size(listed) == 1 ? " if("
-                                   : is_fortran                   ? " .and. "
-                                                                  : " && ",
-                                   variable->step, is_fortran ? ".ne." : "!=");
+            g_string_append_printf(text, "%s%s %s 0", joint(listed, is_fortran), variable->step,
+                                   is_fortran ? ".ne." : "!=");
+    char *size = tc_plan_site(directive.plan, directive.verdict)->condition;
+    if (size && g_hash_table_add(listed, size))
+        g_string_append_printf(text, "%s%s", joint(listed, is_fortran), size);
     g_string_append(text, g_hash_table_size(listed) ? ")" : "");
 }
 

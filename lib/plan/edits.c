@@ -70,10 +70,10 @@ static void add_loop(GPtrArray *edits, TcDirective directive)
         tc_lines_code(&after, "%s", placement->after_it);
     if (has_braces)
         tc_lines_code(&after, "}");
+    tc_records_add_copies(edits, placement->rewrites); /* first, as one may close the body */
     insert(edits, placement, placement->before, &before, TC_RANK_START);
     insert(edits, placement, placement->body, &in_body, TC_RANK_START_OUTER);
     insert(edits, placement, placement->after, &after, TC_RANK_END);
-    tc_records_add_copies(edits, placement->rewrites);
 }
 
 /* `ends` are Fortran's, innermost first. `depth` is -1, 0 or 1, from the outermost kind of block.

@@ -6,7 +6,13 @@
 /* The TcEdit of one threaded site, in an array that owns them. */
 GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const char *schedule);
 
-/* Whether those are right without any other site's, or the plan's own. */
+/* Those of the whole plan. */
+GPtrArray *tc_plan_all_edits(const TcPlan *plan);
+
+/* From each path, in order, to an array with copies of its TcEdit. The caller owns it. */
+GTree *tc_edits_by_file(const GPtrArray *edits);
+
+/* Whether one site's are right without any other site's, or the plan's own. */
 gboolean tc_plan_stands_alone(const TcPlan *plan, const TcVerdict *verdict);
 
 /* A unified diff, empty if nothing is threaded. Its paths start from `*directory`, which is moved

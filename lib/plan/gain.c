@@ -3,14 +3,14 @@
 #include "lib/plan/choices.h"
 
 /* The file may have been edited since, so a site that has moved is known by its name. */
-static TcPlannedSite *planned_for(GHashTable *by_name, const TcPlace *place)
+static TcPlannedSite *planned_for(const TcPlan *plan, GHashTable *by_name, const TcPlace *place)
 {
     g_autofree char *name = tc_place_label(place);
     const GPtrArray *namesakes = g_hash_table_lookup(by_name, name);
     TcPlannedSite *match = NULL;
     for (guint i = 0; namesakes && i < namesakes->len; i++) {
         TcPlannedSite *site = namesakes->pdata[i];
-        if (g_strcmp0(site->verdict->file, place->file) == 0 &&
+        if ((plan->has_unique_names || g_strcmp0(site->verdict->file, place->file) == 0) &&
             (!match || site->verdict->line == place->line))
             match = site;
     }
@@ -38,6 +38,8 @@ static void take_prediction(TcPlannedSite *site, double run_seconds, const TcSit
         prediction->schedule.kind == TC_TASKS ? NULL : tc_schedule_format(prediction->schedule);
     site->share = MIN(own->site->seconds / run_seconds, 1);
     site->speedup = prediction->speedup[TC_LIKELY];
+    site->may_gain_inside = prediction->limit != TC_LOSS_OVERHEAD &&
+                            prediction->limit != TC_LOSS_MEMORY && prediction->limit != TC_LOSSES;
 }
 
 static const TcDecision decision_of[] = {
@@ -55,7 +57,7 @@ void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *ques
     g_autofree TcPlannedSite **planned = g_new(TcPlannedSite *, timed_sites->len);
     g_autofree TcIndependence *independence = g_new(TcIndependence, timed_sites->len);
     for (guint i = 0; i < timed_sites->len; i++) {
-        planned[i] = planned_for(by_name, ((const TcSite *)timed_sites->pdata[i])->place);
+        planned[i] = planned_for(plan, by_name, ((const TcSite *)timed_sites->pdata[i])->place);
         independence[i] = planned[i] && !planned[i]->decision ? TC_INDEPENDENT : TC_DEPENDENT;
     }
     TcQuestion informed = *question;

@@ -22,15 +22,6 @@ static gboolean check_files(const TcCheck *check, TcSourceTexts *texts, GError *
     return TRUE;
 }
 
-static void add_edits(GTree *by_file, const GPtrArray *edits)
-{
-    TC_EACH (const TcEdit, edit, edits) {
-        if (!g_tree_lookup(by_file, edit->file))
-            g_tree_insert(by_file, g_strdup(edit->file), tc_records_new());
-        g_ptr_array_add(g_tree_lookup(by_file, edit->file), tc_record_copy(edit));
-    }
-}
-
 /* NULL if it is not below that directory. */
 static const char *path_below(const char *path, const char *directory)
 {
@@ -44,23 +35,38 @@ static int by_path(gconstpointer first, gconstpointer second, gpointer unused)
     return g_strcmp0(first, second);
 }
 
+GTree *tc_edits_by_file(const GPtrArray *edits)
+{
+    GTree *by_file = g_tree_new_full(by_path, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
+    TC_EACH (const TcEdit, edit, edits) {
+        if (!g_tree_lookup(by_file, edit->file))
+            g_tree_insert(by_file, g_strdup(edit->file), tc_records_new());
+        g_ptr_array_add(g_tree_lookup(by_file, edit->file), tc_record_copy(edit));
+    }
+    return by_file;
+}
+
+GPtrArray *tc_plan_all_edits(const TcPlan *plan)
+{
+    GPtrArray *edits = tc_records_new();
+    TC_EACH (const TcPlannedSite, site, plan->sites)
+        if (!site->decision)
+            g_ptr_array_extend_and_steal(edits, tc_plan_edits(plan, site->verdict, site->schedule));
+    if (edits->len)
+        tc_records_add_copies(edits, plan->array_edits);
+    return edits;
+}
+
 GString *tc_plan_patch(const TcPlan *plan, char **directory, GError **error)
 {
-    g_autoptr(GTree) by_file =
-        g_tree_new_full(by_path, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
-    TC_EACH (const TcPlannedSite, site, plan->sites) {
-        g_autoptr(GPtrArray) edits =
-            site->decision ? NULL : tc_plan_edits(plan, site->verdict, site->schedule);
-        if (edits)
-            add_edits(by_file, edits);
-    }
+    g_autoptr(GPtrArray) edits = tc_plan_all_edits(plan);
+    g_autoptr(GTree) by_file = tc_edits_by_file(edits);
     g_autoptr(GString) diff = g_string_new(NULL);
     g_autoptr(TcSourceTexts) texts = tc_source_texts_new();
-    if (!g_tree_nnodes(by_file))
+    if (!edits->len)
         return g_steal_pointer(&diff);
     if (!check_files(plan->check, texts, error))
         return NULL;
-    add_edits(by_file, plan->array_edits);
     for (GTreeNode *file = g_tree_node_first(by_file); file; file = g_tree_node_next(file)) {
         while (!path_below(g_tree_node_key(file), *directory) && !g_str_equal(*directory, "/")) {
             g_autofree char *inner = *directory;

@@ -7,6 +7,7 @@
 static void free_site(gpointer site)
 {
     g_free(((TcPlannedSite *)site)->schedule);
+    g_free(((TcPlannedSite *)site)->condition);
     g_ptr_array_unref(((TcPlannedSite *)site)->made_atomic);
     g_free(site);
 }
@@ -20,6 +21,7 @@ TcPlan *tc_plan_new(const TcCheck *check)
                      g_hash_table_new(NULL, NULL),
                      g_hash_table_new(g_str_hash, g_str_equal),
                      g_ptr_array_new(),
+                     FALSE,
                      0,
                      NAN,
                      NAN,

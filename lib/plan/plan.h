@@ -17,6 +17,12 @@ typedef enum {
     TC_LEFT_FOR_LEVEL, /* another level of its nest gains more */
     TC_LEFT_INSIDE,
     TC_LEFT_FOR_CLASH, /* over what one of two sites needs to be threadprivate */
+    TC_LEFT_UNREACHED, /* by the check's input */
+    /* These were found by trying it. */
+    TC_LEFT_UNANNOTATED,
+    TC_LEFT_UNBUILT,
+    TC_LEFT_WRONG,
+    TC_LEFT_SLOWER,
 } TcDecision;
 
 typedef struct TcPlannedSite TcPlannedSite;
@@ -24,6 +30,9 @@ struct TcPlannedSite {
     const TcVerdict *verdict;
     TcDecision decision;
     char *schedule;             /* may be NULL */
+    char *condition;            /* without which it is too brief to gain; may be NULL */
+    gboolean is_measured;       /* its speedup */
+    gboolean may_gain_inside;   /* what limits it may not limit the loops in it */
     double share, speedup;      /* NAN without a prediction */
     const TcPlannedSite *other; /* that it is inside, or clashes with */
     const TcVariableVerdict *clash;
@@ -37,6 +46,7 @@ typedef struct {
     GHashTable *by_verdict;
     GHashTable *threadprivate; /* from a key to the number of threaded sites that use it */
     GPtrArray *array_edits;    /* TcEdit, for large arrays anywhere in the program; not owned */
+    gboolean has_unique_names; /* so a site is known by its name alone, in any copy of its file */
     guint threads;             /* for which it was predicted, or 0 */
     double speedup, low, high;
 } TcPlan;

@@ -40,8 +40,10 @@ TcReport *tc_plan_report(const TcPlan *plan)
                             tc_json_text(remedy))
                 : json_pack("{so so ss* so}", "speedup", tc_json_number(site->speedup), "directive",
                             tc_json_directive(plan, site->verdict, site->schedule), "evidence",
-                            site->speedup > 0 ? "predicted" : NULL, "changes",
-                            tc_json_changes(plan, site->verdict)));
+                            site->is_measured   ? "measured"
+                            : site->speedup > 0 ? "predicted"
+                                                : NULL,
+                            "changes", tc_json_changes(plan, site->verdict)));
         json_array_append_new(site->decision ? left : loops, object);
     }
     json_object_set_new(report, "loops", loops);

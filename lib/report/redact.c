@@ -25,6 +25,7 @@ typedef struct {
 
 static const Rule rules[] = {
     {NULL, "file", ALIAS, "file"},
+    {"outputs", "files", ALIAS, "file"},
     {NULL, "module", ALIAS, "module"},
     {NULL, "host", ALIAS, "host"},
     {NULL, "domain", ALIAS, "domain"},
@@ -62,6 +63,7 @@ static const Rule rules[] = {
     {"diagnoses", "message", PROSE, "(redacted)"},
     {"diagnoses", "note", PROSE, "(redacted)"},
     {"diagnoses", "help", PROSE, "(redacted)"},
+    {"patch", "flags", PROSE, "(redacted)"},
     {NULL, "changes", PROSE, "(redacted)"},
     {NULL, "remedy", PROSE, "(redacted)"},
     {NULL, "reason", PROSE, "(redacted)"},

@@ -8,6 +8,7 @@
 void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_survey(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief);
+void tc_text_proof(TcPage *page, const json_t *report); /* the opening, after `parallelize` */
 void tc_text_plan(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_verify(TcPage *page, const json_t *report);
 void tc_text_tasks(TcPage *page, const json_t *report);

@@ -12,7 +12,12 @@ static void write_headline(TcPage *page, const json_t *report)
                     *speedup = tc_figure_speedup(tc_json_real(program, "speedup")),
                     *threads = tc_words_count(tc_json_count(program, "threads"), "thread");
     if (!threaded)
-        tc_page_write(page, TC_STRONG, all ? "There is nothing to thread." : "There is no result.");
+        tc_page_write(page, TC_STRONG,
+                      all ? "There is nothing to thread."
+                      : json_object_get(report, "outputs")
+                          ? "There is nothing to thread: no time was found in a loop of the "
+                            "program's own source."
+                          : "There is no result.");
     else
         tc_page_write(page, TC_STRONG, "The plan threads %zu of %s.", threaded, sites);
     if (threaded && tc_json_count(program, "threads"))
@@ -41,11 +46,15 @@ static void write_name(TcPage *page, const json_t *site)
 
 void tc_text_plan(TcPage *page, const json_t *report, gboolean brief)
 {
-    write_headline(page, report);
+    gboolean is_proved = json_is_object(json_object_get(report, "outputs"));
+    (is_proved ? tc_text_proof : write_headline)(page, report);
     gsize i;
     const json_t *site;
     json_array_foreach (json_object_get(report, "loops"), i, site) {
+        g_autofree char *speedup = tc_figure_speedup(tc_json_real(site, "speedup"));
         write_name(page, site);
+        if (is_proved)
+            tc_page_write(page, TC_PLAIN, ", %sx (%s)", speedup, tc_json_string(site, "evidence"));
         tc_page_end_line(page);
         tc_text_advice(page, site);
     }

@@ -33,7 +33,9 @@ static const char *const members[] = {
     "task_directive", "task_seconds", "tasks", "text", "thread", "threads", "time", "timeline",
     "total_seconds", "total_share", "tree", "trials", "unannotated", "unchecked_share", "unfinished",
     "unfinished_instances", "unit_seconds", "variable", "variables", "verdict", "verify",
-    "verify_site", "view", "wait_seconds", "waits", "what_if", NULL};
+    "verify_site",
+    "absolute", "field", "files", "flags", "label", "largest_difference", "masked", "outputs", "patch",
+    "relative", "standard_output", "tolerance", "varies_with", "view", "wait_seconds", "waits", "what_if", NULL};
 /* clang-format on */
 
 static gboolean is_diagnosis(const char *text)
@@ -58,7 +60,7 @@ static const struct {
     {"date", "\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d:\\d\\d[-+]\\d\\d:\\d\\d)?", NULL},
     {"ending", "unknown|exited|killed|stopped|timed|not-started|running", NULL},
     {"estimate", "in-cache|none|measured", NULL},
-    {"evidence", "predicted", NULL},
+    {"evidence", "predicted|measured", NULL},
     {"id", NULL, is_diagnosis},
     {"kind", "function|loop|lock|condition|io|sleep", NULL},
     {"kind", "read-after-write|write-after-read|write-after-write", NULL},
@@ -75,6 +77,7 @@ static const struct {
     {"sampler", "perf|ptrace", NULL},
     {"schedule", "(monotonic:)?(static|dynamic|guided)(,\\d+)?|tasks", NULL},
     {"severity", "error|warning|note", NULL},
+    {"varies_with", "clock|process|threads", NULL},
     {"verdict", "independent|needs-clauses|not-checked|dependent", NULL},
     {"view", "hot|tree|callers|threads|folded", NULL},
 };

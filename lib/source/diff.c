@@ -48,7 +48,7 @@ static gboolean is_at_line_start(const GString *text)
 
 /* Takes edits from `*index` on, until one ends with its line. FALSE if two overlap. */
 static gboolean gather(Change *change, const TcSourceText *text, const GPtrArray *edits,
-                       guint *index)
+                       guint *index, GArray *moves)
 {
     change->first = tc_source_text_line(text, ((const TcEdit *)edits->pdata[*index])->start);
     guint at = tc_source_text_line_start(text, change->first);
@@ -61,7 +61,12 @@ static gboolean gather(Change *change, const TcSourceText *text, const GPtrArray
         if (edit->start < at || edit->end < edit->start || edit->end > text->length || !edit->text)
             return FALSE;
         g_string_append_len(change->text, text->bytes + at, edit->start - at);
+        guint before = (guint)change->text->len;
         append_in_style(change->text, edit->text, text);
+        if (moves)
+            g_array_append_val(
+                moves, ((TcMove){edit->start, edit->end, MIN(before, (guint)change->text->len),
+                                 (guint)change->text->len}));
         at = edit->end;
         change->end = tc_source_text_line(text, at);
         change->end +=
@@ -136,7 +141,7 @@ gboolean tc_diff_append(GString *diff, const TcSourceText *text, const char *nam
     g_ptr_array_sort(edits, in_file_order);
     for (guint i = 0; i < edits->len;) {
         g_array_append_val(changes, ((Change){.text = g_string_new(NULL)}));
-        if (!gather(&g_array_index(changes, Change, changes->len - 1), text, edits, &i))
+        if (!gather(&g_array_index(changes, Change, changes->len - 1), text, edits, &i, NULL))
             return FALSE;
     }
     append_name(diff, "---", "a", name);
@@ -145,4 +150,22 @@ gboolean tc_diff_append(GString *diff, const TcSourceText *text, const char *nam
     for (guint i = 0; i < changes->len;)
         i = append_hunk(diff, text, changes, i, &growth);
     return TRUE;
+}
+
+GBytes *tc_edits_apply(const TcSourceText *text, GPtrArray *edits, GArray *moves)
+{
+    g_autoptr(GString) whole = g_string_new(NULL);
+    guint done = 0;
+    g_ptr_array_sort(edits, in_file_order);
+    for (guint i = 0; i < edits->len;) {
+        Change change = {.text = whole};
+        guint start = tc_source_text_line_start(
+            text, tc_source_text_line(text, ((const TcEdit *)edits->pdata[i])->start));
+        g_string_append_len(whole, text->bytes + done, start - done);
+        if (!gather(&change, text, edits, &i, moves))
+            return NULL;
+        done = tc_source_text_line_start(text, change.end);
+    }
+    g_string_append_len(whole, text->bytes + done, text->length - done);
+    return g_string_free_to_bytes(g_steal_pointer(&whole));
 }

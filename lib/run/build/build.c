@@ -22,7 +22,7 @@ static const char *const variant_folders[] = {
 
 struct TcBuild {
     char *scratch; /* canonical */
-    TcRecord *record;
+    TcBuildLog *record;
     TcGraph *graph;
     GHashTable *roles; /* by path */
     char *digest;
@@ -72,7 +72,7 @@ TcBuild *tc_build_new(const TcBuildRequest *request, GError **error)
 {
     g_autoptr(TcBuild) build = g_new0(TcBuild, 1);
     build->roles = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!(build->record = tc_record_build(request, error)))
+    if (!(build->record = tc_build_log_build(request, error)))
         return NULL;
     if (g_mkdir_with_parents(request->scratch, 0777) ||
         !(build->scratch = realpath(request->scratch, NULL))) {
@@ -90,7 +90,7 @@ void tc_build_free(TcBuild *build)
 {
     g_free(build->scratch);
     g_clear_pointer(&build->graph, tc_graph_free);
-    g_clear_pointer(&build->record, tc_record_free);
+    g_clear_pointer(&build->record, tc_build_log_free);
     g_hash_table_unref(build->roles);
     g_free(build->digest);
     g_free(build);

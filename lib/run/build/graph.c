@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    TcRecord *record;
+    TcBuildLog *record;
     TcGraph *graph;
     TcTree *tree;
     GHashTable *outputs;  /* from a digest to the TcStepFiles that have it, the oldest first */
@@ -170,7 +170,7 @@ static gboolean check_copied_files(Search *search, GError **error)
         TC_EACH (TcStepFile, input, step->inputs) {
             if (!tc_graph_is_copied(input))
                 continue;
-            g_autofree char *path = tc_record_text_path(search->record, input);
+            g_autofree char *path = tc_build_log_text_path(search->record, input);
             if (g_strcmp0(digest_now(search, path), input->digest) == 0)
                 continue;
             g_autofree char *cause =
@@ -184,7 +184,7 @@ static gboolean check_copied_files(Search *search, GError **error)
  * leaves it as it was, then it is somebody else's after all. */
 static gboolean check_unmade_files(Search *search, GError **error)
 {
-    TcRecord *record = search->record;
+    TcBuildLog *record = search->record;
     guint compiled = 0, fresh = 0;
     TC_EACH (TcStep, step, search->graph->steps) {
         compiled += step->kind == TC_STEP_COMPILE;
@@ -209,7 +209,7 @@ static gboolean check_unmade_files(Search *search, GError **error)
     }
     TC_EACH (char, digest, doubted)
         g_hash_table_add(record->doubted, g_strdup(digest));
-    if (has_learnt && !tc_record_save(record, error))
+    if (has_learnt && !tc_build_log_save(record, error))
         return FALSE;
     return !missed || fail_unseen("the build did not compile", missed->path, "", error);
 }
@@ -296,7 +296,7 @@ static GHashTable *index_outputs(const GPtrArray *steps)
     return outputs;
 }
 
-TcGraph *tc_graph_new(TcRecord *record, const char *program, const char *scratch, GError **error)
+TcGraph *tc_graph_new(TcBuildLog *record, const char *program, const char *scratch, GError **error)
 {
     g_autoptr(TcGraph) graph = g_new(TcGraph, 1);
     *graph = (TcGraph){.steps = g_ptr_array_new(),

@@ -10,7 +10,7 @@ typedef struct {
 } TcGraph;
 
 /* Fails unless the record covers all of the program as it is now. The record must outlive it. */
-TcGraph *tc_graph_new(TcRecord *record, const char *program, const char *scratch, GError **error);
+TcGraph *tc_graph_new(TcBuildLog *record, const char *program, const char *scratch, GError **error);
 void tc_graph_free(TcGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcGraph, tc_graph_free)
 

@@ -62,7 +62,7 @@ void tc_mirror_make_way(const TcMirror *mirror, const char *spelling)
 
 typedef struct {
     TcMirror *mirror;
-    const TcRecord *record;
+    const TcBuildLog *record;
     GHashTable *texts;
     GHashTable *spellings; /* of all the copied files */
     GHashTable *owners;    /* from a path here to the digest of the user's file that has it */
@@ -85,7 +85,7 @@ static GBytes *text_of(const Copying *copying, const TcStepFile *file, GError **
     char *bytes = NULL;
     gsize size = 0;
     if (!text) {
-        g_autofree char *path = tc_record_text_path(copying->record, file);
+        g_autofree char *path = tc_build_log_text_path(copying->record, file);
         if (!g_file_get_contents(path, &bytes, &size, error))
             return NULL;
         text = g_bytes_new_take(bytes, size);
@@ -198,7 +198,7 @@ static gboolean remove_old_copies(const TcMirror *mirror, GError **error)
                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
-TcMirror *tc_mirror_new(const char *root, const TcRecord *record, const TcGraph *graph,
+TcMirror *tc_mirror_new(const char *root, const TcBuildLog *record, const TcGraph *graph,
                         GHashTable *texts, GError **error)
 {
     g_autoptr(TcMirror) mirror = g_new(TcMirror, 1);

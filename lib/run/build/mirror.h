@@ -12,7 +12,7 @@ typedef struct {
 } TcMirror;
 
 /* Brings the copies up to date. `texts` is as in TcVariant. */
-TcMirror *tc_mirror_new(const char *root, const TcRecord *record, const TcGraph *graph,
+TcMirror *tc_mirror_new(const char *root, const TcBuildLog *record, const TcGraph *graph,
                         GHashTable *texts, GError **error);
 void tc_mirror_free(TcMirror *mirror);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcMirror, tc_mirror_free)

@@ -25,7 +25,7 @@ static void add_digests(GHashTable *set, const char **digests)
         g_hash_table_add(set, g_strdup(*digests));
 }
 
-static void load(TcRecord *record)
+static void load(TcBuildLog *record)
 {
     char *bytes = NULL;
     gsize size = 0;
@@ -49,7 +49,7 @@ static void load(TcRecord *record)
     add_digests(record->prebuilt, prebuilt);
 }
 
-gboolean tc_record_save(const TcRecord *record, GError **error)
+gboolean tc_build_log_save(const TcBuildLog *record, GError **error)
 {
     GVariantBuilder steps = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" TC_STEP_VARIANT_TYPE));
     TC_EACH (TcStep, step, record->steps)
@@ -67,7 +67,7 @@ static int compare_paths(gconstpointer a, gconstpointer b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static GPtrArray *files_in(const TcRecord *record, const char *part)
+static GPtrArray *files_in(const TcBuildLog *record, const char *part)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *folder = g_build_filename(record->folder, part, NULL);
@@ -104,7 +104,7 @@ static void drop_repeated(GPtrArray *old, const GPtrArray *fresh)
     }
 }
 
-static void remove_unused_texts(const TcRecord *record)
+static void remove_unused_texts(const TcBuildLog *record)
 {
     g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
     TC_EACH (TcStep, step, record->steps)
@@ -117,7 +117,7 @@ static void remove_unused_texts(const TcRecord *record)
             g_unlink(path);
 }
 
-static gboolean collect_logs(TcRecord *record, GError **error)
+static gboolean collect_logs(TcBuildLog *record, GError **error)
 {
     g_autoptr(GPtrArray) logs = files_in(record, TC_SPY_LOGS);
     if (!logs->len)
@@ -128,7 +128,7 @@ static gboolean collect_logs(TcRecord *record, GError **error)
     carry_generated_marks(record->steps, fresh);
     drop_repeated(record->steps, fresh);
     g_ptr_array_extend_and_steal(record->steps, fresh);
-    if (!tc_record_save(record, error))
+    if (!tc_build_log_save(record, error))
         return FALSE;
     TC_EACH (char, path, logs)
         g_unlink(path);
@@ -143,7 +143,7 @@ static GStrv prepend(GStrv environment, const char *name, const char *value)
     return g_environ_setenv(environment, name, both, TRUE);
 }
 
-static GStrv spying_environment(const TcRecord *record, const char *spy)
+static GStrv spying_environment(const TcBuildLog *record, const char *spy)
 {
     GStrv environment = prepend(g_get_environ(), "LD_PRELOAD", spy);
     /* A generator built with the sanitizer would refuse to run after a preloaded library. */
@@ -154,7 +154,7 @@ static GStrv spying_environment(const TcRecord *record, const char *spy)
     return g_environ_setenv(environment, "CCACHE_DISABLE", "1", TRUE);
 }
 
-static gboolean run(const TcRecord *record, const TcBuildRequest *request, int *status,
+static gboolean run(const TcBuildLog *record, const TcBuildRequest *request, int *status,
                     GError **error)
 {
     g_autofree char *start = g_build_filename(record->folder, TC_SPY_START, NULL);
@@ -182,20 +182,20 @@ static gboolean run(const TcRecord *record, const TcBuildRequest *request, int *
     return has_run;
 }
 
-static gboolean make_folder(const TcRecord *record, const char *part, GError **error)
+static gboolean make_folder(const TcBuildLog *record, const char *part, GError **error)
 {
     g_autofree char *path = g_build_filename(record->folder, part, NULL);
     return !g_mkdir_with_parents(path, 0777) || tc_fail_with_errno(error, errno, path);
 }
 
-TcRecord *tc_record_build(const TcBuildRequest *request, GError **error)
+TcBuildLog *tc_build_log_build(const TcBuildRequest *request, GError **error)
 {
-    g_autoptr(TcRecord) record = g_new(TcRecord, 1);
+    g_autoptr(TcBuildLog) record = g_new(TcBuildLog, 1);
     char *path = g_canonicalize_filename(request->record, NULL);
-    *record = (TcRecord){path, g_strconcat(path, ".d", NULL),
-                         g_ptr_array_new_with_free_func((GDestroyNotify)tc_step_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *record = (TcBuildLog){path, g_strconcat(path, ".d", NULL),
+                           g_ptr_array_new_with_free_func((GDestroyNotify)tc_step_free),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     load(record);
     int status = 0;
     /* The first logs are those of a run that was interrupted. */
@@ -214,7 +214,7 @@ TcRecord *tc_record_build(const TcBuildRequest *request, GError **error)
     return NULL;
 }
 
-void tc_record_free(TcRecord *record)
+void tc_build_log_free(TcBuildLog *record)
 {
     g_free(record->path);
     g_free(record->folder);
@@ -224,7 +224,7 @@ void tc_record_free(TcRecord *record)
     g_free(record);
 }
 
-char *tc_record_text_path(const TcRecord *record, const TcStepFile *file)
+char *tc_build_log_text_path(const TcBuildLog *record, const TcStepFile *file)
 {
     return file->content == TC_SPY_NEW_TEXT
                ? g_build_filename(record->folder, TC_SPY_TEXTS, file->digest, NULL)

@@ -11,14 +11,14 @@ typedef struct {
     /* The digests of binaries that no step made: those for which a clean build has been asked, and
      * those that outlasted it. */
     GHashTable *doubted, *prebuilt;
-} TcRecord;
+} TcBuildLog;
 
 /* What a build did before it failed or was interrupted stays in the record. */
-TcRecord *tc_record_build(const TcBuildRequest *request, GError **error);
-void tc_record_free(TcRecord *record);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcRecord, tc_record_free)
+TcBuildLog *tc_build_log_build(const TcBuildRequest *request, GError **error);
+void tc_build_log_free(TcBuildLog *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcBuildLog, tc_build_log_free)
 
-gboolean tc_record_save(const TcRecord *record, GError **error);
+gboolean tc_build_log_save(const TcBuildLog *record, GError **error);
 
 /* Where the text is that a step read: the spy's copy if the build wrote it, or else in place. */
-char *tc_record_text_path(const TcRecord *record, const TcStepFile *file);
+char *tc_build_log_text_path(const TcBuildLog *record, const TcStepFile *file);

@@ -114,9 +114,10 @@ static TcDifference *compare_fields(Check *check, TcFields expected, TcFields fo
 
 /* Whether it is a line that code under _OPENMP could add: one with the count as its only number,
  * or one that speaks of threads. */
-static gboolean is_added_by_threads(Check *check, const TcLines *found, guint line)
+static gboolean is_added_by_threads(Check *check, const TcOutputLines *found, guint line)
 {
-    TcFieldPlace place = {.shape = tc_lines_shape(found), .line = line, .before = found->line};
+    TcFieldPlace place = {
+        .shape = tc_output_lines_shape(found), .line = line, .before = found->line};
     TcFields fields = {.line = found->line};
     gboolean has_other_number = FALSE, has_word = FALSE;
     guint index = 0;
@@ -138,7 +139,7 @@ static gboolean is_added_by_threads(Check *check, const TcLines *found, guint li
 }
 
 /* Whether it only says that the program has no threads. */
-static gboolean is_dropped_by_threads(Check *check, const TcLines *expected)
+static gboolean is_dropped_by_threads(Check *check, const TcOutputLines *expected)
 {
     static const char *const serial_words[] = {"thread", "openmp", "serial", "sequential", NULL};
     TcFields fields = {.line = expected->line};
@@ -147,49 +148,49 @@ static gboolean is_dropped_by_threads(Check *check, const TcLines *expected)
             return FALSE;
     if (!tc_span_mentions(expected->line, serial_words))
         return FALSE;
-    note_thread_mask(
-        check, &(TcFieldPlace){tc_lines_shape(expected), expected->number, 0, expected->line});
+    note_thread_mask(check, &(TcFieldPlace){tc_output_lines_shape(expected), expected->number, 0,
+                                            expected->line});
     return TRUE;
 }
 
-static gboolean is_passing(const Check *check, const TcLines *lines)
+static gboolean is_passing(const Check *check, const TcOutputLines *lines)
 {
-    return !tc_lines_are_over(lines) &&
-           tc_masks_is_passing_line(check->masks, tc_lines_shape(lines));
+    return !tc_output_lines_are_over(lines) &&
+           tc_masks_is_passing_line(check->masks, tc_output_lines_shape(lines));
 }
 
 /* Moves past an extra line of the run's, if there is a reason for it. A blank one may come before
  * or after such a line. */
-static gboolean skip_added(Check *check, TcLines *found, guint line, gboolean follows_added)
+static gboolean skip_added(Check *check, TcOutputLines *found, guint line, gboolean follows_added)
 {
-    TcLines next = *found;
-    while (!follows_added && !tc_lines_are_over(&next) && !tc_lines_shape(&next))
-        tc_lines_advance(&next);
+    TcOutputLines next = *found;
+    while (!follows_added && !tc_output_lines_are_over(&next) && !tc_output_lines_shape(&next))
+        tc_output_lines_advance(&next);
     if (!is_passing(check, found) &&
-        (tc_lines_are_over(&next) ||
-         (tc_lines_shape(&next) && !is_added_by_threads(check, &next, line))))
+        (tc_output_lines_are_over(&next) ||
+         (tc_output_lines_shape(&next) && !is_added_by_threads(check, &next, line))))
         return FALSE;
-    tc_lines_advance(found);
+    tc_output_lines_advance(found);
     return TRUE;
 }
 
-static TcDifference *compare_lines(Check *check, TcLines *expected, TcLines *found)
+static TcDifference *compare_lines(Check *check, TcOutputLines *expected, TcOutputLines *found)
 {
     for (gboolean follows_added = FALSE;
-         !tc_lines_are_over(expected) || !tc_lines_are_over(found);) {
-        if (tc_lines_match(expected, found)) {
+         !tc_output_lines_are_over(expected) || !tc_output_lines_are_over(found);) {
+        if (tc_output_lines_match(expected, found)) {
             TcDifference *difference =
                 compare_fields(check, (TcFields){.line = expected->line},
                                (TcFields){.line = found->line}, expected->number);
             if (difference)
                 return difference;
-            tc_lines_advance(expected);
-            tc_lines_advance(found);
+            tc_output_lines_advance(expected);
+            tc_output_lines_advance(found);
             follows_added = FALSE;
         } else if (skip_added(check, found, expected->number, follows_added)) {
             follows_added = TRUE;
         } else if (is_passing(check, expected) || is_dropped_by_threads(check, expected)) {
-            tc_lines_advance(expected);
+            tc_output_lines_advance(expected);
         } else {
             return tc_difference_of_lines(check->file, expected, found);
         }
@@ -205,12 +206,12 @@ static TcDifference *compare_output(Check *check, const TcOutput *expected, cons
         compare_fields(check, tc_output_name_fields(expected), tc_output_name_fields(found), 0);
     if (difference)
         return difference;
-    g_auto(TcLines) own = {0}, others = {0};
-    if (!tc_lines_open(&own, expected, NULL) || !tc_lines_open(&others, found, NULL))
+    g_auto(TcOutputLines) own = {0}, others = {0};
+    if (!tc_output_lines_open(&own, expected, NULL) || !tc_output_lines_open(&others, found, NULL))
         return tc_difference_new(check->file, 0, "the saved output cannot be read", NULL, NULL);
     if (tc_span_equal(own.all, others.all))
         return NULL;
-    if (check->file && tc_lines_are_binary(&own))
+    if (check->file && tc_output_lines_are_binary(&own))
         return tc_difference_new(check->file, 0, "a binary file differs", NULL, NULL);
     return compare_lines(check, &own, &others);
 }

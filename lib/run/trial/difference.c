@@ -53,13 +53,14 @@ TcDifference *tc_difference_of_fields(const char *file, guint line, const TcFiel
     return tc_difference_new(file, line, what, &expected->text, &found->text);
 }
 
-TcDifference *tc_difference_of_lines(const char *file, const TcLines *expected,
-                                     const TcLines *found)
+TcDifference *tc_difference_of_lines(const char *file, const TcOutputLines *expected,
+                                     const TcOutputLines *found)
 {
-    if (tc_lines_are_over(expected) || tc_lines_are_over(found))
-        return tc_difference_new(
-            file, expected->number,
-            tc_lines_are_over(found) ? "the output ends early" : "the output goes on", NULL, NULL);
+    if (tc_output_lines_are_over(expected) || tc_output_lines_are_over(found))
+        return tc_difference_new(file, expected->number,
+                                 tc_output_lines_are_over(found) ? "the output ends early"
+                                                                 : "the output goes on",
+                                 NULL, NULL);
     TcFields own = {.line = expected->line}, others = {.line = found->line};
     for (TcField a, b; tc_fields_next(&own, &a) && tc_fields_next(&others, &b);)
         if (!tc_span_equal(a.text, b.text) && !(tc_field_is_number(&a) && tc_field_is_number(&b)))

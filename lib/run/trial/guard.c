@@ -140,9 +140,9 @@ void tc_guard_free(TcGuard *guard)
 
 static gboolean is_own(const TcGuard *guard, const char *path)
 {
-    if (tc_path_is_within(path, tc_private_copy_path(guard->copy)) ||
-        tc_path_is_within(path, guard->temporary) || tc_path_is_within(path, "/proc") ||
-        (tc_path_is_within(path, "/dev") && !tc_path_is_within(path, "/dev/shm")))
+    if (tc_file_is_within(path, tc_private_copy_path(guard->copy)) ||
+        tc_file_is_within(path, guard->temporary) || tc_file_is_within(path, "/proc") ||
+        (tc_file_is_within(path, "/dev") && !tc_file_is_within(path, "/dev/shm")))
         return TRUE;
     for (const char *end = path; *end;) {
         end = strchrnul(end + 1, '/');
@@ -157,7 +157,7 @@ static void stray(TcGuard *guard, const char *path)
 {
     const char *mirror = tc_private_copy_mirror(guard->copy);
     if (!guard->stray_file)
-        guard->stray_file = g_strdup(path + (tc_path_is_within(path, mirror) ? strlen(mirror) : 0));
+        guard->stray_file = g_strdup(path + (tc_file_is_within(path, mirror) ? strlen(mirror) : 0));
 }
 
 static char *identity(const struct stat *status)
@@ -196,7 +196,7 @@ static void judge_making(TcGuard *guard, const char *path)
         return;
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_strv_contains(shared_temporaries, folder) &&
-        !tc_path_is_within(path, tc_private_copy_original(guard->copy)))
+        !tc_file_is_within(path, tc_private_copy_original(guard->copy)))
         g_hash_table_add(guard->made, g_strdup(path));
     else if (access(folder, W_OK) == 0)
         stray(guard, path);

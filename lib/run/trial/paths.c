@@ -15,7 +15,7 @@
 
 enum { MOST_LINKS = 40, COPY_BYTES = 1 << 30 };
 
-gboolean tc_path_is_within(const char *path, const char *folder)
+gboolean tc_file_is_within(const char *path, const char *folder)
 {
     gsize length = strlen(folder);
     return strncmp(path, folder, length) == 0 &&

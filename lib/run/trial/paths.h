@@ -4,7 +4,7 @@
 #include <glib.h>
 
 /* Whether it is `folder` or lies below that. Both are canonical. */
-gboolean tc_path_is_within(const char *path, const char *folder);
+gboolean tc_file_is_within(const char *path, const char *folder);
 
 /* As realpath, but the last name need not exist, even behind a link. NULL if its folder is missing.
  */

@@ -74,9 +74,9 @@ const char *tc_private_copy_digest(const TcPrivateCopy *copy)
 static gboolean is_copied(const TcPrivateCopy *copy, const char *path)
 {
     TC_EACH (char, left, copy->left_out)
-        if (tc_path_is_within(path, left) && !tc_path_is_within(copy->original, left))
+        if (tc_file_is_within(path, left) && !tc_file_is_within(copy->original, left))
             return FALSE;
-    return tc_path_is_within(path, copy->original);
+    return tc_file_is_within(path, copy->original);
 }
 
 char *tc_private_copy_turn(const TcPrivateCopy *copy, const char *path)
@@ -89,7 +89,7 @@ char *tc_private_copy_turn(const TcPrivateCopy *copy, const char *path)
         g_autofree char *start = g_strndup(path, end - path), *real = tc_path_resolve(start);
         if (!real)
             break;
-        if (tc_path_is_within(real, copy->original)) {
+        if (tc_file_is_within(real, copy->original)) {
             g_autofree char *whole = g_strconcat(real, end, NULL);
             g_autofree char *plain = g_canonicalize_filename(whole, NULL);
             return is_copied(copy, plain) ? g_strconcat(copy->mirror, whole, NULL) : NULL;
@@ -254,7 +254,7 @@ TcPrivateCopy *tc_private_copy_new(const TcWorkspaceRequest *request, const char
         tc_fail_with_errno(error, original ? ENOTDIR : errno, request->directory);
         return NULL;
     }
-    if (!original[1] || tc_path_is_within(original, scratch)) {
+    if (!original[1] || tc_file_is_within(original, scratch)) {
         g_set_error(error, TC_ERROR, TC_ERROR_USAGE,
                     "%s cannot be copied; run the program from a directory of its own", original);
         return NULL;
@@ -280,7 +280,7 @@ TcPrivateCopy *tc_private_copy_new(const TcWorkspaceRequest *request, const char
 static Entry *entry_at(const TcPrivateCopy *copy, const char *path)
 {
     gsize length = strlen(copy->original);
-    return tc_path_is_within(path, copy->original) && path[length]
+    return tc_file_is_within(path, copy->original) && path[length]
                ? g_hash_table_lookup(copy->by_name, path + length + 1)
                : NULL;
 }
@@ -293,7 +293,7 @@ gboolean tc_private_copy_substitute(TcPrivateCopy *copy, const char *path, const
     Entry *entry = entry_at(copy, path);
     if (entry)
         entry->is_substituted = TRUE;
-    else if (tc_path_is_within(path, copy->original))
+    else if (tc_file_is_within(path, copy->original))
         return TRUE; /* it was left out, so no relative path leads to it */
     else if (!mirror_folder(copy, folder, error))
         return FALSE;

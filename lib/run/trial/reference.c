@@ -101,54 +101,56 @@ static void study_fields(Study *study, const TcFields lines[TC_RUNS], guint numb
 }
 
 /* Moves the shifted and the later run past a line that the plain one lacks. */
-static gboolean pass_extra_line(Study *study, TcLines lines[TC_RUNS])
+static gboolean pass_extra_line(Study *study, TcOutputLines lines[TC_RUNS])
 {
-    TcLines *shifted = &lines[TC_RUN_SHIFTED], *later = &lines[TC_RUN_LATER];
-    if (!tc_lines_match(shifted, later))
+    TcOutputLines *shifted = &lines[TC_RUN_SHIFTED], *later = &lines[TC_RUN_LATER];
+    if (!tc_output_lines_match(shifted, later))
         return FALSE;
     tc_masks_add_passing_line(study->masks, lines[TC_RUN_PLAIN].number, shifted->line);
-    if (tc_lines_match(shifted, &lines[TC_RUN_FASTER]))
-        tc_lines_advance(&lines[TC_RUN_FASTER]);
-    tc_lines_advance(shifted);
-    tc_lines_advance(later);
+    if (tc_output_lines_match(shifted, &lines[TC_RUN_FASTER]))
+        tc_output_lines_advance(&lines[TC_RUN_FASTER]);
+    tc_output_lines_advance(shifted);
+    tc_output_lines_advance(later);
     return TRUE;
 }
 
 /* Returns whether the faster run has the plain run's present line. */
-static gboolean align_faster(Study *study, const TcLines *plain, TcLines *faster)
+static gboolean align_faster(Study *study, const TcOutputLines *plain, TcOutputLines *faster)
 {
-    while (!tc_lines_match(plain, faster)) {
-        if (!tc_lines_has_extra(plain, faster)) {
+    while (!tc_output_lines_match(plain, faster)) {
+        if (!tc_output_lines_has_extra(plain, faster)) {
             study->is_faster_cut_short = TRUE;
             return FALSE;
         }
         if (tc_line_speaks_of_time(faster->line))
             tc_masks_add_passing_line(study->masks, plain->number, faster->line);
-        tc_lines_advance(faster);
+        tc_output_lines_advance(faster);
     }
     return TRUE;
 }
 
-static void study_lines(Study *study, TcLines lines[TC_RUNS])
+static void study_lines(Study *study, TcOutputLines lines[TC_RUNS])
 {
-    TcLines *plain = &lines[TC_RUN_PLAIN], *shifted = &lines[TC_RUN_SHIFTED];
-    TcLines *later = &lines[TC_RUN_LATER], *faster = &lines[TC_RUN_FASTER];
+    TcOutputLines *plain = &lines[TC_RUN_PLAIN], *shifted = &lines[TC_RUN_SHIFTED];
+    TcOutputLines *later = &lines[TC_RUN_LATER], *faster = &lines[TC_RUN_FASTER];
     while (!study->reference->instability &&
-           !(tc_lines_are_over(plain) && tc_lines_are_over(shifted) && tc_lines_are_over(later))) {
-        if (!tc_lines_match(plain, shifted)) {
-            if (tc_lines_has_extra(plain, shifted)) {
+           !(tc_output_lines_are_over(plain) && tc_output_lines_are_over(shifted) &&
+             tc_output_lines_are_over(later))) {
+        if (!tc_output_lines_match(plain, shifted)) {
+            if (tc_output_lines_has_extra(plain, shifted)) {
                 if (pass_extra_line(study, lines))
                     continue;
-            } else if (!tc_lines_are_over(plain) && !tc_lines_match(plain, later) &&
-                       (tc_line_speaks_of_time(plain->line) || !tc_lines_shape(plain))) {
+            } else if (!tc_output_lines_are_over(plain) && !tc_output_lines_match(plain, later) &&
+                       (tc_line_speaks_of_time(plain->line) || !tc_output_lines_shape(plain))) {
                 tc_masks_add_passing_line(study->masks, plain->number, plain->line);
-                tc_lines_advance(plain);
+                tc_output_lines_advance(plain);
                 continue;
             }
-            const TcLines *other =
-                tc_lines_are_over(plain) && tc_lines_are_over(shifted) ? later : shifted;
+            const TcOutputLines *other =
+                tc_output_lines_are_over(plain) && tc_output_lines_are_over(shifted) ? later
+                                                                                     : shifted;
             note_instability(study, tc_difference_of_lines(study->file, plain, other));
-        } else if (!tc_lines_match(shifted, later)) {
+        } else if (!tc_output_lines_match(shifted, later)) {
             note_instability(study, tc_difference_of_lines(study->file, plain, later));
         } else {
             gboolean has_faster = align_faster(study, plain, faster);
@@ -160,7 +162,7 @@ static void study_lines(Study *study, TcLines lines[TC_RUNS])
             study_fields(study, fields, plain->number, has_faster);
             for (int run = 0; run < TC_RUNS; run++)
                 if (run != TC_RUN_FASTER || has_faster)
-                    tc_lines_advance(&lines[run]);
+                    tc_output_lines_advance(&lines[run]);
         }
     }
     if (!study->reference->instability)
@@ -173,7 +175,7 @@ static gboolean is_blank(TcSpan text)
     return !tc_fields_next(&(TcFields){.line = text}, &field);
 }
 
-static void study_contents(Study *study, TcLines lines[TC_RUNS])
+static void study_contents(Study *study, TcOutputLines lines[TC_RUNS])
 {
     TcSpan all = lines[TC_RUN_PLAIN].all;
     gboolean is_same = tc_span_equal(all, lines[TC_RUN_SHIFTED].all) &&
@@ -183,7 +185,7 @@ static void study_contents(Study *study, TcLines lines[TC_RUNS])
         study->reference->has_standard_output = all.end > all.start;
     if (is_same && is_same_faster)
         study->reference->has_results |= !is_blank(all);
-    else if (!study->file || !tc_lines_are_binary(&lines[TC_RUN_PLAIN]))
+    else if (!study->file || !tc_output_lines_are_binary(&lines[TC_RUN_PLAIN]))
         study_lines(study, lines);
     else if (is_same && study->is_faster_cut_short)
         study->reference->has_results = TRUE;
@@ -202,17 +204,17 @@ static gboolean study_output(Study *study, const TcOutput *outputs[TC_RUNS], GEr
     if (!has_faster)
         outputs[TC_RUN_FASTER] = outputs[TC_RUN_SHIFTED];
     TcFields names[TC_RUNS];
-    TcLines lines[TC_RUNS] = {0};
+    TcOutputLines lines[TC_RUNS] = {0};
     for (int run = 0; run < TC_RUNS; run++) {
         names[run] = tc_output_name_fields(outputs[run]);
-        is_read = is_read && tc_lines_open(&lines[run], outputs[run], error);
+        is_read = is_read && tc_output_lines_open(&lines[run], outputs[run], error);
     }
     if (is_read) {
         study_fields(study, names, 0, has_faster);
         study_contents(study, lines);
     }
     for (int run = 0; run < TC_RUNS; run++)
-        tc_lines_clear(&lines[run]);
+        tc_output_lines_clear(&lines[run]);
     return is_read;
 }
 
@@ -272,9 +274,9 @@ static gboolean are_identical(const TcSavedRun *a, const TcSavedRun *b)
         return FALSE;
     for (guint i = 0; i < a->outputs->len; i++) {
         const TcOutput *one = a->outputs->pdata[i], *other = b->outputs->pdata[i];
-        g_auto(TcLines) own = {0}, others = {0};
-        if (g_strcmp0(one->name, other->name) != 0 || !tc_lines_open(&own, one, NULL) ||
-            !tc_lines_open(&others, other, NULL) || !tc_span_equal(own.all, others.all))
+        g_auto(TcOutputLines) own = {0}, others = {0};
+        if (g_strcmp0(one->name, other->name) != 0 || !tc_output_lines_open(&own, one, NULL) ||
+            !tc_output_lines_open(&others, other, NULL) || !tc_span_equal(own.all, others.all))
             return FALSE;
     }
     return TRUE;

@@ -24,8 +24,8 @@ TcDifference *tc_difference_of_fields(const char *file, guint line, const TcFiel
                                       const TcField *found);
 
 /* Of two lines that do not match. */
-TcDifference *tc_difference_of_lines(const char *file, const TcLines *expected,
-                                     const TcLines *found);
+TcDifference *tc_difference_of_lines(const char *file, const TcOutputLines *expected,
+                                     const TcOutputLines *found);
 
 /* Of a file that only one run wrote or deleted. */
 TcDifference *tc_difference_of_presence(const TcOutput *output, gboolean is_expected);

@@ -112,25 +112,25 @@ GPtrArray *tc_saved_run_pair(const TcSavedRun *run, const TcSavedRun *other)
     return pairs;
 }
 
-gboolean tc_lines_open(TcLines *lines, const TcOutput *output, GError **error)
+gboolean tc_output_lines_open(TcOutputLines *lines, const TcOutput *output, GError **error)
 {
-    *lines = (TcLines){0};
+    *lines = (TcOutputLines){0};
     if (output && !(lines->file = g_mapped_file_new(output->path, FALSE, error)))
         return FALSE;
     gsize length = output ? g_mapped_file_get_length(lines->file) : 0;
     const char *start = length ? g_mapped_file_get_contents(lines->file) : "";
     lines->all = (TcSpan){start, start + length};
     lines->line = (TcSpan){start, start};
-    tc_lines_advance(lines);
+    tc_output_lines_advance(lines);
     return TRUE;
 }
 
-void tc_lines_clear(TcLines *lines)
+void tc_output_lines_clear(TcOutputLines *lines)
 {
     g_clear_pointer(&lines->file, g_mapped_file_unref);
 }
 
-gboolean tc_lines_are_binary(const TcLines *lines)
+gboolean tc_output_lines_are_binary(const TcOutputLines *lines)
 {
     gsize length = lines->all.end - lines->all.start;
     for (gsize i = 0; i < MIN(length, SNIFFED_BYTES); i++)
@@ -140,44 +140,46 @@ gboolean tc_lines_are_binary(const TcLines *lines)
     return memchr(lines->all.start, '\0', length) != NULL;
 }
 
-gboolean tc_lines_are_over(const TcLines *lines)
+gboolean tc_output_lines_are_over(const TcOutputLines *lines)
 {
     return lines->line.start == lines->all.end;
 }
 
-void tc_lines_advance(TcLines *lines)
+void tc_output_lines_advance(TcOutputLines *lines)
 {
     const char *start = lines->line.end, *end = memchr(start, '\n', lines->all.end - start);
     lines->line = (TcSpan){start, end ? end + 1 : lines->all.end};
     lines->number++;
 }
 
-guint64 tc_lines_shape(const TcLines *lines)
+guint64 tc_output_lines_shape(const TcOutputLines *lines)
 {
     return tc_fields_shape((TcFields){.line = lines->line});
 }
 
-gboolean tc_lines_match(const TcLines *a, const TcLines *b)
+gboolean tc_output_lines_match(const TcOutputLines *a, const TcOutputLines *b)
 {
-    return !tc_lines_are_over(a) && !tc_lines_are_over(b) &&
-           (tc_span_equal(a->line, b->line) || tc_lines_shape(a) == tc_lines_shape(b));
+    return !tc_output_lines_are_over(a) && !tc_output_lines_are_over(b) &&
+           (tc_span_equal(a->line, b->line) ||
+            tc_output_lines_shape(a) == tc_output_lines_shape(b));
 }
 
 /* Returns how many there are. The end counts as a line. */
-static int shapes_ahead(TcLines lines, guint64 shapes[LINES_AHEAD])
+static int shapes_ahead(TcOutputLines lines, guint64 shapes[LINES_AHEAD])
 {
-    for (int count = 0; count < LINES_AHEAD; count++, tc_lines_advance(&lines)) {
-        shapes[count] = tc_lines_are_over(&lines) ? G_MAXUINT64 : tc_lines_shape(&lines);
-        if (tc_lines_are_over(&lines))
+    for (int count = 0; count < LINES_AHEAD; count++, tc_output_lines_advance(&lines)) {
+        shapes[count] =
+            tc_output_lines_are_over(&lines) ? G_MAXUINT64 : tc_output_lines_shape(&lines);
+        if (tc_output_lines_are_over(&lines))
             return count + 1;
     }
     return LINES_AHEAD;
 }
 
-gboolean tc_lines_has_extra(const TcLines *lines, const TcLines *other)
+gboolean tc_output_lines_has_extra(const TcOutputLines *lines, const TcOutputLines *other)
 {
-    if (tc_lines_are_over(lines) || tc_lines_are_over(other))
-        return !tc_lines_are_over(other);
+    if (tc_output_lines_are_over(lines) || tc_output_lines_are_over(other))
+        return !tc_output_lines_are_over(other);
     guint64 own[LINES_AHEAD], others[LINES_AHEAD];
     int own_count = shapes_ahead(*lines, own), other_count = shapes_ahead(*other, others);
     /* Of the nearest pair that match. Blank lines are too common to go by. */

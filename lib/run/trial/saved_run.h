@@ -34,20 +34,20 @@ typedef struct {
     TcSpan all;
     TcSpan line; /* with its end of line; empty after the last */
     guint number;
-} TcLines;
+} TcOutputLines;
 
 /* At the first line. With a NULL `output` there are none. */
-gboolean tc_lines_open(TcLines *lines, const TcOutput *output, GError **error);
-void tc_lines_clear(TcLines *lines);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TcLines, tc_lines_clear)
+gboolean tc_output_lines_open(TcOutputLines *lines, const TcOutput *output, GError **error);
+void tc_output_lines_clear(TcOutputLines *lines);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TcOutputLines, tc_output_lines_clear)
 
-gboolean tc_lines_are_binary(const TcLines *lines);
-gboolean tc_lines_are_over(const TcLines *lines);
-void tc_lines_advance(TcLines *lines);
-guint64 tc_lines_shape(const TcLines *lines);
+gboolean tc_output_lines_are_binary(const TcOutputLines *lines);
+gboolean tc_output_lines_are_over(const TcOutputLines *lines);
+void tc_output_lines_advance(TcOutputLines *lines);
+guint64 tc_output_lines_shape(const TcOutputLines *lines);
 
 /* Whether the two present lines are there and have one shape. */
-gboolean tc_lines_match(const TcLines *a, const TcLines *b);
+gboolean tc_output_lines_match(const TcOutputLines *a, const TcOutputLines *b);
 
 /* For two that do not match: whether `other` has an extra line here, rather than lacking one. */
-gboolean tc_lines_has_extra(const TcLines *lines, const TcLines *other);
+gboolean tc_output_lines_has_extra(const TcOutputLines *lines, const TcOutputLines *other);

@@ -1,0 +1,184 @@
+#include "lib/plan/annotating.h"
+
+#include "lib/base/each.h"
+#include "lib/source/lines.h"
+#include "lib/source/trips.h"
+
+static gboolean is_fortran(const TcHotLoop *loop)
+{
+    return tc_dialect_is_fortran(loop->routine->dialect);
+}
+
+static TcPlacement *place(const TcHotLoop *loop, TcObstacle *obstacle)
+{
+    g_autoptr(GArray) forms = g_array_new(FALSE, FALSE, sizeof(TcLoopForm));
+    TcLoopForm form = tc_loop_form(loop->node);
+    *obstacle = TC_OBSTACLE_NONE;
+    return tc_place_loop(loop->routine, g_array_append_val(forms, form), FALSE, obstacle);
+}
+
+TcObstacle tc_hot_loop_obstacle(const TcHotLoop *loop)
+{
+    gboolean is_pure = loop->routine->flags & TC_ROUTINE_PURE;
+    for (const TcNode *node = loop->node->parent; node; node = node->parent)
+        is_pure |= node->loop && node->loop->style == TC_LOOP_IMPLIED;
+    if (is_pure)
+        return TC_OBSTACLE_PURE;
+    if (loop->node->children[3]->flags & TC_NODE_FROM_MACRO &&
+        !(loop->node->children[3]->flags & TC_NODE_IMPLICIT))
+        return TC_OBSTACLE_IN_MACRO;
+    TcObstacle obstacle;
+    tc_record_free(place(loop, &obstacle));
+    /* Braces around the body may be all that a second step in the head lacks. */
+    TcLoopForm form = tc_loop_form(loop->node);
+    return obstacle == TC_OBSTACLE_IRREGULAR_HEAD && loop->node->loop->style == TC_LOOP_FOR &&
+                   tc_loop_form_counts(&form)
+               ? TC_OBSTACLE_NONE
+               : obstacle;
+}
+
+gboolean tc_hot_loops_share_end(const TcHotLoop *outer, const TcHotLoop *inner)
+{
+    return outer->routine == inner->routine && inner->node->loop->shares_label &&
+           inner->node->loop->last.start == outer->node->loop->last.start;
+}
+
+G_GNUC_PRINTF(5, 6)
+static void insert(GPtrArray *edits, const TcHotLoop *loop, TcAnchor anchor, TcEditRank rank,
+                   const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *code = g_strdup_vprintf(format, arguments),
+                    *indent = tc_extent_indent(loop->node->extent);
+    va_end(arguments);
+    g_auto(TcLines) lines = tc_lines(loop->routine->dialect, indent);
+    tc_lines_code(&lines, "%s", code);
+    g_ptr_array_add(edits,
+                    tc_edit_insert(tc_hot_loop_file(loop), anchor, tc_lines_finish(&lines),
+                                   loop->routine->dialect == TC_DIALECT_FIXED ? "      " : indent,
+                                   rank));
+}
+
+static void include_header(GPtrArray *edits, const TcSourceText *text)
+{
+    guint start = g_str_has_prefix(text->bytes, "\xef\xbb\xbf") ? 3 : 0;
+    g_ptr_array_add(edits,
+                    tc_edit_insert(text->path, (TcAnchor){start, 1, FALSE},
+                                   "#include <advisor-annotate.h>\n", "", TC_RANK_DECLARATION));
+}
+
+/* A pragma must stay next to its loop. */
+static TcAnchor above_pragmas(const TcNode *node)
+{
+    const TcNode *before = tc_node_preceding(node);
+    gboolean has_simd = before && before->kind == TC_DIRECTIVE &&
+                        g_regex_match_simple("^\\s*simd", before->text, G_REGEX_RAW, 0);
+    TcAnchor anchor = tc_anchor_before(has_simd ? before->extent : node->extent);
+    const TcSourceText *text = node->extent.text;
+    while (!anchor.splits_line && anchor.line > 1) {
+        guint start = tc_source_text_line_start(text, anchor.line - 1);
+        g_autofree char *line = tc_extent_copy_text((TcExtent){text, start, anchor.offset});
+        if (!g_regex_match_simple("^\\s*#\\s*pragma\\s+(?!omp)", line, G_REGEX_RAW, 0))
+            break;
+        anchor = (TcAnchor){start, anchor.line - 1, FALSE};
+    }
+    return anchor;
+}
+
+static gboolean lacks_braces(const TcHotLoop *loop)
+{
+    return !is_fortran(loop) && loop->node->children[3]->flags & TC_NODE_IMPLICIT;
+}
+
+static TcAnchor body_start(const TcHotLoop *loop)
+{
+    TcExtent opening = loop->node->loop->header, body = loop->node->children[3]->extent;
+    if (!is_fortran(loop) && !lacks_braces(loop))
+        opening = (TcExtent){body.text, body.start, body.start + 1};
+    return tc_anchor_after(opening, is_fortran(loop));
+}
+
+static void brace_body(const TcHotLoop *loop, GPtrArray *edits)
+{
+    guint end = loop->node->loop->header.end;
+    g_ptr_array_add(edits, tc_edit_replace((TcExtent){loop->node->extent.text, end, end}, " {"));
+    ((TcEdit *)edits->pdata[edits->len - 1])->rank = TC_RANK_DECLARATION;
+    insert(edits, loop, tc_anchor_after(loop->node->extent, FALSE), TC_RANK_END, "}");
+}
+
+static gboolean has_short_iterations(const TcHotLoop *loop)
+{
+    TC_NODE_EACH (node, loop->node->children[3])
+        if (node->kind == TC_LOOP || node->kind == TC_LABEL ||
+            (node->kind == TC_CALL && !(node->flags & TC_NODE_STATELESS) && loop->inner->len))
+            return FALSE;
+    return !loop->inner->len;
+}
+
+static void add_task(const TcHotLoop *loop, TcAnchor anchor, TcEditRank rank, GPtrArray *edits)
+{
+    insert(edits, loop, anchor, rank,
+           is_fortran(loop) ? "call annotate_iteration_task('%s')" : "ANNOTATE_ITERATION_TASK(%s);",
+           loop->name);
+}
+
+void tc_annotate(const TcHotLoop *loop, TcMarking marking, GPtrArray *edits)
+{
+    TcObstacle obstacle;
+    TcPlacement *placement = place(loop, &obstacle);
+    gboolean is_site_only = marking == TC_MARK_SITE_ONLY;
+    TcAnchor before =
+        is_fortran(loop) || is_site_only ? placement->before : above_pragmas(loop->node);
+    g_autofree char *trips = marking == TC_MARK_FOR_TIMING && has_short_iterations(loop)
+                                 ? tc_trips_text(loop->routine, loop->node)
+                                 : NULL;
+    if (is_fortran(loop)) {
+        insert(edits, loop, before, TC_RANK_START_OUTER, "call annotate_site_begin('%s')",
+               loop->name);
+    } else {
+        TC_EACH (const TcSourceText, text, loop->routine->unit->texts)
+            if (text == loop->node->extent.text ||
+                g_str_equal(text->path, loop->routine->unit->path))
+                include_header(edits, text);
+        insert(edits, loop, before, TC_RANK_START_OUTER, "%sANNOTATE_SITE_BEGIN(%s);",
+               loop->node->parent->flags & TC_NODE_IMPLICIT ? "{ " : "", loop->name);
+    }
+    if (trips) {
+        add_task(loop, before, TC_RANK_START, edits);
+        insert(edits, loop, before, TC_RANK_START_INNER,
+               is_fortran(loop) ? "call annotate_aggregate_task(%s)"
+                                : "ANNOTATE_AGGREGATE_TASK(%s);",
+               trips);
+    } else if (!is_site_only) {
+        if (lacks_braces(loop))
+            brace_body(loop, edits);
+        add_task(loop, body_start(loop), TC_RANK_END_STATEMENT, edits);
+    }
+    TcEditRank last = is_site_only ? TC_RANK_END_OUTER : TC_RANK_END;
+    if (is_fortran(loop))
+        insert(edits, loop, placement->after, last, "call annotate_site_end()");
+    else
+        insert(edits, loop, placement->after, last, "ANNOTATE_SITE_END();%s",
+               loop->node->parent->flags & TC_NODE_IMPLICIT ? " }" : "");
+    if (is_fortran(loop) && !is_site_only)
+        tc_records_add_copies(edits, placement->rewrites);
+    tc_record_free(placement);
+}
+
+void tc_annotation_bequeath(const TcHotLoop *loop, gboolean adds_to_body, TcPlacement *placement)
+{
+    TcObstacle obstacle;
+    TcPlacement *own = place(loop, &obstacle);
+    placement->needs_braces |= own->needs_braces;
+    placement->after = own->after;
+    if (is_fortran(loop)) {
+        placement->before = own->before;
+        tc_records_add_copies(placement->rewrites, own->rewrites);
+        g_free(placement->simd);
+        placement->simd = g_strdup(own->simd);
+    }
+    if (lacks_braces(loop) && adds_to_body)
+        brace_body(loop, placement->rewrites);
+    tc_record_free(own);
+}

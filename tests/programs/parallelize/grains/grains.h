@@ -1,0 +1,5 @@
+#pragma once
+
+long weigh(long seed);
+void sort_out(long count, long *bins);
+long chain(long count);

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.13)
+project(orbits CXX)
+set(CMAKE_CXX_STANDARD 17)
+add_compile_options(-O2 -Wall -Werror)
+add_library(field SHARED field.cc)
+add_executable(orbits orbits.cc)
+target_link_libraries(orbits field)
