@@ -248,6 +248,8 @@ librun_a_SOURCES = \
 	lib/run/build/build.h \
 	lib/run/build/command.c \
 	lib/run/build/command.h \
+	lib/run/build/elf_files.c \
+	lib/run/build/elf_files.h \
 	lib/run/build/flags.c \
 	lib/run/build/flags.h \
 	lib/run/build/graph.c \
@@ -1070,9 +1072,10 @@ picturedir = $(docdir)
 dist_picture_DATA = docs/report.png
 dist_doc_DATA = \
 	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
+	docs/builds.md \
 	docs/collecting.md docs/dependencies.md docs/diagnoses.md docs/formats.md docs/html.md \
 	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/patch.md docs/reports.md docs/survey.md \
-	docs/tutorial.md
+	docs/outputs.md docs/tutorial.md
 
 endif !RECORDER_ONLY
 
@@ -1109,6 +1112,7 @@ end_to_end_tests = \
 	tests/e2e/patch.test \
 	tests/e2e/predictions.test \
 	tests/e2e/progress.test \
+	tests/e2e/replay.test \
 	tests/e2e/reports.test \
 	tests/e2e/sampling.test \
 	tests/e2e/sharing.test \
@@ -1116,6 +1120,7 @@ end_to_end_tests = \
 	tests/e2e/stored.test \
 	tests/e2e/streams.test \
 	tests/e2e/survey.test \
+	tests/e2e/trials.test \
 	tests/e2e/tutorial.test \
 	tests/e2e/unseen.test \
 	tests/e2e/usage.test \
@@ -1189,6 +1194,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/plan.c \
 	tests/unit/report_page.c \
 	tests/unit/report_redact.c \
+	tests/unit/run_outputs.c \
 	tests/unit/run_progress.c \
 	tests/unit/source_annotation.c \
 	tests/unit/source_c.c \

@@ -128,20 +128,33 @@ static void finish_command(int status, void *unused)
     spy_log(TC_SPY_SUCCEEDED, "", "", "");
 }
 
+/* So that a replay can print the same date. The compiler shows it as UTC, and local time is due. */
+static void fix_date(time_t now)
+{
+    struct tm local;
+    char seconds[32];
+    snprintf(seconds, sizeof seconds, "%lld",
+             (long long)now + (localtime_r(&now, &local) ? local.tm_gmtoff : 0));
+    setenv(TC_SPY_DATE_VARIABLE, seconds, 0);
+}
+
 static void begin_command(int count, char **words)
 {
     char executable[PATH_MAX], directory[PATH_MAX];
     const char *called = (const char *)getauxval(AT_EXECFN);
     if (!called || !realpath("/proc/self/exe", executable))
         return;
+    if (!strcmp(basename(called), "touch"))
+        for (int i = 1; i < count; i++)
+            spy_note_touched(words[i]);
     const char tool[] = {(char)tool_of(executable, called), '\0'};
     if (!tool[0] || !getcwd(directory, sizeof directory))
         return;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     driver = getpid();
-    if (snprintf(log_path, sizeof log_path, "%s/" TC_SPY_LOGS "/%012lld.%09ld-%d", folder,
-                 (long long)now.tv_sec, now.tv_nsec, driver) >= (int)sizeof log_path) {
+    if (snprintf(log_path, sizeof log_path, "%s/" TC_SPY_LOGS "/%012lld.%09ld-%d-%s", folder,
+                 (long long)now.tv_sec, now.tv_nsec, driver, tool) >= (int)sizeof log_path) {
         log_path[0] = '\0';
         return;
     }
@@ -158,7 +171,20 @@ static void begin_command(int count, char **words)
              executable);
     setenv(TC_SPY_LOG_VARIABLE, log_path, 1);
     setenv(PREFIX_VARIABLE, compiler_prefix, 1);
+    fix_date(now.tv_sec);
     on_exit(finish_command, NULL);
+}
+
+/* A driver that becomes another program, or a shell's script, never comes to its own handler. */
+static void join_command(void)
+{
+    const char *id = strchr(basename(log_path), '-');
+    char *tool = NULL;
+    if (id &&
+        (strtol(id + 1, &tool, 10) == getpid() || (*tool && tool[1] == TC_SPY_OTHER_COMPILER))) {
+        driver = getpid();
+        on_exit(finish_command, NULL);
+    }
 }
 
 static bool copy_variable(char value[PATH_MAX], const char *name)
@@ -173,8 +199,9 @@ __attribute__((constructor)) static void start(int count, char **words)
 {
     const int saved = errno;
     if (copy_variable(folder, TC_SPY_FOLDER_VARIABLE)) {
+        copy_variable(compiler_prefix, PREFIX_VARIABLE);
         if (copy_variable(log_path, TC_SPY_LOG_VARIABLE))
-            copy_variable(compiler_prefix, PREFIX_VARIABLE);
+            join_command();
         else
             begin_command(count, words);
     }

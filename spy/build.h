@@ -26,6 +26,9 @@ typedef struct {
 SpyFile spy_map(const char *path);
 void spy_unmap(SpyFile file);
 
+/* `touch` is about to make this file look generated. */
+void spy_note_touched(const char *path);
+
 void spy_log_read(const char *path);
 void spy_log_opened(const char *path);
 void spy_log_written(const char *path);

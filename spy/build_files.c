@@ -73,17 +73,56 @@ static bool is_newer_than_build(const char *path)
     return true;
 }
 
-/* The build may remove or overwrite a source that it generated. */
-static void keep(SpyFile file, const char *digest)
+#define TOUCHED_SUFFIX ".touched"
+
+enum { TEXT_PATH_SIZE = PATH_MAX + 64 };
+
+static const char *text_path(char path[TEXT_PATH_SIZE], const char *digest, const char *suffix)
 {
-    char path[PATH_MAX + 64];
-    snprintf(path, sizeof path, "%s/" TC_SPY_TEXTS "/%s", spy_folder(), digest);
+    snprintf(path, TEXT_PATH_SIZE, "%s/" TC_SPY_TEXTS "/%s%s", spy_folder(), digest, suffix);
+    return path;
+}
+
+/* The build may remove or overwrite a source that it generated. */
+static void keep(SpyFile file, const char *digest, const char *suffix)
+{
+    char path[TEXT_PATH_SIZE];
+    text_path(path, digest, suffix);
     const int descriptor = spy_open(path, O_WRONLY | O_CREAT);
     if (descriptor < 0)
         return;
     if (write(descriptor, file.bytes, file.size) != (ssize_t)file.size)
         unlink(path);
     close(descriptor);
+}
+
+void spy_note_touched(const char *path)
+{
+    const SpyFile file = is_newer_than_build(path) ? (SpyFile){0} : spy_map(path);
+    if (!file.bytes)
+        return;
+    char digest[TC_SPY_DIGEST_SIZE];
+    tc_spy_digest(file.bytes, file.size, digest);
+    keep((SpyFile){"", 0}, digest, TOUCHED_SUFFIX);
+    spy_unmap(file);
+}
+
+static bool holds(SpyFile file, const char *word)
+{
+    return memmem(file.bytes, file.size, word, strlen(word));
+}
+
+/* Notes what a replay needs to know of it. */
+static TcSpyContent examine_text(const char *path, SpyFile file, const char *digest)
+{
+    const char *date = getenv(TC_SPY_DATE_VARIABLE);
+    if (date && (holds(file, "__DATE__") || holds(file, "__TIME__")))
+        spy_log(TC_SPY_VARIABLE, TC_SPY_DATE_VARIABLE, date, "");
+    char mark[TEXT_PATH_SIZE];
+    if (!is_newer_than_build(path) || !access(text_path(mark, digest, TOUCHED_SUFFIX), F_OK))
+        return TC_SPY_TEXT;
+    keep(file, digest, "");
+    return TC_SPY_NEW_TEXT;
 }
 
 static void log_member(SpyFile member)
@@ -140,10 +179,8 @@ static void log_file(TcSpyEntry entry, const char *spelling, const char *path)
         return;
     char content[1 + TC_SPY_DIGEST_SIZE] = {(char)content_of(path, file)};
     tc_spy_digest(file.bytes, file.size, content + 1);
-    if (entry == TC_SPY_READ && content[0] == TC_SPY_TEXT && is_newer_than_build(path)) {
-        content[0] = TC_SPY_NEW_TEXT;
-        keep(file, content + 1);
-    }
+    if (entry == TC_SPY_READ && content[0] == TC_SPY_TEXT)
+        content[0] = (char)examine_text(path, file, content + 1);
     spy_log(entry, spelling, path, content);
     if (entry == TC_SPY_READ && content[0] == TC_SPY_ARCHIVE)
         log_members(path, file);

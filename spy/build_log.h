@@ -18,10 +18,13 @@
 /* The log of the command that a process is part of. */
 #define TC_SPY_LOG_VARIABLE "THREADCAST_BUILD_LOG"
 
+/* It fixes __DATE__ and __TIME__. */
+#define TC_SPY_DATE_VARIABLE "SOURCE_DATE_EPOCH"
+
 /* Those that change what a compiler does. */
 #define TC_SPY_KEPT_VARIABLES                                                                      \
     "PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH",    \
-        "LD_RUN_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"
+        "LD_RUN_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", TC_SPY_DATE_VARIABLE
 
 enum { TC_SPY_FIELDS = 5, TC_SPY_DIGEST_SIZE = 17 };
 

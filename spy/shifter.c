@@ -26,9 +26,10 @@ typedef enum { DATE, UPTIME, PROCESSOR } Clock;
 
 /* These keep the real time. They wait for deadlines, and read the clock as often as chance has it.
  */
-static const char *const runtimes[] = {"libmpi",  "libopen-", "libpmix", "libevent",   "mca_",
-                                       "libmca",  "libuc",    "libpsm",  "libfabric",  "libhwloc",
-                                       "libgomp", "libomp",   "libiomp", "libjemalloc"};
+static const char *const runtimes[] = {"libmpi",    "libopen-",    "libpmix",      "libevent",
+                                       "mca_",      "libmca",      "libuc",        "libpsm",
+                                       "libfabric", "libhwloc",    "libgomp",      "libomp",
+                                       "libiomp",   "libjemalloc", "libinfinipath"};
 
 static int64_t first_date, first_processor_time, step;
 static _Atomic int64_t readings;

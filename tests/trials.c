@@ -9,6 +9,7 @@
 #include <string.h>
 
 static char *scratch, *shifter, *input, **left_out, **substitutes, **thread_counts, **arguments;
+static char **wrapper;
 static gboolean is_guarded;
 static int runs = 1;
 static double most_seconds;
@@ -18,6 +19,7 @@ static const GOptionEntry options[] = {
     {"scratch", 0, 0, G_OPTION_ARG_FILENAME, &scratch, "Keep everything here", "DIR"},
     {"input", 0, 0, G_OPTION_ARG_FILENAME, &input, "Standard input", "FILE"},
     {"leave-out", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &left_out, "Do not copy this", "PATH"},
+    {"wrapper", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &wrapper, "Put this first", "WORD"},
     {"guard", 0, 0, G_OPTION_ARG_NONE, &is_guarded, "Guard the plain runs", NULL},
     {"runs", 0, 0, G_OPTION_ARG_INT, &runs, "Plain runs, into DIR/1 and so on", "N"},
     {"limit", 0, 0, G_OPTION_ARG_DOUBLE, &most_seconds, "End a run after this", "SECONDS"},
@@ -34,6 +36,7 @@ static gboolean run(TcWorkspace *workspace, const char *name, TcTrial trial, GEr
 {
     g_auto(TcTrialOutcome) outcome = {0};
     trial.arguments = arguments;
+    trial.wrapper = wrapper;
     trial.most_seconds = most_seconds;
     if (!tc_workspace_run(workspace, &trial, &outcome, error))
         return FALSE;

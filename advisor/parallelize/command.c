@@ -115,6 +115,8 @@ static TcExit finish(TcJob *job, const TcPlan *plan, TcProof *proof, const TcReq
                    : NULL;
     proof->flags = flags;
     g_autoptr(TcReport) report = tc_proof_report(plan, loops->len ? proof : NULL, job->diagnoses);
+    if (request->no_source)
+        tc_proof_withhold_source(report);
     g_autofree char *result =
         patch ? tc_project_new_result(tc_option_project(), "parallelize", error) : NULL;
     if (!result || (patch->len && !tc_patch_write(patch, request->patch, error)) ||

@@ -238,6 +238,9 @@ static gboolean take_verdicts(TcJob *job, const TcCheck *check, gboolean only_de
     TC_EACH (const TcVerdict, verdict, check->verdicts) {
         if (only_dependent && tc_verdict_outcome(verdict) != TC_OUTCOME_DEPENDENT)
             continue;
+        TC_EACH (TcVariableVerdict, variable, verdict->variables)
+            if (variable->remedy == TC_REMEDY_INNER_LOOP) /* that is done next */
+                variable->remedy = TC_REMEDY_NONE;
         tc_check_add(job->check, index, verdict, FALSE);
         opens_more |= tc_job_loop(job, verdict->name)->inner->len > 0;
     }

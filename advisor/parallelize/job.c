@@ -70,6 +70,12 @@ void tc_job_remember(TcJob *job, const char *step, const char *key, const char *
     g_key_file_save_to_file(job->steps, path, NULL);
 }
 
+void tc_job_forget(const TcJob *job)
+{
+    g_autofree char *path = tc_job_path(job, STEPS_FILE);
+    g_unlink(path);
+}
+
 /* It gets a folder of its own, so that no other header of the installation is found. */
 static gboolean copy_header(const char *directory, GError **error)
 {

@@ -51,6 +51,9 @@ char *tc_job_path(const TcJob *job, const char *name);
 char *tc_job_recall(const TcJob *job, const char *step, const char *key);
 void tc_job_remember(TcJob *job, const char *step, const char *key, const char *value);
 
+/* For when what was remembered may no longer hold. */
+void tc_job_forget(const TcJob *job);
+
 /* From the user's executables to those built with `revision`, which may be NULL. */
 GHashTable *tc_job_build(TcJob *job, TcVariantKind kind, const TcRevision *revision,
                          GError **error);

@@ -14,6 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define RECORD_FILE "build-record"
+
 static GPid cleaner;
 static int cleaners_input = -1;
 
@@ -61,9 +63,49 @@ static char *claim_project(GError **error)
     return *error ? NULL : realpath(work, NULL);
 }
 
-static gboolean is_data(const char *path, gpointer build)
+/* Logs of earlier runs appear beside the data, and must not make the work start again. So only the
+ * files that were there at first count. */
+typedef struct {
+    TcJob *job;
+    GHashTable *first; /* their paths; NULL until they have been listed */
+    GString *now;
+} Data;
+
+static gboolean is_own_output(const char *path)
 {
-    return tc_build_role(build, path) == TC_FILE_UNRELATED;
+    struct stat file, stream;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &stream) == 0 && S_ISREG(stream.st_mode) && stat(path, &file) == 0 &&
+            file.st_dev == stream.st_dev && file.st_ino == stream.st_ino)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_data(const char *path, gpointer context)
+{
+    Data *data = context;
+    if (tc_build_role(data->job->build, path) != TC_FILE_UNRELATED || is_own_output(path) ||
+        (data->first && !g_hash_table_contains(data->first, path)))
+        return FALSE;
+    g_string_append_printf(data->now, "%s\n", path);
+    return TRUE;
+}
+
+static TcWorkspace *open_workspace(TcJob *job, TcWorkspaceRequest request, const char *key,
+                                   GError **error)
+{
+    g_autofree char *listed = tc_job_recall(job, "data", key);
+    g_auto(GStrv) paths = listed ? g_strsplit(listed, "\n", -1) : NULL;
+    g_autoptr(GHashTable) first = paths ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    g_autoptr(GString) now = g_string_new(NULL);
+    for (char **path = paths; path && *path; path++)
+        g_hash_table_add(first, *path);
+    request.is_data = is_data;
+    request.data = &(Data){job, first, now};
+    TcWorkspace *workspace = tc_workspace_new(&request, error);
+    if (workspace && !listed)
+        tc_job_remember(job, "data", key, now->str);
+    return workspace;
 }
 
 static gboolean run_first(TcJob *job, TcInput *input, const char *which, GError **error)
@@ -113,7 +155,9 @@ static gboolean open_input(TcJob *job, TcInput *input, TcWorkspaceRequest reques
     g_autofree char *scratch = tc_job_path(job, name),
                     *folder = g_strconcat(scratch, "-serial", NULL);
     request.scratch = scratch;
-    if (!(input->workspace = tc_workspace_new(&request, error)))
+    g_autofree char *words = g_strjoinv("\n", input->arguments),
+                    *key = g_strjoin("\n", request.directory, words, NULL);
+    if (!(input->workspace = open_workspace(job, request, key, error)))
         return FALSE;
     name_input(job, input);
     input->outputs = g_build_filename(folder, "first", NULL);
@@ -159,12 +203,9 @@ static gboolean open_inputs(TcJob *job, const TcRequest *request, GError **error
                         realpath(request->check_directory ? request->check_directory : ".", NULL);
     if (!here || !there)
         return tc_fail_with_errno(error, errno, here ? request->check_directory : ".");
-    TcWorkspaceRequest real = {here,
-                               NULL,
+    TcWorkspaceRequest real = {here, NULL,
                                (const char *const[]){project, patch, job->scratch, NULL},
-                               NULL,
-                               is_data,
-                               job->build},
+                               .input = NULL},
                        small = real;
     job->real.arguments = g_strdupv(request->arguments);
     tc_job_say("the program will be run several times, each in a private copy of this directory");
@@ -183,6 +224,16 @@ static gboolean open_inputs(TcJob *job, const TcRequest *request, GError **error
     return open_input(job, &job->small, small, error);
 }
 
+/* The commands alone, and not the generated sources that lie beside them. Without it, the whole
+ * build must only be seen again. */
+static void copy_record(const char *from, const char *to)
+{
+    g_autofree char *bytes = NULL;
+    gsize length;
+    if (g_file_get_contents(from, &bytes, &length, NULL))
+        g_file_set_contents(to, bytes, (gssize)length, NULL);
+}
+
 gboolean tc_prepare(TcJob *job, const TcRequest *request, GError **error)
 {
     g_autofree char *work = claim_project(error),
@@ -192,13 +243,17 @@ gboolean tc_prepare(TcJob *job, const TcRequest *request, GError **error)
         return FALSE;
     job->keeps_logs = !request->no_source;
     job->project = request->no_source ? tc_job_path(job, "project") : g_path_get_dirname(work);
-    g_autofree char *record = g_build_filename(work, "build-record", NULL),
-                    *builds = tc_job_path(job, "builds");
+    g_autofree char *kept = g_build_filename(work, RECORD_FILE, NULL),
+                    *record = tc_job_path(job, RECORD_FILE), *builds = tc_job_path(job, "builds");
     tc_job_say("running your build");
     tc_progress(NULL);
+    if (request->no_source)
+        copy_record(kept, record);
     job->build = tc_build_new(&(TcBuildRequest){request->build, request->no_source, spy, record,
                                                 builds, request->arguments[0]},
                               error);
+    if (request->no_source)
+        copy_record(record, kept);
     if (!job->build)
         return FALSE;
     job->program = tc_program_new(tc_build_compilations(job->build), NULL, NULL);

@@ -212,6 +212,7 @@ static Attempt sift(TcJob *job, Trying *trying, const GPtrArray *loops, gboolean
                            error)
                    ? CHANGED
                    : FAILED;
+    tc_job_forget(job); /* a new data file may have outdated the serial outputs */
     if (!*error && was_built)
         tc_diagnose(job->diagnoses, "output-differs", NULL,
                     "-fopenmp changes the program's output with no loop threaded: %s",

@@ -67,6 +67,16 @@ TcReport *tc_proof_report(const TcPlan *plan, const TcProof *proof, const GPtrAr
     return report;
 }
 
+void tc_proof_withhold_source(TcReport *report)
+{
+    gsize i;
+    json_t *loop;
+    json_array_foreach (json_object_get(report, "loops"), i, loop) {
+        json_object_del(loop, "directive");
+        json_array_clear(json_object_get(loop, "changes"));
+    }
+}
+
 gboolean tc_proof_save(const char *result, const TcReport *report, const GString *patch,
                        GError **error)
 {

@@ -23,6 +23,9 @@ typedef struct {
 /* `proof` is NULL if nothing is threaded. The caller owns it. */
 TcReport *tc_proof_report(const TcPlan *plan, const TcProof *proof, const GPtrArray *diagnoses);
 
+/* Clauses and changes may quote the source. */
+void tc_proof_withhold_source(TcReport *report);
+
 /* Into a result. With no `patch`, nothing that quotes source is stored. */
 gboolean tc_proof_save(const char *result, const TcReport *report, const GString *patch,
                        GError **error);

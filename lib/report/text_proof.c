@@ -3,7 +3,7 @@
 #include "lib/base/words.h"
 #include "lib/report/figures.h"
 
-enum { MOST_LISTED = 8 };
+enum { MOST_LISTED = 8, LABEL_WIDTH = 24 };
 
 static void write_speed(TcPage *page, const json_t *program)
 {
@@ -71,10 +71,13 @@ static void write_masks(TcPage *page, const json_t *masks)
         if (!tc_json_count(mask, "line"))
             tc_page_write(page, TC_FAINT, "part of the name of %s", file);
         else
-            tc_page_write(page, TC_FAINT, "a field in line %" G_GUINT64_FORMAT " of %s",
+            tc_page_write(page, TC_FAINT, "%sline %" G_GUINT64_FORMAT " of %s",
+                          tc_json_count(mask, "field") ? "a field in " : "",
                           tc_json_count(mask, "line"), file ? file : "the output");
-        if (label && *label)
-            tc_page_write(page, TC_FAINT, ", after '%s'", label);
+        g_autofree char *printable = tc_text_printable(label ? label : ""),
+                        *end = tc_text_cut(printable, LABEL_WIDTH, TRUE);
+        if (*end)
+            tc_page_write(page, TC_FAINT, ", after '%s'", end);
         tc_page_end_line(page);
     }
     if (json_array_size(masks) > MOST_LISTED)

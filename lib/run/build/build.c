@@ -3,7 +3,7 @@
 #include "lib/base/each.h"
 #include "lib/base/error.h"
 #include "lib/base/words.h"
-#include "lib/run/build/options.h"
+#include "lib/run/build/flags.h"
 #include "lib/run/build/replay.h"
 #include "lib/source/compilation.h"
 #include "lib/source/language.h"
@@ -231,28 +231,43 @@ static gboolean write_commands(const TcBuild *build, const TcReplaySetting *sett
     return tc_compile_commands_write(setting->mirror->root, commands, error);
 }
 
-/* Unoptimised, a call to a C99 inline function needs a body that the program may have nowhere. A
- * mark in the folder saves later replays from finding that out again. */
-static gboolean replay_with_inline_bodies(const TcBuild *build, TcReplaySetting *setting,
-                                          char **log, GError **error)
+/* The file of the concession that may mend this failure, or NULL. */
+static char *concession_for(const TcReplaySetting *setting, const TcStep *failed)
 {
-    g_autofree char *mark = g_build_filename(setting->mirror->root, ".emits-inline", NULL);
-    const TcStep *failed = NULL;
-    setting->emits_inline = g_file_test(mark, G_FILE_TEST_EXISTS);
-    g_autoptr(GError) fault = NULL;
-    if (tc_replay(build->graph, setting, &failed, log, &fault))
-        return TRUE;
-    if (setting->variant->kind == TC_VARIANT_CHECKED && failed && failed->kind == TC_STEP_LINK) {
-        g_autofree char *other_log = NULL;
-        setting->emits_inline = !setting->emits_inline;
-        if (tc_replay(build->graph, setting, &failed, &other_log, NULL)) {
-            g_clear_pointer(log, g_free);
-            g_unlink(mark);
-            return !setting->emits_inline || g_file_set_contents(mark, "", 0, error);
+    if (!failed || setting->variant->kind != TC_VARIANT_CHECKED)
+        return NULL;
+    if (failed->kind == TC_STEP_LINK)
+        return tc_concession_path(setting->mirror, failed, TC_CONCEDE_INLINE_BODIES);
+    return tc_flags_lose_extensions(failed)
+               ? tc_concession_path(setting->mirror, failed, TC_CONCEDE_EXTENSIONS)
+               : NULL;
+}
+
+static void toggle(const char *path)
+{
+    if (g_unlink(path))
+        g_file_set_contents(path, "", 0, NULL);
+}
+
+/* A concession that no longer helps is withdrawn in the same way. */
+static gboolean replay_with_concessions(const TcBuild *build, const TcReplaySetting *setting,
+                                        char **log, GError **error)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (;;) {
+        const TcStep *failed = NULL;
+        g_autoptr(GError) fault = NULL;
+        g_clear_pointer(log, g_free);
+        if (tc_replay(build->graph, setting, &failed, log, &fault))
+            return TRUE;
+        char *path = concession_for(setting, failed);
+        if (path)
+            toggle(path);
+        if (!path || !g_hash_table_add(tried, path)) {
+            g_propagate_error(error, g_steal_pointer(&fault));
+            return FALSE;
         }
     }
-    g_propagate_error(error, g_steal_pointer(&fault));
-    return FALSE;
 }
 
 GHashTable *tc_build_replay(TcBuild *build, const TcVariant *variant, char **log, GError **error)
@@ -261,8 +276,8 @@ GHashTable *tc_build_replay(TcBuild *build, const TcVariant *variant, char **log
     g_autofree char *words = NULL;
     g_autoptr(TcMirror) mirror =
         tc_mirror_new(root, build->record, build->graph, variant->texts, error);
-    TcReplaySetting setting = {variant, mirror, FALSE};
-    const gboolean is_built = mirror && replay_with_inline_bodies(build, &setting, &words, error) &&
+    const TcReplaySetting setting = {variant, mirror};
+    const gboolean is_built = mirror && replay_with_concessions(build, &setting, &words, error) &&
                               write_commands(build, &setting, error);
     if (log)
         *log = g_steal_pointer(&words);

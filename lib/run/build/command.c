@@ -6,6 +6,19 @@
 
 #include <stdlib.h>
 
+char *tc_concession_path(const TcMirror *mirror, const TcStep *step, TcConcession concession)
+{
+    return concession == TC_CONCEDE_INLINE_BODIES
+               ? g_build_filename(mirror->root, ".inline-bodies", NULL)
+               : g_build_filename(g_hash_table_lookup(mirror->folders, step), ".extensions", NULL);
+}
+
+gboolean tc_is_conceded(const TcMirror *mirror, const TcStep *step, TcConcession concession)
+{
+    g_autofree char *path = tc_concession_path(mirror, step, concession);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static char *spelled(const TcStep *step, const char *word)
 {
     return *word == '/' ? g_strdup(word) : g_strconcat(step->directory, "/", word, NULL);
@@ -114,7 +127,13 @@ static void add_users_flags(GPtrArray *words, const TcReplaySetting *setting, co
 /* So that __FILE__ is as in the user's build. Of several maps that match, the last holds. */
 static void add_macro_maps(GPtrArray *words, const TcMirror *mirror, const TcStep *step)
 {
-    if (tc_step_is_fortran(step) || strchr(mirror->root, '='))
+    if (tc_step_is_fortran(step)) {
+        /* gfortran has no such map, but lets the macro be defined. */
+        if (*step->source == '/' && !tc_step_source(step)->origin && !strpbrk(step->source, "\"\\"))
+            g_ptr_array_add(words, g_strdup_printf("-D__FILE__=\"%s\"", step->source));
+        return;
+    }
+    if (strchr(mirror->root, '='))
         return;
     g_ptr_array_add(words, g_strdup_printf("-fmacro-prefix-map=%s/=/", mirror->root));
     TC_EACH (char, word, step->words)
@@ -176,9 +195,13 @@ static void add_compile(GPtrArray *words, const TcReplaySetting *setting, const 
     add_private_folders(words, mirror, step);
     add_users_flags(words, setting, step, originals);
     tc_flags_add_for_compile(words, setting->variant, step);
-    if (setting->emits_inline && is_c(step))
+    if (tc_is_conceded(mirror, step, TC_CONCEDE_EXTENSIONS))
+        tc_words_add(words, "-march=haswell", NULL);
+    if (is_c(step) && tc_is_conceded(mirror, step, TC_CONCEDE_INLINE_BODIES))
         tc_words_add(words, "-fgnu89-inline", NULL);
-    add_macro_maps(words, mirror, step);
+    if (setting->variant->kind == TC_VARIANT_SURVEYED ||
+        setting->variant->kind == TC_VARIANT_THREADED)
+        add_macro_maps(words, mirror, step); /* an annotation must name the copy that has it */
     add_originals(words, step, originals);
     if (tc_step_is_fortran(step))
         g_ptr_array_add(words, g_strconcat("-J", g_hash_table_lookup(mirror->folders, step), NULL));
@@ -199,7 +222,9 @@ GPtrArray *tc_command_words(const TcReplaySetting *setting, const TcStep *step)
     } else {
         tc_words_add(words, "qcs", tc_mirror_place(setting->mirror, tc_step_product(step)), NULL);
         TC_EACH (TcStepFile, member, step->inputs)
-            tc_words_add(words, tc_mirror_place(setting->mirror, member), NULL);
+            tc_words_add(words,
+                         member->origin ? tc_mirror_place(setting->mirror, member) : member->path,
+                         NULL);
     }
     return words;
 }

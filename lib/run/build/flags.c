@@ -75,26 +75,16 @@ static void add_common(GPtrArray *words, TcVariantKind kind, const TcStep *step)
         tc_words_add(words, "-Qunused-arguments", NULL);
 }
 
-/* A source may rely on the extensions that its -march implied, as with intrinsics. */
-static void add_runnable_extensions(GPtrArray *words, const TcStep *step)
+gboolean tc_flags_lose_extensions(const TcStep *step)
 {
-#ifdef __x86_64__
-    if (tc_step_is_fortran(step) || !has_word(step, "-march=* -mavx512* -mfma") ||
-        has_word(step, "-march=x86-64"))
-        return;
-    if (__builtin_cpu_supports("avx2") && !has_word(step, "-mno-avx* -mno-sse*"))
-        tc_words_add(words, "-mavx2", NULL);
-#else
-    (void)words;
-    (void)step;
-#endif
+    return tc_step_has_source(step) && !tc_step_is_fortran(step) &&
+           has_word(step, "-march=* -mavx512* -mfma");
 }
 
 void tc_flags_add_for_compile(GPtrArray *words, const TcVariant *variant, const TcStep *step)
 {
     add_common(words, variant->kind, step);
-    if (variant->kind == TC_VARIANT_CHECKED)
-        add_runnable_extensions(words, step);
+
     if (is_annotated(variant->kind) && variant->include_directory && !tc_step_is_fortran(step)) {
         g_autofree char *folder = g_canonicalize_filename(variant->include_directory, NULL);
         g_ptr_array_add(words, g_strconcat("-I", folder, NULL));

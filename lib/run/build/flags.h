@@ -14,5 +14,8 @@ gboolean tc_linker_flag_is_dropped(TcVariantKind kind, const char *word);
 void tc_flags_add_for_compile(GPtrArray *words, const TcVariant *variant, const TcStep *step);
 void tc_flags_add_for_link(GPtrArray *words, const TcVariant *variant, const TcStep *step);
 
+/* Whether the check drops a flag that the source's intrinsics may need. */
+gboolean tc_flags_lose_extensions(const TcStep *step);
+
 /* Whether the user's own object is all that a survey needs. */
 gboolean tc_flags_suit_survey(const TcStep *step);

@@ -1,6 +1,7 @@
 #include "lib/run/build/graph.h"
 
 #include "lib/base/each.h"
+#include "lib/run/build/elf_files.h"
 #include "lib/run/build/tree.h"
 
 #include <stdlib.h>
@@ -79,6 +80,49 @@ static const TcStepFile *find_output(const Search *search, const char *digest, c
     return NULL;
 }
 
+/* An installed copy may have been edited in ways that the spy does not see. */
+static const TcStepFile *find_by_build_id(Search *search, const char *path)
+{
+    g_autofree char *id = tc_file_build_id(path);
+    for (guint i = search->record->steps->len; id && i--;) {
+        const TcStepFile *product = tc_step_product(search->record->steps->pdata[i]);
+        if (product->content != TC_SPY_LINKED || product->step->kind == TC_STEP_EDIT)
+            continue;
+        g_autofree char *other = tc_file_build_id(product->path);
+        if (!g_strcmp0(id, other) && !g_strcmp0(digest_now(search, product->path), product->digest))
+            return product;
+    }
+    return NULL;
+}
+
+/* The step that made what is now at `path`. */
+static TcStep *link_of(Search *search, const char *path)
+{
+    const TcStepFile *output = find_output(search, digest_now(search, path), path);
+    if (!output)
+        output = find_by_build_id(search, path);
+    return output && output->content == TC_SPY_LINKED ? output->step : NULL;
+}
+
+/* One that no step made is taken out, and keeps the archive as its spelling. */
+static gboolean add_member(const Search *search, TcStep *step, const TcStepFile *archive,
+                           const char *digest)
+{
+    const TcStepFile *made = find_output(search, digest, NULL);
+    if (made) {
+        tc_step_add_input(step, made);
+        return TRUE;
+    }
+    g_autofree char *folder = g_build_filename(search->record->folder, "members", NULL);
+    g_autofree char *path = tc_file_extract_member(archive->path, digest, folder);
+    if (!path)
+        return FALSE;
+    TcStepFile *member = tc_step_file_new(archive->path, path, TC_SPY_OBJECT, digest);
+    member->step = step;
+    g_ptr_array_add(step->inputs, member);
+    return TRUE;
+}
+
 /* A step that makes it from its members. NULL if the build made none of them. */
 static const TcStepFile *find_archive(Search *search, const TcStepFile *archive, GError **error)
 {
@@ -87,17 +131,16 @@ static const TcStepFile *find_archive(Search *search, const TcStepFile *archive,
         return known;
     g_autoptr(TcStep) step =
         tc_step_new(TC_STEP_ARCHIVE, TC_SPY_NO_TOOL, "ar", archive->step->directory);
-    TC_EACH (char, digest, archive->members) {
-        const TcStepFile *member = find_output(search, digest, NULL);
-        if (member)
-            tc_step_add_input(step, member);
-    }
-    if (!step->inputs->len)
+    gboolean is_any_made = FALSE;
+    TC_EACH (char, digest, archive->members)
+        is_any_made |= find_output(search, digest, NULL) != NULL;
+    if (!is_any_made)
         return NULL;
-    if (step->inputs->len < archive->members->len) {
-        fail_unseen("the build compiled only part of", archive->path, "", error);
-        return NULL;
-    }
+    TC_EACH (char, digest, archive->members)
+        if (!add_member(search, step, archive, digest)) {
+            fail_unseen("the build compiled only part of", archive->path, "", error);
+            return NULL;
+        }
     TcStepFile *output = tc_step_add_output(step, archive);
     g_hash_table_insert(search->archives, output->digest, output);
     g_ptr_array_add(search->graph->archives, g_steal_pointer(&step));
@@ -130,6 +173,10 @@ static gboolean find_origin(Search *search, TcStepFile *input, GError **error)
         unpack_precompiled(step, input, origin->step);
         return TRUE;
     }
+    /* A program loads the library that is there now, whichever it was linked with. */
+    const TcStep *link = input->content == TC_SPY_LINKED ? link_of(search, input->path) : NULL;
+    if (link && link != step)
+        origin = tc_step_product(link);
     g_autoptr(GError) fault = NULL;
     if (!origin && input->content == TC_SPY_ARCHIVE)
         origin = find_archive(search, input, &fault);
@@ -180,6 +227,11 @@ static gboolean check_copied_files(Search *search, GError **error)
     return TRUE;
 }
 
+static const char *users_place(const TcStepFile *file)
+{
+    return file->step->kind == TC_STEP_ARCHIVE ? file->spelling : file->path;
+}
+
 /* A binary whose source is at hand was probably built before the record began. If a clean build
  * leaves it as it was, then it is somebody else's after all. */
 static gboolean check_unmade_files(Search *search, GError **error)
@@ -194,9 +246,9 @@ static gboolean check_unmade_files(Search *search, GError **error)
     g_autoptr(GPtrArray) doubted = g_ptr_array_new();
     gboolean has_learnt = FALSE;
     TC_EACH (TcStepFile, file, search->unmade) {
-        if (compiled &&
-            (g_hash_table_contains(record->prebuilt, file->digest) ||
-             (digest_now(search, file->path) && !tc_tree_has_source_of(search->tree, file->path))))
+        if (compiled && (g_hash_table_contains(record->prebuilt, file->digest) ||
+                         (digest_now(search, file->path) &&
+                          !tc_tree_has_source_of(search->tree, users_place(file), file->path))))
             continue;
         has_learnt = TRUE;
         if (compiled && fresh == compiled && digest_now(search, file->path) &&
@@ -211,20 +263,18 @@ static gboolean check_unmade_files(Search *search, GError **error)
         g_hash_table_add(record->doubted, g_strdup(digest));
     if (has_learnt && !tc_build_log_save(record, error))
         return FALSE;
-    return !missed || fail_unseen("the build did not compile", missed->path, "", error);
-}
-
-static TcStep *link_of(Search *search, const char *path)
-{
-    const TcStepFile *output = find_output(search, digest_now(search, path), path);
-    return output && output->content == TC_SPY_LINKED ? output->step : NULL;
+    return !missed ||
+           fail_unseen(missed->step->kind == TC_STEP_ARCHIVE ? "the build compiled only part of"
+                                                             : "the build did not compile",
+                       users_place(missed), "", error);
 }
 
 /* Every place that holds what a link made: the build may have moved or copied it. */
-static GHashTable *find_binaries(Search *search)
+static GHashTable *find_binaries(Search *search, gboolean searches_tree)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    g_ptr_array_extend(paths, (GPtrArray *)tc_tree_binaries(search->tree), NULL, NULL);
+    if (searches_tree)
+        g_ptr_array_extend(paths, (GPtrArray *)tc_tree_binaries(search->tree), NULL, NULL);
     TC_EACH (TcStep, step, search->record->steps) {
         const TcStepFile *product = tc_step_product(step);
         if (product->content == TC_SPY_LINKED && !strstr(product->path, "/CMakeFiles/") &&
@@ -259,8 +309,8 @@ static gboolean visit_program(Search *search, const char *program, GError **erro
                     "there is no program %s after the build", program);
         return FALSE;
     }
-    GHashTable *binaries = search->graph->binaries = find_binaries(search);
     TcStep *link = link_of(search, path);
+    GHashTable *binaries = search->graph->binaries = find_binaries(search, !link);
     if (link) {
         g_hash_table_insert(binaries, g_strdup(path), link);
         const gboolean is_covered = visit(search, link, error);

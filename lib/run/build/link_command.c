@@ -155,7 +155,7 @@ void tc_link_command_add(GPtrArray *words, const TcReplaySetting *setting, const
         for (guint at = 0; tc_option_next(step->words, &at, &option);)
             add_driver_option(&link, &option);
     g_free(link.awaiting);
-    if (setting->emits_inline)
+    if (tc_is_conceded(setting->mirror, step, TC_CONCEDE_INLINE_BODIES))
         pass(&link, "--allow-multiple-definition");
     tc_flags_add_for_link(words, setting->variant, step);
     tc_words_add(words, "-o", tc_mirror_place(setting->mirror, tc_step_product(step)), NULL);

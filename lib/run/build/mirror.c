@@ -198,6 +198,29 @@ static gboolean remove_old_copies(const TcMirror *mirror, GError **error)
                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 
+static void remove_old_steps(const TcMirror *mirror)
+{
+    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, mirror->folders);
+    for (gpointer folder; g_hash_table_iter_next(&each, NULL, &folder);)
+        g_hash_table_add(used, folder);
+    g_autofree char *home = g_build_filename(mirror->root, STEPS_FOLDER, NULL);
+    g_autoptr(GDir) all = g_dir_open(home, 0, NULL);
+    for (const char *name; all && (name = g_dir_read_name(all));) {
+        g_autofree char *folder = g_build_filename(home, name, NULL);
+        g_autoptr(GDir) files =
+            g_hash_table_contains(used, folder) ? NULL : g_dir_open(folder, 0, NULL);
+        if (!files)
+            continue;
+        for (const char *file; (file = g_dir_read_name(files));) {
+            g_autofree char *path = g_build_filename(folder, file, NULL);
+            g_unlink(path);
+        }
+        g_rmdir(folder);
+    }
+}
+
 TcMirror *tc_mirror_new(const char *root, const TcBuildLog *record, const TcGraph *graph,
                         GHashTable *texts, GError **error)
 {
@@ -221,6 +244,7 @@ TcMirror *tc_mirror_new(const char *root, const TcBuildLog *record, const TcGrap
         if (!place_outputs(&copying, step, names, error) ||
             !copy_inputs(&copying, step, ways, error))
             return NULL;
+    remove_old_steps(mirror);
     return remove_old_copies(mirror, error) ? g_steal_pointer(&mirror) : NULL;
 }
 

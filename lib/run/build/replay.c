@@ -2,6 +2,7 @@
 
 #include "lib/base/each.h"
 #include "lib/base/error.h"
+#include "lib/base/words.h"
 #include "lib/run/build/flags.h"
 
 #include <errno.h>
@@ -154,7 +155,7 @@ static GPid spawn(Replay *replay, const TcStep *step, GPtrArray *words)
     if (!g_spawn_async_with_fds(directory, (GStrv)words->pdata, environment,
                                 G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, NULL, NULL, &child,
                                 -1, log, log, &fault))
-        g_set_error_literal(&replay->error, TC_BUILD_ERROR, TC_BUILD_FAILED, fault->message);
+        g_propagate_error(&replay->error, g_steal_pointer(&fault));
     close(log);
     return child;
 }
@@ -180,6 +181,14 @@ static void start(Replay *replay, const TcStep *step)
         g_array_append_vals(replay->running, &(Job){step, child, g_steal_pointer(&stamp)}, 1);
 }
 
+/* That is no fault of the sources, so it is not TC_BUILD_FAILED. */
+static void note_signal(Replay *replay, const TcStep *step, int number)
+{
+    g_autofree char *name = tc_words_signal(number);
+    g_set_error(replay->error ? NULL : &replay->error, TC_ERROR, TC_ERROR_FAILED,
+                "%s was ended by %s", basename(step->program), name);
+}
+
 /* Whether any job has ended. */
 static gboolean reap(Replay *replay)
 {
@@ -192,6 +201,8 @@ static gboolean reap(Replay *replay)
             continue;
         if (ended > 0 && !status)
             finish(replay, job.step, job.stamp);
+        else if (ended > 0 && WIFSIGNALED(status))
+            note_signal(replay, job.step, WTERMSIG(status));
         else if (!replay->failed)
             replay->failed = job.step;
         /* It quotes the source. */

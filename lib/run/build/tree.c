@@ -1,14 +1,13 @@
 #include "lib/run/build/tree.h"
 
 #include "lib/base/each.h"
+#include "lib/run/build/elf_files.h"
 #include "lib/run/build/step.h"
 #include "lib/source/language.h"
 
-#include <fcntl.h>
 #include <fts.h>
-#include <gelf.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 /* So that a build in a home directory does not wait for all of that to be read. */
 enum { MOST_FILES = 500000 };
@@ -84,18 +83,6 @@ void tc_tree_free(TcTree *tree)
     g_free(tree);
 }
 
-gboolean tc_file_is_elf(const char *path)
-{
-    char magic[SELFMAG];
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return FALSE;
-    const gboolean is_elf =
-        read(descriptor, magic, SELFMAG) == SELFMAG && !memcmp(magic, ELFMAG, SELFMAG);
-    close(descriptor);
-    return is_elf;
-}
-
 static char *stem_of(const char *path)
 {
     const char *name = basename(path);
@@ -150,59 +137,23 @@ const GPtrArray *tc_tree_binaries(TcTree *tree)
 
 static gboolean has_source_named(const TcTree *tree, const char *name)
 {
-    g_autofree char *stem = name ? stem_of(name) : NULL;
-    return stem && g_hash_table_contains(tree->sources, stem);
+    g_autofree char *stem = stem_of(name);
+    return g_hash_table_contains(tree->sources, stem);
 }
 
-static gboolean names_source(const TcTree *tree, Elf *elf)
+gboolean tc_tree_has_source_of(TcTree *tree, const char *place, const char *path)
 {
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
-            continue;
-        Elf_Data *symbols = elf_getdata(section, NULL);
-        for (int i = 0; symbols && gelf_getsym(symbols, i, &symbol); i++)
-            if (GELF_ST_TYPE(symbol.st_info) == STT_FILE &&
-                has_source_named(tree, elf_strptr(elf, header.sh_link, symbol.st_name)))
-                return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean member_names_source(const TcTree *tree, int descriptor, Elf *archive)
-{
-    gboolean is_found = FALSE;
-    Elf_Cmd command = ELF_C_READ_MMAP;
-    for (Elf *member; !is_found && (member = elf_begin(descriptor, command, archive));) {
-        const Elf_Arhdr *header = elf_getarhdr(member);
-        is_found = elf_kind(member) == ELF_K_ELF
-                       ? names_source(tree, member)
-                       : header && has_source_named(tree, header->ar_name);
-        command = elf_next(member);
-        elf_end(member);
-    }
-    return is_found;
-}
-
-gboolean tc_tree_has_source_of(TcTree *tree, const char *path)
-{
-    if (!holds(tree, path))
+    if (!holds(tree, place))
         return FALSE;
     read_tree(tree);
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return has_source_named(tree, path);
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-    const char *name = basename(path);
     /* Neither a stripped library nor bitcode names its sources. */
-    const gboolean is_found =
-        has_source_named(tree, name) ||
-        (g_str_has_prefix(name, "lib") && has_source_named(tree, name + strlen("lib"))) ||
-        (elf_kind(elf) == ELF_K_AR ? member_names_source(tree, descriptor, elf)
-                                   : elf_kind(elf) == ELF_K_ELF && names_source(tree, elf));
-    elf_end(elf);
-    close(descriptor);
-    return is_found;
+    const char *name = basename(path);
+    if (has_source_named(tree, name) ||
+        (g_str_has_prefix(name, "lib") && has_source_named(tree, name + strlen("lib"))))
+        return TRUE;
+    g_autoptr(GPtrArray) sources = tc_file_source_names(path);
+    TC_EACH (char, source, sources)
+        if (has_source_named(tree, source))
+            return TRUE;
+    return FALSE;
 }

@@ -14,7 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcTree, tc_tree_free)
 /* The canonical paths of the ELF files that may be run or loaded. The tree owns them. */
 const GPtrArray *tc_tree_binaries(TcTree *tree);
 
-/* Whether that object, archive, library or module lies in the tree, as does a source of it. */
-gboolean tc_tree_has_source_of(TcTree *tree, const char *path);
-
-gboolean tc_file_is_elf(const char *path);
+/* Whether the tree holds both `place` and a source of the binary at `path`. The two are the same
+ * except for a member that was taken out of an archive. */
+gboolean tc_tree_has_source_of(TcTree *tree, const char *place, const char *path);

@@ -52,13 +52,18 @@ static gboolean is_integer(const TcField *field, double value)
 
 /* Nothing is masked for good: every run must show its own count there. */
 static gboolean shows_threads(const Check *check, const TcField *expected, const TcField *found,
-                              gboolean speaks_of_threads)
+                              TcSpan before)
 {
     if (expected->kind == TC_FIELD_WORD)
         return tc_span_mentions(expected->text, thread_words);
-    return expected->kind == TC_FIELD_INTEGER &&
-           fabs(tc_field_value(found, NULL)) == check->threads && found->kind == TC_FIELD_INTEGER &&
-           (speaks_of_threads || fabs(tc_field_value(expected, NULL)) == 1);
+    if (expected->kind != TC_FIELD_INTEGER || found->kind != TC_FIELD_INTEGER ||
+        fabs(tc_field_value(found, NULL)) != check->threads)
+        return FALSE;
+    /* A serial run may show 0 or a default instead of 1, but then its label must say what it is. */
+    TcSpan label = {before.end, before.end};
+    while (label.start > before.start && !g_ascii_isdigit(label.start[-1]))
+        label.start--;
+    return fabs(tc_field_value(expected, NULL)) == 1 || tc_span_mentions(label, thread_words);
 }
 
 static gboolean is_tolerated(Check *check, const TcField *expected, const TcField *found)
@@ -101,10 +106,8 @@ static TcDifference *compare_fields(Check *check, TcFields expected, TcFields fo
         place.before = (TcSpan){expected.line.start, a.text.start};
         if (tc_masks_cover(check->masks, &place) || is_tolerated(check, &a, &b))
             continue;
-        enum { NEARBY_BYTES = 40 };
-        TcSpan around = {a.text.start - MIN(a.text.start - expected.line.start, NEARBY_BYTES),
-                         a.text.end + MIN(expected.line.end - a.text.end, NEARBY_BYTES)};
-        if (!shows_threads(check, &a, &b, tc_span_mentions(around, thread_words)))
+
+        if (!shows_threads(check, &a, &b, place.before))
             return tc_difference_of_fields(check->file, line, &a, &b);
         note_thread_mask(check, &place);
     }
@@ -141,7 +144,20 @@ static gboolean is_added_by_threads(Check *check, const TcOutputLines *found, gu
 /* Whether it only says that the program has no threads. */
 static gboolean is_dropped_by_threads(Check *check, const TcOutputLines *expected)
 {
-    static const char *const serial_words[] = {"thread", "openmp", "serial", "sequential", NULL};
+    static const char *const serial_words[] = {"openmp",
+                                               "no thread",
+                                               "single thread",
+                                               "single-thread",
+                                               "1 thread",
+                                               "serial version",
+                                               "serial mode",
+                                               "serially",
+                                               "in serial",
+                                               "running serial",
+                                               "sequential version",
+                                               "sequential mode",
+                                               "sequentially",
+                                               NULL};
     TcFields fields = {.line = expected->line};
     for (TcField field; tc_fields_next(&fields, &field);)
         if (tc_field_is_number(&field) && !is_integer(&field, 1))

@@ -24,7 +24,7 @@ static const struct {
 } clocks[TC_RUNS] = {
     [TC_RUN_SHIFTED] = {1297566677 * MILLION, 0, STEP_MICROSECONDS}, /* Sun 2011-02-13 03:11:17 */
     [TC_RUN_FASTER] = {1509785551 * MILLION + 250000, 22,            /* Sat 2017-11-04 08:52:31 */
-                       FASTER *STEP_MICROSECONDS},
+                       STEP_MICROSECONDS *(gint64)FASTER},
     [TC_RUN_LATER] = {1406133529 * MILLION + 515625, 37, /* Wed 2014-07-23 16:38:49 */
                       STEP_MICROSECONDS},
 };
@@ -111,8 +111,14 @@ static void list_dates(TcExperiment *experiment)
                       clocks[TC_RUN_LATER].date / MILLION + passed + turned);
 }
 
-static gboolean is_calendar_number(TcExperiment *experiment, const double values[TC_RUNS])
+static gboolean is_calendar_number(TcExperiment *experiment, const double values[TC_RUNS],
+                                   double last_digit)
 {
+    /* Only seconds have a fraction, and the two runs' fractions are a known amount apart. */
+    double apart = (clocks[TC_RUN_LATER].date - clocks[TC_RUN_SHIFTED].date) % MILLION / 1e6;
+    double gap = fabs(values[TC_RUN_LATER]) - fabs(values[TC_RUN_SHIFTED]);
+    if (fabs(gap) < 1 || fabs(remainder(gap - apart, 1)) > MAX(last_digit, 1e-3))
+        return FALSE;
     guint64 whole[TC_RUNS];
     for (int run = 0; run < TC_RUNS; run++) {
         if (!(fabs(values[run]) < 1e15))
@@ -229,13 +235,20 @@ TcFinding tc_experiment_judge(TcExperiment *experiment, const TcField fields[TC_
     if (is_process)
         return TC_FINDING_PROCESS;
     double gap = fabs(values[TC_RUN_SHIFTED] - values[TC_RUN_LATER]);
-    if ((repeats || gap <= ROUNDING * fabs(values[TC_RUN_SHIFTED])) &&
+    /* A difference of whole seconds or ticks depends on when in one the run began. */
+    gboolean is_one_apart = gap <= 1.001 * digits[TC_RUN_SHIFTED] ||
+                            (gap == 1 && values[TC_RUN_SHIFTED] == floor(values[TC_RUN_SHIFTED]));
+    if ((is_one_apart || gap <= ROUNDING * fabs(values[TC_RUN_SHIFTED])) &&
         is_in_proportion(values, digits))
+        return TC_FINDING_TIMING;
+    if (!repeats && is_one_apart && is_part_of_duration(plain, rest) &&
+        (fields[TC_RUN_FASTER].kind == TC_FIELD_DURATION ||
+         fabs(values[TC_RUN_FASTER] - values[TC_RUN_SHIFTED]) > 2 * gap))
         return TC_FINDING_TIMING;
     if (!repeats)
         return is_reading(shifted, values[TC_RUN_SHIFTED], values[TC_RUN_LATER],
                           digits[TC_RUN_SHIFTED]) ||
-                       is_calendar_number(experiment, values)
+                       is_calendar_number(experiment, values, digits[TC_RUN_SHIFTED])
                    ? TC_FINDING_DATE
                    : TC_FINDING_UNEXPLAINED;
     /* A rate may round to 0 on every made-up clock. */

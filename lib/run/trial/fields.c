@@ -27,10 +27,10 @@ static gpointer list_known_words(gpointer unused G_GNUC_UNUSED)
     for (int i = 0; i < 2; i++)
         g_hash_table_insert(classes, g_ascii_strdown(tzname[i], -1),
                             GINT_TO_POINTER(CALENDAR_WORD));
-    for (gsize class = TIME_UNIT; class < G_N_ELEMENTS(known_words); class ++) {
-        g_auto(GStrv) words = g_strsplit(known_words[class], " ", -1);
+    for (gsize i = TIME_UNIT; i < G_N_ELEMENTS(known_words); i++) {
+        g_auto(GStrv) words = g_strsplit(known_words[i], " ", -1);
         for (char **word = words; *word; word++)
-            g_hash_table_insert(classes, g_strdup(*word), GSIZE_TO_POINTER(class));
+            g_hash_table_insert(classes, g_strdup(*word), GSIZE_TO_POINTER(i));
     }
     return classes;
 }
@@ -150,6 +150,34 @@ static gboolean scan_number(const TcFields *fields, TcField *field)
     return TRUE;
 }
 
+static const char *skip_spaces(const TcFields *fields, const char *at)
+{
+    while (peek(fields, at) == ' ')
+        at++;
+    return at;
+}
+
+/* Where the unit of time that follows ends, or NULL. */
+static const char *skip_unit(const TcFields *fields, const char *at)
+{
+    const char *start = skip_spaces(fields, at), *end = skip_letters(fields, start);
+    return end > start && class_of((TcSpan){start, end}) == TIME_UNIT ? end : NULL;
+}
+
+/* So that `1 min 3 s` has the shape of `59 s`. Only whole numbers come before smaller units. */
+static void extend_duration(const TcFields *fields, TcField *field)
+{
+    const char *unit_end = skip_unit(fields, field->text.end);
+    for (TcField part = *field; unit_end && part.kind == TC_FIELD_INTEGER;) {
+        part.text.start = skip_spaces(fields, unit_end);
+        if (!g_ascii_isdigit(peek(fields, part.text.start)) || !scan_number(fields, &part) ||
+            !(unit_end = skip_unit(fields, part.text.end)))
+            return;
+        field->kind = TC_FIELD_DURATION;
+        field->text.end = part.text.end;
+    }
+}
+
 gboolean tc_fields_next(TcFields *fields, TcField *field)
 {
     const char *at = fields->at ? fields->at : fields->line.start;
@@ -167,6 +195,8 @@ gboolean tc_fields_next(TcFields *fields, TcField *field)
             field->kind = end - at > 1 ? TC_FIELD_OVERFLOW : TC_FIELD_MARK;
         }
         field->text.end = end;
+    } else if (field->kind == TC_FIELD_INTEGER && !fields->is_name) {
+        extend_duration(fields, field);
     }
     fields->at = field->text.end;
     return TRUE;

@@ -12,6 +12,7 @@ typedef enum {
     TC_FIELD_INTEGER,
     TC_FIELD_REAL,     /* NaN and infinity too */
     TC_FIELD_OVERFLOW, /* the asterisks of a number that did not fit */
+    TC_FIELD_DURATION, /* the first number of `2 min 3 s`, with all but the last unit */
     TC_FIELD_WORD,
     TC_FIELD_MARK,
 } TcFieldKind;

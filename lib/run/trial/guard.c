@@ -28,6 +28,9 @@
 /* Newer than some headers, and the same on every architecture. */
 enum { CALL_IO_URING_SETUP = 425, CALL_OPENAT2 = 437, CALL_FCHMODAT2 = 452 };
 
+/* SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, of Linux 5.19: a call that was heard gets no EINTR. */
+enum { HOLDS_THROUGH_SIGNALS = 1 << 5 };
+
 enum { WRITING_FLAGS = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC, NONE = -1 };
 
 typedef enum {
@@ -116,8 +119,12 @@ int tc_guard_install(void)
     *at++ = RETURN(SECCOMP_RET_ALLOW);
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         return -1;
-    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER,
-                   &(struct sock_fprog){at - code, code});
+    struct sock_fprog filter = {at - code, code};
+    int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                           SECCOMP_FILTER_FLAG_NEW_LISTENER | HOLDS_THROUGH_SIGNALS, &filter);
+    return listener >= 0 ? listener
+                         : syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                                   SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter);
 }
 
 TcGuard *tc_guard_new(const TcPrivateCopy *copy, const char *temporary)

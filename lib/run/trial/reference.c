@@ -2,7 +2,11 @@
 #include "lib/run/trial/reference.h"
 
 #include "lib/base/each.h"
+#include "lib/base/error.h"
 #include "lib/run/trial/experiment.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 static const char *const run_names[TC_RUNS] = {
     [TC_RUN_SHIFTED] = "shifted", [TC_RUN_FASTER] = "faster", [TC_RUN_LATER] = "later"};
@@ -15,6 +19,7 @@ typedef struct {
     /* A program with a time limit may stop early on the faster clock. Its results there are then
      * no sign of instability. */
     gboolean is_faster_cut_short;
+    gboolean overflows_faster; /* the present line, in columns that cannot be told apart */
 } Study;
 
 void tc_reference_free(TcReference *reference)
@@ -73,7 +78,8 @@ static void study_fields(Study *study, const TcFields lines[TC_RUNS], guint numb
             finding = tc_experiment_judge(study->experiment, fields, FALSE, rest[TC_RUN_PLAIN]);
         }
         if (finding == TC_FINDING_SHARE && !is_looked_at) {
-            is_of_time = tc_line_speaks_of_time(line) || has_timing(study, lines, has_faster);
+            is_of_time = (number && study->overflows_faster) || tc_line_speaks_of_time(line) ||
+                         has_timing(study, lines, has_faster);
             is_looked_at = TRUE;
         }
         if (finding == TC_FINDING_CONSTANT) {
@@ -117,7 +123,15 @@ static gboolean pass_extra_line(Study *study, TcOutputLines lines[TC_RUNS])
 /* Returns whether the faster run has the plain run's present line. */
 static gboolean align_faster(Study *study, const TcOutputLines *plain, TcOutputLines *faster)
 {
+    study->overflows_faster = FALSE;
     while (!tc_output_lines_match(plain, faster)) {
+        if (plain->line.end - plain->line.start == faster->line.end - faster->line.start &&
+            tc_span_mentions(faster->line, (const char *[]){"**", NULL}) &&
+            !tc_output_lines_has_extra(plain, faster)) {
+            study->overflows_faster = TRUE;
+            tc_output_lines_advance(faster);
+            return FALSE;
+        }
         if (!tc_output_lines_has_extra(plain, faster)) {
             study->is_faster_cut_short = TRUE;
             return FALSE;
@@ -296,6 +310,10 @@ static TcSavedRun *find_or_run(const Runner *runner, TcRunKind kind, GError **er
     g_autoptr(TcSavedRun) found = tc_saved_run_load(folder, NULL);
     if (found && !found->facts.was_ended && found->facts.began >= runner->plain->facts.ended)
         return g_steal_pointer(&found);
+    if (access(runner->shifter, R_OK) != 0) {
+        tc_fail_with_errno(error, errno, runner->shifter);
+        return NULL;
+    }
     /* ASan otherwise refuses to start behind a preloaded library. */
     const char *preloaded = g_getenv("LD_PRELOAD"), *sanitizer = g_getenv("ASAN_OPTIONS");
     g_autofree char *shifter = g_canonicalize_filename(runner->shifter, NULL);

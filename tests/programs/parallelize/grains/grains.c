@@ -11,9 +11,9 @@ static long tally(long count)
 {
     long sum = 0;
     for (long i = 0; i < count; i++) {
-#ifdef WITH_TRAP
-        extern int omp_in_parallel(void) __attribute__((weak));
-        sum += omp_in_parallel && omp_in_parallel();
+#if defined WITH_TRAP && defined _OPENMP
+        extern int omp_in_parallel(void);
+        sum += omp_in_parallel();
 #endif
         sum += weigh(-i) % 7;
     }

@@ -1,0 +1,3 @@
+all clean:
+	$(MAKE) -C core $@
+	$(MAKE) -C app $@

@@ -1,0 +1,10 @@
+AM_CPPFLAGS = -I$(srcdir)/include
+noinst_LTLIBRARIES = libarchive.la
+libarchive_la_SOURCES = core/archive.c
+lib_LTLIBRARIES = libshared.la
+libshared_la_SOURCES = core/library.c
+libshared_la_LIBADD = libarchive.la
+libshared_la_LDFLAGS = -export-symbols-regex from_
+bin_PROGRAMS = program
+program_SOURCES = app/main.c
+program_LDADD = libshared.la

@@ -1,0 +1,6 @@
+#include "../include/value.h"
+
+int from_archive(void)
+{
+    return VALUE;
+}

@@ -1,0 +1,3 @@
+module base
+  include 'value.inc'
+end module

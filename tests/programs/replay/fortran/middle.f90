@@ -1,0 +1,4 @@
+module middle
+  use base
+  integer, parameter :: passed = value
+end module

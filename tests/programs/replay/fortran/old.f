@@ -1,0 +1,4 @@
+      INTEGER FUNCTION OLD()
+      INCLUDE 'value.inc'
+      OLD = VALUE
+      END

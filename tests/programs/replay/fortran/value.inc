@@ -1,0 +1,2 @@
+      INTEGER VALUE
+      PARAMETER (VALUE = 1)
