@@ -100,3 +100,25 @@ gboolean tc_code_is_on_lines(TcCodePlace code, TcExtent extent)
            extent.start < tc_source_text_line_start(extent.text, line + 1) &&
            g_str_equal(file, extent.text->path);
 }
+
+int tc_run_compare(gconstpointer first, gconstpointer second)
+{
+    const TcRun *a = first, *b = second;
+    return a->region != b->region ? ((guintptr)a->region < (guintptr)b->region ? -1 : 1)
+                                  : (a->low > b->low) - (a->low < b->low);
+}
+
+void tc_runs_join(GArray *runs)
+{
+    g_array_sort(runs, tc_run_compare);
+    guint kept = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        TcRun run = g_array_index(runs, TcRun, i),
+              *last = kept ? &g_array_index(runs, TcRun, kept - 1) : NULL;
+        if (last && last->region == run.region && run.low <= last->high)
+            last->high = MAX(last->high, run.high);
+        else
+            g_array_index(runs, TcRun, kept++) = run;
+    }
+    g_array_set_size(runs, kept);
+}

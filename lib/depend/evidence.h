@@ -61,6 +61,12 @@ typedef struct {
     const TcHistory *history;
 } TcRun;
 
+/* By region, then by where they start. */
+int tc_run_compare(gconstpointer first, gconstpointer second);
+
+/* Sorts TcRuns, and joins those that meet. */
+void tc_runs_join(GArray *runs);
+
 typedef struct {
     const TcRegion *region, *target_region;
     gint64 offset, target;
@@ -91,10 +97,11 @@ typedef struct {
     guint64 finished, unfinished, tasks, most_tasks;
     guint doubts; /* enum check_doubt */
     gboolean has_broken_log, has_ended;
-    GArray *runs, *hints, *read_after; /* TcRun */
-    GArray *blocks;                    /* TcRun: all of each heap block that was written */
+    GArray *runs, *hints; /* TcRun */
+    GArray *read_after;   /* TcRun, joined */
+    GArray *blocks;       /* TcRun: all of each heap block that was written */
     TcExchange exchange;
-    GArray *unwatched; /* TcRun: what it wrote where later reads were not looked for */
+    GArray *unwatched; /* TcRun, joined: what it wrote where later reads were not looked for */
     GArray *pointers, *marks, *reached, *neighbours;
 } TcCheckedSite;
 

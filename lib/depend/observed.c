@@ -203,17 +203,25 @@ static guint hint_for(const TcCheckedSite *site, const TcRun *piece, const TcVar
     return 0;
 }
 
+static int compare_with_piece(gconstpointer span, gconstpointer data)
+{
+    const TcRun *piece = data;
+    return overlap(span, piece->region, piece->low, piece->high) ? 0 : tc_run_compare(span, piece);
+}
+
+static gboolean writes_within(const TcRun *piece, GArray *spans)
+{
+    return piece->use & CHECK_WRITTEN &&
+           g_array_binary_search(spans, piece, compare_with_piece, NULL);
+}
+
 void tc_observed_add(TcObserved *observed, const TcCheckedSite *site, TcRun *piece)
 {
     g_ptr_array_add(observed->pieces, piece);
     observed->conflict_use |= piece->use & CHECK_CONFLICT ? piece->use : 0;
     observed->use |= piece->use;
-    for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->unwatched->len; i++)
-        observed->may_be_unwatched |= overlap(&g_array_index(site->unwatched, TcRun, i),
-                                              piece->region, piece->low, piece->high);
-    for (guint i = 0; piece->use & CHECK_WRITTEN && i < site->read_after->len; i++)
-        observed->is_read_after |= overlap(&g_array_index(site->read_after, TcRun, i),
-                                           piece->region, piece->low, piece->high);
+    observed->may_be_unwatched |= writes_within(piece, site->unwatched);
+    observed->is_read_after |= writes_within(piece, site->read_after);
     if (observed->kind != TC_OBSERVED_TEMPORARY)
         add_history(observed, piece);
 }

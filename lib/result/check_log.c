@@ -364,6 +364,11 @@ TcEvidence *tc_evidence_read(const char *result, TcNames *names)
     g_autoptr(GPtrArray) paths = tc_evidence_files(result, CHECK_LOG_SUFFIX);
     for (guint i = 0; i < paths->len; i++)
         read_log(evidence, names, paths->pdata[i]);
+    for (guint i = 0; i < evidence->sites->len; i++) {
+        TcCheckedSite *site = evidence->sites->pdata[i];
+        tc_runs_join(site->read_after);
+        tc_runs_join(site->unwatched);
+    }
     return evidence;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     UWord finished, tasks, most_tasks; /* of those that were checked */
     UInt doubts;                       /* enum check_doubt */
     Bool shares_storage;               /* its tasks have met outside the stack */
+    UWord harmless_runs;               /* logged with no conflict */
     UWord last_words;                  /* of the trace of the last instance */
 } Site;
 

@@ -71,14 +71,28 @@ void log_record(enum check_kind kind, const UWord *values)
     append(kind, values);
 }
 
+typedef struct {
+    UWord first, second;
+} Digest;
+
+static Digest digest_of(enum check_kind kind, const UWord *values)
+{
+    Digest digest = {kind, 0};
+    for (Int i = 0; i < CHECK_VALUES; i++)
+        digest = (Digest){table_mix(digest.first, values[i]), table_mix(values[i], digest.second)};
+    return digest;
+}
+
+Bool log_has_record(enum check_kind kind, const UWord *values)
+{
+    Digest digest = digest_of(kind, values);
+    return table_get(&logged, digest.first, digest.second) != 0;
+}
+
 Bool log_new_record(enum check_kind kind, const UWord *values)
 {
-    UWord first = kind, second = 0;
-    for (Int i = 0; i < CHECK_VALUES; i++) {
-        first = table_mix(first, values[i]);
-        second = table_mix(values[i], second);
-    }
-    if (!table_add(&logged, first, second))
+    Digest digest = digest_of(kind, values);
+    if (!table_add(&logged, digest.first, digest.second))
         return False;
     log_record(kind, values);
     return True;

@@ -8,6 +8,9 @@ extern const HChar *log_directory;
 void log_record(enum check_kind kind, const UWord *values);
 #define LOG(kind, ...) log_record(kind, (const UWord[CHECK_VALUES]){__VA_ARGS__})
 
+Bool log_has_record(enum check_kind kind, const UWord *values);
+#define LOG_HAS(kind, ...) log_has_record(kind, (const UWord[CHECK_VALUES]){__VA_ARGS__})
+
 /* Does nothing, and returns False, if the log has that very record. */
 Bool log_new_record(enum check_kind kind, const UWord *values);
 #define LOG_ONCE(kind, ...) log_new_record(kind, (const UWord[CHECK_VALUES]){__VA_ARGS__})

@@ -8,9 +8,15 @@
 #include "valgrind/tool/set.h"
 #include "valgrind/tool/state.h"
 
+#include <pub_tool_vki.h>
+
 /* Past the first number of runs in a region, they are joined if neither has a conflict or if the
  * same code touched both; past the second, always. Each kind of conflict keeps one exact run. */
 enum { CROWDED_RUNS = 1000, OVERCROWDED_RUNS = 20000 };
+
+/* A site whose instances each touch other bytes would log without end. Past this many runs with no
+ * conflict, new ones are widened to whole pages. */
+enum { MOST_HARMLESS_RUNS = 50000 };
 
 typedef enum { SUMMARY_FINISHED, SUMMARY_SO_FAR, SUMMARY_DEAD } SummaryKind;
 
@@ -38,6 +44,29 @@ static Bool outlives_frames(const Region *region)
     return region->kind == CHECK_STATIC || region->kind == CHECK_HEAP;
 }
 
+static Span whole_pages(const Run *run)
+{
+    return (Span){GREATER(VG_PGROUNDDN(run->span.low), run->region.extent.low),
+                  LESSER(VG_PGROUNDUP(run->span.high), run->region.extent.high)};
+}
+
+static Bool log_run(Site *site, Run run, Bool is_placed)
+{
+    UWord history = finding_log_set(run.history), origin = run.region.origin;
+    Bool is_harmless = !(run.use & CHECK_CONFLICT);
+    if (is_placed && is_harmless && site->harmless_runs > MOST_HARMLESS_RUNS &&
+        !LOG_HAS(CHECK_RUN, site->id, run.region.id, run.span.low - origin,
+                 run.span.high - run.span.low, run.use, history)) {
+        run.span = whole_pages(&run);
+        run.use |= CHECK_BLURRED | (run.use & CHECK_WRITTEN ? CHECK_SKIPPED : 0);
+    }
+    Bool is_new =
+        LOG_ONCE(CHECK_RUN, site->id, run.region.id, is_placed ? run.span.low - origin : 0,
+                 is_placed ? run.span.high - run.span.low : 1, run.use, history);
+    site->harmless_runs += is_new && is_harmless;
+    return is_new;
+}
+
 static void finish_run(Summary *summary)
 {
     Run run = summary->run;
@@ -45,16 +74,15 @@ static void finish_run(Summary *summary)
         return;
     summary->run.history = 0;
     Bool conflicts = (run.use & CHECK_CONFLICT) != 0;
-    UWord offset = run.span.low - run.region.origin, size = run.span.high - run.span.low;
     Bool crowded = ++summary->count > (conflicts ? OVERCROWDED_RUNS : CROWDED_RUNS);
-    if (run.region.kind == CHECK_ELSEWHERE || (run.region.kind == CHECK_HEAP && crowded))
-        offset = 0, size = 1; /* one record will then do for many blocks */
+    /* Without its place, one record will do for many blocks. */
+    Bool is_placed =
+        run.region.kind != CHECK_ELSEWHERE && !(run.region.kind == CHECK_HEAP && crowded);
     if (set_size(run.history) == SET_MOST_MEMBERS)
         run.use |= CHECK_INCOMPLETE;
     if (run.region.kind == CHECK_ELSEWHERE && summary->instance->has_more_frames)
         run.use |= CHECK_BLURRED;
-    Bool is_new = LOG_ONCE(CHECK_RUN, summary->instance->site->id, run.region.id, offset, size,
-                           run.use, finding_log_set(run.history));
+    Bool is_new = log_run(summary->instance->site, run, is_placed);
     summary->has_news |= is_new;
     if (!outlives_frames(&run.region) || !(run.use & CHECK_WRITTEN))
         return;
@@ -172,12 +200,13 @@ static void choose_watches(Summary *summary)
     Site *site = summary->instance->site;
     site->shares_storage |= summary->shares_storage;
     EACH (const Run, run, summary->written) {
+        Span span = site->harmless_runs > MOST_HARMLESS_RUNS ? whole_pages(run) : run->span;
         if (site->shares_storage || summary->instance->tasks == 1)
             APPEND(summary->effects.watched,
                    (Watched){run->span, site->id, run->region.id, run->region.origin});
         else
-            LOG_ONCE(CHECK_UNWATCHED, site->id, run->region.id, run->span.low - run->region.origin,
-                     run->span.high - run->span.low);
+            LOG_ONCE(CHECK_UNWATCHED, site->id, run->region.id, span.low - run->region.origin,
+                     span.high - span.low);
     }
 }
 
