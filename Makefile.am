@@ -1072,7 +1072,7 @@ picturedir = $(docdir)
 dist_picture_DATA = docs/report.png
 dist_doc_DATA = \
 	README.md NEWS.md docs/advisor.md docs/annotations.md docs/architecture.md \
-	docs/builds.md \
+	docs/builds.md docs/parallelize.md \
 	docs/collecting.md docs/dependencies.md docs/diagnoses.md docs/formats.md docs/html.md \
 	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/patch.md docs/reports.md docs/survey.md \
 	docs/outputs.md docs/tutorial.md
