@@ -4,6 +4,9 @@
 #include "lib/plan/brief_instances.h"
 #include "lib/source/trips.h"
 
+/* A predicted speedup from which a loop is worth measuring all the same. */
+static const double near_miss = 0.9;
+
 const TcSite *tc_timed_site(const TcRecording *recording, const TcHotLoop *loop)
 {
     TC_EACH (const TcSite, site, recording->sites) {
@@ -22,12 +25,17 @@ static gboolean holds_threaded(const TcJob *job, const TcPlan *plan, const TcHot
     return FALSE;
 }
 
+static gboolean is_doubtful(const TcPlannedSite *site)
+{
+    return site->decision == TC_LEFT_MAY_LOSE || site->decision == TC_LEFT_FOR_PARTNER ||
+           (site->decision == TC_LEFT_NO_GAIN && site->speedup >= near_miss);
+}
+
 static void embolden(const TcJob *job, TcPlan *plan)
 {
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
     TC_EACH (TcPlannedSite, site, plan->sites)
-        if ((site->decision == TC_LEFT_MAY_LOSE || site->decision == TC_LEFT_FOR_PARTNER) &&
-            !holds_threaded(job, plan, tc_job_loop(job, site->verdict->name)))
+        if (is_doubtful(site) && !holds_threaded(job, plan, tc_job_loop(job, site->verdict->name)))
             g_ptr_array_add(doubtful, site);
     TC_EACH (TcPlannedSite, site, doubtful)
         site->decision = TC_THREADED;

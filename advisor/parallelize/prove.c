@@ -238,14 +238,33 @@ static void leave_all(TcJob *job, const GPtrArray *loops, TcDecision decision)
         g_hash_table_insert(job->left, loop, GUINT_TO_POINTER(decision));
 }
 
+static GPtrArray *by_advice(const TcJob *job, const GPtrArray *loops, gboolean is_advised)
+{
+    g_autoptr(TcPlan) advised = tc_choose(job, &(TcChoice){0});
+    g_autoptr(GPtrArray) sure = tc_chosen_loops(job, advised);
+    GPtrArray *picked = g_ptr_array_new();
+    TC_EACH (TcHotLoop, loop, loops)
+        if (g_ptr_array_find(sure, loop, NULL) == is_advised)
+            g_ptr_array_add(picked, loop);
+    return picked;
+}
+
+/* A loop may gain by itself, and yet slow the code around it, whose data it takes away. */
+static gboolean is_as_fast_without_doubted(TcJob *job, Trying *trying, const GPtrArray *loops,
+                                           TcMeasuredSpeedup with, GError **error)
+{
+    g_autoptr(GPtrArray) sure = by_advice(job, loops, TRUE);
+    if (!sure->len || sure->len == loops->len)
+        return FALSE;
+    g_autoptr(TcPlan) plan = plan_of(job, trying, sure);
+    g_autoptr(GHashTable) built = build(job, plan, error);
+    return built && measure_speedup(job, trying, built, with.threads, error) >= with.speedup;
+}
+
 /* What the model doubted goes first. */
 static void retreat(TcJob *job, Trying *trying, const GPtrArray *loops)
 {
-    g_autoptr(TcPlan) advised = tc_choose(job, &(TcChoice){0});
-    g_autoptr(GPtrArray) sure = tc_chosen_loops(job, advised), doubted = g_ptr_array_new();
-    TC_EACH (TcHotLoop, loop, loops)
-        if (!g_ptr_array_find(sure, loop, NULL))
-            g_ptr_array_add(doubted, loop);
+    g_autoptr(GPtrArray) doubted = by_advice(job, loops, FALSE);
     leave_all(job, doubted->len ? doubted : loops, TC_LEFT_SLOWER);
     trying->choice.is_bold = FALSE;
 }
@@ -266,9 +285,11 @@ static Attempt try_speed(TcJob *job, Trying *trying, const TcPlan *plan, const G
             return sift(job, trying, loops, TRUE, error);
         g_array_append_val(measured, last);
     }
+    gboolean is_best = !*error && last.speedup >= least_speedup &&
+                       !is_as_fast_without_doubted(job, trying, loops, last, error);
     if (*error)
         return FAILED;
-    if (last.speedup >= least_speedup)
+    if (is_best)
         return PROVED;
     retreat(job, trying, loops);
     return CHANGED;
