@@ -169,7 +169,8 @@ static gboolean run(const TcBuildLog *record, const TcBuildRequest *request, int
     g_autofree char *alias = g_strdup_printf("/proc/%d/fd/%d", getpid(), spy);
     g_auto(GStrv) environment = spying_environment(record, strpbrk(name, " :") ? alias : name);
     const char *words[] = {"/bin/sh", "-c", request->command, NULL};
-    const int output = request->is_silent ? -1 : STDERR_FILENO;
+    /* A copy, since GLib closes the descriptor that it is given. */
+    const int output = request->is_silent ? -1 : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
     const GSpawnFlags flags =
         G_SPAWN_DO_NOT_REAP_CHILD |
         (request->is_silent ? G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL : 0);
@@ -179,6 +180,8 @@ static gboolean run(const TcBuildLog *record, const TcBuildRequest *request, int
     while (has_run && waitpid(child, status, 0) < 0 && errno == EINTR)
         continue;
     close(spy);
+    if (output >= 0)
+        close(output);
     return has_run;
 }
 
