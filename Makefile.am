@@ -602,6 +602,8 @@ libmachine_a_SOURCES = \
 	lib/machine/bandwidth.h \
 	lib/machine/cache.c \
 	lib/machine/cache.h \
+	lib/machine/busy.c \
+	lib/machine/busy.h \
 	lib/machine/calibrate.c \
 	lib/machine/calibrate.h \
 	lib/machine/cgroup.c \

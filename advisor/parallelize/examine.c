@@ -35,7 +35,7 @@ typedef struct {
 static gboolean survey(TcJob *job, GError **error)
 {
     g_autofree char *rate = g_strdup_printf(
-        "--rate=%d", job->real.seconds * LEAST_RATE < WANTED_SAMPLES / 4 ? MOST_RATE
+        "--rate=%d", 4 * job->real.seconds * LEAST_RATE < WANTED_SAMPLES ? MOST_RATE
                      : job->real.seconds * LEAST_RATE < WANTED_SAMPLES   ? 4 * LEAST_RATE
                                                                          : LEAST_RATE);
     tc_job_say("finding the hot loops");

@@ -63,11 +63,23 @@ char *tc_job_recall(const TcJob *job, const char *step, const char *key)
 }
 
 /* If it cannot be saved, the step is only done again. */
+static void save_steps(const TcJob *job)
+{
+    g_autofree char *path = tc_job_path(job, STEPS_FILE);
+    g_key_file_save_to_file(job->steps, path, NULL);
+}
+
 void tc_job_remember(TcJob *job, const char *step, const char *key, const char *value)
 {
-    g_autofree char *name = step_name(key), *path = tc_job_path(job, STEPS_FILE);
+    g_autofree char *name = step_name(key);
     g_key_file_set_string(job->steps, step, name, value);
-    g_key_file_save_to_file(job->steps, path, NULL);
+    save_steps(job);
+}
+
+void tc_job_forget_step(TcJob *job, const char *step)
+{
+    g_key_file_remove_group(job->steps, step, NULL);
+    save_steps(job);
 }
 
 void tc_job_forget(const TcJob *job)

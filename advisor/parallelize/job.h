@@ -53,6 +53,7 @@ void tc_job_remember(TcJob *job, const char *step, const char *key, const char *
 
 /* For when what was remembered may no longer hold. */
 void tc_job_forget(const TcJob *job);
+void tc_job_forget_step(TcJob *job, const char *step);
 
 /* From the user's executables to those built with `revision`, which may be NULL. */
 GHashTable *tc_job_build(TcJob *job, TcVariantKind kind, const TcRevision *revision,

@@ -4,6 +4,7 @@
 #include "advisor/parallelize/examine.h"
 #include "advisor/parallelize/tune.h"
 #include "lib/base/words.h"
+#include "lib/machine/busy.h"
 #include "lib/plan/edits.h"
 
 #include <math.h>
@@ -28,6 +29,7 @@ typedef struct {
     TcChoice choice;
     TcProof *proof;
     char *failure; /* what the last wrong run did */
+    gboolean has_tried_losers, was_busy;
 } Trying;
 
 static gboolean run_serially(char **settings, const char *outputs, gpointer data, GError **error)
@@ -249,16 +251,40 @@ static GPtrArray *by_advice(const TcJob *job, const GPtrArray *loops, gboolean i
     return picked;
 }
 
+static double speedup_of(TcJob *job, Trying *trying, const GPtrArray *loops, guint threads,
+                         GError **error)
+{
+    g_autoptr(TcPlan) plan = plan_of(job, trying, loops);
+    g_autoptr(GHashTable) built = build(job, plan, error);
+    return built ? measure_speedup(job, trying, built, threads, error) : NAN;
+}
+
+/* A loop may lose by itself, and yet keep the data with the threads for the loops around it. */
+static gboolean take_back_losers(TcJob *job, Trying *trying, TcMeasuredSpeedup without,
+                                 GError **error)
+{
+    g_autoptr(GPtrArray) losers = g_ptr_array_new();
+    TC_EACH (TcHotLoop, loop, job->loops)
+        if (!trying->has_tried_losers &&
+            GPOINTER_TO_UINT(g_hash_table_lookup(job->left, loop)) == TC_LEFT_SLOWER) {
+            g_hash_table_remove(job->left, loop);
+            g_ptr_array_add(losers, loop);
+        }
+    trying->has_tried_losers = TRUE;
+    if (losers->len && speedup_of(job, trying, NULL, without.threads, error) >=
+                           least_speedup * fmax(without.speedup, 1))
+        return TRUE;
+    leave_all(job, losers, TC_LEFT_SLOWER);
+    return FALSE;
+}
+
 /* A loop may gain by itself, and yet slow the code around it, whose data it takes away. */
 static gboolean is_as_fast_without_doubted(TcJob *job, Trying *trying, const GPtrArray *loops,
                                            TcMeasuredSpeedup with, GError **error)
 {
     g_autoptr(GPtrArray) sure = by_advice(job, loops, TRUE);
-    if (!sure->len || sure->len == loops->len)
-        return FALSE;
-    g_autoptr(TcPlan) plan = plan_of(job, trying, sure);
-    g_autoptr(GHashTable) built = build(job, plan, error);
-    return built && measure_speedup(job, trying, built, with.threads, error) >= with.speedup;
+    return sure->len && sure->len < loops->len &&
+           speedup_of(job, trying, sure, with.threads, error) >= with.speedup;
 }
 
 /* What the model doubted goes first. */
@@ -285,6 +311,8 @@ static Attempt try_speed(TcJob *job, Trying *trying, const TcPlan *plan, const G
             return sift(job, trying, loops, TRUE, error);
         g_array_append_val(measured, last);
     }
+    if (!*error && take_back_losers(job, trying, last, error))
+        return CHANGED;
     gboolean is_best = !*error && last.speedup >= least_speedup &&
                        !is_as_fast_without_doubted(job, trying, loops, last, error);
     if (*error)
@@ -332,7 +360,7 @@ TcPlan *tc_prove(TcJob *job, const TcProving *proving, TcProof *proof, GError **
     g_autoptr(GHashTable) schedules = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                           speedups = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                           examined = g_hash_table_new(NULL, NULL);
-    Trying trying = {proving, {job->cores > 1, .schedules = schedules}, proof, NULL};
+    Trying trying = {proving, {job->cores > 1, .schedules = schedules}, .proof = proof};
     choose_thread_counts(job, proof->thread_counts);
     g_autoptr(TcPlan) plan = NULL;
     Attempt attempt = CHANGED;
@@ -345,6 +373,7 @@ TcPlan *tc_prove(TcJob *job, const TcProving *proving, TcProof *proof, GError **
                 g_ptr_array_add(fresh, loop);
         if (!loops->len)
             break;
+        trying.was_busy = trying.was_busy || (job->cores > 1 && tc_machine_is_busy());
         if (fresh->len)
             attempt = tc_examine_on_real_input(job, fresh, error) ? CHANGED : FAILED;
         else if (!is_tuned && compiles(job, loops, &trying, error))
@@ -356,6 +385,11 @@ TcPlan *tc_prove(TcJob *job, const TcProving *proving, TcProof *proof, GError **
             attempt = try_speed(job, &trying, plan, loops, error);
     }
     g_free(trying.failure);
+    if (attempt != FAILED && trying.was_busy) {
+        tc_diagnose(job->diagnoses, "machine-busy", NULL,
+                    "other programs were using the cores while threads were timed");
+        tc_job_forget_step(job, "verify");
+    }
     if (attempt == PROVED)
         conclude(job, plan, proof, speedups);
     return attempt == FAILED ? NULL : g_steal_pointer(&plan);

@@ -278,6 +278,12 @@ const TcCatalogEntry tc_catalog[] = {
      "project. A build that finds some of the program up to date shows nothing of that part.",
      "make && threadcast parallelize --build make -- ./app",
      "make clean && threadcast parallelize --build make -- ./app"},
+    {"machine-busy", TC_WARNING, "other programs were using the cores",
+     "run the same command again when the machine is idle, or on cores of its own",
+     "Threads that share their cores with other work gain little or nothing, so loops may have been "
+     "left serial that would gain, and the speedup may be too low. These timings are not kept.",
+     "./other-job & threadcast parallelize --build make -- ./app",
+     "./other-job; threadcast parallelize --build make -- ./app"},
     {"output-differs", TC_ERROR_SEVERITY, "-fopenmp alone changes the program's output",
      "look at its code under _OPENMP or !$, and at Fortran locals that rely on being saved",
      "The flag switches on code that the serial build leaves out, and moves Fortran's local arrays to "

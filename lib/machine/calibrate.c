@@ -1,59 +1,22 @@
 #include "lib/machine/calibrate.h"
 
 #include "lib/base/error.h"
+#include "lib/machine/busy.h"
 #include "lib/machine/load.h"
 #include "lib/machine/measure_bandwidth.h"
 
-#include <sched.h>
-#include <time.h>
-
 /* Seconds. With starting the probes and filling the buffer, they keep within three. */
-static const double busy_check_seconds = 0.06, runtime_seconds = 0.18;
+static const double runtime_seconds = 0.18;
 
 enum { LAUNCHES = 6 };
 
 /* A real loop passes more or fewer cache lines between threads than the probe's three or so. */
 static const double least_doubt = 4.0 / 3;
 
-/* A thread that gets less of its core than this is sharing it. */
-static const double quiet_share = 0.8;
-
-static double thread_seconds(void)
+static gboolean check_quiet(GError **error)
 {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
-}
-
-static gpointer spin(gpointer processor)
-{
-    cpu_set_t only;
-    CPU_ZERO(&only);
-    CPU_SET(*(const guint *)processor, &only);
-    sched_setaffinity(0, sizeof only, &only);
-    double start = tc_seconds_now(), used = thread_seconds(), now;
-    while ((now = tc_seconds_now()) < start + busy_check_seconds)
-        continue;
-    return GINT_TO_POINTER(thread_seconds() - used < quiet_share * (now - start));
-}
-
-static gboolean is_busy(const GArray *processors)
-{
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    for (guint i = 0; i < processors->len; i++)
-        g_ptr_array_add(threads, g_thread_new("spin", spin, &g_array_index(processors, guint, i)));
-    gboolean busy = FALSE;
-    for (guint i = 0; i < threads->len; i++)
-        busy |= GPOINTER_TO_INT(g_thread_join(threads->pdata[i]));
-    return busy;
-}
-
-/* One passing process does not make a machine busy. */
-static gboolean check_quiet(const GArray *processors, GError **error)
-{
-    for (int attempt = 0; attempt < 2; attempt++)
-        if (!is_busy(processors))
-            return TRUE;
+    if (!tc_machine_is_busy())
+        return TRUE;
     g_set_error(error, TC_ERROR, TC_ERROR_FAILED,
                 "other programs are using the cores, so the machine could not be calibrated");
     return FALSE;
@@ -148,7 +111,7 @@ static gboolean measure(TcMachine *machine, const TcCalibration *calibration,
         measure_runtime(machine, calibration->probe, processors, "libomp.so");
     calibration->progress("memory bandwidth");
     tc_measure_bandwidth(machine, processors);
-    return check_quiet(processors, error);
+    return check_quiet(error);
 }
 
 TcMachine *tc_calibrate(const TcCalibration *calibration, GError **error)
@@ -163,7 +126,7 @@ TcMachine *tc_calibrate(const TcCalibration *calibration, GError **error)
                                                         : "only one core is allowed");
         return NULL;
     }
-    if (!check_quiet(processors, error))
+    if (!check_quiet(error))
         return NULL;
     gboolean measured = measure(machine, calibration, processors, error);
     calibration->progress(NULL);
