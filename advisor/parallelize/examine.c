@@ -364,7 +364,7 @@ gboolean tc_examine_on_real_input(TcJob *job, const GPtrArray *loops, GError **e
 {
     g_autoptr(GPtrArray) unseen = g_ptr_array_new();
     TC_EACH (TcHotLoop, loop, loops)
-        if (job->small.workspace && tc_job_verdict(job, loop)->assumptions->len)
+        if (job->small.workspace)
             g_ptr_array_add(unseen, loop);
     for (guint seconds = FIRST_LOOK_SECONDS; unseen->len; seconds *= 4) {
         g_autofree char *count = tc_words_count(unseen->len, "loop"),
@@ -379,6 +379,10 @@ gboolean tc_examine_on_real_input(TcJob *job, const GPtrArray *loops, GError **e
         TC_EACH (const TcVerdict, verdict, check->verdicts)
             if (verdict->tasks > 1)
                 g_ptr_array_remove(unseen, tc_job_loop(job, verdict->name));
+        /* Only a loop that rests on its data is worth a longer wait. */
+        TC_EACH (TcHotLoop, loop, loops)
+            if (!tc_job_verdict(job, loop)->assumptions->len)
+                g_ptr_array_remove(unseen, loop);
         if (end == CHECK_DONE)
             break;
     }

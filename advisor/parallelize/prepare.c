@@ -234,6 +234,25 @@ static void copy_record(const char *from, const char *to)
         g_file_set_contents(to, bytes, (gssize)length, NULL);
 }
 
+static void note_dormant_directive(TcJob *job, const TcCompilation *compilation)
+{
+    const TcSourceText *text =
+        tc_source_texts_get(tc_program_texts(job->program), compilation->path);
+    g_autoptr(GRegex) directive =
+        g_regex_new("^[ \\t]*(#[ \\t]*pragma[ \\t]+|[!c*]\\$)omp[ \\t]+parallel",
+                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int offset;
+    if (!text || g_strv_contains((const char *const *)compilation->flags, "-fopenmp") ||
+        !g_regex_match(directive, text->bytes, 0, &match) ||
+        !g_match_info_fetch_pos(match, 0, &offset, NULL))
+        return;
+    g_autofree char *file = g_filename_display_basename(text->path);
+    tc_diagnose(job->diagnoses, "dormant-directives", NULL,
+                "-fopenmp also turns on the directives that %s has already, from line %u", file,
+                tc_source_text_line(text, offset));
+}
+
 gboolean tc_prepare(TcJob *job, const TcRequest *request, GError **error)
 {
     g_autofree char *work = claim_project(error),
@@ -256,6 +275,9 @@ gboolean tc_prepare(TcJob *job, const TcRequest *request, GError **error)
         copy_record(record, kept);
     if (!job->build)
         return FALSE;
-    job->program = tc_program_new(tc_build_compilations(job->build), NULL, NULL);
+    GPtrArray *compilations = tc_build_compilations(job->build);
+    job->program = tc_program_new(compilations, NULL, NULL);
+    TC_EACH (const TcCompilation, compilation, compilations)
+        note_dormant_directive(job, compilation);
     return open_inputs(job, request, error);
 }

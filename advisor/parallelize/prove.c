@@ -77,14 +77,23 @@ TcReference *tc_prove_reference(TcJob *job, GError **error)
     return NULL;
 }
 
+/* 0 if it reorders no sum of reals. */
+static double rounding_of(const TcVerdict *verdict)
+{
+    double relative = 0;
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
+        if (variable->real_bytes)
+            relative = fmax(relative, variable->real_bytes < sizeof(double) ? single_tolerance
+                                                                            : double_tolerance);
+    return relative;
+}
+
 static TcTolerance tolerance_for(const TcProving *proving, const TcPlan *plan)
 {
     double relative = 0;
     TC_EACH (const TcPlannedSite, site, plan->sites)
-        TC_EACH (const TcVariableVerdict, variable, site->verdict->variables)
-            if (!site->decision && variable->real_bytes)
-                relative = fmax(relative, variable->real_bytes < sizeof(double) ? single_tolerance
-                                                                                : double_tolerance);
+        if (!site->decision)
+            relative = fmax(relative, rounding_of(site->verdict));
     relative = relative > 0 && !isnan(proving->tolerance) ? proving->tolerance : relative;
     return (TcTolerance){relative, floor_share * relative};
 }
@@ -135,7 +144,9 @@ static double run_threaded(TcJob *job, Trying *trying, GHashTable *built, guint 
         tc_reference_compare(trying->proving->reference, outputs, threads, proof->tolerance);
     if (outcome.was_ended || comparison.difference) {
         g_free(trying->failure);
-        trying->failure = outcome.was_ended ? g_strdup("it hung") : describe(comparison.difference);
+        trying->failure = outcome.was_ended ? g_strdup("it hung")
+                          : outcome.signal  ? g_strdup("it crashed")
+                                            : describe(comparison.difference);
         return NAN;
     }
     proof->largest_relative = fmax(proof->largest_relative, comparison.largest_relative);
@@ -152,9 +163,9 @@ static void choose_thread_counts(const TcJob *job, GArray *counts)
             g_array_append_val(counts, all[i]);
 }
 
-static gboolean is_right(TcJob *job, const GPtrArray *loops, gpointer data, GError **error)
+static gboolean gives_same_output(TcJob *job, const GPtrArray *loops, Trying *trying,
+                                  GError **error)
 {
-    Trying *trying = data;
     TcProof *proof = trying->proof;
     g_autoptr(TcPlan) plan = plan_of(job, trying, loops);
     g_autoptr(GHashTable) built = build(job, plan, error);
@@ -165,6 +176,24 @@ static gboolean is_right(TcJob *job, const GPtrArray *loops, gpointer data, GErr
                                error)))
             return FALSE;
     return built != NULL;
+}
+
+/* One loop's tolerance must not hide another's fault, so the stricter loops are compared first. */
+static gboolean is_right(TcJob *job, const GPtrArray *loops, gpointer trying, GError **error)
+{
+    const double levels[] = {0, double_tolerance};
+    guint compared = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
+        g_autoptr(GPtrArray) stricter = g_ptr_array_new();
+        TC_EACH (TcHotLoop, loop, loops)
+            if (rounding_of(tc_job_verdict(job, loop)) <= levels[i])
+                g_ptr_array_add(stricter, loop);
+        if (stricter->len > compared && stricter->len < loops->len &&
+            !gives_same_output(job, stricter, trying, error))
+            return FALSE;
+        compared = stricter->len;
+    }
+    return gives_same_output(job, loops, trying, error);
 }
 
 static int rising(gconstpointer first, gconstpointer second)

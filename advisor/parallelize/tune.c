@@ -232,7 +232,7 @@ static void adopt(TcJob *job, const Tuned *tuned, const TcChoice *choice, GHashT
             g_hash_table_insert(choice->schedules, loop, g_strdup(schedule));
         if (speedup)
             g_hash_table_insert(speedups, loop, g_memdup2(speedup, sizeof *speedup));
-        if (speedup && *speedup < 1)
+        if (speedup && *speedup < noise)
             g_hash_table_insert(job->left, loop, GUINT_TO_POINTER(TC_LEFT_SLOWER));
     }
 }

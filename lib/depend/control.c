@@ -36,12 +36,44 @@ static const TcNode *exit_of(const TcSiteContext *context)
     return exit;
 }
 
+static const TcNode *try_around(const TcNode *node)
+{
+    for (; node->parent; node = node->parent)
+        if (node->parent->kind == TC_TRY && node->position == 0)
+            return node->parent;
+    return NULL;
+}
+
+static gboolean may_throw(const TcNode *node)
+{
+    static const char *const throwers[] = {"at",    "value",  "substr", "stoi", "stol",  "stoll",
+                                           "stoul", "stoull", "stof",   "stod", "stold", NULL};
+    return node->kind == TC_ELEMENT ? (node->flags & TC_NODE_CHECKED) != 0
+                                    : node->kind == TC_CALL && node->flags & TC_NODE_LIBRARY &&
+                                          node->text && g_strv_contains(throwers, node->text);
+}
+
+/* A try round the loop shows that the program expects the library to throw. */
+static const TcNode *library_throw(const TcSiteContext *context)
+{
+    const TcNode *outer = try_around(context->construct->whole.last);
+    for (guint i = 0; outer && i < context->uses->frames->len; i++) {
+        const TcFrame *frame = context->uses->frames->pdata[i];
+        TC_NODE_EACH (node, frame->routine->body)
+            if (may_throw(node) && try_around(tc_term_origin((TcTerm){node, frame})) == outer &&
+                (frame->caller ? !try_around(node)
+                               : tc_statements_hold(context->construct->whole, node)))
+                return node;
+    }
+    return NULL;
+}
+
 static const TcNode *throw_of(const TcSiteContext *context)
 {
     for (guint i = 0; i < context->uses->escaping->len; i++)
         if (g_array_index(context->uses->escaping, TcTerm, i).node->kind == TC_THROW)
             return g_array_index(context->uses->escaping, TcTerm, i).node;
-    return NULL;
+    return library_throw(context);
 }
 
 /* The head is then evaluated once, where the serial loop did so for each iteration. */
@@ -152,6 +184,19 @@ static const TcNode *later_read_of_errno(const TcSiteContext *context)
     return NULL;
 }
 
+static const TcNode *later_test_of_flags(const TcSiteContext *context)
+{
+    const GArray *tests =
+        tc_analysis_calls(context->analysis, g_intern_static_string("fetestexcept"));
+    for (guint i = 0; i < tests->len; i++) {
+        TcOccurrence test = g_array_index(tests, TcOccurrence, i);
+        if (test.routine != context->routine ||
+            test.node->number > context->construct->whole.last->last)
+            return test.node;
+    }
+    return NULL;
+}
+
 /* The run shows no write while every key is there. */
 static void review_insertions(const TcSiteContext *context)
 {
@@ -190,6 +235,9 @@ void tc_review_control(const TcSiteContext *context)
     const TcNode *errno_read = later_read_of_errno(context);
     if (errno_read)
         add_carried(context, "errno", TC_CARRY_ERRNO, errno_read);
+    const TcNode *flags_test = later_test_of_flags(context);
+    if (flags_test)
+        add_carried(context, "the floating-point status", TC_CARRY_ERRNO, flags_test);
     if (change && !comes_first(context, change))
         add_carried(context, "the floating-point mode", TC_CARRY_FLOATING_POINT_MODE, change);
 }

@@ -88,6 +88,39 @@ static gboolean has_only_varying_writes(const TcSiteContext *context, const TcSu
     return TRUE;
 }
 
+/* Whether it is in the site's routine, and in no inner loop whose bound the input may set. */
+static gboolean has_constant_extent(const TcSiteContext *context, const TcUse *use)
+{
+    if (use->at.frame->caller || use->path.rank > 1)
+        return FALSE;
+    for (const TcNode *node = use->at.node;
+         node && tc_context_body_of(context, (TcTerm){node, use->at.frame}); node = node->parent) {
+        const TcNode *bound = node->kind == TC_LOOP ? tc_loop_form(node).bound : NULL;
+        if (bound && bound->kind != TC_CONSTANT)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The input sets how far it is filled, but not how far it is then read and written. */
+static const TcUse *read_past_filling(const TcSiteContext *context, const TcSubject *subject)
+{
+    const TcUse *read = NULL;
+    gboolean is_filled = FALSE;
+    TC_EACH (const TcUse, use, subject->uses) {
+        if (use->is_inquiry)
+            continue;
+        if (!has_constant_extent(context, use))
+            is_filled |= use->writes && !use->at.frame->caller && use->path.rank == 1;
+        else if (use->writes && (read || !tc_path_is_fixed(&use->path) || use->path.is_whole))
+            return read;
+        else if (!use->writes && is_filled && !read && !use->is_lent &&
+                 (use->path.is_whole || tc_path_variance(context, &use->path) == TC_VARIES_INSIDE))
+            read = use;
+    }
+    return NULL;
+}
+
 /* One that never ran may fill parts that the tasks now read, but none writes. */
 static const TcUse *write_never_run(const TcSiteContext *context, const TcSubject *subject)
 {
@@ -216,6 +249,8 @@ static TcScratch plain_scratch(const TcSiteContext *context, TcSubject *subject)
         scratch.is_always_written &= !has_only_varying_writes(context, subject);
         scratch.doubtful_read =
             scratch.doubtful_read ? scratch.doubtful_read : write_never_run(context, subject);
+        scratch.doubtful_read =
+            scratch.doubtful_read ? scratch.doubtful_read : read_past_filling(context, subject);
     }
     return scratch;
 }

@@ -278,6 +278,12 @@ const TcCatalogEntry tc_catalog[] = {
      "project. A build that finds some of the program up to date shows nothing of that part.",
      "make && threadcast parallelize --build make -- ./app",
      "make clean && threadcast parallelize --build make -- ./app"},
+    {"dormant-directives", TC_WARNING, "the source has OpenMP directives that its build ignores",
+     "delete those that you do not trust, and run the same command again",
+     "The patch is built with -fopenmp, which turns them on too. They are not checked for "
+     "dependences: they are only known to give the same output on the input that was compared.",
+     "#pragma omp parallel for /* left from an old attempt */\nfor (i = 0; i < n; i++)",
+     "for (i = 0; i < n; i++)"},
     {"machine-busy", TC_WARNING, "other programs were using the cores",
      "run the same command again when the machine is idle, or on cores of its own",
      "Threads that share their cores with other work gain little or nothing, so loops may have been "

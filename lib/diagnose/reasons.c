@@ -32,7 +32,7 @@ static const char *const carries[TC_CARRIES] = {
         "the test on line LINE is not that of an index with a fixed step and bound",
     [TC_CARRY_FLOATING_POINT_MODE] = "WHERE sets it for one thread, when others may have been "
                                      "started; set it before the first site",
-    [TC_CARRY_ERRNO] = "WHERE reads what the tasks' calls left in it, and each thread has its own",
+    [TC_CARRY_ERRNO] = "WHERE reads what the tasks left in it, and each thread has its own",
     [TC_CARRY_INSERTION] = "[] at WHERE adds any key that is missing, which at() and find() do not",
     [TC_CARRY_FIRST_CALL] =
         "the first task to reach WHERE sets it for good, from a value of that task's",
@@ -378,9 +378,9 @@ char *tc_reason_left(const TcPlannedSite *site, char **remedy)
         *remedy = g_strdup("thread it by hand");
         return g_strdup("it does not compile once it is threaded");
     case TC_LEFT_WRONG:
-        *remedy =
-            g_strdup("check it on the real input; or, if only rounding differs, raise --tolerance");
-        return g_strdup("threaded, it changes the program's output");
+        *remedy = g_strdup("check it on the real input. If it crashed, set OMP_STACKSIZE higher; "
+                           "if only rounding differs, raise --tolerance");
+        return g_strdup("threaded, it changes the program's output, crashes or hangs");
     case TC_LEFT_SLOWER:
         return g_strdup("threaded, it was measured to be no faster");
     default:

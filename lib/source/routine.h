@@ -62,6 +62,7 @@ typedef enum {
     TC_SYMBOL_EQUIVALENCED = 1 << 17, /* also a Cray pointee */
     TC_SYMBOL_STATED_SAVE = 1 << 18,  /* SAVE, DATA or an initial value says that it is static */
     TC_SYMBOL_ENUMERATION = 1 << 19,
+    TC_NODE_CHECKED = 1 << 20, /* of a TC_ELEMENT: at(), which throws if there is none */
 } TcSymbolFlags;
 
 /* A variable. Named constants and enumerators are TC_CONSTANT nodes, and have no symbol. */

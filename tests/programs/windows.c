@@ -1,4 +1,5 @@
-/* Each instance fills another window of one array. With an argument, the last one has a dependence. */
+/* Each instance fills another window of one array. With an argument, the last one has a dependence.
+ */
 #include <advisor-annotate.h>
 
 enum { INSTANCES = 400000, WIDTH = 3 };

@@ -284,6 +284,25 @@ static void reads_errno(void)
     show(errno);
 }
 
+/* expect short_fill refused */
+static void short_fill(void)
+{
+    double part[8] = {0};
+    int filled = mode ? 4 : 8;
+    BEGIN(short_fill);
+    for (int i = 0; i < N; i++) {
+        TASK;
+        for (int k = 0; k < filled; k++)
+            part[k] = a[i] + k;
+        b[i] = 0;
+        for (int k = 0; k < 8; k++)
+            b[i] += part[k];
+        part[7] = b[i];
+    }
+    END;
+    show(0);
+}
+
 /* expect own_start threaded */
 static void own_start(void)
 {
@@ -355,6 +374,7 @@ int main(int argc, __attribute__((unused)) char **argv)
     hidden_directive();
     chained_guard();
     reads_errno();
+    short_fill();
     own_start();
     counted_start();
     wraps();

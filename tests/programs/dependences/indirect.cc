@@ -145,6 +145,23 @@ template <class Action> static void for_all(Action action)
     END;
 }
 
+/* expect caught_outside refused "throw" */
+static void caught_outside()
+{
+    std::vector<double> table(limit < 100 ? 2 : N, 1.0);
+    try {
+        BEGIN(caught_outside);
+        for (int i = 0; i < N; i++) {
+            TASK;
+            b[i] = table.at(i);
+        }
+        END;
+    } catch (const std::exception &) {
+        b[0] = -1;
+    }
+    show(0);
+}
+
 int main(int argc, char **)
 {
     limit = argc > 1 ? 3 : limit;
@@ -162,4 +179,5 @@ int main(int argc, char **)
     inserts();
     overridden();
     held();
+    caught_outside();
 }

@@ -74,7 +74,9 @@ static TcNode *lower_access(Lowering *lowering, const Call *call)
     const char *name = call->name;
     if (call->has_object && is_one_of(name, "operator[] at") && has_integer_index(call)) {
         TcNode *array = elements(lowering, call);
-        return element(lowering, call, array, argument(lowering, call, 0));
+        TcNode *node = element(lowering, call, array, argument(lowering, call, 0));
+        node->flags |= *name == 'a' ? TC_NODE_CHECKED : 0;
+        return node;
     }
     if (call->arguments->len + call->has_object != 1)
         return NULL;
