@@ -14,6 +14,11 @@ enum {
     ADVISE_HUGE_PAGES = 14
 };
 
+/* The public headers' forms of these two differ between releases. */
+SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size);
+_Noreturn void out_of_memory(const HChar *who, SizeT size,
+                             UWord error) __asm__("vgPlain_out_of_memory_NORETURN");
+
 Long memory_most_bytes;
 Bool memory_is_short;
 
@@ -32,9 +37,10 @@ static void system_call(UWord number, Addr start, SizeT size, UWord third, UWord
  */
 void *memory_map(SizeT size)
 {
-    void *memory = VG_(am_shadow_alloc)(size);
-    if (!memory)
-        VG_(out_of_memory_NORETURN)("threadcast", size);
+    SysRes mapped = VG_(am_mmap_anon_float_valgrind)(size);
+    if (sr_isError(mapped))
+        out_of_memory("threadcast", size, sr_Err(mapped));
+    void *memory = (void *)sr_Res(mapped);
     if (size > HUGE_PAGE)
         system_call(__NR_madvise, (Addr)memory + HUGE_PAGE, size - HUGE_PAGE, ADVISE_HUGE_PAGES, 0);
     return memory;
@@ -76,11 +82,11 @@ static Long bytes_in(const HChar *path, const HChar *label)
 void memory_measure(void)
 {
     Long available = bytes_in("/proc/meminfo", "MemAvailable:");
-    void *room = VG_(am_shadow_alloc)(MARGIN_BYTES); /* under `ulimit -v` */
-    if (room)
-        VG_(am_munmap_valgrind)((Addr)room, MARGIN_BYTES);
+    SysRes room = VG_(am_mmap_anon_float_valgrind)(MARGIN_BYTES); /* under `ulimit -v` */
+    if (!sr_isError(room))
+        VG_(am_munmap_valgrind)(sr_Res(room), MARGIN_BYTES);
     memory_is_short |=
-        !room || (available >= 0 && available < 4L * MARGIN_BYTES) ||
+        sr_isError(room) || (available >= 0 && available < 4L * MARGIN_BYTES) ||
         (memory_most_bytes &&
          bytes_in("/proc/self/status", "RssAnon:") + MARGIN_BYTES > memory_most_bytes);
 }
