@@ -363,9 +363,8 @@ gboolean tc_examine(TcJob *job, GError **error)
 gboolean tc_examine_on_real_input(TcJob *job, const GPtrArray *loops, GError **error)
 {
     g_autoptr(GPtrArray) unseen = g_ptr_array_new();
-    TC_EACH (TcHotLoop, loop, loops)
-        if (job->small.workspace)
-            g_ptr_array_add(unseen, loop);
+    if (job->small.workspace)
+        g_ptr_array_extend(unseen, (GPtrArray *)loops, NULL, NULL);
     for (guint seconds = FIRST_LOOK_SECONDS; unseen->len; seconds *= 4) {
         g_autofree char *count = tc_words_count(unseen->len, "loop"),
                         *limit = tc_words_duration(seconds);

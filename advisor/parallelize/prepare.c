@@ -234,13 +234,11 @@ static void copy_record(const char *from, const char *to)
         g_file_set_contents(to, bytes, (gssize)length, NULL);
 }
 
-static void note_dormant_directive(TcJob *job, const TcCompilation *compilation)
+static void note_dormant_directive(TcJob *job, const TcCompilation *compilation,
+                                   const GRegex *directive)
 {
     const TcSourceText *text =
         tc_source_texts_get(tc_program_texts(job->program), compilation->path);
-    g_autoptr(GRegex) directive =
-        g_regex_new("^[ \\t]*(#[ \\t]*pragma[ \\t]+|[!c*]\\$)omp[ \\t]+parallel",
-                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int offset;
     if (!text || g_strv_contains((const char *const *)compilation->flags, "-fopenmp") ||
@@ -277,7 +275,10 @@ gboolean tc_prepare(TcJob *job, const TcRequest *request, GError **error)
         return FALSE;
     GPtrArray *compilations = tc_build_compilations(job->build);
     job->program = tc_program_new(compilations, NULL, NULL);
+    g_autoptr(GRegex) directive =
+        g_regex_new("^[ \\t]*(#[ \\t]*pragma[ \\t]+|[!c*]\\$)omp[ \\t]+parallel",
+                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
     TC_EACH (const TcCompilation, compilation, compilations)
-        note_dormant_directive(job, compilation);
+        note_dormant_directive(job, compilation, directive);
     return open_inputs(job, request, error);
 }
