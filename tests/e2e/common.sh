@@ -88,7 +88,7 @@ holds() {
            def ids: [.diagnoses[].id] | unique;
            '"$1" report.json >/dev/null && return
     echo "not true: $1"
-    jq -c '(.sites[]? | del(.predictions, .schedules)), .diagnoses[], .run' report.json | head -n 30
+    jq -c '(.sites[]? | del(.predictions, .schedules)), .waits[]?, .diagnoses[], .run' report.json | head -n 30
     return 1
 }
 

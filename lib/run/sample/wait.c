@@ -3,9 +3,22 @@
 #include <linux/futex.h>
 #include <sys/syscall.h>
 
+/* A wait with a timeout goes on as restart_syscall after a stop. Its arguments are still the
+ * first call's: a clock's number, a futex and its operation, or descriptors and their count. */
+static guint64 restarted_call(const guint64 *arguments)
+{
+    enum { CLOCKS = 16 };
+    guint32 operation = (guint32)arguments[1];
+    if (arguments[0] < CLOCKS)
+        return SYS_clock_nanosleep;
+    return operation == FUTEX_WAIT_PRIVATE || (operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET
+               ? SYS_futex
+               : SYS_ppoll;
+}
+
 static enum trace_wait kind_of(guint64 call, const guint64 *arguments)
 {
-    switch (call) {
+    switch (call == SYS_restart_syscall ? restarted_call(arguments) : call) {
     case SYS_futex: /* the names on the stack correct this later, where there are any */
         return (arguments[1] & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET ? TRACE_WAIT_CONDITION
                                                                     : TRACE_WAIT_LOCK;
