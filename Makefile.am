@@ -778,6 +778,8 @@ libsource_a_SOURCES = \
 	lib/source/text.h \
 	lib/source/trips.c \
 	lib/source/trips.h \
+	lib/source/vector_loop.c \
+	lib/source/vector_loop.h \
 	lib/source/walk.c
 
 libstore_a_SOURCES = \

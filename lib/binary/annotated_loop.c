@@ -80,19 +80,69 @@ static gboolean is_seldom_run(TcBinary *binary, const GArray *all, guint index)
     return at->step == TC_STEP_CALL && calls(binary, at, "threadcast_");
 }
 
-/* False if the loop has another in it, or a call of the user's. */
+typedef struct {
+    gboolean addresses[X86_REG_ENDING], leaps[X86_REG_ENDING]; /* by register */
+    gboolean is_packed;
+} Steps;
+
+static void note_steps(const TcInstruction *instruction, csh decoder, const cs_insn *decoded,
+                       gpointer data)
+{
+    (void)instruction, (void)decoder;
+    Steps *steps = data;
+    if (!decoded)
+        return;
+    const cs_x86_op *operands = decoded->detail->x86.operands;
+    steps->is_packed |= strstr(decoded->mnemonic, "addp") || strstr(decoded->mnemonic, "padd") ||
+                        strstr(decoded->mnemonic, "mulp");
+    if (decoded->id == X86_INS_ADD && operands[0].type == X86_OP_REG)
+        steps->leaps[operands[0].reg] |=
+            operands[1].type != X86_OP_IMM || operands[1].imm > WIDE_VECTOR;
+    for (int i = 0; decoded->id != X86_INS_LEA && i < decoded->detail->x86.op_count; i++)
+        if (operands[i].type == X86_OP_MEM)
+            steps->addresses[operands[i].mem.base] = steps->addresses[operands[i].mem.index] = TRUE;
+}
+
+static void decode(TcBinary *binary, const TcInstruction *at, TcX86Visitor *visit, gpointer data)
+{
+    const guint8 *code = tc_elf_file_constant_bytes(binary->file, at->address, at->size);
+    if (code && binary->file->header.e_machine == EM_X86_64)
+        tc_instructions_visit_x86(code, at->size, at->address, visit, data);
+}
+
+/* gcc vectorises the loop around one that goes down a column, across the columns. */
+static gboolean goes_down_column(TcBinary *binary, const TcMachineFunction *routine,
+                                 const TcBinaryLoop *loop)
+{
+    const GArray *all = routine->instructions;
+    Steps steps = {0};
+    for (guint i = tc_instructions_find(all, loop->low);
+         i < all->len && g_array_index(all, TcInstruction, i).address < loop->high; i++)
+        if (routine->loops->innermost[i] == loop)
+            decode(binary, &g_array_index(all, TcInstruction, i), note_steps, &steps);
+    for (int i = 0; i < X86_REG_ENDING; i++)
+        if (steps.addresses[i] && steps.leaps[i])
+            return !steps.is_packed;
+    return FALSE;
+}
+
+/* False if the loop has a call of the user's, or any loop in it but one down a column. */
 static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
                           const TcBinaryLoop *loop, guint task_line, Body *body)
 {
     const GArray *all = routine->instructions;
+    const TcBinaryLoop *inner = NULL;
     for (guint i = tc_instructions_find(all, loop->low);
          i < all->len && g_array_index(all, TcInstruction, i).address < loop->high; i++) {
         const TcInstruction *at = &g_array_index(all, TcInstruction, i);
         const TcBinaryLoop *around = routine->loops->innermost[i];
-        if (around && around->parent == loop)
+        if (around && !inner && around->parent == loop && goes_down_column(binary, routine, around))
+            inner = around;
+        if (around && around != inner &&
+            (around->parent == loop || (inner && around->parent == inner)))
             return FALSE;
-        if (around != loop || at->step == TC_STEP_PADDING || at->step == TC_STEP_JUMP ||
-            is_seldom_run(binary, all, i))
+        if (!around || (around != loop && around != inner) || at->step == TC_STEP_PADDING ||
+            at->step == TC_STEP_JUMP || is_seldom_run(binary, all, i))
             continue;
         if (at->step == TC_STEP_CALL) {
             gboolean is_stub = calls(binary, at, "annotate_");
@@ -102,11 +152,9 @@ static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
         } else if (line_at(binary, at->address) == task_line) {
             body->ours++;
         } else {
-            const guint8 *code = tc_elf_file_constant_bytes(binary->file, at->address, at->size);
             body->users++;
-            body->branches += at->step == TC_STEP_BRANCH;
-            if (code && binary->file->header.e_machine == EM_X86_64)
-                tc_instructions_visit_x86(code, at->size, at->address, note_operands, body);
+            body->branches += at->step == TC_STEP_BRANCH && around == loop;
+            decode(binary, at, note_operands, body);
         }
     }
     return TRUE;

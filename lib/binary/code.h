@@ -20,7 +20,8 @@ typedef struct {
 GArray *tc_binary_scopes(TcBinary *binary, guint64 address);
 
 /* For a site that is begun at `address`. If its tasks are the iterations
- * of an innermost loop, their annotation may have kept that from being vectorised. */
+ * of an innermost loop, or of the one around a walk down a column, their annotation may have kept
+ * that from being vectorised. */
 typedef struct {
     double own_share; /* of its instructions, those that are not the annotation's */
     guint lanes;      /* how many iterations a vector might hold; 0 for any other site */

@@ -65,6 +65,19 @@ static gboolean has_too_few(const TcVerdict *verdict, double tasks, guint thread
            tasks < ENOUGH_TASKS_PER_THREAD * MAX(threads, FEWEST_THREADS);
 }
 
+/* A sum of reals is not vectorised in the serial build either, since that would reorder it. */
+static gboolean would_lose_vectors(const TcVerdict *verdict)
+{
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
+        if (variable->class > TC_CLASS_INDEX &&
+            (variable->class == TC_CLASS_PRIVATE
+                 ? variable->copies_in || variable->key
+                 : variable->class != TC_CLASS_REDUCTION || variable->real_bytes))
+            return FALSE;
+    return verdict->loops->len == 1 && !verdict->task_blocks->len && !verdict->gaps->len &&
+           ((const TcPlacement *)verdict->loops->pdata[0])->needs_simd;
+}
+
 /* The check's input is small. So it can weigh only an array that grows with the loop, and count
  * only a loop whose bounds are constants. */
 void tc_choose_untimed(TcPlannedSite *site, const TcMachine *machine)
@@ -177,6 +190,7 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
         }
     }
     planned->collapses = has_too_few(verdict, team.tasks, team.threads);
+    planned->adds_simd = !planned->collapses && would_lose_vectors(verdict);
     if (planned->collapses)
         changes.finer = verdict->inner_count ? (double)verdict->inner_count : team.threads;
     return changes;

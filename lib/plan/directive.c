@@ -181,12 +181,13 @@ static const TcVariableVerdict *output_of(TcDirective directive)
 static void add_loop_clauses(GString *text, TcDirective directive)
 {
     const TcPlacement *placement = placement_of(directive);
+    const TcPlannedSite *site = tc_plan_site(directive.plan, directive.verdict);
     g_string_append(text, is_in_fortran(directive) ? "do" : "for");
     if (placement->simd)
         g_string_append_printf(text, " simd%s%s", placement->simd[0] ? " " : "", placement->simd);
-    guint depth = tc_plan_site(directive.plan, directive.verdict)->collapses
-                      ? directive.verdict->nest_depth
-                      : placement->depth;
+    else if (site->adds_simd)
+        g_string_append(text, " simd");
+    guint depth = site->collapses ? directive.verdict->nest_depth : placement->depth;
     if (depth > 1)
         g_string_append_printf(text, " collapse(%u)", depth);
     if (output_of(directive))

@@ -37,7 +37,7 @@ struct TcPlannedSite {
     const TcPlannedSite *other; /* that it is inside, or clashes with */
     const TcVariableVerdict *clash;
     GPtrArray *made_atomic; /* TcVariableVerdict: reductions for which copies would cost more */
-    gboolean collapses;
+    gboolean collapses, adds_simd;
 };
 
 typedef struct {

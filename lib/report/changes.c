@@ -149,6 +149,9 @@ json_t *tc_json_changes(const TcPlan *plan, const TcVerdict *verdict)
     if (site->collapses)
         say(changes, "The loop has few iterations, so share out those of the next one too, and "
                      "remove the annotation between them.");
+    if (site->adds_simd)
+        say(changes, "The directive has `simd`, since gcc -O2 would no longer vectorise the loop "
+                     "without it.");
     if (plan->array_edits->len)
         say(changes, "-fopenmp would move the program's large local arrays to the stack: keep them "
                      "static, or on the heap.");

@@ -1,6 +1,7 @@
 #include "lib/source/placement.h"
 
 #include "lib/source/loop_heads.h"
+#include "lib/source/vector_loop.h"
 
 #include <string.h>
 
@@ -29,6 +30,7 @@ const TcRecordType tc_placement_type = {
                       TC_FIELD(TcPlacement, after_it, TEXT),
                       TC_FIELD(TcPlacement, has_iterations, TEXT),
                       TC_FIELD(TcPlacement, simd, TEXT),
+                      TC_FIELD(TcPlacement, needs_simd, BOOLEAN),
                       {0}},
     (const TcRecordList[]){TC_LIST(TcPlacement, rewrites, tc_edit_type), {0}}};
 
@@ -176,6 +178,9 @@ TcPlacement *tc_place_loop(const TcRoutine *routine, const GArray *forms, gboole
     placement->body = tc_anchor_before(body->count ? body->children[0]->extent : body->extent);
     take_over_directive(placement, loop, obstacle);
     set_hints_aside(placement, loop);
+    placement->needs_simd =
+        forms->len == 1 && !placement->simd &&
+        tc_loop_is_vectorised_alone(routine, &g_array_index(forms, TcLoopForm, 0));
     g_autoptr(GString) before_it = g_string_new(NULL);
     for (guint i = 0; i < forms->len && !*obstacle; i++) {
         const TcLoopForm *form = &g_array_index(forms, TcLoopForm, i);
