@@ -162,6 +162,8 @@ libreport_a_SOURCES = \
 	lib/report/document.h \
 	lib/report/figures.c \
 	lib/report/figures.h \
+	lib/report/groups.c \
+	lib/report/groups.h \
 	lib/report/headline.c \
 	lib/report/headline.h \
 	lib/report/html.c \
@@ -180,6 +182,7 @@ libreport_a_SOURCES = \
 	lib/report/page.h \
 	lib/report/plan.c \
 	lib/report/plan.h \
+	lib/report/plan_prediction.c \
 	lib/report/proof.c \
 	lib/report/proof.h \
 	lib/report/ranks.c \
@@ -196,6 +199,8 @@ libreport_a_SOURCES = \
 	lib/report/run.h \
 	lib/report/scalar.c \
 	lib/report/scalar.h \
+	lib/report/step_lines.c \
+	lib/report/step_lines.h \
 	lib/report/suitability.c \
 	lib/report/suitability.h \
 	lib/report/survey.c \
@@ -210,6 +215,7 @@ libreport_a_SOURCES = \
 	lib/report/text.h \
 	lib/report/text_basis.c \
 	lib/report/text_dependencies.c \
+	lib/report/text_diagnoses.c \
 	lib/report/text_plan.c \
 	lib/report/text_proof.c \
 	lib/report/text_ranks.c \
@@ -1038,6 +1044,8 @@ threadcast_SOURCES = \
 	advisor/parallelize/tune.h \
 	advisor/patch.c \
 	advisor/patch.h \
+	advisor/plan.c \
+	advisor/plan.h \
 	advisor/progress.c \
 	advisor/progress.h \
 	advisor/question.c \
@@ -1113,7 +1121,7 @@ end_to_end_tests = \
 	tests/e2e/no_data.test \
 	tests/e2e/pairing.test \
 	tests/e2e/parallelize.test \
-	tests/e2e/patch.test \
+	tests/e2e/patch.test tests/e2e/plan.test \
 	tests/e2e/predictions.test \
 	tests/e2e/progress.test \
 	tests/e2e/replay.test \

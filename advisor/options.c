@@ -78,6 +78,20 @@ const GOptionEntry *tc_option_find(const TcCommand *command, const char *name)
     return NULL;
 }
 
+gboolean tc_option_is_given(const GOptionEntry *option)
+{
+    return option->arg == G_OPTION_ARG_NONE ? *(const gboolean *)option->arg_data
+                                            : *(char *const *)option->arg_data != NULL;
+}
+
+gboolean tc_options_are_given(const GOptionEntry *options)
+{
+    for (; options->long_name; options++)
+        if (tc_option_is_given(options))
+            return TRUE;
+    return FALSE;
+}
+
 GStrv tc_option_choices(const GOptionEntry *option)
 {
     const char *value = option->arg_description;

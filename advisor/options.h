@@ -26,6 +26,10 @@ GPtrArray *tc_options_of(const TcCommand *command);
 void tc_options_add_names(const TcCommand *command, GPtrArray *names);
 const GOptionEntry *tc_option_find(const TcCommand *command, const char *name);
 
+/* Of text options, lists and flags. */
+gboolean tc_option_is_given(const GOptionEntry *option);
+gboolean tc_options_are_given(const GOptionEntry *options); /* any of them */
+
 /* The choices that an option lists, or NULL. The caller frees them. */
 GStrv tc_option_choices(const GOptionEntry *option);
 

@@ -2,6 +2,8 @@
 
 #include "advisor/options.h"
 #include "advisor/progress.h"
+#include "advisor/question.h"
+#include "advisor/suggest.h"
 #include "lib/base/error.h"
 #include "lib/base/words.h"
 #include "lib/report/page.h"
@@ -14,8 +16,8 @@
 #define DELIMITER_NAMES "comma|tab|semicolon|colon"
 static const char delimiters[] = ",\t;:";
 
-static char *format, *path, *table, *delimiter;
-static gboolean brief, no_source, redact;
+static char *format, *path, *table, *delimiter, *site;
+static gboolean all, brief, no_source, redact;
 
 const GOptionEntry tc_output_options[] = {
     TC_TEXT_OPTION("format", &format, TC_FORMAT_NAMES, "how to write it (default text)"),
@@ -28,6 +30,12 @@ const GOptionEntry tc_output_options[] = {
     TC_FLAG_OPTION("no-source", &no_source, "quote no source code"),
     TC_FLAG_OPTION("redact", &redact,
                    "quote none, and also replace names, paths, arguments and hosts"),
+    {0},
+};
+
+const GOptionEntry tc_detail_options[] = {
+    TC_TEXT_OPTION("site", &site, "NAME", "only this site, in full"),
+    TC_FLAG_OPTION("all", &all, "of text: every site in full, with no list cut short"),
     {0},
 };
 
@@ -48,11 +56,38 @@ gboolean tc_output_is_page(void)
     return chosen_format() == TC_FORMAT_HTML;
 }
 
+gboolean tc_output_is_text(void)
+{
+    return chosen_format() == TC_FORMAT_TEXT;
+}
+
+TcDetail tc_output_detail(void)
+{
+    return site ? TC_DETAIL_ONE_SITE : all ? TC_DETAIL_ALL : TC_DETAIL_USUAL;
+}
+
 gboolean tc_output_check(GError **error)
 {
-    if (!table || chosen_format() == TC_FORMAT_CSV)
+    if (table && chosen_format() != TC_FORMAT_CSV)
+        tc_usage_error(error, "--table goes with --format csv");
+    else if ((site != NULL) + all + brief > 1)
+        tc_usage_error(error, "give only one of --site, --all and --brief");
+    else if (site && tc_output_is_page())
+        tc_usage_error(error, "--site does not go with --format html, whose page has every site");
+    return !*error;
+}
+
+gboolean tc_output_narrow(TcReport *report, GError **error)
+{
+    if (!site || !tc_report_has_data(report))
         return TRUE;
-    tc_usage_error(error, "--table goes with --format csv");
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *name = g_utf8_make_valid(site, -1);
+    tc_report_keep_site(report, name, names);
+    if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        return TRUE;
+    g_autofree char *hint = redact ? g_strdup("") : tc_suggest(name, names, "");
+    tc_usage_error(error, "this report has no site called '%s'%s", site, hint);
     return FALSE;
 }
 
@@ -84,13 +119,30 @@ static TcSharing sharing(gboolean hides_source, gboolean hides_names)
     return hides_names ? TC_SHARE_REDACTED : hides_source ? TC_SHARE_NO_SOURCE : TC_SHARE_ALL;
 }
 
+/* Those with which the next command works on the same plan. */
+static char *options_to_repeat(void)
+{
+    GString *text = g_string_new(NULL);
+    const GOptionEntry *const lists[] = {tc_project_options, tc_question_options};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const GOptionEntry *option = lists[i]; option->long_name; option++)
+            if (tc_option_is_given(option)) {
+                g_autofree char *value = tc_words_shell(*(char **)option->arg_data);
+                g_string_append_printf(text, " --%s %s", option->long_name, value);
+            }
+    return g_string_free(text, FALSE);
+}
+
 gboolean tc_output_report(const TcReport *report, GError **error)
 {
     tc_progress(NULL);
     g_autoptr(TcReport) shared = tc_report_for_sharing(report, sharing(no_source, redact));
+    g_autofree char *options = redact ? NULL : options_to_repeat();
     TcRendering rendering = {
         .format = chosen_format(),
         .brief = brief,
+        .detail = tc_output_detail(),
+        .options = options,
         .delimiter = delimiters[delimiter ? tc_option_choice(DELIMITER_NAMES, delimiter) : 0]};
     if (rendering.format != TC_FORMAT_CSV)
         return write_out(shared, rendering, error);

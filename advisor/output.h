@@ -6,13 +6,20 @@
 
 #include <stdio.h>
 
-extern const GOptionEntry tc_output_options[];
+extern const GOptionEntry tc_output_options[], tc_detail_options[];
 
 /* Checks those options, so that a mistake is found before any work is done. */
 gboolean tc_output_check(GError **error);
 
 /* Whether they ask for the HTML page, which shows more than other formats do. */
 gboolean tc_output_is_page(void);
+
+gboolean tc_output_is_text(void);
+TcDetail tc_output_detail(void);
+
+/* Leaves only the site that --site names. It is bad usage if the report has others, but not that.
+ */
+gboolean tc_output_narrow(TcReport *report, GError **error);
 
 /* Writes a report as they ask. */
 gboolean tc_output_report(const TcReport *report, GError **error);

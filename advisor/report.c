@@ -2,6 +2,7 @@
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/patch.h"
+#include "advisor/plan.h"
 #include "advisor/progress.h"
 #include "advisor/question.h"
 #include "advisor/ranks.h"
@@ -12,6 +13,7 @@
 #include "lib/base/words.h"
 #include "lib/report/annotations.h"
 #include "lib/report/html_project.h"
+#include "lib/report/step_lines.h"
 #include "lib/report/tasks.h"
 #include "lib/store/project.h"
 
@@ -116,17 +118,39 @@ static gboolean output_page(TcReport *report, GError **error)
     return tc_output_report(project, error);
 }
 
+/* Whether nothing was asked that only another kind of report answers. */
+static gboolean wants_plan(void)
+{
+    g_autofree char *basis = tc_plan_basis();
+    return basis && tc_output_is_text() && !tc_option_result() &&
+           !tc_option_is_given(tc_option_find(&tc_report_command, "brief")) &&
+           !tc_options_are_given(tc_rank_options) && !tc_options_are_given(tc_view_options) &&
+           !tc_options_are_given(tc_what_if_options);
+}
+
+static TcReport *answer(const Kind *kind, const char *path, GError **error)
+{
+    if (kind->answer == tc_plan_answer && !tc_output_is_page())
+        return tc_whole_plan_answer(path, error);
+    TcReport *report = kind->answer(path, error);
+    if (report && path && !tc_output_is_page()) /* which shows the copy that ran */
+        tc_report_restore_lines(report, path);
+    return report;
+}
+
 static TcExit run(char **operands, GError **error)
 {
     if (operands[0] && operands[1])
         return tc_usage_error(error, "report takes one kind of report, and '%s' is a second",
                               operands[1]);
-    const Kind *kind = operands[0] ? find_kind(operands[0], error) : kind_of_newest();
+    const Kind *kind = operands[0]    ? find_kind(operands[0], error)
+                       : wants_plan() ? find_kind("plan", NULL)
+                                      : kind_of_newest();
     if (!kind || !tc_output_check(error) || !tc_question_check(error))
         return TC_EXIT_USAGE;
     g_autofree char *path =
         kind->answer == tc_plan_answer
-            ? tc_plan_result()
+            ? (tc_output_is_page() ? tc_plan_result() : tc_plan_basis())
             : tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
     if (!path && kind->fallback)
         path = tc_project_find_result(tc_option_project(), kind->fallback, tc_option_result());
@@ -135,10 +159,12 @@ static TcExit run(char **operands, GError **error)
     tc_progress("computing the report");
     gboolean answerable = path || (kind->answer == annotations_answer && tc_option_search_dirs());
     g_autoptr(TcReport) report =
-        answerable ? kind->answer(path, error) : tc_output_not_collected(kind->name, kind->result);
+        answerable ? answer(kind, path, error) : tc_output_not_collected(kind->name, kind->result);
     if (!report)
         return TC_EXIT_FAILED;
     TcExit status = tc_report_has_data(report) ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
+    if (!tc_output_narrow(report, error))
+        return TC_EXIT_USAGE;
     gboolean written =
         tc_output_is_page() ? output_page(report, error) : tc_output_report(report, error);
     return written ? status : TC_EXIT_FAILED;
@@ -147,11 +173,11 @@ static TcExit run(char **operands, GError **error)
 const TcCommand tc_report_command = {
     .name = "report",
     .operands = "[survey|suitability|dependencies|plan|verify|tasks|annotations]",
-    .summary = "print the report of a stored result, with no new run",
+    .summary = "print the plan, or the report of one stored result, with no new run",
     .example = "--threads 2,8,64 --schedule dynamic,16",
     .options =
         (const GOptionEntry *const[]){tc_project_options, tc_result_options, tc_rank_options,
-                                      tc_output_options, tc_question_options, tc_what_if_options,
-                                      tc_view_options, tc_search_options, NULL},
+                                      tc_detail_options, tc_output_options, tc_question_options,
+                                      tc_what_if_options, tc_view_options, tc_search_options, NULL},
     .run = run,
 };

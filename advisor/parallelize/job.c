@@ -4,6 +4,7 @@
 #include "advisor/output.h"
 #include "advisor/progress.h"
 #include "lib/base/error.h"
+#include "lib/report/step_lines.h"
 #include "lib/store/project.h"
 
 #include <glib/gstdio.h>
@@ -160,6 +161,9 @@ char *tc_job_collect(TcJob *job, const TcCollecting *collecting, GError **error)
                     collecting->command, outcome.last_error ? g_strstrip(outcome.last_error) : "");
         return NULL;
     }
+    g_autofree char *copies = tc_build_copies(job->build, collecting->kind);
+    if (!tc_step_lines_save(result, copies, collecting->revision, error))
+        return NULL;
     if (!outcome.signal)
         tc_job_remember(job, collecting->command, key, result);
     return g_steal_pointer(&result);

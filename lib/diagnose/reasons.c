@@ -358,6 +358,9 @@ char *tc_reason_left(const TcPlannedSite *site, char **remedy)
         *remedy = g_strdup(
             "run 'threadcast suitability' on an input that reaches it, or name it with --sites");
         return g_strdup("the newest prediction does not have it");
+    case TC_LEFT_UNCHECKED:
+        *remedy = g_strdup("run 'threadcast dependencies' on an input that reaches it");
+        return g_strdup("it would gain, but no check of this source has seen it");
     case TC_LEFT_FOR_LEVEL:
         return g_strdup("another level of its nest gains more");
     case TC_LEFT_INSIDE:

@@ -42,7 +42,7 @@ static gboolean *choose_levels(const TcPredictedSites *program)
 typedef struct {
     guint site;
     gboolean has_threads; /* of its own, or of a site around it */
-    double saved[TC_ESTIMATES];
+    double saved[TC_ESTIMATES], worst_memory_wait;
 } Outcome;
 
 static double exchange_seconds(const TcPredictedSites *program, const Outcome *outcomes,
@@ -57,7 +57,10 @@ static double exchange_seconds(const TcPredictedSites *program, const Outcome *o
                         fmin(partner->bytes, program->movable_bytes[estimate]) *
                             (double)MIN(sites[index]->outermost, sites[partner->site]->outermost));
     }
-    return most * program->transfer[estimate];
+    /* Data that streams from memory is in no core's cache, so the worst case is one or the other.
+     */
+    double waited = estimate == TC_LOW ? outcomes[index].worst_memory_wait : 0;
+    return fmax(most * program->transfer[estimate] - waited, 0);
 }
 
 /* A directive applies wherever its site runs, unless that is inside another threaded site. The
@@ -75,8 +78,12 @@ static Outcome *outcomes_of(const TcPredictedSites *program, const gboolean *thr
             context->parent ? covered[context->parent->index] : context->parent_unknown;
         covered[i] = nested || threaded[context->site->index];
         outcome->has_threads |= covered[i];
-        for (TcEstimate estimate = 0; covered[i] && !nested && estimate < TC_ESTIMATES; estimate++)
+        if (!covered[i] || nested)
+            continue;
+        for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
             outcome->saved[estimate] += saving(program, context, estimate);
+        outcome->worst_memory_wait += program->context_seconds[i] *
+                                      program->predictions[context->site->index]->worst_memory_wait;
     }
     for (guint i = 0; i < count; i++) {
         outcomes[i].site = i;

@@ -365,10 +365,12 @@ TcPrediction tc_site_model_predict(TcSiteModel *model, guint threads, TcSchedule
     double low = fmin(speedup[TC_LIKELY], fmin(speedup[TC_LOW], speedup[TC_HIGH])) /
                  (1 + margin + (threads > 1 ? unseen_losses : 0));
     double high = fmax(speedup[TC_LIKELY], fmax(speedup[TC_LOW], speedup[TC_HIGH])) * (1 + margin);
-    if (low < 1)
-        low = fmax(
-            low, fmin(low_without_traffic(model, threads, schedule) / (1 + margin + unseen_losses),
-                      fmin(speedup[TC_LIKELY], 1)));
+    double in_cache =
+        low < 1 || model->setting->contention.partners[0].bytes > 0
+            ? low_without_traffic(model, threads, schedule) / (1 + margin + unseen_losses)
+            : 0;
+    low = low < 1 ? fmax(low, fmin(in_cache, fmin(speedup[TC_LIKELY], 1))) : low;
+    prediction.worst_memory_wait = in_cache > low ? 1 / low - 1 / in_cache : 0;
     tc_prediction_set_speedup(&prediction, model->site, TC_LOW,
                               model->tally.facts.invented ? fmin(low, 1) : low);
     tc_prediction_set_speedup(&prediction, model->site, TC_HIGH,

@@ -35,7 +35,8 @@ typedef struct {
     /* Threaded time over serial time: TC_ESTIMATES of them for each of the site's contexts in turn.
      */
     double *context_ratios;
-    TcSketch sketch; /* has no strokes unless it was asked for */
+    TcSketch sketch;          /* has no strokes unless it was asked for */
+    double worst_memory_wait; /* at the low end, over the serial time; for a site with partners */
 } TcPrediction;
 
 TcCosts tc_costs_for(const TcMachine *machine, TcRuntime runtime, guint threads,

@@ -76,13 +76,14 @@ void tc_plan_predict(TcPlan *plan, const TcResult *timed, const TcQuestion *ques
             g_hash_table_insert(decisions, planned[i],
                                 GUINT_TO_POINTER(decision_of[program->advice[i]]));
     }
+    TC_EACH (TcPlannedSite, site, plan->sites)
+        site->advised = GPOINTER_TO_UINT(g_hash_table_lookup(decisions, site));
     if (!chooses)
         return;
     TC_EACH (TcPlannedSite, site, plan->sites)
         if (!site->decision)
-            site->decision = g_hash_table_contains(decisions, site)
-                                 ? GPOINTER_TO_UINT(g_hash_table_lookup(decisions, site))
-                                 : TC_LEFT_UNTIMED;
+            site->decision =
+                g_hash_table_contains(decisions, site) ? site->advised : TC_LEFT_UNTIMED;
     plan->threads = g_array_index(question->threads, guint, question->focus);
     plan->speedup = program->speedup[TC_LIKELY];
     plan->low = program->speedup[TC_LOW];

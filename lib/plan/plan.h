@@ -14,6 +14,7 @@ typedef enum {
     TC_LEFT_SLIGHT,
     TC_LEFT_FOR_PARTNER,
     TC_LEFT_UNTIMED,
+    TC_LEFT_UNCHECKED,
     TC_LEFT_FOR_LEVEL, /* another level of its nest gains more */
     TC_LEFT_INSIDE,
     TC_LEFT_FOR_CLASH, /* over what one of two sites needs to be threadprivate */
@@ -29,6 +30,7 @@ typedef struct TcPlannedSite TcPlannedSite;
 struct TcPlannedSite {
     const TcVerdict *verdict;
     TcDecision decision;
+    TcDecision advised;         /* by the prediction, whether or not that is followed */
     char *schedule;             /* may be NULL */
     char *condition;            /* without which it is too brief to gain; may be NULL */
     gboolean is_measured;       /* its speedup */

@@ -91,6 +91,19 @@ static void undo_line(const File *file, guint *line)
                                     old_offset(file, tc_source_text_line_start(file->new, *line)));
 }
 
+GArray *tc_revision_added_lines(const TcRevision *revision, const char *path)
+{
+    const File *file = g_hash_table_lookup(revision->files, path);
+    GArray *added = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint line = 1; line <= tc_source_text_line(file->new, file->new->length); line++) {
+        guint old = line;
+        undo_line(file, &old);
+        if (old + added->len < line)
+            g_array_append_val(added, line);
+    }
+    return added;
+}
+
 /* What had a line to itself beside an annotation may have to share one again. */
 static void undo_anchor(const File *file, TcAnchor *anchor)
 {

@@ -18,3 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcRevision, tc_revision_free)
 /* Makes a check of the revised sources speak of the user's: its paths, lines and offsets. */
 void tc_revision_undo(const TcRevision *revision, TcCheck *check, TcPathFinder *find,
                       gconstpointer data);
+
+/* The lines of a revised file that start no new line of the user's, as guint, rising. The caller
+ * owns the array. */
+GArray *tc_revision_added_lines(const TcRevision *revision, const char *path);

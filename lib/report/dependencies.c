@@ -34,6 +34,13 @@ static json_t *describe_site(const TcSite *site, const Plans *plans, GPtrArray *
                                              (json_int_t)MAX(site->instances, own->instances),
                                              "checked_instances", (json_int_t)own->instances,
                                              "checked_tasks", (json_int_t)own->tasks));
+    const TcPlannedSite *planned = all ? tc_plan_site(plans->all, all) : NULL;
+    if (planned && !planned->decision && planned->advised) {
+        g_autofree char *remedy = NULL,
+                        *reason =
+                            tc_reason_left(&(TcPlannedSite){.decision = planned->advised}, &remedy);
+        json_object_set_new(object, "stays_serial", json_pack("{ss}", "reason", reason));
+    }
     if (!is_dependent)
         json_object_del(object, "command");
     if (tc_verdict_outcome(verdict) == TC_OUTCOME_NOT_CHECKED)

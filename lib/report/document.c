@@ -27,6 +27,11 @@ const char *tc_json_string(const json_t *object, const char *member)
     return json_string_value(json_object_get(object, member));
 }
 
+gboolean tc_json_is(const json_t *object, const char *member, const char *value)
+{
+    return g_strcmp0(tc_json_string(object, member), value) == 0;
+}
+
 double tc_json_real(const json_t *object, const char *member)
 {
     return json_number_value(json_object_get(object, member));

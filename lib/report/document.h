@@ -19,5 +19,6 @@ void tc_json_set_location(json_t *object, const char *file, guint line);
 
 /* Each gives NULL, 0 or an empty array for a member that is absent. */
 const char *tc_json_string(const json_t *object, const char *member);
+gboolean tc_json_is(const json_t *object, const char *member, const char *value);
 double tc_json_real(const json_t *object, const char *member);
 guint64 tc_json_count(const json_t *object, const char *member);

@@ -111,6 +111,26 @@ void tc_page_write_cut(TcPage *page, TcStyle style, const char *text)
     put(page, style, cut, strlen(cut));
 }
 
+void tc_page_write_clipped(TcPage *page, TcStyle style, const char *text, guint width)
+{
+    g_autofree char *printable = tc_text_printable(text ? text : ""),
+                    *cut = tc_text_cut(printable, page->detail ? G_MAXUINT : width, FALSE);
+    tc_page_write(page, style, "%s", cut);
+}
+
+void tc_page_quote(TcPage *page, guint indent, guint line, const char *source)
+{
+    tc_page_write(page, TC_FAINT, "%*u | ", (int)indent + 5, line);
+    tc_page_write_cut(page, TC_PLAIN, source);
+    tc_page_end_line(page);
+    page->quotes_source = TRUE;
+}
+
+gsize tc_page_room(const TcPage *page, gsize usual)
+{
+    return page->detail == TC_DETAIL_USUAL ? usual : G_MAXSIZE;
+}
+
 void tc_page_end_line(TcPage *page)
 {
     break_line(page);

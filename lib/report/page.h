@@ -8,9 +8,18 @@ enum { TC_PAGE_WIDTH = 100 };
 
 typedef enum { TC_PLAIN, TC_STRONG, TC_FAINT, TC_GOOD, TC_WARN, TC_BAD } TcStyle;
 
+typedef enum {
+    TC_DETAIL_USUAL,    /* long lists are cut short */
+    TC_DETAIL_ONE_SITE, /* in full, with nothing on the whole program */
+    TC_DETAIL_ALL,
+} TcDetail;
+
 typedef struct {
     GString *text;
     gboolean colour;
+    TcDetail detail;
+    const char *options; /* that the commands it names need; may be NULL */
+    gboolean quotes_source;
     guint column;
     guint indent; /* of the lines that a paragraph runs on to */
 } TcPage;
@@ -20,6 +29,15 @@ void tc_page_write(TcPage *page, TcStyle style, const char *format, ...) G_GNUC_
 
 /* Adds text as it is, cut at the right margin. */
 void tc_page_write_cut(TcPage *page, TcStyle style, const char *text);
+
+/* As tc_page_write, for text that may be NULL. Unless the page is in full, it is cut to `width`. */
+void tc_page_write_clipped(TcPage *page, TcStyle style, const char *text, guint width);
+
+/* A line of the user's source, with its number. */
+void tc_page_quote(TcPage *page, guint indent, guint line, const char *source);
+
+/* How many of a list to show: `usual`, unless the page is to be in full. */
+gsize tc_page_room(const TcPage *page, gsize usual);
 
 void tc_page_end_line(TcPage *page);
 

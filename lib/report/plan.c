@@ -3,7 +3,7 @@
 #include "lib/diagnose/reasons.h"
 #include "lib/report/verdict.h"
 
-static json_t *describe_loop(const TcPlannedSite *site)
+static json_t *describe_loop(const TcPlan *plan, const TcPlannedSite *site)
 {
     const TcVerdict *verdict = site->verdict;
     const TcPlacement *loop = verdict->loops->len ? verdict->loops->pdata[0] : NULL;
@@ -12,6 +12,8 @@ static json_t *describe_loop(const TcPlannedSite *site)
     tc_json_set_location(object, loop ? loop->file : verdict->file,
                          loop ? loop->line : verdict->line);
     json_object_set_new(object, "share", tc_json_number(site->share));
+    json_object_set_new(object, "speedup", tc_json_number(site->speedup));
+    json_object_set_new(object, "dependences", tc_json_evidence(plan, verdict));
     return object;
 }
 
@@ -32,13 +34,13 @@ TcReport *tc_plan_report(const TcPlan *plan)
     TC_EACH (const TcPlannedSite, site, order) {
         g_autofree char *remedy = NULL,
                         *reason = site->decision ? tc_reason_left(site, &remedy) : NULL;
-        json_t *object = describe_loop(site);
+        json_t *object = describe_loop(plan, site);
         json_object_update_new(
             object,
             site->decision
                 ? json_pack("{so so}", "reason", tc_json_text(reason), "remedy",
                             tc_json_text(remedy))
-                : json_pack("{so so ss* so}", "speedup", tc_json_number(site->speedup), "directive",
+                : json_pack("{ss? so ss* so}", "schedule", site->schedule, "directive",
                             tc_json_directive(plan, site->verdict, site->schedule), "evidence",
                             site->is_measured   ? "measured"
                             : site->speedup > 0 ? "predicted"

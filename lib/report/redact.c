@@ -50,6 +50,7 @@ static const Rule rules[] = {
     {"threads", "name", ALIAS, "thread"},
     {"tasks", "name", ALIAS, "task"},
     {"variables", "name", ALIAS, "variable"},
+    {"variables", "common", ALIAS, "block"},
     {"annotations", "name", ALIAS, NULL},
     {"stacks", "frames", ALIAS, NULL},
 

@@ -33,17 +33,7 @@ static void say_what_it_holds(TcPage *page, const json_t *report)
     tc_page_end_line(page);
 }
 
-/* A brief report shows no other source. */
-static gboolean quotes_in_diagnoses(const json_t *report)
-{
-    const json_t *diagnoses = json_object_get(report, "diagnoses");
-    for (gsize i = 0; i < json_array_size(diagnoses); i++)
-        if (json_object_get(json_array_get(diagnoses, i), "source"))
-            return TRUE;
-    return json_is_true(json_object_get(report, "redacted"));
-}
-
-static void write_text(TcPage *page, const json_t *report, gboolean brief)
+static void write_kind(TcPage *page, const json_t *report, gboolean brief)
 {
     const char *kind = tc_json_string(report, "report");
     if (strcmp(kind, "annotations") == 0)
@@ -60,14 +50,29 @@ static void write_text(TcPage *page, const json_t *report, gboolean brief)
         tc_text_survey(page, report, brief);
     else
         tc_text_suitability(page, report, brief);
-    if (g_strcmp0(tc_json_string(report, "view"), "folded") != 0 && /* which programs read */
-        (!brief || quotes_in_diagnoses(report)))
+}
+
+static void write_text(TcPage *page, const json_t *report, gboolean brief)
+{
+    write_kind(page, report, brief);
+    for (const char *const *kind = (const char *const[]){"survey", "verify", NULL}; *kind; kind++)
+        if (json_object_get(report, *kind)) {
+            tc_page_skip(page);
+            write_kind(page, json_object_get(report, *kind), FALSE);
+        }
+    /* A short report may show none of its source, and programs read folded stacks. */
+    gboolean is_short = brief || tc_json_is(report, "report", "plan");
+    if (!tc_json_is(report, "view", "folded") &&
+        (!is_short || page->quotes_source || json_is_true(json_object_get(report, "redacted"))))
         say_what_it_holds(page, report);
 }
 
 char *tc_render(const TcReport *report, TcRendering rendering)
 {
-    TcPage page = {.text = g_string_new(NULL), .colour = rendering.colour};
+    TcPage page = {.text = g_string_new(NULL),
+                   .colour = rendering.colour,
+                   .detail = rendering.detail,
+                   .options = rendering.options};
     if (rendering.format == TC_FORMAT_JSON) {
         /* ASCII, so that it is safe on a terminal too. */
         json_dump_callback(report, append_chunk, page.text,

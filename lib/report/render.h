@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/report/csv_tables.h"
+#include "lib/report/page.h"
 
 typedef enum {
     TC_FORMAT_TEXT,
@@ -14,7 +15,9 @@ typedef enum {
 
 typedef struct {
     TcFormat format;
-    gboolean colour, brief;  /* for text */
+    gboolean colour, brief; /* for text, as are the next two; see TcPage */
+    TcDetail detail;
+    const char *options;
     const TcCsvTable *table; /* for CSV */
     char delimiter;
 } TcRendering;

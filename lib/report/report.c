@@ -41,6 +41,34 @@ gboolean tc_report_has_data(const TcReport *report)
            tc_json_count(json_object_get(report, "program"), "samples");
 }
 
+void tc_report_attach(TcReport *plan, TcReport *other)
+{
+    json_object_set(plan, tc_json_string(other, "report"), other);
+}
+
+/* An item whose `member` names no site stays. */
+static void keep_named(json_t *list, const char *member, const char *name, GPtrArray *names)
+{
+    for (gsize i = json_array_size(list); i-- > 0;) {
+        const char *own = tc_json_string(json_array_get(list, i), member);
+        if (own && names)
+            g_ptr_array_add(names, g_strdup(own));
+        if (own && strcmp(own, name) != 0)
+            json_array_remove(list, i);
+    }
+}
+
+void tc_report_keep_site(TcReport *report, const char *name, GPtrArray *names)
+{
+    keep_named(json_object_get(report, "sites"), "name", name, names);
+    keep_named(json_object_get(report, "diagnoses"), "site", name, NULL);
+    if (!tc_json_is(report, "report", "plan"))
+        return;
+    keep_named(json_object_get(report, "loops"), "name", name, names);
+    keep_named(json_object_get(report, "left"), "name", name, names);
+    tc_report_keep_site(json_object_get(report, "suitability"), name, NULL);
+}
+
 TcReportedDiagnosis tc_report_gravest_diagnosis(const TcReport *report)
 {
     const json_t *first = json_array_get(json_object_get(report, "diagnoses"), 0);

@@ -14,6 +14,13 @@ TcReport *tc_report_without_result(const char *kind, const GPtrArray *diagnoses)
 
 gboolean tc_report_has_data(const TcReport *report);
 
+/* Gives a plan another report, from which its text takes details. */
+void tc_report_attach(TcReport *plan, TcReport *other);
+
+/* Takes out all that is of other sites, also from attached reports. Adds the names of all its sites
+ * to `names`, which must free them. */
+void tc_report_keep_site(TcReport *report, const char *name, GPtrArray *names);
+
 /* The strings belong to the report. */
 typedef struct {
     const char *id, *message, *help;

@@ -2,6 +2,15 @@
 
 #include "lib/report/survey_views.h"
 
+/* Two, allowing for their unequal weights. One says nothing of a routine's share. */
+static const double fewest_samples = 1.5;
+
+static gboolean is_start_up(const TcSampledCode *code)
+{
+    return code->function && (g_str_equal(code->function, "_start") ||
+                              g_str_has_prefix(code->function, "__libc_start_"));
+}
+
 void tc_report_add_routines(json_t *object, const TcResult *result, TcSiteSamples *samples,
                             const TcSite *site)
 {
@@ -11,6 +20,8 @@ void tc_report_add_routines(json_t *object, const TcResult *result, TcSiteSample
     json_t *list = json_array();
     for (guint i = 0; i < times->len; i++) {
         const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
+        if (time->total * (double)routines.samples < fewest_samples || is_start_up(time->code))
+            continue;
         char *name = tc_code_function_label(time->code);
         json_array_append_new(list,
                               json_pack("{so so so sb}", "name", tc_json_text(name), "total_share",

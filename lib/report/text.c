@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_BRIEF_DIAGNOSES = 12, COMMAND_WIDTH = 60 };
+enum { COMMAND_WIDTH = 60, NAME_WIDTH = 48 };
 
 char *tc_text_where(const json_t *object)
 {
@@ -16,60 +16,25 @@ char *tc_text_where(const json_t *object)
     return g_strdup_printf("%s:%u", slash ? slash + 1 : file, (guint)tc_json_count(object, "line"));
 }
 
-static void write_aside(TcPage *page, const char *label, const char *text)
+void tc_text_list(TcPage *page, const GPtrArray *names, gsize most)
 {
-    if (!text)
+    gsize shown = names->len > most ? most : names->len;
+    for (gsize i = 0; i < shown; i++) {
+        tc_page_write_clipped(page, TC_PLAIN, names->pdata[i], NAME_WIDTH);
+        tc_page_write(page, TC_PLAIN, i + 1 < shown ? ", " : "");
+    }
+    if (shown < names->len)
+        tc_page_write(page, TC_PLAIN, " and %zu more", names->len - shown);
+}
+
+void tc_text_point_to_rest(TcPage *page, gsize count, const char *noun)
+{
+    g_autofree char *more = tc_words_count(count, noun);
+    if (!count)
         return;
-    tc_page_write(page, TC_STRONG, "  %s: ", label);
-    page->indent = page->column;
-    tc_page_write(page, TC_PLAIN, "%s", text);
-    tc_page_end_line(page);
-}
-
-static void write_diagnosis(TcPage *page, const json_t *diagnosis)
-{
-    const char *severity = tc_json_string(diagnosis, "severity"),
-               *file = tc_json_string(diagnosis, "file");
-    const char *source = tc_json_string(diagnosis, "source");
-    guint line = (guint)tc_json_count(diagnosis, "line");
+    tc_page_write(page, TC_FAINT,
+                  "Not shown: %s. --site NAME shows one site, and --all everything.", more);
     tc_page_skip(page);
-    page->indent = 4;
-    if (file) {
-        g_autofree char *where = tc_text_where(diagnosis);
-        if (strlen(tc_text_short_path(file)) <= TC_PAGE_WIDTH / 3)
-            tc_page_write(page, TC_STRONG, "%s:%u: ", tc_text_short_path(file), line);
-        else
-            tc_page_write(page, TC_STRONG, "%s: ", where);
-    }
-    tc_page_write(page,
-                  severity[0] == 'e'   ? TC_BAD
-                  : severity[0] == 'w' ? TC_WARN
-                                       : TC_STRONG,
-                  "%s: ", severity);
-    tc_page_write(page, TC_PLAIN, "%s [%s]", tc_json_string(diagnosis, "message"),
-                  tc_json_string(diagnosis, "id"));
-    tc_page_end_line(page);
-    if (source) {
-        tc_page_write(page, TC_FAINT, "%5u | ", line);
-        tc_page_write_cut(page, TC_PLAIN, source);
-        tc_page_end_line(page);
-    }
-    write_aside(page, "note", tc_json_string(diagnosis, "note"));
-    write_aside(page, "help", tc_json_string(diagnosis, "help"));
-}
-
-void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief)
-{
-    const json_t *diagnoses = json_object_get(report, "diagnoses");
-    gsize count = json_array_size(diagnoses),
-          shown = brief ? MIN(count, MOST_BRIEF_DIAGNOSES) : count;
-    for (gsize i = 0; i < shown; i++)
-        write_diagnosis(page, json_array_get(diagnoses, i));
-    if (shown < count) {
-        tc_page_skip(page);
-        tc_page_write(page, TC_PLAIN, "The full report has %zu more diagnoses.", count - shown);
-        tc_page_end_line(page);
-    }
 }
 
 char *tc_text_command(const json_t *run)

@@ -1,29 +1,33 @@
 #include "lib/report/text.h"
 
+#include "lib/base/each.h"
 #include "lib/base/words.h"
+#include "lib/report/groups.h"
 #include "lib/report/table.h"
 
 #include <string.h>
 
-enum { MOST_FINDINGS_SHOWN = 2, MOST_NAMES_IN_A_CELL = 4 };
-
-static gboolean is(const json_t *object, const char *member, const char *value)
-{
-    return g_strcmp0(tc_json_string(object, member), value) == 0;
-}
+enum {
+    MOST_NAMES_IN_A_CELL = 4,
+    MOST_DETAILED_SITES = 12,
+    MOST_CARRIED_GROUPS = 4,
+    MOST_NAMES_IN_A_GROUP = 16,
+    MOST_FINDINGS = 2, /* of a group */
+    MOST_FRAMES = 3,
+};
 
 static TcStyle style_of(const json_t *check)
 {
-    return is(check, "verdict", "dependent")     ? TC_BAD
-           : is(check, "verdict", "not-checked") ? TC_WARN
-                                                 : TC_GOOD;
+    return tc_json_is(check, "verdict", "dependent")     ? TC_BAD
+           : tc_json_is(check, "verdict", "not-checked") ? TC_WARN
+                                                         : TC_GOOD;
 }
 
 static const char *verdict_words(const json_t *check)
 {
-    return is(check, "verdict", "needs-clauses") ? "needs clauses"
-           : is(check, "verdict", "not-checked") ? "not checked"
-                                                 : tc_json_string(check, "verdict");
+    return tc_json_is(check, "verdict", "needs-clauses") ? "needs clauses"
+           : tc_json_is(check, "verdict", "not-checked") ? "not checked"
+                                                         : tc_json_string(check, "verdict");
 }
 
 /* Those that matter most: the carried ones if there are any. */
@@ -33,7 +37,8 @@ static char *variable_names(const json_t *check)
     gsize i, count = 0;
     const json_t *variable;
     json_array_foreach (json_object_get(check, "variables"), i, variable)
-        if ((is(variable, "class", "carried") || !is(check, "verdict", "dependent")) &&
+        if ((tc_json_is(variable, "class", "carried") ||
+             !tc_json_is(check, "verdict", "dependent")) &&
             count++ < MOST_NAMES_IN_A_CELL)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                    tc_json_string(variable, "name"));
@@ -47,8 +52,8 @@ static void write_headline(TcPage *page, const json_t *sites)
     gsize i, count = json_array_size(sites), dependent = 0, unchecked = 0;
     const json_t *site;
     json_array_foreach (sites, i, site) {
-        dependent += is(site, "verdict", "dependent");
-        unchecked += is(site, "verdict", "not-checked");
+        dependent += tc_json_is(site, "verdict", "dependent");
+        unchecked += tc_json_is(site, "verdict", "not-checked");
     }
     if (count == 1)
         tc_page_write(page, TC_STRONG,
@@ -108,6 +113,8 @@ static void write_access(TcPage *page, const json_t *access, gboolean writes)
     gsize i;
     const json_t *frame;
     json_array_foreach (json_object_get(access, "stack"), i, frame) {
+        if (i >= tc_page_room(page, MOST_FRAMES))
+            break;
         g_autofree char *where = tc_text_where(frame);
         const char *function = tc_json_string(frame, "function");
         tc_page_write(page, i ? TC_FAINT : TC_PLAIN, "%s %s", i ? ", from" : " in",
@@ -117,19 +124,21 @@ static void write_access(TcPage *page, const json_t *access, gboolean writes)
     }
     tc_page_end_line(page);
     const char *source = tc_json_string(access, "source");
-    if (source) {
-        tc_page_write(page, TC_FAINT, "      %5u | ", (guint)tc_json_count(access, "line"));
-        tc_page_write_cut(page, TC_PLAIN, source + strspn(source, " \t"));
-        tc_page_end_line(page);
-    }
+    if (source)
+        tc_page_quote(page, 6, (guint)tc_json_count(access, "line"),
+                      source + strspn(source, " \t"));
 }
 
-static void write_finding(TcPage *page, const json_t *finding)
+static void write_finding(TcPage *page, const json_t *finding, gboolean names_variable)
 {
     const char *kind = tc_json_string(finding, "kind");
     g_autofree char *times = tc_words_times(tc_json_count(finding, "count")),
                     *distance = tc_words_count(tc_json_count(finding, "distance"), NULL);
-    tc_page_write(page, TC_PLAIN, "    %s, %s", kind, times);
+    page->indent = 6;
+    tc_page_write(page, TC_PLAIN, "    %s", kind);
+    if (names_variable)
+        tc_page_write(page, TC_PLAIN, " of %s", tc_json_string(finding, "variable"));
+    tc_page_write(page, TC_PLAIN, ", %s", times);
     if (json_object_get(finding, "distance"))
         tc_page_write(page, TC_PLAIN, ", first at distance %s", distance);
     tc_page_end_line(page);
@@ -137,31 +146,92 @@ static void write_finding(TcPage *page, const json_t *finding)
     write_access(page, json_object_get(finding, "second"), g_str_has_prefix(kind, "write"));
 }
 
-static void write_variable(TcPage *page, const json_t *site, const json_t *variable)
+/* Variables of one COMMON block share their fate, so they are told together. */
+static char *fate_of(const json_t *variable)
 {
-    gboolean is_carried = is(variable, "class", "carried");
-    page->indent = 4;
-    tc_page_write(page, is_carried ? TC_BAD : TC_STRONG, "  %s", tc_json_string(variable, "name"));
-    tc_page_write(page, TC_PLAIN, ": %s", tc_json_string(variable, "class"));
-    if (tc_json_string(variable, "operator"))
-        tc_page_write(page, TC_PLAIN, " with %s", tc_json_string(variable, "operator"));
-    if (tc_json_string(variable, "reason"))
-        tc_page_write(page, TC_PLAIN, ", since %s", tc_json_string(variable, "reason"));
-    tc_page_end_line(page);
-    if (tc_json_string(variable, "remedy")) {
-        page->indent = 10;
-        tc_page_write(page, TC_PLAIN, "    help: %s", tc_json_string(variable, "remedy"));
+    return tc_json_key(variable, "class", "operator", "reason", "remedy", "common", NULL);
+}
+
+/* One finding shows the cause of a group. In full, each variable has one, unless they share a
+ * block. */
+static void write_findings(TcPage *page, const json_t *check, const GPtrArray *group)
+{
+    gboolean is_block = tc_json_string(group->pdata[0], "common") != NULL;
+    gsize each = group->len > 1                    ? 1
+                 : page->detail == TC_DETAIL_USUAL ? MOST_FINDINGS
+                                                   : G_MAXSIZE,
+          most = group->len == 1 ? each
+                 : is_block      ? 1
+                                 : tc_page_room(page, 1),
+          shown = 0, all = 0;
+    TC_EACH (const json_t, variable, group) {
+        gsize i, own = 0;
+        const json_t *finding;
+        json_array_foreach (json_object_get(check, "findings"), i, finding) {
+            if (!tc_json_is(finding, "variable", tc_json_string(variable, "name")))
+                continue;
+            all++;
+            if (own++ < each && shown < most) {
+                write_finding(page, finding, group->len > 1);
+                shown++;
+            }
+        }
+    }
+    if (all > shown) {
+        tc_page_write(page, TC_FAINT, "    and %zu more, which --format json lists", all - shown);
         tc_page_end_line(page);
     }
-    gsize i, count = 0;
-    const json_t *finding;
-    json_array_foreach (json_object_get(site, "findings"), i, finding)
-        if (is_carried && is(finding, "variable", tc_json_string(variable, "name")) &&
-            count++ < MOST_FINDINGS_SHOWN)
-            write_finding(page, finding);
-    if (count > MOST_FINDINGS_SHOWN) {
-        tc_page_write(page, TC_FAINT, "    and %zu more, which --format json lists",
-                      count - MOST_FINDINGS_SHOWN);
+}
+
+static void write_group(TcPage *page, const GPtrArray *group)
+{
+    const json_t *first = group->pdata[0];
+    const char *common = tc_json_string(first, "common");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    TC_EACH (const json_t, variable, group)
+        g_ptr_array_add(names, (gpointer)tc_json_string(variable, "name"));
+    page->indent = 4;
+    tc_page_write(page, TC_PLAIN, "  ");
+    tc_text_list(page, names, tc_page_room(page, MOST_NAMES_IN_A_GROUP));
+    if (common)
+        tc_page_write(page, TC_PLAIN, " in COMMON /%s/", common);
+    tc_page_write(page, TC_PLAIN, ": ");
+    tc_page_write(page, tc_json_is(first, "class", "carried") ? TC_BAD : TC_STRONG, "%s",
+                  tc_json_string(first, "class"));
+    if (tc_json_string(first, "operator"))
+        tc_page_write(page, TC_PLAIN, " with %s", tc_json_string(first, "operator"));
+    if (tc_json_string(first, "reason"))
+        tc_page_write(page, TC_PLAIN, ", since %s", tc_json_string(first, "reason"));
+    tc_page_end_line(page);
+    if (tc_json_string(first, "remedy")) {
+        page->indent = 10;
+        tc_page_write(page, TC_PLAIN, "    help: %s", tc_json_string(first, "remedy"));
+        tc_page_end_line(page);
+    }
+}
+
+/* The carried ones come first. Where those do not all fit, the clauses are left out too. */
+static void write_variables(TcPage *page, const json_t *check)
+{
+    g_autoptr(GPtrArray) groups = tc_json_groups(json_object_get(check, "variables"), fate_of),
+                         others = g_ptr_array_new();
+    gsize carried = 0;
+    TC_EACH (const GPtrArray, group, groups) {
+        gboolean is_carried = tc_json_is(group->pdata[0], "class", "carried");
+        if (is_carried && carried++ >= tc_page_room(page, MOST_CARRIED_GROUPS)) {
+            TC_EACH (const json_t, variable, group)
+                g_ptr_array_add(others, (gpointer)tc_json_string(variable, "name"));
+        } else if (is_carried) {
+            write_group(page, group);
+            write_findings(page, check, group);
+        } else if (!others->len) {
+            write_group(page, group);
+        }
+    }
+    if (others->len) {
+        page->indent = 4;
+        tc_page_write(page, TC_PLAIN, "  Also carried, as --site shows: ");
+        tc_text_list(page, others, MOST_NAMES_IN_A_GROUP);
         tc_page_end_line(page);
     }
 }
@@ -176,56 +246,104 @@ static void write_code(TcPage *page, const char *code)
     }
 }
 
-void tc_text_advice(TcPage *page, const json_t *check)
+void tc_text_directives(TcPage *page, const json_t *check)
 {
     write_code(page, tc_json_string(check, "directive"));
     write_code(page, tc_json_string(check, "task_directive"));
+}
+
+void tc_text_change(TcPage *page, const char *change)
+{
+    page->indent = 4;
+    tc_page_write(page, TC_PLAIN, "  - %s", change);
+    tc_page_end_line(page);
+}
+
+static void write_advice(TcPage *page, const json_t *check)
+{
+    tc_text_directives(page, check);
     gsize i;
     const json_t *change;
-    json_array_foreach (json_object_get(check, "changes"), i, change) {
-        page->indent = 4;
-        tc_page_write(page, TC_PLAIN, "  - %s", json_string_value(change));
+    json_array_foreach (json_object_get(check, "changes"), i, change)
+        tc_text_change(page, json_string_value(change));
+}
+
+void tc_text_verdict(TcPage *page, const json_t *check)
+{
+    g_autofree char *instances =
+                        tc_words_count(tc_json_count(check, "checked_instances"), "instance"),
+                    *tasks = tc_words_count(tc_json_count(check, "checked_tasks"), "task");
+    tc_page_write(page, style_of(check), "%s", verdict_words(check));
+    if (style_of(check) == TC_GOOD)
+        tc_page_write(page, TC_PLAIN, "; %s seen on this input, in %s and %s",
+                      tc_json_is(check, "verdict", "independent") ? "none" : "no other dependence",
+                      instances, tasks);
+    else if (tc_json_string(check, "command"))
+        tc_page_write(page, TC_PLAIN, ", as seen with %s", tc_json_string(check, "command"));
+    tc_page_end_line(page);
+    write_variables(page, check);
+}
+
+static void write_where_directive_goes(TcPage *page, const json_t *site)
+{
+    gsize i;
+    const json_t *edit;
+    json_array_foreach (json_object_get(site, "edits"), i, edit) {
+        if (!json_object_get(edit, "before_line") ||
+            !strstr(tc_json_string(edit, "text"), "omp parallel"))
+            continue;
+        tc_page_write(page, TC_PLAIN,
+                      "  Before line %u:", (guint)tc_json_count(edit, "before_line"));
         tc_page_end_line(page);
     }
 }
 
 static void write_site(TcPage *page, const json_t *site)
 {
-    g_autofree char *where = tc_text_where(site),
-                    *instances =
-                        tc_words_count(tc_json_count(site, "checked_instances"), "instance"),
-                    *tasks = tc_words_count(tc_json_count(site, "checked_tasks"), "task");
+    g_autofree char *where = tc_text_where(site);
+    const json_t *left = json_object_get(site, "stays_serial");
     page->indent = 2;
     tc_page_write(page, TC_STRONG, "%s", tc_json_string(site, "name"));
     tc_page_write(page, TC_PLAIN, " at %s: ", where);
-    tc_page_write(page, style_of(site), "%s", verdict_words(site));
-    if (style_of(site) == TC_GOOD)
-        tc_page_write(page, TC_PLAIN, "; %s seen on this input, in %s and %s",
-                      is(site, "verdict", "independent") ? "none" : "no other dependence",
-                      instances, tasks);
-    else if (tc_json_string(site, "command"))
-        tc_page_write(page, TC_PLAIN, ", as seen with %s", tc_json_string(site, "command"));
-    tc_page_end_line(page);
-    gsize i;
-    const json_t *item;
-    json_array_foreach (json_object_get(site, "variables"), i, item)
-        write_variable(page, site, item);
-    json_array_foreach (json_object_get(site, "edits"), i, item) {
-        if (!json_object_get(item, "before_line") ||
-            !strstr(tc_json_string(item, "text"), "omp parallel"))
-            continue;
-        tc_page_write(page, TC_PLAIN,
-                      "  Before line %u:", (guint)tc_json_count(item, "before_line"));
-        tc_page_end_line(page);
+    tc_text_verdict(page, site);
+    if (left) {
+        page->indent = 4;
+        tc_page_write(page, TC_PLAIN, "  Leave it serial, since %s.",
+                      tc_json_string(left, "reason"));
+    } else {
+        write_where_directive_goes(page, site);
+        write_advice(page, site);
     }
-    tc_text_advice(page, site);
     tc_page_skip(page);
+}
+
+/* Where there is no room for all, a dependence matters more than a clause that the patch writes. */
+static void write_sites(TcPage *page, const json_t *sites)
+{
+    gsize i, room = tc_page_room(page, MOST_DETAILED_SITES), dependent = 0, cut = 0;
+    const json_t *site;
+    json_array_foreach (sites, i, site)
+        dependent += tc_json_is(site, "verdict", "dependent");
+    gsize rooms[] = {room - MIN(dependent, room), MIN(dependent, room)};
+    json_array_foreach (sites, i, site) {
+        gsize *left = &rooms[tc_json_is(site, "verdict", "dependent")];
+        if (page->detail != TC_DETAIL_ONE_SITE && tc_json_is(site, "verdict", "not-checked") &&
+            !json_array_size(json_object_get(site, "variables")))
+            continue;
+        cut += !*left;
+        if (*left) {
+            write_site(page, site);
+            --*left;
+        }
+    }
+    tc_text_point_to_rest(page, cut, "site");
 }
 
 static void point_to_patch(TcPage *page, const json_t *sites)
 {
     for (gsize i = 0; i < json_array_size(sites); i++) {
-        if (!json_object_get(json_array_get(sites, i), "directive"))
+        if (!json_object_get(json_array_get(sites, i), "directive") ||
+            json_object_get(json_array_get(sites, i), "stays_serial"))
             continue;
         page->indent = 0;
         tc_page_write(
@@ -238,15 +356,14 @@ static void point_to_patch(TcPage *page, const json_t *sites)
 
 void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief)
 {
-    const json_t *sites = json_object_get(report, "sites"), *site;
-    gsize i;
+    const json_t *sites = json_object_get(report, "sites");
     if (json_array_size(sites)) {
-        write_headline(page, sites);
-        write_overview(page, sites);
-        json_array_foreach (sites, i, site)
-            if (!brief && (!is(site, "verdict", "not-checked") ||
-                           json_array_size(json_object_get(site, "variables"))))
-                write_site(page, site);
+        if (page->detail != TC_DETAIL_ONE_SITE) {
+            write_headline(page, sites);
+            write_overview(page, sites);
+        }
+        if (!brief)
+            write_sites(page, sites);
         point_to_patch(page, sites);
         tc_text_run(page, report, tc_json_real(json_object_get(report, "program"), "seconds"));
     } else {
@@ -256,7 +373,7 @@ void tc_text_dependencies(TcPage *page, const json_t *report, gboolean brief)
     tc_text_diagnoses(page, report, brief);
 }
 
-void tc_text_site_check(TcPage *page, const json_t *site)
+void tc_text_site_check(TcPage *page, const json_t *site, gboolean is_to_be_threaded)
 {
     const json_t *check = json_object_get(site, "dependences");
     if (!check)
@@ -269,5 +386,6 @@ void tc_text_site_check(TcPage *page, const json_t *site)
     tc_page_write(page, style_of(check), "%s", verdict_words(check));
     tc_page_write(page, TC_PLAIN, names[0] ? " (%s)." : "%s.", names);
     tc_page_end_line(page);
-    tc_text_advice(page, check);
+    if (is_to_be_threaded || !tc_json_string(check, "directive"))
+        write_advice(page, check);
 }

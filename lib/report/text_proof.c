@@ -3,7 +3,7 @@
 #include "lib/base/words.h"
 #include "lib/report/figures.h"
 
-enum { MOST_LISTED = 8, LABEL_WIDTH = 24 };
+enum { MOST_FILES = 8, LABEL_WIDTH = 16, FLAGS_WIDTH = 600 };
 
 static void write_speed(TcPage *page, const json_t *program)
 {
@@ -46,12 +46,15 @@ static void write_compared(TcPage *page, const json_t *outputs)
     tc_page_write(page, TC_PLAIN, " threads: the exit status%s",
                   json_is_true(json_object_get(outputs, "standard_output")) ? ", standard output"
                                                                             : "");
-    for (gsize i = 0; i < MIN(json_array_size(files), MOST_LISTED); i++)
+    for (gsize i = 0; i < MIN(json_array_size(files), MOST_FILES); i++)
         tc_page_write(page, TC_PLAIN, ", %s", json_string_value(json_array_get(files, i)));
-    if (json_array_size(files) > MOST_LISTED)
-        tc_page_write(page, TC_PLAIN, " and %zu more files", json_array_size(files) - MOST_LISTED);
+    if (json_array_size(files) > MOST_FILES)
+        tc_page_write(page, TC_PLAIN, " and %zu more files", json_array_size(files) - MOST_FILES);
     tc_page_write(page, TC_PLAIN, ".");
-    if (tc_json_real(tolerance, "relative") > 0)
+    if (tc_json_real(tolerance, "relative") > 0 && tc_json_real(largest, "absolute") <= 0)
+        tc_page_write(page, TC_PLAIN,
+                      " The patch reorders sums of reals, but no printed digit changed.");
+    else if (tc_json_real(tolerance, "relative") > 0)
         tc_page_write(page, TC_PLAIN,
                       " The patch reorders sums of reals, so those may differ by %g of their size, "
                       "or by %g. The largest differences were %.2g and %.2g.",
@@ -60,9 +63,10 @@ static void write_compared(TcPage *page, const json_t *outputs)
     tc_page_end_line(page);
 }
 
-static void write_masks(TcPage *page, const json_t *masks)
+static void write_masks(TcPage *page, const json_t *masks, gsize most)
 {
-    for (gsize i = 0; i < MIN(json_array_size(masks), MOST_LISTED); i++) {
+    g_autoptr(GRegex) spaces = g_regex_new(" +", 0, 0, NULL);
+    for (gsize i = 0; i < MIN(json_array_size(masks), most); i++) {
         const json_t *mask = json_array_get(masks, i);
         const char *file = tc_json_string(mask, "file"), *label = tc_json_string(mask, "label");
         page->indent = 4;
@@ -74,18 +78,19 @@ static void write_masks(TcPage *page, const json_t *masks)
             tc_page_write(page, TC_FAINT, "%sline %" G_GUINT64_FORMAT " of %s",
                           tc_json_count(mask, "field") ? "a field in " : "",
                           tc_json_count(mask, "line"), file ? file : "the output");
-        g_autofree char *printable = tc_text_printable(label ? label : ""),
+        g_autofree char *spaced = tc_text_printable(label ? label : ""),
+                        *printable = g_regex_replace_literal(spaces, spaced, -1, 0, " ", 0, NULL),
                         *end = tc_text_cut(printable, LABEL_WIDTH, TRUE);
         if (*end)
             tc_page_write(page, TC_FAINT, ", after '%s'", end);
         tc_page_end_line(page);
     }
-    if (json_array_size(masks) > MOST_LISTED)
+    if (json_array_size(masks) > most)
         tc_page_write(page, TC_FAINT, "  and %zu more, which --format json lists",
-                      json_array_size(masks) - MOST_LISTED);
+                      json_array_size(masks) - most);
 }
 
-void tc_text_proof(TcPage *page, const json_t *report)
+void tc_text_proof(TcPage *page, const json_t *report, gsize most_listed)
 {
     const json_t *outputs = json_object_get(report, "outputs"),
                  *patch = json_object_get(report, "patch");
@@ -100,13 +105,12 @@ void tc_text_proof(TcPage *page, const json_t *report)
     write_speed(page, json_object_get(report, "program"));
     tc_page_write(page, TC_STRONG, ". Build it with -fopenmp.");
     tc_page_skip(page);
-    if (tc_json_string(patch, "flags"))
-        tc_page_write(page, TC_PLAIN,
-                      "It was built with your own commands and -fopenmp, which for the hottest "
-                      "file makes: %s",
-                      tc_json_string(patch, "flags"));
+    tc_page_write(
+        page, TC_PLAIN,
+        "It was built with your own commands and -fopenmp, which for the hottest file makes: ");
+    tc_page_write_clipped(page, TC_PLAIN, tc_json_string(patch, "flags"), FLAGS_WIDTH);
     tc_page_end_line(page);
     write_compared(page, outputs);
-    write_masks(page, json_object_get(outputs, "masked"));
+    write_masks(page, json_object_get(outputs, "masked"), most_listed);
     tc_page_skip(page);
 }

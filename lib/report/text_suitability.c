@@ -11,8 +11,9 @@
 enum {
     MOST_OVERVIEW_COLUMNS = 6,
     MOST_BRIEF_SITES = 20,
-    MOST_DETAILED_SITES = 30,
-    MOST_ROUTINES = 12
+    MOST_DETAILED_SITES = 8,
+    MOST_ROUTINES = 8,
+    ROUTINE_WIDTH = 40
 };
 
 static const struct {
@@ -62,10 +63,10 @@ static void write_headline(const View *view)
     tc_page_skip(view->page);
 }
 
-static const char *limit_words(const json_t *prediction)
+const char *tc_text_limit(const json_t *prediction)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(losses); i++)
-        if (strcmp(tc_json_string(prediction, "limit"), losses[i].key) == 0)
+        if (tc_json_is(prediction, "limit", losses[i].key))
             return losses[i].as_limit;
     return "-";
 }
@@ -117,7 +118,7 @@ static void write_overview(const View *view, gsize most)
                                                                     : "leave serial");
         tc_table_cell(table, tc_prediction_advises(focus, "dependent") ? TC_BAD : TC_PLAIN, "%s",
                       tc_prediction_advises(focus, "dependent") ? "dependences"
-                                                                : limit_words(focus));
+                                                                : tc_text_limit(focus));
     }
     tc_table_cell(table, TC_STRONG, "program");
     tc_table_cell(table, TC_PLAIN, "%s", "");
@@ -127,7 +128,8 @@ static void write_overview(const View *view, gsize most)
     tc_table_cell(table, TC_PLAIN, "%s", "");
     tc_table_write(table, view->page, 0);
     if (count > most)
-        tc_page_write(view->page, TC_PLAIN, "The full report has %zu more sites.", count - most);
+        tc_page_write(view->page, TC_PLAIN, "'threadcast report suitability' has %zu more sites.",
+                      count - most);
     tc_page_skip(view->page);
 }
 
@@ -188,15 +190,20 @@ static void write_facts(const View *view, const json_t *site)
     const char *outer = json_string_value(json_array_get(json_object_get(site, "inside"), 0));
     if (outer)
         tc_page_write(page, TC_PLAIN, " It runs inside site '%s'.", outer);
-    if (tc_prediction_advises(tc_prediction_of(site, view->focus), "other-level"))
-        tc_page_write(page, TC_PLAIN, " Threading another level of its nest gains more.");
-    const char *left = tc_json_string(tc_prediction_of(site, view->focus), "left");
-    if (left)
-        tc_page_write(page, TC_PLAIN, " It stays serial, since %s.",
-                      g_str_equal(left, "slight") ? "the other sites give 99% of the gain"
-                      : g_str_equal(left, "partner")
-                          ? "its data would move to and from a site that does"
-                          : "its range reaches below 1");
+    tc_page_end_line(page);
+}
+
+static void write_why_serial(TcPage *page, const json_t *prediction)
+{
+    const char *left = tc_json_string(prediction, "left");
+    if (!left && !tc_prediction_advises(prediction, "other-level"))
+        return;
+    tc_page_write(page, TC_PLAIN, "  It stays serial, since %s.",
+                  !left                         ? "another level of its nest gains more"
+                  : g_str_equal(left, "slight") ? "the other sites give 99% of the gain"
+                  : g_str_equal(left, "partner")
+                      ? "its data would move to and from a site that does"
+                      : "its range reaches below 1");
     tc_page_end_line(page);
 }
 
@@ -205,30 +212,29 @@ static void write_routines(TcPage *page, const json_t *site, gboolean sampled)
     g_autofree char *samples = tc_words_count(tc_json_count(site, "samples"), "sample");
     const char *refused = tc_json_string(site, "sampling_refused");
     const json_t *routine;
-    gsize i, count = 0;
-    g_autoptr(GString) list = g_string_new(NULL);
-    page->indent = 4;
+    gsize i;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     json_array_foreach (json_object_get(site, "routines"), i, routine) {
-        if (json_is_true(json_object_get(routine, "sampled")) != sampled ||
-            count++ >= MOST_ROUTINES)
-            continue;
-        if (count == 1 && sampled)
-            tc_page_write(page, TC_PLAIN, "  Routines, by %s:", samples);
-        else if (count == 1)
-            tc_page_write(page, TC_PLAIN,
-                          refused ? "  Called, but not sampled (%s):"
-                                  : "  Called, but too brief to be sampled%s:",
-                          refused ? refused : "");
-        g_string_append_printf(list, "%s %s", count > 1 ? "," : "",
-                               tc_json_string(routine, "name"));
-        if (sampled)
-            g_string_append_printf(list, " %.0f%%", 100 * tc_json_real(routine, "total_share"));
+        g_autofree char *printable = tc_text_printable(tc_json_string(routine, "name")),
+                        *name = tc_text_cut(printable, tc_page_room(page, ROUTINE_WIDTH) & G_MAXINT,
+                                            FALSE);
+        if (json_is_true(json_object_get(routine, "sampled")) == sampled)
+            g_ptr_array_add(names, sampled
+                                       ? g_strdup_printf("%s %.0f%%", name,
+                                                         100 * tc_json_real(routine, "total_share"))
+                                       : g_steal_pointer(&name));
     }
-    tc_page_write(page, TC_PLAIN, "%s", list->str);
-    if (count > MOST_ROUTINES)
-        tc_page_write(page, TC_PLAIN, " and %zu more", count - MOST_ROUTINES);
-    if (count)
-        tc_page_end_line(page);
+    if (!names->len)
+        return;
+    page->indent = 4;
+    if (sampled)
+        tc_page_write(page, TC_PLAIN, "  Routines, by %s: ", samples);
+    else if (refused)
+        tc_page_write(page, TC_PLAIN, "  Called, but not sampled (%s): ", refused);
+    else
+        tc_page_write(page, TC_PLAIN, "  Called, but too brief to be sampled: ");
+    tc_text_list(page, names, tc_page_room(page, MOST_ROUTINES));
+    tc_page_end_line(page);
 }
 
 static gboolean has_loss(const View *view, const json_t *site, const char *key)
@@ -272,9 +278,62 @@ static void write_predictions(const View *view, const json_t *site)
     tc_table_write(table, view->page, 2);
 }
 
+static void write_schedules(const View *view, const json_t *site)
+{
+    gsize i;
+    const json_t *candidate;
+    view->page->indent = 4;
+    json_array_foreach (json_object_get(site, "schedules"), i, candidate) {
+        g_autofree char *speedup = speedup_in(candidate, "speedup");
+        if (!i)
+            tc_page_write(view->page, TC_PLAIN, "  On %u threads:",
+                          (guint)tc_json_count(tc_prediction_of(site, view->focus), "threads"));
+        tc_page_write(view->page, TC_PLAIN, "%s %s %sx", i ? ";" : "",
+                      tc_json_string(candidate, "schedule"), speedup);
+    }
+    if (view->page->column)
+        tc_page_end_line(view->page);
+}
+
+gsize tc_text_focus(const json_t *report)
+{
+    gsize i;
+    const json_t *gain;
+    json_array_foreach (json_object_get(json_object_get(report, "program"), "predictions"), i, gain)
+        if (tc_json_count(gain, "threads") ==
+            tc_json_count(json_object_get(report, "model"), "focus_threads"))
+            return i;
+    return 0;
+}
+
+static View view_of(TcPage *page, const json_t *report)
+{
+    const json_t *program = json_object_get(report, "program");
+    return (View){page,
+                  report,
+                  json_object_get(report, "sites"),
+                  program,
+                  json_array_size(json_object_get(program, "predictions")),
+                  tc_text_focus(report)};
+}
+
+void tc_text_site_prediction(TcPage *page, const json_t *report, const json_t *site)
+{
+    const View view = view_of(page, report);
+    write_facts(&view, site);
+    tc_text_contention(page, site);
+    write_routines(page, site, TRUE);
+    write_routines(page, site, FALSE);
+    if (tc_json_count(site, "tasks")) {
+        write_predictions(&view, site);
+        write_schedules(&view, site);
+    }
+}
+
 static void write_site(const View *view, const json_t *site)
 {
     TcPage *page = view->page;
+    const json_t *focus = tc_prediction_of(site, view->focus);
     g_autofree char *where = tc_text_where(site);
     page->indent = 2;
     tc_page_write(page, TC_STRONG, "%s", tc_json_string(site, "name"));
@@ -283,43 +342,27 @@ static void write_site(const View *view, const json_t *site)
     if (tc_json_string(site, "function"))
         tc_page_write(page, TC_PLAIN, " in %s", tc_json_string(site, "function"));
     tc_page_end_line(page);
-    write_facts(view, site);
-    tc_text_contention(page, site);
-    write_routines(page, site, TRUE);
-    write_routines(page, site, FALSE);
-    if (tc_json_count(site, "tasks")) {
-        write_predictions(view, site);
-        gsize i;
-        const json_t *candidate;
-        page->indent = 4;
-        json_array_foreach (json_object_get(site, "schedules"), i, candidate) {
-            g_autofree char *speedup = speedup_in(candidate, "speedup");
-            if (!i)
-                tc_page_write(page, TC_PLAIN, "  On %u threads:",
-                              (guint)tc_json_count(tc_prediction_of(site, view->focus), "threads"));
-            tc_page_write(page, TC_PLAIN, "%s %s %sx", i ? ";" : "",
-                          tc_json_string(candidate, "schedule"), speedup);
-        }
-    }
-    tc_text_site_check(page, site);
+    tc_text_site_prediction(page, view->report, site);
+    write_why_serial(page, focus);
+    tc_text_site_check(page, site, tc_prediction_advises(focus, "thread"));
     tc_page_skip(page);
 }
 
 void tc_text_suitability(TcPage *page, const json_t *report, gboolean brief)
 {
-    View view = {page, report, json_object_get(report, "sites"), json_object_get(report, "program"),
-                 0,    0};
-    view.counts = json_array_size(json_object_get(view.program, "predictions"));
-    for (gsize i = 0; i < view.counts; i++)
-        if (tc_json_count(tc_prediction_of(view.program, i), "threads") ==
-            tc_json_count(json_object_get(report, "model"), "focus_threads"))
-            view.focus = i;
-    if (json_array_size(view.sites)) {
+    const View view = view_of(page, report);
+    gsize count = json_array_size(view.sites),
+          detailed = brief ? 0 : MIN(count, tc_page_room(page, MOST_DETAILED_SITES));
+    if (count && page->detail != TC_DETAIL_ONE_SITE) {
         write_headline(&view);
         write_overview(&view, brief ? MOST_BRIEF_SITES : G_MAXSIZE);
         tc_text_ranks(page, report);
-        for (gsize i = 0; !brief && i < MIN(json_array_size(view.sites), MOST_DETAILED_SITES); i++)
-            write_site(&view, json_array_get(view.sites, i));
+    }
+    for (gsize i = 0; i < detailed; i++)
+        write_site(&view, json_array_get(view.sites, i));
+    if (!brief)
+        tc_text_point_to_rest(page, count - detailed, "site");
+    if (count) {
         tc_text_basis(page, report, brief);
     } else {
         tc_page_write(page, TC_STRONG, "There is no result.");

@@ -71,6 +71,8 @@ static json_t *describe_variable(const TcPlan *plan, const TcVerdict *verdict,
     json_t *object =
         json_pack("{so ss* ss*}", "name", tc_json_text(variable->name), "class", classes[class],
                   "operator", class == TC_CLASS_REDUCTION ? operation : NULL);
+    if (variable->common)
+        json_object_set_new(object, "common", tc_json_text(variable->common));
     if (reason)
         json_object_set_new(object, "reason", tc_json_text(reason));
     if (remedy)
@@ -217,6 +219,15 @@ json_t *tc_json_verdict(const TcPlan *plan, const TcVerdict *verdict, const char
     if (verdict->command)
         json_object_set_new(object, "command", tc_json_text(verdict->command));
     return object;
+}
+
+json_t *tc_json_evidence(const TcPlan *plan, const TcVerdict *verdict)
+{
+    json_t *findings = json_array(), *variables = describe_variables(plan, verdict, findings);
+    return json_pack("{ss so sI sI so so}", "verdict", outcome_name(plan, verdict), "command",
+                     tc_json_text(verdict->command), "checked_instances",
+                     (json_int_t)verdict->instances, "checked_tasks", (json_int_t)verdict->tasks,
+                     "variables", variables, "findings", findings);
 }
 
 json_t *tc_json_verdict_brief(const TcPlan *plan, const TcVerdict *verdict, const char *schedule)

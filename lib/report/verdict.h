@@ -15,3 +15,6 @@ json_t *tc_json_directive(const TcPlan *plan, const TcVerdict *verdict, const ch
 
 /* Sentences: all that its patch does besides the directive, and all that it rests on. */
 json_t *tc_json_changes(const TcPlan *plan, const TcVerdict *verdict);
+
+/* What the check saw, with no advice. */
+json_t *tc_json_evidence(const TcPlan *plan, const TcVerdict *verdict);

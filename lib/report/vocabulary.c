@@ -11,7 +11,7 @@
 static const char *const members[] = {
     "address", "advice", "after_line", "alternatives", "annotations", "assumed_equal", "at_most",
     "attached", "before_line", "bytes_per_second", "call", "callees", "callers", "cause", "caveat",
-    "ceiling", "changes", "checked_instances", "checked_tasks", "class", "combined", "command",
+    "ceiling", "changes", "checked_instances", "checked_tasks", "class", "combined", "command", "common",
     "concurrency", "contention", "cores", "count", "cpu_seconds", "cut", "date", "dependences", "dependencies",
     "depth", "deviation", "diagnoses", "directive", "directives", "distance", "domain", "edits",
     "ending", "error", "estimate", "evidence", "excerpt", "exit_status", "extrapolated", "file", "findings",
@@ -29,7 +29,7 @@ static const char *const members[] = {
     "sampled", "sampler", "samples", "sampling_refused", "schedule", "schedules", "schema",
     "second", "seconds", "self_seconds", "self_share", "serial", "serial_seconds", "severity",
     "share", "sharing", "signal", "site", "site_seconds", "sites", "size", "slices", "slowest_rank", "speedup",
-    "stack", "stacks", "start", "suitability", "suits_tasks", "survey", "system", "task-count",
+    "stack", "stacks", "start", "stays_serial", "suitability", "suits_tasks", "survey", "system", "task-count",
     "task_directive", "task_seconds", "tasks", "text", "thread", "threads", "time", "timeline",
     "total_seconds", "total_share", "tree", "trials", "unannotated", "unchecked_share", "unfinished",
     "unfinished_instances", "unit_seconds", "variable", "variables", "verdict", "verify",

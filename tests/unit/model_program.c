@@ -207,6 +207,14 @@ Test(program, a_site_pays_for_data_that_goes_to_one_that_stays_serial)
     g_autoptr(TcForecast) some = tc_forecast_new(recording, 0.05, &question);
     const TcProgramForecast *program = (const TcProgramForecast *)some->program->data;
     cr_expect_float_eq(program->speedup[TC_LIKELY], 50.0 / (10 + 11 + 10), 1e-9);
+    /* It may stream from memory, but then its data is not also handed from cache to cache. */
+    const TcBandwidth curve[] = {{1, 10e9}, {4, 10e9}};
+    g_array_append_vals(machine->bandwidth, curve, G_N_ELEMENTS(curve));
+    TcQuestion unmeasured = question;
+    unmeasured.memory = TC_MEMORY_NOT_WANTED;
+    g_autoptr(TcForecast) streaming = tc_forecast_new(recording, 0.05, &unmeasured);
+    cr_expect_eq(((const TcProgramForecast *)streaming->program->data)->advice[0],
+                 TC_ADVICE_THREAD);
     contention[0].partners[0].bytes *= 3;
     g_autoptr(TcForecast) much = tc_forecast_new(recording, 0.05, &question);
     program = (const TcProgramForecast *)much->program->data;

@@ -272,7 +272,7 @@ static gboolean replay_with_concessions(const TcBuild *build, const TcReplaySett
 
 GHashTable *tc_build_replay(TcBuild *build, const TcVariant *variant, char **log, GError **error)
 {
-    g_autofree char *root = g_build_filename(build->scratch, variant_folders[variant->kind], NULL);
+    g_autofree char *root = tc_build_copies(build, variant->kind);
     g_autofree char *words = NULL;
     g_autoptr(TcMirror) mirror =
         tc_mirror_new(root, build->record, build->graph, variant->texts, error);
@@ -292,10 +292,15 @@ GHashTable *tc_build_replay(TcBuild *build, const TcVariant *variant, char **log
     return counterparts;
 }
 
+char *tc_build_copies(const TcBuild *build, TcVariantKind kind)
+{
+    return g_build_filename(build->scratch, variant_folders[kind], NULL);
+}
+
 char *tc_build_users_path(const TcBuild *build, const char *path)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(variant_folders); i++) {
-        g_autofree char *root = g_build_filename(build->scratch, variant_folders[i], NULL);
+        g_autofree char *root = tc_build_copies(build, (TcVariantKind)i);
         if (tc_spy_is_below(path, root))
             return g_strdup(path[strlen(root)] ? path + strlen(root) : "/");
     }

@@ -74,3 +74,6 @@ GHashTable *tc_build_replay(TcBuild *build, const TcVariant *variant, char **log
 
 /* The user's path for one in any variant's folder; a copy of any other. */
 char *tc_build_users_path(const TcBuild *build, const char *path);
+
+/* The folder under which a variant's files have the user's absolute paths. The caller frees it. */
+char *tc_build_copies(const TcBuild *build, TcVariantKind kind);
