@@ -50,8 +50,10 @@ static void fit(const TcJob *job, const TcChoice *choice, TcPlannedSite *site,
         site->schedule = g_strdup(schedule);
     }
     const TcSite *timed = tc_timed_site(job->timed->recording, loop);
-    guint64 brief =
-        timed ? tc_tasks_of_brief_instances(timed, job->timed->machine, job->threads) : 0;
+    guint64 brief = timed && tc_trips_vary(loop->node)
+                        ? tc_tasks_of_brief_instances(timed, job->timed->machine, job->threads,
+                                                      tc_trips_varying_depth(loop->node))
+                        : 0;
     if (brief)
         site->condition = tc_trips_exceed(loop->routine, loop->node, brief);
 }

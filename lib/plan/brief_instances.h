@@ -5,6 +5,8 @@
 #include "lib/machine/profile.h"
 #include "lib/trace/recording.h"
 
-/* The most tasks that such an instance has, where those that gain have more; otherwise 0. `machine`
- * may be NULL. */
-guint64 tc_tasks_of_brief_instances(const TcSite *site, const TcMachine *machine, guint threads);
+/* The most tasks that an instance has, or would have, if it is too brief to gain from threads; 0 if
+ * that does not tell it from those that gain. Its time is taken to grow as the number of tasks to
+ * the power `depth`. `machine` may be NULL. */
+guint64 tc_tasks_of_brief_instances(const TcSite *site, const TcMachine *machine, guint threads,
+                                    guint depth);

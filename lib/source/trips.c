@@ -65,3 +65,19 @@ char *tc_trips_exceed(const TcRoutine *routine, const TcNode *loop, guint64 coun
                ? g_strdup_printf("%s %s %" G_GINT64_FORMAT, top, exceeds, start + span)
                : g_strdup_printf("%s - %s %s %" G_GINT64_FORMAT, top, bottom, exceeds, span);
 }
+
+gboolean tc_trips_vary(const TcNode *loop)
+{
+    TcLoopForm form = tc_loop_form(loop);
+    return !tc_loop_form_always_runs(&form);
+}
+
+guint tc_trips_varying_depth(const TcNode *loop)
+{
+    guint deepest = 0;
+    for (guint i = 0; i < loop->count; i++) {
+        guint depth = tc_trips_varying_depth(loop->children[i]);
+        deepest = MAX(deepest, depth);
+    }
+    return deepest + (loop->kind == TC_LOOP && tc_trips_vary(loop));
+}

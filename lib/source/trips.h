@@ -10,3 +10,7 @@ char *tc_trips_text(const TcRoutine *routine, const TcNode *loop);
 
 /* A condition that it has more than `count`. */
 char *tc_trips_exceed(const TcRoutine *routine, const TcNode *loop, guint64 count);
+
+/* Whether its bounds are not all constants; and how deep such loops nest in it, itself included. */
+gboolean tc_trips_vary(const TcNode *loop);
+guint tc_trips_varying_depth(const TcNode *loop);

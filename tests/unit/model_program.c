@@ -2,6 +2,7 @@
 #include "tests/unit/synthetic.h"
 
 #include "lib/model/forecast.h"
+#include "lib/plan/brief_instances.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -220,6 +221,18 @@ Test(program, a_site_pays_for_data_that_goes_to_one_that_stays_serial)
     program = (const TcProgramForecast *)much->program->data;
     cr_expect_eq(program->advice[0], TC_ADVICE_PARTNER);
     cr_expect_eq(program->speedup[TC_LIKELY], 1);
+}
+
+Test(program, a_smaller_input_is_too_brief_for_threads)
+{
+    /* An instance takes 20 ms, and two threads break even at 2 us. */
+    g_autoptr(TcRecording) recording = tc_recording_new();
+    const TcSite *site = add_site(recording, NULL, 1, equal(1250, 16000))->site;
+    g_autoptr(TcMachine) machine = tc_machine_new();
+    const TcCosts teams[] = {{.threads = 1}, {.threads = 2, .region = 1e-6}};
+    g_array_append_vals(machine->teams[TC_LIBGOMP], teams, G_N_ELEMENTS(teams));
+    cr_expect_eq(tc_tasks_of_brief_instances(site, machine, 2, 1), 0);
+    cr_expect_eq(tc_tasks_of_brief_instances(site, machine, 2, 2), 12);
 }
 
 Test(program, short_tasks_are_not_dealt_one_at_a_time)
