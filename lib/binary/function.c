@@ -215,8 +215,7 @@ void tc_machine_function_analyze(TcBinary *binary, TcMachineFunction *routine)
         routine->instances =
             tc_binary_instances(binary, routine->die ? routine->die : &routine->unit->root);
     routine->instructions = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
-    if (!decode(binary->file, routine, routine->instructions))
-        return;
+    decode(binary->file, routine, routine->instructions);
     for (guint i = 0; i < routine->instructions->len; i++) {
         TcInstruction *call = &g_array_index(routine->instructions, TcInstruction, i);
         call->never_returns = call->step == TC_STEP_CALL && never_returns(binary, call);

@@ -24,9 +24,9 @@ typedef struct {
     /* The rest is made on first use. */
     enum { TC_RETURN_UNKNOWN, TC_RETURNS, TC_NEVER_RETURNS } returning;
     GPtrArray *instances; /* as from tc_binary_instances */
-    GArray *instructions; /* those that could be decoded */
+    GArray *instructions;
     GArray *calls;        /* for tc_binary_callees */
-    TcBinaryLoops *loops; /* stays NULL unless all could */
+    TcBinaryLoops *loops; /* NULL if its entry has no code */
     TcLoopPlace *places;  /* for each of `loops`; NULL without debug information */
 } TcMachineFunction;
 

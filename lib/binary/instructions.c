@@ -1,11 +1,10 @@
 #include "lib/binary/instructions.h"
 
 #include "lib/binary/aarch64.h"
+#include "lib/binary/x86_size.h"
 
 #include <capstone.h>
 #include <elf.h>
-
-enum { EVEX = 0x62, VEX3 = 0xc4, VEX2 = 0xc5, VZEROUPPER = 0x77 };
 
 /* What the instructions so far, read in order of address, left behind for an indirect jump. */
 typedef struct {
@@ -13,35 +12,6 @@ typedef struct {
     guint64 table;
     guint8 entry_size;
 } Trail;
-
-static gboolean has_immediate(guint map, guint8 opcode)
-{
-    return map == 3 || (map == 1 && ((opcode >= 0x70 && opcode <= 0x73) || opcode == 0xc2 ||
-                                     (opcode >= 0xc4 && opcode <= 0xc6)));
-}
-
-/* The size of a VEX or EVEX instruction, or 0. Capstone 4 lacks much of AVX-512, but none of these
- * transfers control, and their sizes follow one rule. */
-static gsize vector_size(const guint8 *code, gsize available)
-{
-    gsize at = code[0] == EVEX ? 4 : code[0] == VEX3 ? 3 : code[0] == VEX2 ? 2 : 0;
-    if (!at || available < at + 2)
-        return 0;
-    const guint map = code[0] == VEX2 ? 1 : code[1] & 7;
-    const guint8 opcode = code[at++];
-    if (map == 1 && opcode == VZEROUPPER)
-        return at;
-    const guint mode = code[at] >> 6;
-    guint base = code[at++] & 7;
-    if (mode != 3 && base == 4) {
-        if (at == available)
-            return 0;
-        base = code[at++] & 7;
-    }
-    at += mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0;
-    at += has_immediate(map, opcode);
-    return at <= available ? at : 0;
-}
 
 static gboolean is_table_entry(const cs_x86_op *operand)
 {
@@ -155,14 +125,14 @@ gsize tc_instructions_visit_x86(const guint8 *code, gsize size, guint64 address,
         const uint8_t *bytes = code + at;
         size_t left = size - at;
         uint64_t next = address + at;
-        TcInstruction instruction = {.address = next, .size = vector_size(bytes, left)};
+        TcInstruction instruction = {.address = next, .size = tc_x86_vector_size(bytes, left)};
         const gboolean is_known = cs_disasm_iter(decoder, &bytes, &left, &next, decoded) &&
                                   (!instruction.size || instruction.size == decoded->size);
         if (is_known) {
             instruction.size = decoded->size;
             read_x86(decoder, decoded, &trail, &instruction);
         }
-        if (!instruction.size)
+        if (!instruction.size && !(instruction.size = tc_x86_escaped_size(code + at, size - at)))
             break;
         visit(&instruction, decoder, is_known ? decoded : NULL, data);
         at += instruction.size;
@@ -179,13 +149,49 @@ static void append(const TcInstruction *instruction, csh decoder, const cs_insn 
     g_array_append_vals(instructions, instruction, 1);
 }
 
+/* What was read from the bytes before a jump's target, and runs over it, was no instruction. */
+static guint64 cut_at_target(GArray *instructions, guint first, guint64 end)
+{
+    for (guint i = 0; i < instructions->len; i++) {
+        const TcInstruction *jump = &g_array_index(instructions, TcInstruction, i);
+        const int hit = jump->step == TC_STEP_JUMP || jump->step == TC_STEP_BRANCH
+                            ? tc_instructions_find(instructions, jump->target)
+                            : -1;
+        if (hit < (int)first || hit <= (int)i ||
+            g_array_index(instructions, TcInstruction, hit).address == jump->target)
+            continue;
+        TcInstruction *cut = &g_array_index(instructions, TcInstruction, hit);
+        end = jump->target;
+        *cut = (TcInstruction){.address = cut->address, .size = (guint8)(end - cut->address)};
+        g_array_set_size(instructions, (guint)hit + 1);
+    }
+    return end;
+}
+
+/* A byte that starts no known instruction is taken for one that does nothing. x86 code falls back
+ * into step within a few bytes, and at the latest where something jumps. */
+static gboolean decode_x86(GArray *instructions, const guint8 *code, gsize size, guint64 address)
+{
+    const guint first = instructions->len;
+    gboolean is_exact = TRUE;
+    for (gsize at = 0; at < size;) {
+        at += tc_instructions_visit_x86(code + at, size - at, address + at, append, instructions);
+        const gsize resumed = (gsize)(cut_at_target(instructions, first, address + at) - address);
+        is_exact &= resumed == size;
+        if (resumed == at && at < size)
+            append(&(TcInstruction){.address = address + at++, .size = 1}, 0, NULL, instructions);
+        else
+            at = resumed;
+    }
+    return is_exact;
+}
+
 gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
                                 guint64 address)
 {
     if (machine == EM_AARCH64)
         return tc_aarch64_decode(instructions, code, size, address);
-    return machine == EM_X86_64 &&
-           tc_instructions_visit_x86(code, size, address, append, instructions) == size;
+    return machine == EM_X86_64 && decode_x86(instructions, code, size, address);
 }
 
 int tc_instructions_find(const GArray *instructions, guint64 address)

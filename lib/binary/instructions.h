@@ -28,11 +28,11 @@ typedef struct {
 } TcInstruction;
 
 /* Appends the TcInstruction of `size` bytes loaded at `address`, for an ELF `machine`. FALSE if
- * they cannot all be decoded. */
+ * some bytes were no instruction; those are then plain steps. */
 gboolean tc_instructions_decode(GArray *instructions, guint machine, const guint8 *code, gsize size,
                                 guint64 address);
 
-/* `decoded` is NULL for a vector instruction that Capstone lacks. */
+/* `decoded` is NULL for an instruction that Capstone lacks. */
 typedef void TcX86Visitor(const TcInstruction *instruction, csh decoder, const cs_insn *decoded,
                           gpointer data);
 

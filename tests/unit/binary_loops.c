@@ -108,12 +108,35 @@ Test(binary_loops, aarch64_destinations)
     cr_expect(at[4].step == TC_STEP_CALL && at[4].target == 0x5028);
 }
 
-Test(binary_loops, undecodable)
+Test(binary_loops, a_byte_that_is_no_instruction_hides_no_loop)
 {
-    g_autoptr(GArray) instructions = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
-    cr_expect_not(
-        tc_instructions_decode(instructions, EM_X86_64, (const guint8 *)"\x90\x06\xc3", 3, BASE));
-    cr_expect_eq(instructions->len, 1);
+    /* nop; 1: (bad); dec; jne 1b; ret */
+    static const guint8 code[] = "\x90\x06\xff\xc8\x75\xfb\xc3";
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
+    cr_expect_not(tc_instructions_decode(all, EM_X86_64, code, sizeof code - 1, BASE));
+    cr_assert_eq(all->len, 5);
+    g_autoptr(TcBinaryLoops) loops = tc_binary_loops_find(all, 0, read_bytes, NULL);
+    cr_expect(loops->all->len == 1 && loops->innermost[1] && loops->innermost[3]);
+}
+
+Test(binary_loops, data_among_the_code_ends_where_a_jump_lands)
+{
+    /* jmp 1f; what starts a mov of four bytes; 1: dec; jne 1b; ret */
+    static const guint8 code[] = "\xeb\x01\xb8\xff\xc8\x75\xfc\xc3";
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TcInstruction));
+    tc_instructions_decode(all, EM_X86_64, code, sizeof code - 1, BASE);
+    cr_assert_eq(all->len, 5);
+    cr_expect_eq(g_array_index(all, TcInstruction, 3).target, BASE + 3);
+}
+
+Test(binary_loops, instructions_that_are_newer_than_the_decoder)
+{
+    /* 1: gf2p8affineqb $1,8(%rsp),%xmm0; movdiri %eax,(%rdi); serialize; vpdpbusd %fs:(%rax),...;
+     * jne 1b; ret */
+    EXPECT_DEPTHS(EM_X86_64,
+                  "\x66\x0f\x3a\xce\x44\x24\x08\x01\x0f\x38\xf9\x07\x0f\x01\xe8"
+                  "\x64\x62\xf2\x7d\x48\x50\x00\x75\xe8\xc3",
+                  0, TRUE, "111110");
 }
 
 Test(binary_loops, a_huge_function)
