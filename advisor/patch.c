@@ -1,5 +1,6 @@
 #include "advisor/patch.h"
 
+#include "advisor/annotation_patch.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
 #include "advisor/question.h"
@@ -15,10 +16,14 @@
 #include <stdlib.h>
 
 static char *sites, *output;
+static gboolean annotations;
 
 static const GOptionEntry options[] = {
     TC_TEXT_OPTION("sites", &sites, "NAME,...",
                    "thread these sites, or with 'all' every one that may be, whatever their gain"),
+    TC_FLAG_OPTION("annotations", &annotations,
+                   "annotate the loops that the survey offers, or those that --sites gives by name "
+                   "or as FILE:LINE"),
     TC_TEXT_OPTION("output", &output, "FILE", "write there instead of to standard output"),
     {0}};
 
@@ -75,7 +80,7 @@ gboolean tc_patch_write(const GString *patch, const char *path, GError **error)
     return !to_file || tc_output_close(stream, path, error);
 }
 
-void tc_patch_say_how_to_apply(const char *directory, const char *path)
+void tc_patch_say_how_to_build(const char *directory, const char *path, const char *flags)
 {
     g_autofree char *here = realpath(".", NULL), *quoted = tc_words_shell(directory),
                     *absolute = path && !g_str_equal(path, "-")
@@ -87,9 +92,14 @@ void tc_patch_say_how_to_apply(const char *directory, const char *path)
                                                            ? path
                                                            : absolute),
                     *message = g_strdup_printf(
-                        "apply it in %s with 'patch -p1 --binary <%s', and build with -fopenmp",
-                        quoted, file);
+                        "apply it in %s with 'patch -p1 --binary <%s', and build with %s", quoted,
+                        file, flags);
     tc_output_notice(message);
+}
+
+void tc_patch_say_how_to_apply(const char *directory, const char *path)
+{
+    tc_patch_say_how_to_build(directory, path, "-fopenmp");
 }
 
 /* The steps of `parallelize` checked copies of the source, so only its own patch fits the user's.
@@ -126,6 +136,8 @@ static TcExit run(char **operands, GError **error)
         return tc_usage_error(error, "patch takes no operand, and '%s' is one", operands[0]);
     if (!tc_question_check(error))
         return TC_EXIT_USAGE;
+    if (annotations)
+        return tc_write_annotations(sites, output, error);
     g_autofree char *path = tc_plan_result();
     if (!path) {
         g_autoptr(TcReport) nothing = tc_output_not_collected("plan", "dependencies");
@@ -136,9 +148,7 @@ static TcExit run(char **operands, GError **error)
         return repeat_proved(path, error);
     g_autoptr(TcCheck) check = check_at(path, error);
     g_autoptr(TcPlan) plan = check ? plan_of(check, error) : NULL;
-    g_autofree char *directory = realpath(".", NULL);
-    if (!directory)
-        directory = g_strdup("/");
+    g_autofree char *directory = tc_patch_directory();
     g_autoptr(GString) patch = plan ? tc_plan_patch(plan, &directory, error) : NULL;
     if (!patch || (patch->len && !tc_patch_write(patch, output, error)))
         return TC_EXIT_FAILED;
@@ -153,7 +163,7 @@ static TcExit run(char **operands, GError **error)
 const TcCommand tc_patch_command = {
     .name = "patch",
     .operands = "",
-    .summary = "write the OpenMP for the sites that were checked and that gain, as a unified diff",
+    .summary = "write the OpenMP for checked sites that gain, or a survey's annotations, as a diff",
     .example = "--output threads.patch",
     .options = (const GOptionEntry *const[]){tc_project_options, tc_result_options, options,
                                              tc_question_options, tc_search_options, NULL},

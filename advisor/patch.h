@@ -11,3 +11,4 @@ char *tc_plan_result(void);
 /* `path` is NULL or "-" for standard output. */
 gboolean tc_patch_write(const GString *patch, const char *path, GError **error);
 void tc_patch_say_how_to_apply(const char *directory, const char *path);
+void tc_patch_say_how_to_build(const char *directory, const char *path, const char *flags);

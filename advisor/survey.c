@@ -36,7 +36,8 @@ TcReport *tc_survey_answer(const char *path, GError **error)
 {
     TcSurveyQuestion question = {.view = view ? tc_option_choice(VIEW_NAMES, view) : TC_VIEW_HOT,
                                  .function = function,
-                                 .module = module};
+                                 .module = module,
+                                 .project = tc_option_project()};
     if (tc_output_is_page())
         question.view = TC_VIEW_TREE;
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
@@ -71,7 +72,8 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(TcResult) result = tc_collecting_run(&collection, &status, error);
     if (!result)
         return status;
-    g_autoptr(TcReport) report = tc_survey_report(result, &(TcSurveyQuestion){0}, error);
+    g_autoptr(TcReport) report =
+        tc_survey_report(result, &(TcSurveyQuestion){.project = tc_option_project()}, error);
     if (!report)
         return TC_EXIT_FAILED;
     tc_output_summary(report);

@@ -8,6 +8,9 @@ typedef struct {
     /* Demangled. For a loop, the function whose source holds it. NULL without symbols. */
     char *function;
     char *file; /* NULL without debug information */
+    /* "std::transform" or the like, if this loop stands for the user's call of that. Owned by GLib.
+     */
+    const char *algorithm;
     TcLanguage language;
     guint line; /* of a function's declaration, or of a loop's `for` or `do` */
     /* Its addresses, from first to last. All parts of a stripped function give the same. */
@@ -18,6 +21,13 @@ typedef struct {
  * and inlined functions as they nest. Never empty. All the machine loops made of one source loop
  * are one scope. The caller owns the array of TcScope, which clears its elements. */
 GArray *tc_binary_scopes(TcBinary *binary, guint64 address);
+
+/* Whether it calls an OpenMP runtime to start threads or share out work. A stripped static binary
+ * may, for all that is known. */
+gboolean tc_binary_may_use_openmp(TcBinary *binary);
+
+/* Whether a routine of that name is such a call. */
+gboolean tc_name_is_openmp(const char *name);
 
 /* For a site that is begun at `address`. If its tasks are the iterations
  * of an innermost loop, their annotation may have kept that from being vectorised. */

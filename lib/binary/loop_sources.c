@@ -3,7 +3,6 @@
 #include "lib/binary/compilations.h"
 #include "lib/binary/function.h"
 #include "lib/source/compile_flags.h"
-#include "lib/source/program.h"
 
 #include <sys/stat.h>
 
@@ -42,30 +41,48 @@ static gboolean is_edited_since_build(const TcBinary *binary, const char *path)
            source.st_mtime > built.st_mtime;
 }
 
-static gboolean is_users(TcBinary *binary, TcLoopSources *sources, const char *path)
+static TcLoopSources *sources_of(TcBinary *binary)
 {
+    tc_binary_use_loop_sources(binary);
+    return binary->routines->loop_sources;
+}
+
+gboolean tc_binary_is_users_file(TcBinary *binary, const char *file)
+{
+    TcLoopSources *sources = sources_of(binary);
     if (!sources->users_files) {
         g_autoptr(GPtrArray) files = tc_binary_source_files(binary);
         sources->users_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         for (guint i = 0; i < files->len; i++)
             g_hash_table_add(sources->users_files, g_strdup(files->pdata[i]));
     }
-    return g_hash_table_contains(sources->users_files, path);
+    return g_hash_table_contains(sources->users_files, file);
 }
 
-static TcLoopLines *parse(TcBinary *binary, TcLoopSources *sources, TcDwarfUnit *unit,
-                          const char *path)
+static const char *find_definition(const char *symbol, gpointer binary)
 {
-    const char *compiled = tc_unit_compiled_file(unit);
-    if (!compiled || !is_users(binary, sources, path) || is_edited_since_build(binary, path))
-        return NULL;
+    return tc_binary_defining_file(binary, symbol);
+}
+
+TcProgram *tc_binary_program(TcBinary *binary)
+{
+    TcLoopSources *sources = sources_of(binary);
     if (!sources->program) {
         GPtrArray *compilations = tc_binary_compilations(binary);
         tc_compilations_apply_flags(compilations, NULL, NULL, NULL);
-        sources->program = tc_program_new(compilations, NULL, NULL);
+        sources->program = tc_program_new(compilations, find_definition, binary);
     }
-    const TcSourceText *text = tc_source_texts_get(tc_program_texts(sources->program), path);
-    const TcUnit *parsed = text ? tc_program_unit(sources->program, compiled) : NULL;
+    return sources->program;
+}
+
+static TcLoopLines *parse(TcBinary *binary, TcDwarfUnit *unit, const char *path)
+{
+    const char *compiled = tc_unit_compiled_file(unit);
+    if (!compiled || !tc_binary_is_users_file(binary, path) || is_edited_since_build(binary, path))
+        return NULL;
+    TcProgram *program = tc_binary_program(binary);
+    const TcSourceText *text = tc_source_texts_get(tc_program_texts(program), path);
+    const TcUnit *parsed = text ? tc_program_unit(program, compiled) : NULL;
     return parsed ? tc_loop_lines_new(parsed, text) : NULL;
 }
 
@@ -73,7 +90,7 @@ const TcLoopLines *tc_loop_sources_read(TcBinary *binary, TcDwarfUnit *unit, con
 {
     TcLoopSources *sources = binary->routines->loop_sources;
     if (sources && !g_hash_table_contains(sources->by_path, path))
-        g_hash_table_insert(sources->by_path, g_strdup(path), parse(binary, sources, unit, path));
+        g_hash_table_insert(sources->by_path, g_strdup(path), parse(binary, unit, path));
     return tc_binary_loop_lines(binary, path);
 }
 

@@ -1,12 +1,15 @@
 /* The function, loops and inlined functions around an address. */
 #include "lib/binary/code.h"
 
+#include "lib/binary/algorithms.h"
 #include "lib/binary/function.h"
+#include "lib/binary/loop_sources.h"
 
 /* In bytes: how code is grouped where nothing tells a function's bounds. */
 enum { UNKNOWN_CODE_SPAN = 4096 };
 
 typedef struct {
+    TcBinary *binary;
     const TcMachineFunction *routine;
     GArray *scopes;
     TcInstance *reached;  /* the last instance listed */
@@ -34,12 +37,45 @@ static TcScope make_scope(const Chain *chain, const char *function, TcPosition p
     };
 }
 
+/* The loop of a library's algorithm is also given where the user calls that. */
+static void add_algorithm(Chain *chain, const char *callee, Dwarf_Die *die, TcPosition call)
+{
+    const char *algorithm = chain->binary->routines->loop_sources && call.file
+                                ? tc_algorithm_named(callee, die ? dwarf_decl_file(die) : NULL)
+                                : NULL;
+    if (!algorithm)
+        return;
+    const TcScope *caller = &g_array_index(chain->scopes, TcScope, chain->function_index);
+    TcScope scope = make_scope(chain, caller->function, call, caller->low, caller->high + 1);
+    scope.is_loop = TRUE;
+    scope.algorithm = algorithm;
+    if (tc_binary_is_users_file(chain->binary, scope.file))
+        g_array_append_val(chain->scopes, scope);
+    else
+        clear_scope(&scope);
+}
+
+static void add_called_algorithm(Chain *chain, guint64 address)
+{
+    const TcMachineFunction *routine = chain->routine;
+    const int index = tc_instructions_find(routine->instructions, address);
+    const TcInstruction *call =
+        index < 0 ? NULL : &g_array_index(routine->instructions, TcInstruction, index);
+    const TcMachineFunction *callee = call && call->step == TC_STEP_CALL && call->target
+                                          ? tc_machine_function_at(chain->binary, call->target)
+                                          : NULL;
+    if (callee)
+        add_algorithm(chain, callee->name, callee->die,
+                      tc_instance_position(chain->reached, routine->unit, address));
+}
+
 static void descend(Chain *chain, TcInstance *instance)
 {
     if (instance == chain->reached ||
         tc_instance_common(chain->reached, instance) != chain->reached)
         return;
     descend(chain, instance->parent);
+    add_algorithm(chain, tc_instance_name(instance), &instance->die, tc_instance_call(instance));
     TcScope scope = make_scope(chain, tc_instance_name(instance), tc_instance_declaration(instance),
                                instance->low, instance->high);
     scope.inlined = TRUE;
@@ -100,13 +136,15 @@ GArray *tc_binary_scopes(TcBinary *binary, guint64 address)
     tc_machine_function_place_loops(binary, routine);
 
     TcInstance *root = routine->instances ? routine->instances->pdata[0] : NULL;
-    Chain chain = {.routine = routine, .scopes = scopes, .reached = root};
+    Chain chain = {.binary = binary, .routine = routine, .scopes = scopes, .reached = root};
     TcScope function =
         make_scope(&chain, routine->name, root ? tc_instance_declaration(root) : (TcPosition){0},
                    routine->low, routine->high);
     g_array_append_val(scopes, function);
     add_loops(&chain, address);
-    if (root)
+    if (root) {
         descend(&chain, tc_instance_at(root, address));
+        add_called_algorithm(&chain, address);
+    }
     return scopes;
 }

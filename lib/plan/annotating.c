@@ -2,6 +2,7 @@
 
 #include "lib/base/each.h"
 #include "lib/source/lines.h"
+#include "lib/source/loop_advice.h"
 #include "lib/source/trips.h"
 
 static gboolean is_fortran(const TcHotLoop *loop)
@@ -9,32 +10,14 @@ static gboolean is_fortran(const TcHotLoop *loop)
     return tc_dialect_is_fortran(loop->routine->dialect);
 }
 
-static TcPlacement *place(const TcHotLoop *loop, TcObstacle *obstacle)
+static TcPlacement *place(const TcHotLoop *loop)
 {
-    g_autoptr(GArray) forms = g_array_new(FALSE, FALSE, sizeof(TcLoopForm));
-    TcLoopForm form = tc_loop_form(loop->node);
-    *obstacle = TC_OBSTACLE_NONE;
-    return tc_place_loop(loop->routine, g_array_append_val(forms, form), FALSE, obstacle);
+    return tc_place_one_loop(loop->routine, loop->node, &(TcObstacle){0});
 }
 
 TcObstacle tc_hot_loop_obstacle(const TcHotLoop *loop)
 {
-    gboolean is_pure = loop->routine->flags & TC_ROUTINE_PURE;
-    for (const TcNode *node = loop->node->parent; node; node = node->parent)
-        is_pure |= node->loop && node->loop->style == TC_LOOP_IMPLIED;
-    if (is_pure)
-        return TC_OBSTACLE_PURE;
-    if (loop->node->children[3]->flags & TC_NODE_FROM_MACRO &&
-        !(loop->node->children[3]->flags & TC_NODE_IMPLICIT))
-        return TC_OBSTACLE_IN_MACRO;
-    TcObstacle obstacle;
-    tc_record_free(place(loop, &obstacle));
-    /* Braces around the body may be all that a second step in the head lacks. */
-    TcLoopForm form = tc_loop_form(loop->node);
-    return obstacle == TC_OBSTACLE_IRREGULAR_HEAD && loop->node->loop->style == TC_LOOP_FOR &&
-                   tc_loop_form_counts(&form)
-               ? TC_OBSTACLE_NONE
-               : obstacle;
+    return tc_loop_obstacle(loop->routine, loop->node);
 }
 
 gboolean tc_hot_loops_share_end(const TcHotLoop *outer, const TcHotLoop *inner)
@@ -43,15 +26,10 @@ gboolean tc_hot_loops_share_end(const TcHotLoop *outer, const TcHotLoop *inner)
            inner->node->loop->last.start == outer->node->loop->last.start;
 }
 
-G_GNUC_PRINTF(5, 6)
-static void insert(GPtrArray *edits, const TcHotLoop *loop, TcAnchor anchor, TcEditRank rank,
-                   const char *format, ...)
+static void insert_like(GPtrArray *edits, const TcHotLoop *loop, TcExtent model, TcAnchor anchor,
+                        TcEditRank rank, const char *code)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *code = g_strdup_vprintf(format, arguments),
-                    *indent = tc_extent_indent(loop->node->extent);
-    va_end(arguments);
+    g_autofree char *indent = tc_extent_indent(model);
     g_auto(TcLines) lines = tc_lines(loop->routine->dialect, indent);
     tc_lines_code(&lines, "%s", code);
     g_ptr_array_add(edits,
@@ -60,12 +38,52 @@ static void insert(GPtrArray *edits, const TcHotLoop *loop, TcAnchor anchor, TcE
                                    rank));
 }
 
-static void include_header(GPtrArray *edits, const TcSourceText *text)
+G_GNUC_PRINTF(5, 6)
+static void insert(GPtrArray *edits, const TcHotLoop *loop, TcAnchor anchor, TcEditRank rank,
+                   const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *code = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    insert_like(edits, loop, loop->node->extent, anchor, rank, code);
+}
+
+/* A file that is included inside a routine is no place for it. */
+static gboolean needs_header(const TcHotLoop *loop, const TcSourceText *text, TcMarking marking)
+{
+    if (marking == TC_MARK_TO_KEEP && loop->routine->extent.text)
+        return text == loop->routine->extent.text;
+    return text == loop->node->extent.text || g_str_equal(text->path, loop->routine->unit->path);
+}
+
+/* In a file that is kept, it goes below the comments that open the file. */
+static void include_header(GPtrArray *edits, const TcSourceText *text, TcMarking marking)
 {
     guint start = g_str_has_prefix(text->bytes, "\xef\xbb\xbf") ? 3 : 0;
+    if (marking == TC_MARK_TO_KEEP) {
+        if (!tc_text_lacks_header(text))
+            return;
+        start = tc_opening_comments_end(text, start);
+    }
     g_ptr_array_add(edits,
-                    tc_edit_insert(text->path, (TcAnchor){start, 1, FALSE},
+                    tc_edit_insert(text->path,
+                                   (TcAnchor){start, tc_source_text_line(text, start), FALSE},
                                    "#include <advisor-annotate.h>\n", "", TC_RANK_DECLARATION));
+}
+
+/* Has the site go around the loop's directives, in place of the edits that set them aside. */
+static void keep_directives(const TcHotLoop *loop, TcPlacement *placement)
+{
+    const TcSourceText *text = loop->node->extent.text;
+    guint line = tc_line_above_directives(text, placement->line);
+    if (line == placement->line || placement->before.splits_line)
+        return;
+    placement->before = (TcAnchor){tc_source_text_line_start(text, line), line, FALSE};
+    g_ptr_array_set_size(placement->rewrites, 0);
+    line = is_fortran(loop) ? tc_line_below_end_directive(text, placement->after.line) : 0;
+    if (line > placement->after.line)
+        placement->after = (TcAnchor){tc_source_text_line_start(text, line), line, FALSE};
 }
 
 /* A pragma must stay next to its loop. */
@@ -116,20 +134,35 @@ static gboolean has_short_iterations(const TcHotLoop *loop)
     return !loop->inner->len;
 }
 
-static void add_task(const TcHotLoop *loop, TcAnchor anchor, TcEditRank rank, GPtrArray *edits)
+/* What a line at the start of the body is indented like. */
+static TcExtent body_model(const TcHotLoop *loop)
 {
-    insert(edits, loop, anchor, rank,
-           is_fortran(loop) ? "call annotate_iteration_task('%s')" : "ANNOTATE_ITERATION_TASK(%s);",
-           loop->name);
+    TC_NODE_EACH (node, loop->node->children[3])
+        if (node->kind != TC_BLOCK && node->kind != TC_LABEL &&
+            node->extent.text == loop->node->extent.text)
+            return node->extent.start >= loop->node->loop->header.end ? node->extent
+                                                                      : loop->node->extent;
+    return loop->node->extent;
+}
+
+static void add_task(const TcHotLoop *loop, TcExtent model, TcAnchor anchor, TcEditRank rank,
+                     GPtrArray *edits)
+{
+    g_autofree char *code = g_strdup_printf(is_fortran(loop) ? "call annotate_iteration_task('%s')"
+                                                             : "ANNOTATE_ITERATION_TASK(%s);",
+                                            loop->name);
+    insert_like(edits, loop, model, anchor, rank, code);
 }
 
 void tc_annotate(const TcHotLoop *loop, TcMarking marking, GPtrArray *edits)
 {
-    TcObstacle obstacle;
-    TcPlacement *placement = place(loop, &obstacle);
+    TcPlacement *placement = place(loop);
+    if (marking == TC_MARK_TO_KEEP)
+        keep_directives(loop, placement);
     gboolean is_site_only = marking == TC_MARK_SITE_ONLY;
-    TcAnchor before =
-        is_fortran(loop) || is_site_only ? placement->before : above_pragmas(loop->node);
+    TcAnchor before = is_fortran(loop) || is_site_only || marking == TC_MARK_TO_KEEP
+                          ? placement->before
+                          : above_pragmas(loop->node);
     g_autofree char *trips = marking == TC_MARK_FOR_TIMING && has_short_iterations(loop)
                                  ? tc_trips_text(loop->routine, loop->node)
                                  : NULL;
@@ -138,14 +171,13 @@ void tc_annotate(const TcHotLoop *loop, TcMarking marking, GPtrArray *edits)
                loop->name);
     } else {
         TC_EACH (const TcSourceText, text, loop->routine->unit->texts)
-            if (text == loop->node->extent.text ||
-                g_str_equal(text->path, loop->routine->unit->path))
-                include_header(edits, text);
+            if (needs_header(loop, text, marking))
+                include_header(edits, text, marking);
         insert(edits, loop, before, TC_RANK_START_OUTER, "%sANNOTATE_SITE_BEGIN(%s);",
                loop->node->parent->flags & TC_NODE_IMPLICIT ? "{ " : "", loop->name);
     }
     if (trips) {
-        add_task(loop, before, TC_RANK_START, edits);
+        add_task(loop, loop->node->extent, before, TC_RANK_START, edits);
         insert(edits, loop, before, TC_RANK_START_INNER,
                is_fortran(loop) ? "call annotate_aggregate_task(%s)"
                                 : "ANNOTATE_AGGREGATE_TASK(%s);",
@@ -153,7 +185,8 @@ void tc_annotate(const TcHotLoop *loop, TcMarking marking, GPtrArray *edits)
     } else if (!is_site_only) {
         if (lacks_braces(loop))
             brace_body(loop, edits);
-        add_task(loop, body_start(loop), TC_RANK_END_STATEMENT, edits);
+        add_task(loop, marking == TC_MARK_TO_KEEP ? body_model(loop) : loop->node->extent,
+                 body_start(loop), TC_RANK_END_STATEMENT, edits);
     }
     TcEditRank last = is_site_only ? TC_RANK_END_OUTER : TC_RANK_END;
     if (is_fortran(loop))
@@ -166,10 +199,28 @@ void tc_annotate(const TcHotLoop *loop, TcMarking marking, GPtrArray *edits)
     tc_record_free(placement);
 }
 
+static int last_first(gconstpointer first, gconstpointer second)
+{
+    guint a = (*(const TcHotLoop *const *)first)->node->extent.start,
+          b = (*(const TcHotLoop *const *)second)->node->extent.start;
+    return (a < b) - (a > b);
+}
+
+/* An inner loop is annotated first, so that it also ends first. */
+GPtrArray *tc_annotate_all(const GPtrArray *loops, TcMarking marking)
+{
+    GPtrArray *edits = tc_records_new();
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    g_ptr_array_extend(order, (GPtrArray *)loops, NULL, NULL);
+    g_ptr_array_sort(order, last_first);
+    TC_EACH (const TcHotLoop, loop, order)
+        tc_annotate(loop, marking, edits);
+    return edits;
+}
+
 void tc_annotation_bequeath(const TcHotLoop *loop, gboolean adds_to_body, TcPlacement *placement)
 {
-    TcObstacle obstacle;
-    TcPlacement *own = place(loop, &obstacle);
+    TcPlacement *own = place(loop);
     placement->needs_braces |= own->needs_braces;
     placement->after = own->after;
     if (is_fortran(loop)) {

@@ -8,6 +8,8 @@ typedef enum {
     TC_MARK_FOR_TIMING, /* a loop of short iterations gets only its count, so its code stays as it
                            is */
     TC_MARK_SITE_ONLY,  /* to go with the edits that thread it */
+    TC_MARK_TO_KEEP, /* each task, in the user's own files: the loop's directives stay as they are
+                      */
 } TcMarking;
 
 /* What keeps it from being annotated and threaded, by its source alone. */
@@ -18,6 +20,9 @@ gboolean tc_hot_loops_share_end(const TcHotLoop *outer, const TcHotLoop *inner);
 
 /* Adds TcEdit. */
 void tc_annotate(const TcHotLoop *loop, TcMarking marking, GPtrArray *edits);
+
+/* The TcEdit for all these TcHotLoop, in an array that owns them. */
+GPtrArray *tc_annotate_all(const GPtrArray *loops, TcMarking marking);
 
 /* `placement` was worked out for the annotated loop, and has been moved to the user's text. This
  * gives it those of the annotations' changes that it relies on. */

@@ -2,16 +2,15 @@
 
 #include "lib/base/error.h"
 #include "lib/diagnose/checks.h"
+#include "lib/plan/poor_sites.h"
 #include "lib/report/document.h"
 #include "lib/report/ranks.h"
 #include "lib/report/run.h"
+#include "lib/report/survey_advice.h"
 #include "lib/report/survey_views.h"
 #include "lib/survey/totals.h"
 
-enum { MOST_ADVICE = 4, MOST_CALLEES = 20 };
-
-/* A loop with less could not make the program even 5% faster. */
-static const double worthwhile_share = 0.05;
+enum { MOST_CALLEES = 20 };
 
 const char *const tc_view_names[] = {"hot", "tree", "callers", "threads", "folded"};
 
@@ -60,30 +59,6 @@ json_t *tc_survey_code(const TcSampledCode *code, double self, double total, dou
     return object;
 }
 
-static json_t *paste_line(const char *text, const char *side, guint line)
-{
-    return json_pack("{so so}", "text", tc_json_text(text), side,
-                     line ? json_integer(line) : json_null());
-}
-
-static json_t *describe_advice(const TcCodeTime *time, double all)
-{
-    const TcSampledCode *loop = time->code;
-    json_t *object = tc_survey_code(loop, time->self, time->total, all), *changes = json_array();
-    g_auto(GStrv) sentences = g_strsplit(loop->changes ? loop->changes : "", "\n", -1);
-    for (char **sentence = sentences; *sentence; sentence++)
-        json_array_append_new(changes, tc_json_text(*sentence));
-    /* What the samples cannot tell from nothing sets no ceiling. */
-    double rest = 1 - time->total / all;
-    json_object_update_new(
-        object,
-        json_pack("{so s[ooo] so}", "ceiling", rest < 0.01 ? json_null() : tc_json_number(1 / rest),
-                  "paste", paste_line(loop->site_begin, "before_line", loop->begin_before),
-                  paste_line(loop->task, "after_line", loop->task_after),
-                  paste_line(loop->site_end, "after_line", loop->end_after), "changes", changes));
-    return object;
-}
-
 static json_t *describe_callers(const TcSamples *merged, const TcCodeTime *callee, double all)
 {
     json_t *object = tc_survey_code(callee->code, callee->self, callee->total, all),
@@ -107,18 +82,11 @@ static void add_lists(json_t *report, const TcSamples *merged, const Filter *fil
                       gboolean with_callers)
 {
     g_autoptr(GArray) times = tc_totals_by_code(merged);
-    json_t *functions = json_array(), *loops = json_array(), *advice = json_array(),
-           *callees = json_array();
+    json_t *functions = json_array(), *loops = json_array(), *callees = json_array();
     for (guint i = 0; i < times->len; i++) {
         const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
-        if (!time->code->is_loop || !passes(time->code, filter))
-            continue;
-        json_array_append_new(loops, tc_survey_code(time->code, time->self, time->total, all));
-        gboolean in_library =
-            time->code->file && g_str_has_prefix(time->code->file, "/usr/include/");
-        if (time->code->site_begin && !in_library && time->total >= worthwhile_share * all &&
-            json_array_size(advice) < MOST_ADVICE)
-            json_array_append_new(advice, describe_advice(time, all));
+        if (time->code->is_loop && passes(time->code, filter))
+            json_array_append_new(loops, tc_survey_code(time->code, time->self, time->total, all));
     }
     g_array_sort(times, most_own_time_first);
     for (guint i = 0; i < times->len; i++) {
@@ -130,8 +98,8 @@ static void add_lists(json_t *report, const TcSamples *merged, const Filter *fil
             (filter->function || time->self > 0))
             json_array_append_new(callees, describe_callers(merged, time, all));
     }
-    json_object_update_new(report, json_pack("{so so so so}", "functions", functions, "loops",
-                                             loops, "advice", advice, "callees", callees));
+    json_object_update_new(report, json_pack("{so so so}", "functions", functions, "loops", loops,
+                                             "callees", callees));
 }
 
 TcReport *tc_survey_report(const TcResult *result, const TcSurveyQuestion *question, GError **error)
@@ -161,6 +129,9 @@ TcReport *tc_survey_report(const TcResult *result, const TcSurveyQuestion *quest
                                      : manifest->by_ptrace ? "ptrace"
                                                            : NULL));
     add_lists(report, merged, &filter, samples->seconds, question->view == TC_VIEW_CALLERS);
+    g_autoptr(GHashTable) poor_sites =
+        question->project ? tc_poor_sites(question->project, result) : NULL;
+    tc_survey_add_advice(report, samples, poor_sites, passes, &filter);
     tc_survey_add_threads(report, samples);
     tc_report_add_ranks(report, result);
     if (question->view == TC_VIEW_TREE)

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     TcView view;
     const char *function, *module; /* regular expressions; either may be NULL */
+    const char *project; /* whose other results tell which sites to look inside; may be NULL */
 } TcSurveyQuestion;
 
 extern const char *const tc_view_names[TC_VIEWS];

@@ -3,6 +3,7 @@
 #include "lib/report/headline.h"
 #include "lib/report/table.h"
 #include "lib/report/text.h"
+#include "lib/report/text_offers.h"
 
 #include <math.h>
 #include <string.h>
@@ -186,42 +187,6 @@ static void write_waits(TcPage *page, const json_t *report, guint most)
     tc_page_skip(page);
 }
 
-static void write_advice(TcPage *page, const json_t *advice)
-{
-    static const char *const unplaced[] = {
-        "before the loop:", "first in its body:", "after the loop:"};
-    g_autofree char *where = tc_text_where(advice);
-    gsize i;
-    const json_t *part;
-    tc_page_skip(page);
-    page->indent = 2;
-    tc_page_write(page, TC_STRONG, "%s in %s", where, tc_json_string(advice, "function"));
-    tc_page_write(page, TC_PLAIN, " takes %.0f%% of the time",
-                  100 * tc_json_real(advice, "total_share"));
-    if (tc_json_real(advice, "ceiling") > 0)
-        tc_page_write(page, TC_PLAIN,
-                      ", so threading it could make the program at most %.1fx faster",
-                      tc_json_real(advice, "ceiling"));
-    else
-        tc_page_write(page, TC_PLAIN, ", so the rest sets no ceiling on its gain");
-    tc_page_write(page, TC_PLAIN, ".");
-    tc_page_end_line(page);
-    json_array_foreach (json_object_get(advice, "paste"), i, part) {
-        guint line = (guint)tc_json_count(part, i ? "after_line" : "before_line");
-        g_autofree char *side = line ? g_strdup_printf("%s line %u:", i ? "after" : "before", line)
-                                     : g_strdup(unplaced[MIN(i, 2)]);
-        tc_page_write(page, TC_FAINT, "  %-20s|", side);
-        tc_page_write_cut(page, TC_PLAIN, tc_json_string(part, "text"));
-        tc_page_end_line(page);
-    }
-    json_array_foreach (json_object_get(advice, "changes"), i, part) {
-        tc_page_write(page, TC_WARN, "  also: ");
-        page->indent = page->column;
-        tc_page_write(page, TC_PLAIN, "%s", json_string_value(part));
-        tc_page_end_line(page);
-    }
-}
-
 /* One line for each stack, with its microseconds, as flame-graph tools read them. */
 static void write_folded(TcPage *page, const json_t *report)
 {
@@ -258,7 +223,7 @@ static void write_hot(TcPage *page, const json_t *report, guint rows)
 
 void tc_text_survey(TcPage *page, const json_t *report, gboolean brief)
 {
-    const json_t *program = json_object_get(report, "program"), *advice;
+    const json_t *program = json_object_get(report, "program");
     const char *view = tc_json_string(report, "view");
     if (!tc_report_has_data(report)) {
         tc_page_write(page, TC_STRONG, "There is no result.");
@@ -290,13 +255,6 @@ void tc_text_survey(TcPage *page, const json_t *report, gboolean brief)
     tc_page_write(page, TC_FAINT, "Shares are of %s of CPU time, measured by %s.", cpu, samples);
     tc_page_end_line(page);
     tc_text_diagnoses(page, report, brief);
-    gsize i;
-    if (strcmp(view, "hot") != 0 || !json_array_size(json_object_get(report, "advice")))
-        return;
-    tc_page_skip(page);
-    tc_page_write(page, TC_PLAIN,
-                  "Annotate those of these loops whose iterations are independent, then run "
-                  "'threadcast suitability':");
-    json_array_foreach (json_object_get(report, "advice"), i, advice)
-        write_advice(page, advice);
+    if (strcmp(view, "hot") == 0)
+        tc_text_offers(page, report, brief);
 }

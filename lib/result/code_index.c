@@ -11,8 +11,8 @@
 
 typedef struct {
     TcCodeModule module;
-    gboolean opened;
-    TcBinary *binary;
+    gboolean opened, has_openmp;
+    TcBinary *binary, *rebuilt; /* the second is for its source alone */
     time_t built;
     GHashTable *codes, *chains; /* by identity, and by address */
 } Entry;
@@ -52,6 +52,13 @@ static const TcField code_fields[] = {TC_FIELD(TcSampledCode, number, UINT),
                                       TC_FIELD(TcSampledCode, id.file, TEXT),
                                       TC_FIELD(TcSampledCode, id.routine, TEXT),
                                       TC_FIELD(TcSampledCode, id.ordinal, UINT),
+                                      TC_FIELD(TcSampledCode, traits.nature, UINT),
+                                      TC_FIELD(TcSampledCode, traits.sweeps, BOOLEAN),
+                                      TC_FIELD(TcSampledCode, traits.is_site, BOOLEAN),
+                                      TC_FIELD(TcSampledCode, traits.is_markable, BOOLEAN),
+                                      TC_FIELD(TcSampledCode, site, TEXT),
+                                      TC_FIELD(TcSampledCode, digest, TEXT),
+                                      TC_FIELD(TcSampledCode, around_number, UINT),
                                       {0}};
 
 typedef struct {
@@ -86,6 +93,7 @@ static void free_entry(gpointer data)
     Entry *entry = data;
     tc_fields_clear(module_fields, &entry->module);
     g_clear_pointer(&entry->binary, tc_binary_free);
+    g_clear_pointer(&entry->rebuilt, tc_binary_free);
     g_hash_table_unref(entry->codes);
     g_hash_table_unref(entry->chains);
     g_free(entry);
@@ -130,6 +138,7 @@ static void settle_sources(const TcCodeIndex *index, Entry *entry)
     tc_binary_use_loop_sources(entry->binary);
     if (tc_code_module_is_system(&entry->module))
         return;
+    entry->has_openmp = tc_binary_may_use_openmp(entry->binary);
     g_auto(TcMarks) marks = tc_binary_marks(entry->binary);
     entry->module.is_unannotated =
         !marks.annotations->len && !marks.class_calls && !marks.intel_header;
@@ -171,7 +180,8 @@ static TcSampledCode *intern(TcCodeIndex *index, Entry *entry, TcSampledCode *co
 {
     gboolean by_address = code->is_loop ? !code->file : !code->function;
     g_autofree char *identity =
-        g_strdup_printf("%d %u %" G_GUINT64_FORMAT " %s %s", code->is_loop,
+        g_strdup_printf("%d %u %" G_GUINT64_FORMAT " %s %s",
+                        code->is_loop + (code->traits.nature == TC_NATURE_ALGORITHM),
                         code->is_loop ? code->line : 0, by_address ? code->low : 0,
                         code->function ? code->function : "", code->file ? code->file : "");
     TcSampledCode *known = g_hash_table_lookup(entry->codes, identity);
@@ -187,16 +197,11 @@ static TcSampledCode *intern(TcCodeIndex *index, Entry *entry, TcSampledCode *co
 }
 
 static void advise(const TcCodeIndex *index, const Entry *entry, TcSampledCode *loop,
-                   TcLanguage language)
+                   const TcLoopLines *lines, TcLanguage language)
 {
-    g_autofree char *path = tc_search_source(index->search, loop->file);
-    const TcLoopLines *lines = tc_binary_loop_lines(entry->binary, loop->file);
-    const TcSourceLoop *found = lines ? tc_loop_lines_at(lines, loop->line) : NULL;
-    if (found)
-        loop->id = tc_loop_id(found->routine, found->node);
-    const char *function = loop->function ? loop->function : "loop",
-               *colon = strrchr(function, ':');
-    g_autofree char *name = g_strdup_printf("%s_%u", colon ? colon + 1 : function, loop->line);
+    g_autofree char *path = tc_search_source(index->search, loop->file),
+                    *name = tc_site_name(loop->id.routine ? loop->id.routine : loop->function,
+                                         loop->line);
     g_autoptr(TcLoopAdvice) advice = tc_loop_advice_new(lines, language, loop->line, name);
     if (!advice)
         return;
@@ -214,6 +219,59 @@ static void advise(const TcCodeIndex *index, const Entry *entry, TcSampledCode *
     loop->begin_before = advice->begin_before;
     loop->task_after = advice->task_after;
     loop->end_after = advice->end_after;
+}
+
+/* An outer loop starts on an earlier line, so no chain of them is a cycle. */
+static void set_around(TcSampledCode *loop, const TcSampledCode *around)
+{
+    loop->around = around && around->line < loop->line ? around : NULL;
+    loop->around_number = loop->around ? around->number + 1 : 0;
+}
+
+static void describe_loop(TcCodeIndex *index, Entry *entry, TcSampledCode *loop,
+                          const TcScope *scope);
+
+/* The optimiser may have left no machine loop of it. */
+static void add_loop_around(TcCodeIndex *index, Entry *entry, TcSampledCode *loop,
+                            const TcNode *node, const TcScope *scope)
+{
+    const TcNode *outer = tc_loop_around(node);
+    if (!outer || outer->extent.text != node->extent.text)
+        return;
+    guint known = index->codes->len;
+    TcSampledCode *around = g_new(TcSampledCode, 1);
+    *around = (TcSampledCode){.is_loop = TRUE,
+                              .function = g_strdup(loop->function),
+                              .file = g_strdup(loop->file),
+                              .line = tc_extent_first_line(outer->extent)};
+    set_around(loop, around = intern(index, entry, around));
+    if (around->number == known)
+        describe_loop(index, entry, around, scope);
+}
+
+static void describe_loop(TcCodeIndex *index, Entry *entry, TcSampledCode *loop,
+                          const TcScope *scope)
+{
+    const TcLoopLines *lines =
+        scope->algorithm ? NULL : tc_binary_loop_lines(entry->binary, loop->file);
+    const TcSourceLoop *found = lines ? tc_loop_lines_at(lines, loop->line) : NULL;
+    if (lines)
+        loop->traits =
+            tc_loop_traits(tc_binary_program(entry->binary), lines, loop->line, entry->has_openmp);
+    else if (!index->defers_sources && !tc_binary_is_users_file(entry->binary, loop->file))
+        loop->traits.nature = TC_NATURE_LIBRARY;
+    if (found) {
+        loop->id = tc_loop_id(found->routine, found->node);
+        loop->site = g_strdup(tc_loop_site(found->node));
+        loop->digest = tc_source_text_digest(tc_loop_lines_text(lines));
+        add_loop_around(index, entry, loop, found->node, scope);
+    }
+    advise(index, entry, loop, lines, scope->language);
+    if (scope->algorithm && !loop->changes)
+        loop->changes = g_strdup_printf("The loop is inside %s, which has no place for a task: "
+                                        "rewrite the call on line %u as a `for`.",
+                                        scope->algorithm, loop->line);
+    loop->traits.sweeps |= scope->algorithm != NULL;
 }
 
 static const TcCodeAt *code_at(gpointer data, const TcTraceModule *module, guint64 address)
@@ -245,10 +303,12 @@ static const TcCodeAt *code_at(gpointer data, const TcTraceModule *module, guint
                                 .file = g_strdup(scope->file),
                                 .line = scope->line,
                                 .low = scope->low,
-                                .high = scope->high};
+                                .high = scope->high,
+                                .traits.nature =
+                                    scope->algorithm ? TC_NATURE_ALGORITHM : TC_NATURE_UNKNOWN};
         g_ptr_array_add(chain, code = intern(index, entry, code));
         if (code->number == known && code->is_loop && code->file)
-            advise(index, entry, code, scope->language);
+            describe_loop(index, entry, code, scope);
     }
     if (!chain->len)
         g_ptr_array_add(chain, intern(index, entry, g_new0(TcSampledCode, 1)));
@@ -259,6 +319,15 @@ static const TcCodeAt *code_at(gpointer data, const TcTraceModule *module, guint
 void tc_code_index_resolve(TcCodeIndex *index, const TcTraceImage *image, TcSamples *samples)
 {
     tc_samples_add(samples, image, code_at, index);
+}
+
+TcProgram *tc_code_index_program(TcCodeIndex *index, const TcCodeModule *module)
+{
+    struct stat status;
+    Entry *entry = entry_for(index, module->path, module->build_id);
+    if (!entry->rebuilt)
+        entry->rebuilt = tc_search_open_binary(index->search, module->path, NULL, &status);
+    return entry->rebuilt ? tc_binary_program(entry->rebuilt) : NULL;
 }
 
 static void describe_entry(xmlNode *root, const Entry *entry)
@@ -303,7 +372,17 @@ static void read_entry(TcCodeIndex *index, Entry *entry, const xmlNode *module)
         TcSampledCode *code = g_new0(TcSampledCode, 1);
         tc_document_read(node, code_fields, code);
         gpointer stored_number = GUINT_TO_POINTER(code->number);
+        if (code->traits.nature >= TC_NATURES)
+            code->traits.nature = TC_NATURE_UNKNOWN;
         g_hash_table_insert(by_number, stored_number, intern(index, entry, code));
+    }
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, by_number);
+    for (gpointer data; g_hash_table_iter_next(&all, NULL, &data);) {
+        TcSampledCode *code = data;
+        if (!code->around)
+            set_around(code,
+                       g_hash_table_lookup(by_number, GUINT_TO_POINTER(code->around_number - 1)));
     }
     TC_DOCUMENT_EACH (node, module, "at") {
         StoredChain stored = {0};

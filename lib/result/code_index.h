@@ -24,3 +24,7 @@ gboolean tc_code_index_save(TcCodeIndex *index, const char *result, GError **err
 /* Adds the stacks of a trace to `samples`, and learns the addresses that it did not know. The index
  * must outlive the samples. */
 void tc_code_index_resolve(TcCodeIndex *index, const TcTraceImage *image, TcSamples *samples);
+
+/* The source of one of its modules, with the flags of the build that is there now; NULL if there is
+ * none. Owned by `index`. */
+TcProgram *tc_code_index_program(TcCodeIndex *index, const TcCodeModule *module);

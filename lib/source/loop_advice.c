@@ -1,13 +1,12 @@
 #include "lib/source/loop_advice.h"
 
 #include "lib/source/loop_changes.h"
-#include "lib/source/pattern.h"
 
 #include <string.h>
 
 /* In columns. The longest name lets a task's call fit a fixed-form line. */
 enum { FIXED_MARGIN = 6, FIXED_WIDTH = 72, FREE_WIDTH = 132, INDENT_STEP = 4 };
-enum { LONGEST_FORTRAN_NAME = 29, KEPT_NAME_TAIL = 8 };
+enum { LONGEST_FORTRAN_NAME = 29, KEPT_NAME_TAIL = 8, LONGEST_ROUTINE_NAME = 20 };
 
 typedef struct {
     const char *begin, *task, *close, *end; /* the name goes before `close` */
@@ -46,6 +45,17 @@ static char *safe_name(const char *name, TcLanguage language)
         g_string_erase(safe, LONGEST_FORTRAN_NAME - KEPT_NAME_TAIL,
                        (gssize)safe->len - LONGEST_FORTRAN_NAME);
     return g_string_free(safe, FALSE);
+}
+
+char *tc_site_name(const char *routine, guint line)
+{
+    const char *colon = routine ? strrchr(routine, ':') : NULL;
+    g_autofree char *name = g_strdup_printf("%.*s_%u", LONGEST_ROUTINE_NAME,
+                                            colon     ? colon + 1
+                                            : routine ? routine
+                                                      : "loop",
+                                            line);
+    return safe_name(name, TC_LANGUAGE_C);
 }
 
 static char *copy_line(const TcSourceText *file, guint line)
@@ -92,15 +102,55 @@ static void write_lines(TcLoopAdvice *advice, TcLanguage language, const char *n
     advice->site_end = indented(outer, spelling->end, language);
 }
 
-static guint above_directives(const TcSourceText *file, guint line)
+static gboolean line_matches(const TcSourceText *file, guint line, const char *expression)
 {
-    g_autoptr(TcPattern) directive = tc_pattern_new(directive_expression);
-    for (; line > 1; line--) {
-        g_autofree char *text = copy_line(file, line - 1);
-        if (!tc_pattern_find(directive, text, strlen(text), 0))
+    g_autofree char *text = copy_line(file, line);
+    return g_regex_match_simple(expression, text, G_REGEX_RAW, 0);
+}
+
+guint tc_line_above_directives(const TcSourceText *file, guint line)
+{
+    for (guint above = line - 1; line > 1 && above; above--) {
+        if (above > 1 && line_matches(file, above - 1, "\\\\\\s*$"))
+            continue; /* it continues the line before */
+        if (line_matches(file, above, directive_expression))
+            line = above;
+        else if (!line_matches(file, above, "^\\s*$"))
             break;
     }
     return line;
+}
+
+guint tc_line_below_end_directive(const TcSourceText *file, guint line)
+{
+    for (guint below = line; below <= file->line_starts->len; below++) {
+        if (line_matches(
+                file, below,
+                "(?i)^(?:\\s*!|[c*])\\$(?:omp|acc)\\s*end\\s*(?:parallel\\s*)?(?:do|simd|loop)"))
+            return below + 1;
+        if (!line_matches(file, below, "^\\s*$"))
+            break;
+    }
+    return line;
+}
+
+guint tc_opening_comments_end(const TcSourceText *file, guint start)
+{
+    guint end = start;
+    for (const char *at = file->bytes + start; at && *at;) {
+        if (g_str_has_prefix(at, "/*")) {
+            at = strstr(at + 2, "*/");
+            at = at ? at + 2 : NULL;
+        } else if (g_str_has_prefix(at, "//")) {
+            at += strcspn(at, "\r\n");
+            at = at[-1] == '\\' ? NULL : at;
+        } else if (g_ascii_isspace(*at)) {
+            end = *at++ == '\n' ? (guint)(at - file->bytes) : end;
+        } else {
+            break;
+        }
+    }
+    return end;
 }
 
 TcLoopAdvice *tc_loop_advice_new(const TcLoopLines *lines, TcLanguage language, guint line,
@@ -111,17 +161,26 @@ TcLoopAdvice *tc_loop_advice_new(const TcLoopLines *lines, TcLanguage language, 
     const TcSourceText *file = lines ? tc_loop_lines_text(lines) : NULL;
     GPtrArray *changes = g_ptr_array_new();
     const TcLoopShape shape = lines ? tc_loop_changes(lines, line, changes) : (TcLoopShape){0};
+    if (lines && !shape.first && !changes->len && tc_loop_lines_are_parsed(lines))
+        g_ptr_array_add(
+            changes,
+            g_strdup_printf(language == TC_LANGUAGE_C
+                                ? "Line %u has no loop statement. If a goto or a recursion "
+                                  "makes the loop, rewrite it as a `for`."
+                                : "Line %u has no DO. If a GO TO makes the loop, "
+                                  "rewrite it as a DO loop.",
+                            line));
     if (lines && language == TC_LANGUAGE_C && tc_loop_lines_lack_header(lines))
         g_ptr_array_add(changes,
                         g_strdup("Add `#include <advisor-annotate.h>` at the top of the file."));
     g_ptr_array_add(changes, NULL);
 
     TcLoopAdvice *advice = g_new(TcLoopAdvice, 1);
-    *advice =
-        (TcLoopAdvice){.begin_before = shape.first ? above_directives(file, shape.first) : line,
-                       .task_after = shape.header_last,
-                       .end_after = shape.last,
-                       .changes = (GStrv)g_ptr_array_free(changes, FALSE)};
+    *advice = (TcLoopAdvice){.begin_before =
+                                 shape.first ? tc_line_above_directives(file, shape.first) : line,
+                             .task_after = shape.header_last,
+                             .end_after = shape.last,
+                             .changes = (GStrv)g_ptr_array_free(changes, FALSE)};
     g_autofree char *outer = indent_of(file, shape.first ? shape.first : line, language);
     g_autofree char *inner = shape.body_first > shape.header_last
                                  ? indent_of(file, shape.body_first, language)

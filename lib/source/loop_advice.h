@@ -18,3 +18,15 @@ TcLoopAdvice *tc_loop_advice_new(const TcLoopLines *lines, TcLanguage language, 
                                  const char *name);
 void tc_loop_advice_free(TcLoopAdvice *advice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcLoopAdvice, tc_loop_advice_free)
+
+/* "relax_27", for the loop on that line of `routine`, which may be NULL. The caller frees it. */
+char *tc_site_name(const char *routine, guint line);
+
+/* The first line of the directives and hints that bind to the loop on `line`, or `line` itself. */
+guint tc_line_above_directives(const TcSourceText *file, guint line);
+
+/* The line after `line` if that has a Fortran loop's END directive, and otherwise `line`. */
+guint tc_line_below_end_directive(const TcSourceText *file, guint line);
+
+/* The start of the first line of a C file, from `start` on, that is neither comment nor blank. */
+guint tc_opening_comments_end(const TcSourceText *file, guint start);

@@ -1,7 +1,7 @@
 /* The functions and loops that samples fall in. */
 #pragma once
 
-#include "lib/source/loop_form.h"
+#include "lib/source/loop_nature.h"
 #include "lib/trace/catalog.h"
 
 typedef struct {
@@ -13,7 +13,8 @@ typedef struct {
 } TcCodeModule;
 
 /* A function or a loop. Equal ones are the same pointer. */
-typedef struct {
+typedef struct TcSampledCode TcSampledCode;
+struct TcSampledCode {
     const TcCodeModule *module;
     guint number; /* from 0, in one code index */
     gboolean is_loop, inlined;
@@ -24,7 +25,12 @@ typedef struct {
     /* For a loop with a file: see TcLoopAdvice. `changes` has a line for each. */
     char *site_begin, *task, *site_end, *changes;
     guint begin_before, task_after, end_after;
-} TcSampledCode;
+    TcLoopTraits traits;
+    char *site;                  /* as from tc_loop_site */
+    char *digest;                /* of the file that has `id` */
+    const TcSampledCode *around; /* the next loop around it in its routine's source, or NULL */
+    guint around_number;         /* as that is stored, from 1 */
+};
 
 typedef struct {
     GPtrArray *chain; /* the TcSampledCode around an address, outermost first; never empty */

@@ -74,7 +74,7 @@ Test(source_loop_advice, c_shapes)
     expect_advice("a.c", BODY("if (a)\n for (;;) { f(); } g();\n"), 4, "4 4 4",
                   "`if` on line 3|share line 4|follows");
     expect_advice("a.c", BODY("f(); for (;;) {\n}\n"), 3, "3 3 4", "precedes");
-    expect_advice("a.c", "", 7, "7 0 0", "#include");
+    expect_advice("a.c", "", 7, "7 0 0", "no loop statement|#include");
 }
 
 Test(source_loop_advice, c_macros)
