@@ -9,6 +9,9 @@ enum { ENOUGH_SAMPLES = 100, FEWEST_SAMPLES = 20 };
 
 static const double notable_share = 0.01;
 
+/* Starting and ending, which are not sampled, take less than this. */
+static const double notable_missed_share = 0.2, notable_missed_seconds = 0.2;
+
 gboolean tc_survey_has_data(const TcResult *result)
 {
     return result->samples->count >= FEWEST_SAMPLES;
@@ -43,6 +46,21 @@ static void check_code(GPtrArray *diagnoses, const TcSamples *samples)
     }
 }
 
+/* The kernel's own count of CPU time shows what the samples missed. */
+static gboolean check_coverage(GPtrArray *diagnoses, const TcResult *result)
+{
+    double used = 1e-6 * (double)result->manifest->cpu_microseconds,
+           missed = used - result->samples->seconds;
+    if (result->paused_seconds > 0 || result->manifest->commands->len ||
+        missed < MAX(notable_missed_share * used, notable_missed_seconds))
+        return FALSE;
+    g_autofree char *all = tc_words_seconds(used);
+    tc_diagnose(diagnoses, "time-not-sampled", NULL,
+                "%.0f%% of the program's %s of CPU time was not sampled, and is in no share",
+                100 * missed / used, all);
+    return TRUE;
+}
+
 static void check_count(GPtrArray *diagnoses, const TcResult *result)
 {
     const TcManifest *manifest = result->manifest;
@@ -54,7 +72,8 @@ static void check_count(GPtrArray *diagnoses, const TcResult *result)
             ->help = g_strdup(manifest->refusal_remedy);
         return;
     }
-    if (count >= ENOUGH_SAMPLES || result->recording->loss.totals_lost || manifest->lost_samples)
+    if (result->recording->loss.totals_lost || manifest->lost_samples ||
+        check_coverage(diagnoses, result) || count >= ENOUGH_SAMPLES)
         return;
     double needed = (double)ENOUGH_SAMPLES / MAX(manifest->sample_rate, 1);
     if (!tc_survey_has_data(result) && result->paused_seconds > result->seconds &&
