@@ -6,6 +6,7 @@
 #include "advisor/output.h"
 #include "advisor/question.h"
 #include "lib/base/words.h"
+#include "lib/machine/busy.h"
 #include "lib/report/verify.h"
 #include "lib/store/project.h"
 
@@ -44,32 +45,37 @@ static GArray *thread_counts(void)
     return counts;
 }
 
+typedef struct {
+    TcResult *serial;  /* NULL if the project has no prediction */
+    const char *asked; /* the schedule for a site whose directive does not tell, or NULL */
+} Predicting;
+
+static TcReport *predict(const GArray *threads, const char *schedule, gpointer data)
+{
+    const Predicting *predicting = data;
+    return predicting->serial ? tc_question_answer_for(predicting->serial, threads,
+                                                       schedule ? schedule : predicting->asked)
+                              : NULL;
+}
+
 TcReport *tc_verify_answer(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) runs = tc_verify_runs(path, tc_option_search_dirs(), error);
     if (!runs)
         return NULL;
-    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
-    const char *schedule = NULL;
-    for (guint i = 0, last = 0; i < runs->len; i++) {
-        const TcManifest *manifest = ((TcResult *)runs->pdata[i])->manifest;
-        schedule = manifest->schedule;
-        if (manifest->threads > last && manifest->threads <= TC_MAX_THREADS) {
-            last = manifest->threads;
-            g_array_append_val(counts, last);
-        }
-    }
-    g_autofree char *serial_path =
-        counts->len ? tc_project_find_result(tc_option_project(), "suitability", NULL) : NULL;
+    g_autofree char *serial_path = tc_project_find_result(tc_option_project(), "suitability", NULL);
     g_autoptr(TcResult) serial =
         serial_path ? tc_result_open(serial_path, tc_option_search_dirs(), NULL, NULL) : NULL;
-    g_autoptr(TcReport) predicted =
-        serial ? tc_question_answer_for(serial, counts, schedule) : NULL;
-    return tc_verify_report(runs, predicted);
+    g_autoptr(TcThreading) threading = tc_threading_load(path);
+    Predicting predicting = {serial, tc_question_schedule_given()};
+    if (!predicting.asked && runs->len)
+        predicting.asked = ((TcResult *)runs->pdata[0])->manifest->schedule;
+    return tc_verify_report(runs, threading, predict, &predicting);
 }
 
-/* False if the run gives no reason to go on. */
-static gboolean run_once(const TcCollection *collection, off_t input_start, GError **error)
+/* False if the run gives no reason to go on. The first sets `threading`. */
+static gboolean run_once(const TcCollection *collection, off_t input_start, TcThreading **threading,
+                         GError **error)
 {
     g_autofree char *threads = tc_words_count(collection->threads, "thread"),
                     *notice = g_strconcat("running on ", threads, NULL);
@@ -78,24 +84,37 @@ static gboolean run_once(const TcCollection *collection, off_t input_start, GErr
         lseek(STDIN_FILENO, input_start, SEEK_SET);
     TcManifest *manifest = NULL;
     g_autofree char *path = tc_collect(collection, &manifest, error);
-    g_autoptr(TcResult) result = path ? tc_result_open(path, NULL, manifest, error) : NULL;
+    g_autoptr(TcResult) result =
+        path ? tc_result_open(path, tc_option_search_dirs(), manifest, error) : NULL;
+    if (result && !*threading)
+        tc_threading_save(*threading = tc_threading_examine(result), collection->project, NULL);
     return result && result->manifest->ending == TC_ENDING_EXITED && !result->manifest->status &&
            tc_recording_has_data(result->recording);
 }
 
+/* Only the quickest runs count, so one round with the cores free before and after it is enough. */
 static gboolean run_all(TcCollection *collection, GError **error)
 {
     g_autoptr(GArray) counts = thread_counts();
+    g_autoptr(TcThreading) threading = NULL;
     off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    gboolean needs_quiet_round = !no_serial && counts->len > 1,
+             is_busy = needs_quiet_round && tc_machine_is_busy();
     g_autoptr(GTimer) timer = g_timer_new();
     for (int round = 0;
          repeat ? round < repeat : round < USUAL_ROUNDS && g_timer_elapsed(timer, NULL) < patience;
          round++) {
         for (guint i = no_serial && counts->len > 1; i < counts->len; i++) {
             collection->threads = g_array_index(counts, guint, i);
-            if (!run_once(collection, input_start, error))
+            if (!run_once(collection, input_start, &threading, error))
                 return FALSE;
         }
+        if (!needs_quiet_round)
+            continue;
+        gboolean was_busy = is_busy;
+        is_busy = tc_machine_is_busy();
+        threading->was_busy = needs_quiet_round = was_busy || is_busy;
+        tc_threading_save(threading, collection->project, NULL);
     }
     return TRUE;
 }
@@ -137,7 +156,7 @@ const TcCommand tc_verify_command = {
     .name = "verify",
     .operands = "-- OPENMP_PROGRAM [ARG...]",
     .summary = "time a threaded program on 1, 2, ... threads, beside what was predicted",
-    .example = "--schedule dynamic,16 -- ./app-openmp input.dat",
+    .example = "--threads 2,4 -- ./app-openmp input.dat",
     .runs_program = TRUE,
     .options = (const GOptionEntry *const[]){tc_project_options, options, tc_question_options,
                                              tc_storing_options, tc_search_options, NULL},

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { MOST_SERIAL_NAMES = 8 };
+
 typedef struct {
     guint compared, inside;
     double error;
@@ -18,7 +20,13 @@ gboolean tc_measurement_is_in_range(const json_t *row)
            fmin(measured, (double)tc_json_count(row, "threads")) <= tc_json_real(row, "high");
 }
 
-static void add_row(TcTable *table, const json_t *site, const json_t *row, Score *score)
+static gboolean is_threaded(const json_t *site)
+{
+    return json_is_true(json_object_get(site, "threaded"));
+}
+
+static void add_row(TcTable *table, const json_t *site, const json_t *row, gboolean first,
+                    Score *score)
 {
     g_autofree char *where = tc_text_where(site),
                     *seconds = tc_words_seconds(tc_json_real(row, "seconds"));
@@ -27,13 +35,13 @@ static void add_row(TcTable *table, const json_t *site, const json_t *row, Score
                     *low = tc_figure_measured(tc_json_real(row, "low")),
                     *high = tc_figure_measured(tc_json_real(row, "high")),
                     *error = tc_figure_error(tc_json_real(row, "error"));
-    gboolean first = tc_json_count(row, "threads") == 1, inside = tc_measurement_is_in_range(row);
+    gboolean inside = tc_measurement_is_in_range(row);
     tc_table_cell(table, TC_PLAIN, "%s", first ? tc_json_string(site, "name") : "");
     tc_table_cell(table, TC_PLAIN, "%s", first ? where : "");
     tc_table_cell(table, TC_PLAIN, "%u", (guint)tc_json_count(row, "threads"));
     tc_table_cell(table, TC_PLAIN, "%s", seconds);
     tc_table_cell(table, TC_STRONG, "%s", measured);
-    if (first || !json_object_get(row, "predicted")) {
+    if (tc_json_count(row, "threads") == 1 || !json_is_number(json_object_get(row, "error"))) {
         for (int i = 0; i < 4; i++)
             tc_table_cell(table, TC_PLAIN, "%s", "");
         return;
@@ -45,6 +53,51 @@ static void add_row(TcTable *table, const json_t *site, const json_t *row, Score
     score->compared++;
     score->inside += inside;
     score->error += fabs(tc_json_real(row, "error"));
+}
+
+static void write_serial(TcPage *page, const json_t *sites, guint count)
+{
+    guint shown = 0;
+    gsize i;
+    const json_t *site;
+    g_autoptr(GString) names = g_string_new(NULL);
+    json_array_foreach (sites, i, site)
+        if (!is_threaded(site) && shown++ < MOST_SERIAL_NAMES)
+            g_string_append_printf(names, "%s%s", shown > 1 ? ", " : "",
+                                   tc_json_string(site, "name"));
+    if (count > MOST_SERIAL_NAMES)
+        g_string_append_printf(names, " and %u more", count - MOST_SERIAL_NAMES);
+    page->indent = 2;
+    tc_page_write(page, TC_PLAIN, "Not threaded, and so not compared: %s.", names->str);
+    tc_page_end_line(page);
+}
+
+static gboolean has_diagnosis(const json_t *report, const char *id)
+{
+    gsize i;
+    const json_t *diagnosis;
+    json_array_foreach (json_object_get(report, "diagnoses"), i, diagnosis)
+        if (g_strcmp0(tc_json_string(diagnosis, "id"), id) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static void write_answer(TcPage *page, const json_t *report, Score score, guint threaded)
+{
+    if (score.compared)
+        tc_page_write(
+            page, TC_STRONG,
+            "%u of %u measured speedups lie in the predicted range; the mean error is %.0f%%.",
+            score.inside, score.compared, 100 * score.error / score.compared);
+    else
+        tc_page_write(page, TC_STRONG, "%s",
+                      threaded ? "There is nothing to compare these measurements with."
+                      : has_diagnosis(report, "no-openmp") ? "This program has no OpenMP."
+                      : json_array_size(json_object_get(report, "sites"))
+                          ? "No site has an OpenMP directive between its begin and its end."
+                          : "Nothing was measured.");
+    if (threaded && has_diagnosis(report, "machine-busy"))
+        tc_page_write(page, TC_WARN, " The machine was busy, so measure again.");
 }
 
 void tc_text_verify(TcPage *page, const json_t *report)
@@ -60,28 +113,25 @@ void tc_text_verify(TcPage *page, const json_t *report)
     Score score = {0};
     const json_t *sites = json_object_get(report, "sites"), *site, *row;
     gsize i, k;
-    json_array_foreach (sites, i, site)
+    guint threaded = 0;
+    json_array_foreach (sites, i, site) {
+        if (!is_threaded(site))
+            continue;
+        threaded++;
         json_array_foreach (json_object_get(site, "measurements"), k, row)
-            add_row(table, site, row, &score);
+            add_row(table, site, row, k == 0, &score);
+    }
 
-    if (score.compared)
-        tc_page_write(
-            page, TC_STRONG,
-            "%u of %u measured speedups lie in the predicted range; the mean error is %.0f%%.",
-            score.inside, score.compared, 100 * score.error / score.compared);
-    else
-        tc_page_write(page, TC_STRONG,
-                      json_array_size(sites)
-                          ? "There is nothing to compare these measurements with."
-                          : "Nothing was measured.");
-    if (json_array_size(sites)) {
+    write_answer(page, report, score, threaded);
+    if (threaded) {
         tc_page_skip(page);
         tc_table_write(table, page, 0);
         tc_page_skip(page);
+        if (threaded < json_array_size(sites))
+            write_serial(page, sites, (guint)json_array_size(sites) - threaded);
         tc_page_write(page, TC_FAINT,
                       "Speedups are relative to the threaded program on one thread, from the "
-                      "quickest run of each. A site that you "
-                      "left serial measures 1.");
+                      "quickest run of each.");
     }
     tc_page_end_line(page);
     tc_text_diagnoses(page, report, FALSE);

@@ -1,6 +1,8 @@
 #include "lib/report/verify.h"
 
+#include "lib/base/each.h"
 #include "lib/diagnose/checks.h"
+#include "lib/diagnose/verify.h"
 #include "lib/report/document.h"
 #include "lib/store/project.h"
 
@@ -107,44 +109,101 @@ static json_t *compare(const GPtrArray *runs, const TcSite *site, const json_t *
     return row;
 }
 
-static json_t *describe_site(const GPtrArray *runs, const TcSite *site, const json_t *predicted)
+typedef struct {
+    const GPtrArray *runs;
+    GArray *counts; /* of threads, rising */
+    TcPredictor *predict;
+    gpointer data;
+    json_t *predictions; /* by schedule */
+} Comparing;
+
+static GArray *thread_counts(const GPtrArray *runs)
+{
+    GArray *counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint last = 0;
+    TC_EACH (const TcResult, run, runs) {
+        if (run->manifest->threads > last && run->manifest->threads <= TC_MAX_THREADS) {
+            last = run->manifest->threads;
+            g_array_append_val(counts, last);
+        }
+    }
+    return counts;
+}
+
+static const json_t *predicted_under(const Comparing *comparing, const char *schedule)
+{
+    const char *key = schedule ? schedule : "";
+    if (!json_object_get(comparing->predictions, key) && comparing->counts->len) {
+        json_t *report = comparing->predict(comparing->counts, schedule, comparing->data);
+        json_object_set_new_nocheck(comparing->predictions, key, report ? report : json_null());
+    }
+    return json_object_get(comparing->predictions, key);
+}
+
+static json_t *describe_site(const Comparing *comparing, const TcSite *site,
+                             const TcSiteThreading *threading)
 {
     g_autofree char *label = tc_place_label(site->place);
+    gboolean is_threaded = !threading || !threading->is_serial;
+    const json_t *predicted =
+        is_threaded
+            ? find_predicted(predicted_under(comparing, threading ? threading->schedule : NULL),
+                             site->place)
+            : NULL;
     json_t *object = json_pack("{so}", "name", tc_json_text(label)), *rows = json_array();
     tc_json_set_location(object, site->place->file, site->place->line);
-    for (guint i = 0, last = 0; i < runs->len; i++) {
-        guint threads = ((TcResult *)runs->pdata[i])->manifest->threads;
-        if (threads > last && isfinite(least_seconds(runs, site, last = threads)))
-            json_array_append_new(
-                rows, compare(runs, site, find_predicted(predicted, site->place), threads));
+    for (guint i = 0; i < comparing->counts->len; i++) {
+        guint threads = g_array_index(comparing->counts, guint, i);
+        if (isfinite(least_seconds(comparing->runs, site, threads)))
+            json_array_append_new(rows, compare(comparing->runs, site, predicted, threads));
     }
-    json_object_set_new(object, "measurements", rows);
+    json_object_update_new(object,
+                           json_pack("{sb so}", "threaded", is_threaded, "measurements", rows));
     return object;
 }
 
-TcReport *tc_verify_report(const GPtrArray *runs, const TcReport *predicted)
+static gboolean lacks_prediction(const Comparing *comparing)
 {
-    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
+    const char *schedule;
+    const json_t *report;
+    json_object_foreach (comparing->predictions, schedule, report)
+        if (!json_array_size(json_object_get(report, "sites")))
+            return TRUE;
+    return FALSE;
+}
+
+TcReport *tc_verify_report(const GPtrArray *runs, const TcThreading *threading,
+                           TcPredictor *predict, gpointer data)
+{
+    g_autoptr(GArray) counts = thread_counts(runs);
+    g_autoptr(json_t) predictions = json_object();
+    const Comparing comparing = {runs, counts, predict, data, predictions};
     const TcResult *first = runs->len ? runs->pdata[0] : NULL;
     gboolean has_data = first && is_whole(first) && tc_recording_has_data(first->recording);
+    json_t *sites = json_array();
+    for (guint i = 0; has_data && i < first->recording->sites->len; i++) {
+        const TcSite *site = first->recording->sites->pdata[i];
+        if (site->instances)
+            json_array_append_new(
+                sites, describe_site(&comparing, site, tc_threading_of(threading, site->place)));
+    }
+
+    g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new();
     for (guint i = 0; i < runs->len && !diagnoses->len; i++)
         tc_check_run(diagnoses, runs->pdata[i]);
-    if (has_data)
+    if (has_data) {
+        tc_check_threading(diagnoses, first, threading);
         tc_check_mismatches(diagnoses, first->recording);
+    }
     if (first && !has_data && !diagnoses->len)
         tc_check_absences(diagnoses, first);
-    if (!first || (has_data && !json_array_size(json_object_get(predicted, "sites"))))
+    if (!first || lacks_prediction(&comparing))
         tc_diagnose(diagnoses, "not-collected", NULL,
                     first ? "the project has no prediction to set these measurements beside"
                           : "this result holds no run");
     tc_diagnoses_rank(diagnoses, has_data);
 
-    json_t *report = tc_report_new("verify", diagnoses), *sites = json_array();
-    for (guint i = 0; has_data && i < first->recording->sites->len; i++) {
-        const TcSite *site = first->recording->sites->pdata[i];
-        if (site->instances)
-            json_array_append_new(sites, describe_site(runs, site, predicted));
-    }
+    json_t *report = tc_report_new("verify", diagnoses);
     json_object_set_new(report, "runs", json_integer(runs->len));
     json_object_set_new(report, "sites", sites);
     return report;

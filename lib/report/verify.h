@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/report/report.h"
-#include "lib/result/result.h"
+#include "lib/result/threading.h"
 
 /* A verify result holds one result of this kind for each run. */
 #define TC_VERIFY_RUN "run"
@@ -10,6 +10,10 @@
 /* The runs of the verify result at `path`, as TcResult. The caller owns the array. */
 GPtrArray *tc_verify_runs(const char *path, GStrv search_dirs, GError **error);
 
-/* `predicted` is a suitability report with predictions for the runs' thread counts, or NULL. The
- * caller owns the result. */
-TcReport *tc_verify_report(const GPtrArray *runs, const TcReport *predicted);
+/* Gives a suitability report with predictions for these thread counts, or NULL if there is none to
+ * be had. `schedule` is NULL where it is not known which was used. The caller owns the report. */
+typedef TcReport *TcPredictor(const GArray *threads, const char *schedule, gpointer data);
+
+/* The caller owns the result. */
+TcReport *tc_verify_report(const GPtrArray *runs, const TcThreading *threading,
+                           TcPredictor *predict, gpointer data);
