@@ -205,6 +205,8 @@ libreport_a_SOURCES = \
 	lib/report/suitability.h \
 	lib/report/survey.c \
 	lib/report/survey.h \
+	lib/report/survey_advice.c \
+	lib/report/survey_advice.h \
 	lib/report/survey_views.c \
 	lib/report/survey_views.h \
 	lib/report/table.c \
@@ -221,6 +223,8 @@ libreport_a_SOURCES = \
 	lib/report/text_ranks.c \
 	lib/report/text_suitability.c \
 	lib/report/text_survey.c \
+	lib/report/text_offers.c \
+	lib/report/text_offers.h \
 	lib/report/text_tasks.c \
 	lib/report/text_verify.c \
 	lib/report/verdict.c \
@@ -247,6 +251,8 @@ libdiagnose_a_SOURCES = \
 	lib/diagnose/reasons.c \
 	lib/diagnose/reasons.h \
 	lib/diagnose/run.c \
+	lib/diagnose/verify.c \
+	lib/diagnose/verify.h \
 	lib/diagnose/survey.c
 
 librun_a_SOURCES = \
@@ -368,6 +374,12 @@ libplan_a_SOURCES = \
 	lib/plan/gain.h \
 	lib/plan/hot_loops.c \
 	lib/plan/hot_loops.h \
+	lib/plan/offers.c \
+	lib/plan/offers.h \
+	lib/plan/poor_sites.c \
+	lib/plan/poor_sites.h \
+	lib/plan/annotation_patch.c \
+	lib/plan/annotation_patch.h \
 	lib/plan/own_copies.c \
 	lib/plan/own_copies.h \
 	lib/plan/patch.c \
@@ -393,6 +405,8 @@ libresult_a_SOURCES = \
 	lib/result/checks.h \
 	lib/result/code_index.c \
 	lib/result/code_index.h \
+	lib/result/threading.c \
+	lib/result/threading.h \
 	lib/result/combine.c \
 	lib/result/combine.h \
 	lib/result/contention.c \
@@ -670,6 +684,11 @@ libbinary_a_SOURCES = \
 	lib/binary/ranges.c \
 	lib/binary/ranges.h \
 	lib/binary/scopes.c \
+	lib/binary/x86_size.c \
+	lib/binary/x86_size.h \
+	lib/binary/algorithms.c \
+	lib/binary/algorithms.h \
+	lib/binary/openmp.c \
 	lib/binary/source_paths.c \
 	lib/binary/source_paths.h \
 	lib/binary/units.c \
@@ -754,6 +773,12 @@ libsource_a_SOURCES = \
 	lib/source/literal.h \
 	lib/source/loop_advice.c \
 	lib/source/loop_advice.h \
+	lib/source/site_directive.c \
+	lib/source/site_directive.h \
+	lib/source/loop_data.c \
+	lib/source/loop_data.h \
+	lib/source/loop_nature.c \
+	lib/source/loop_nature.h \
 	lib/source/loop_changes.c \
 	lib/source/loop_changes.h \
 	lib/source/loop_form.c \
@@ -1060,6 +1085,8 @@ threadcast_SOURCES = \
 	advisor/suitability.c \
 	advisor/survey.c \
 	advisor/survey.h \
+	advisor/annotation_patch.c \
+	advisor/annotation_patch.h \
 	advisor/translate.c \
 	advisor/translate.h \
 	advisor/verify.c \
@@ -1087,6 +1114,7 @@ dist_doc_DATA = \
 	docs/builds.md docs/parallelize.md \
 	docs/collecting.md docs/dependencies.md docs/diagnoses.md docs/formats.md docs/html.md \
 	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/patch.md docs/reports.md docs/survey.md \
+	docs/verify.md \
 	docs/outputs.md docs/tutorial.md
 
 endif !RECORDER_ONLY
@@ -1132,6 +1160,8 @@ end_to_end_tests = \
 	tests/e2e/stored.test \
 	tests/e2e/streams.test \
 	tests/e2e/survey.test \
+	tests/e2e/offers.test \
+	tests/e2e/verify.test \
 	tests/e2e/trials.test \
 	tests/e2e/tutorial.test \
 	tests/e2e/unseen.test \

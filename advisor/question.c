@@ -167,14 +167,13 @@ TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *wh
     return report;
 }
 
-TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads,
-                                 const char *fallback)
+TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *used)
 {
     TcQuestion asked = question;
     TcSchedule parsed;
     asked.threads = threads;
     asked.focus = threads->len - 1;
-    if (!asked.schedule && fallback && tc_schedule_parse(fallback, &parsed))
+    if (used && tc_schedule_parse(used, &parsed))
         asked.schedule = &parsed;
     return answer(result, asked, NULL);
 }

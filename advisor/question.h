@@ -15,10 +15,9 @@ TcReport *tc_question_answer(const TcResult *result, const TcWhatIf *what_ifs);
 /* The same for the HTML page: illustrated, and with the other schedules that it can switch to. */
 TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what_ifs);
 
-/* The same for other thread counts and, if they name none, for a schedule as OMP_SCHEDULE spells
+/* The same for other thread counts and, unless it is NULL, for a schedule as OMP_SCHEDULE spells
  * it. */
-TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads,
-                                 const char *fallback);
+TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *used);
 
 /* As tc_plan_predict, from the project's newest prediction if it has one. */
 void tc_question_predict(TcPlan *plan, gboolean chooses);

@@ -18,9 +18,6 @@ enum { FIRST_LOOK_SECONDS = 12 };
 /* How many times longer than a plain run a check takes, for most programs. */
 enum { LEAST_SLOWDOWN = 30, MOST_SLOWDOWN = 200 };
 
-/* With fewer, the loops inside are examined too. */
-enum { FEW_TASKS = 4 };
-
 /* Loops with less of the time between them are not worth another check. */
 static const double least_share = 0.01;
 
@@ -100,7 +97,7 @@ static void find_open(const Examining *examining, TcHotLoop *loop, GHashTable *s
     }
     if (verdict->obstacle == TC_OBSTACLE_ALREADY_THREADED ||
         GPOINTER_TO_UINT(g_hash_table_lookup(job->left, loop)) == TC_LEFT_UNREACHED ||
-        (is_safe(job, loop) && verdict->tasks >= FEW_TASKS * verdict->instances &&
+        (is_safe(job, loop) && verdict->tasks >= TC_FEW_TASKS * verdict->instances &&
          !g_hash_table_contains(examining->opened, loop)))
         return;
     TC_EACH (TcHotLoop, inner, loop->inner)
@@ -124,21 +121,9 @@ static GPtrArray *open_loops(const Examining *examining)
     return open;
 }
 
-static int last_first(gconstpointer first, gconstpointer second)
-{
-    guint a = (*(const TcHotLoop *const *)first)->node->extent.start,
-          b = (*(const TcHotLoop *const *)second)->node->extent.start;
-    return (a < b) - (a > b);
-}
-
-/* An inner loop is annotated first, so that it also ends first. */
 static TcRevision *annotated(const TcJob *job, const GPtrArray *loops, TcMarking marking)
 {
-    g_autoptr(GPtrArray) edits = tc_records_new(), order = g_ptr_array_new();
-    g_ptr_array_extend(order, (GPtrArray *)loops, NULL, NULL);
-    g_ptr_array_sort(order, last_first);
-    TC_EACH (const TcHotLoop, loop, order)
-        tc_annotate(loop, marking, edits);
+    g_autoptr(GPtrArray) edits = tc_annotate_all(loops, marking);
     return tc_revision_new(tc_program_texts(job->program), edits);
 }
 

@@ -284,10 +284,22 @@ const TcCatalogEntry tc_catalog[] = {
      "dependences: they are only known to give the same output on the input that was compared.",
      "#pragma omp parallel for /* left from an old attempt */\nfor (i = 0; i < n; i++)",
      "for (i = 0; i < n; i++)"},
+    {"time-not-sampled", TC_WARNING, "much of the program's CPU time was not sampled",
+     "raise --rate, or give each thread and process more to do",
+     "A thread or a process is sampled from the moment that it is noticed. One that lives for only a "
+     "millisecond or two may be gone by then, so the shares leave out its work.",
+     "threadcast survey -- ./app", "threadcast survey --rate 10000 -- ./app"},
+    {"no-openmp", TC_WARNING, "the program that was to be verified has no OpenMP",
+     "add the directives, as 'threadcast patch' does, and compile and link with -fopenmp",
+     "'threadcast verify' times a threaded program. This one never calls an OpenMP runtime, so its "
+     "sites are timed but not compared with the prediction.",
+     "cc -O2 -g app.c $(pkg-config --cflags --libs threadcast) -o app",
+     "cc -O2 -g -fopenmp app.c $(pkg-config --cflags --libs threadcast) -o app"},
     {"machine-busy", TC_WARNING, "other programs were using the cores",
      "run the same command again when the machine is idle, or on cores of its own",
-     "Threads that share their cores with other work gain little or nothing, so loops may have been "
-     "left serial that would gain, and the speedup may be too low. These timings are not kept.",
+     "Threads that share their cores with other work gain little or nothing, so a measured "
+     "speedup may be too low. 'threadcast parallelize' may also have left loops serial that would "
+     "gain, and does not keep such timings.",
      "./other-job & threadcast parallelize --build make -- ./app",
      "./other-job; threadcast parallelize --build make -- ./app"},
     {"output-differs", TC_ERROR_SEVERITY, "-fopenmp alone changes the program's output",

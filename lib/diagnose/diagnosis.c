@@ -73,6 +73,7 @@ void tc_diagnoses_rank(GPtrArray *diagnoses, gboolean has_data)
                                          "program-running",
                                          "program-killed",
                                          "program-failed",
+                                         "time-not-sampled",
                                          "run-too-short",
                                          "source-changed",
                                          "task-outside-site",

@@ -4,6 +4,7 @@
 #include "lib/source/compilation.h"
 #include "lib/source/diff.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static gboolean check_files(const TcCheck *check, TcSourceTexts *texts, GError **error)
@@ -27,6 +28,20 @@ static const char *path_below(const char *path, const char *directory)
 {
     gsize length = g_str_equal(directory, "/") ? 0 : strlen(directory);
     return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+char *tc_patch_directory(void)
+{
+    char *directory = realpath(".", NULL);
+    return directory ? directory : g_strdup("/");
+}
+
+void tc_patch_directory_widen(char **directory, const char *path)
+{
+    while (!path_below(path, *directory) && !g_str_equal(*directory, "/")) {
+        g_autofree char *inner = *directory;
+        *directory = g_path_get_dirname(inner);
+    }
 }
 
 static int by_path(gconstpointer first, gconstpointer second, gpointer unused)
@@ -57,22 +72,13 @@ GPtrArray *tc_plan_all_edits(const TcPlan *plan)
     return edits;
 }
 
-GString *tc_plan_patch(const TcPlan *plan, char **directory, GError **error)
+GString *tc_edits_patch(const GPtrArray *edits, TcSourceTexts *texts, char **directory,
+                        GError **error)
 {
-    g_autoptr(GPtrArray) edits = tc_plan_all_edits(plan);
     g_autoptr(GTree) by_file = tc_edits_by_file(edits);
     g_autoptr(GString) diff = g_string_new(NULL);
-    g_autoptr(TcSourceTexts) texts = tc_source_texts_new();
-    if (!edits->len)
-        return g_steal_pointer(&diff);
-    if (!check_files(plan->check, texts, error))
-        return NULL;
-    for (GTreeNode *file = g_tree_node_first(by_file); file; file = g_tree_node_next(file)) {
-        while (!path_below(g_tree_node_key(file), *directory) && !g_str_equal(*directory, "/")) {
-            g_autofree char *inner = *directory;
-            *directory = g_path_get_dirname(inner);
-        }
-    }
+    for (GTreeNode *file = g_tree_node_first(by_file); file; file = g_tree_node_next(file))
+        tc_patch_directory_widen(directory, g_tree_node_key(file));
     for (GTreeNode *file = g_tree_node_first(by_file); file; file = g_tree_node_next(file)) {
         const char *path = g_tree_node_key(file), *name = path_below(path, *directory);
         const TcSourceText *text = name ? tc_source_texts_get(texts, path) : NULL;
@@ -84,4 +90,13 @@ GString *tc_plan_patch(const TcPlan *plan, char **directory, GError **error)
         }
     }
     return g_steal_pointer(&diff);
+}
+
+GString *tc_plan_patch(const TcPlan *plan, char **directory, GError **error)
+{
+    g_autoptr(GPtrArray) edits = tc_plan_all_edits(plan);
+    g_autoptr(TcSourceTexts) texts = tc_source_texts_new();
+    return !edits->len || check_files(plan->check, texts, error)
+               ? tc_edits_patch(edits, texts, directory, error)
+               : NULL;
 }

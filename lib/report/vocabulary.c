@@ -3,6 +3,7 @@
 #include "lib/diagnose/catalog.h"
 #include "lib/report/contention.h"
 #include "lib/report/suitability.h"
+#include "lib/report/survey_advice.h"
 #include "lib/source/kind.h"
 
 #include <string.h>
@@ -33,7 +34,7 @@ static const char *const members[] = {
     "task_directive", "task_seconds", "tasks", "text", "thread", "threads", "time", "timeline",
     "total_seconds", "total_share", "tree", "trials", "unannotated", "unchecked_share", "unfinished",
     "unfinished_instances", "unit_seconds", "variable", "variables", "verdict", "verify",
-    "verify_site",
+    "verify_site", "in_patch", "nature", "passed_over", "threaded",
     "absolute", "field", "files", "flags", "label", "largest_difference", "masked", "outputs", "patch",
     "relative", "standard_output", "tolerance", "varies_with", "view", "wait_seconds", "waits", "what_if", NULL};
 /* clang-format on */
@@ -70,6 +71,7 @@ static const struct {
     {"left", "slight|may-lose|partner", NULL},
     {"limit", "imbalance|overhead|locks|memory|serial|task-count|sharing|kernel|none", NULL},
     {"missing", "(\\d++(-|, )?)++", NULL},
+    {"nature", NULL, tc_report_is_nature},
     {"operator", "[-+*&|^]|&&|\\|\\||max|min|iand|ior|ieor|\\.(and|or|eqv|neqv)\\.|declared", NULL},
     {"reason", NULL, tc_report_is_memory_reason},
     {"report", "survey|suitability|dependencies|verify|tasks|annotations|project|plan", NULL},

@@ -1,6 +1,7 @@
 #include "lib/result/true_time.h"
 
 #include "lib/base/each.h"
+#include "lib/source/loop_advice.h"
 #include "lib/store/project.h"
 #include "lib/survey/totals.h"
 
@@ -24,6 +25,14 @@ static gboolean had_same_input(const TcManifest *first, const TcManifest *second
     return TRUE;
 }
 
+/* The braces that a patch of annotations adds move the lines, but its names have the old ones. */
+static gboolean is_loop_of(const TcPlace *site, const TcSampledCode *loop)
+{
+    g_autofree char *name = tc_site_name(loop->id.routine, loop->line);
+    return g_strcmp0(name, site->name) == 0 ||
+           loop->line == (loop->module->is_compiled_out ? site->loop_line : site->plain_loop_line);
+}
+
 /* 0 unless the survey has the loop, built without annotations. */
 static double surveyed_seconds(const TcResult *survey, const GArray *times, const TcPlace *site)
 {
@@ -31,8 +40,7 @@ static double surveyed_seconds(const TcResult *survey, const GArray *times, cons
         const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
         const TcSampledCode *loop = time->code;
         if (loop->is_loop && loop->file && loop->module->is_unannotated &&
-            g_strcmp0(loop->function, site->function) == 0 &&
-            loop->line == (loop->module->is_compiled_out ? site->loop_line : site->plain_loop_line))
+            g_strcmp0(loop->function, site->function) == 0 && is_loop_of(site, loop))
             return time->total * survey->manifest->sample_rate >= FEWEST_SAMPLES ? time->total : 0;
     }
     return 0;

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -80,8 +81,12 @@ static void reap(const TcSupervisor *supervisor, Watch *watch)
          info.si_code != CLD_TRAPPED;
          info.si_pid = 0) {
         int status;
-        GPid child = waitpid(info.si_pid, &status, WNOHANG);
+        struct rusage used;
+        GPid child = wait4(info.si_pid, &status, WNOHANG, &used);
         if (child == supervisor->program) {
+            supervisor->manifest->cpu_microseconds =
+                (guint64)((used.ru_utime.tv_sec + used.ru_stime.tv_sec) * G_USEC_PER_SEC +
+                          used.ru_utime.tv_usec + used.ru_stime.tv_usec);
             watch->exited = TRUE;
             watch->status = status;
             watch->give_up_at = watch->now + orphan_grace;

@@ -100,16 +100,21 @@ static void add_errors(TcLoopLines *lines, const GArray *errors)
     }
 }
 
-TcLoopLines *tc_loop_lines_new(const TcUnit *unit, const TcSourceText *text)
+gboolean tc_text_lacks_header(const TcSourceText *text)
 {
     g_autoptr(TcPattern) include = tc_pattern_new(include_expression);
+    return !tc_pattern_find(include, text->bytes, text->length, 0);
+}
+
+TcLoopLines *tc_loop_lines_new(const TcUnit *unit, const TcSourceText *text)
+{
     TcLoopLines *lines = g_new(TcLoopLines, 1);
     *lines = (TcLoopLines){.text = text,
                            .loops = g_array_new(FALSE, FALSE, sizeof(TcSourceLoop)),
                            .by_number = g_new0(Line, text->line_starts->len + 1),
                            .jumps = g_hash_table_new(NULL, NULL),
                            .are_parsed = g_ptr_array_find(unit->texts, text, NULL),
-                           .lack_header = !tc_pattern_find(include, text->bytes, text->length, 0)};
+                           .lack_header = tc_text_lacks_header(text)};
     for (guint i = 0; i < unit->routines->len; i++)
         add_routine(lines, unit->routines->pdata[i]);
     g_array_sort(lines->loops, compare_starts);

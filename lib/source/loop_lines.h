@@ -38,3 +38,4 @@ const TcNode *tc_loop_lines_jump_to(const TcLoopLines *lines, const TcNode *labe
 
 /* Whether the file has no #include of the annotations' header. */
 gboolean tc_loop_lines_lack_header(const TcLoopLines *lines);
+gboolean tc_text_lacks_header(const TcSourceText *text);

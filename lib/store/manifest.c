@@ -31,6 +31,7 @@ static const TcField fields[] = {
     TC_FIELD(TcManifest, attached, UINT),
     TC_FIELD(TcManifest, sample_rate, UINT),
     TC_FIELD(TcManifest, lost_samples, UINT),
+    TC_FIELD(TcManifest, cpu_microseconds, UINT64),
     TC_FIELD(TcManifest, by_perf, BOOLEAN),
     TC_FIELD(TcManifest, by_ptrace, BOOLEAN),
     TC_FIELD(TcManifest, kernel_unseen, BOOLEAN),

@@ -56,6 +56,7 @@ typedef struct {
     guint lost_threads, lost_errno;
     guint attached; /* the process that was sampled without being started, or 0 */
     guint sample_rate, lost_samples;
+    guint64 cpu_microseconds; /* of the program and the children that it waited for; or 0 */
     gboolean by_perf, by_ptrace;
     gboolean kernel_unseen;         /* perf events took no samples there */
     char *refusal, *refusal_remedy; /* why some thread could not be sampled */

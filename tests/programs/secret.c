@@ -50,5 +50,7 @@ int main(int count, char **arguments)
         ANNOTATE_SITE_BEGIN(secret_unused); /* quoted */
         ANNOTATE_SITE_END();
     }
+    if (count > 1) /* outside any site, for a survey to offer */
+        secret_routine(16 * strtol(arguments[1], NULL, 10));
     return count > 2;
 }

@@ -6,7 +6,11 @@
 #include <unistd.h>
 
 enum {
-    MOST_FILES = 4,        /* of up to 65,536 stack entries each */
+    MOST_FILES = 256, /* of up to 65,536 stack entries each */
+    /* In later files a stack keeps only its two ends, so that there are far fewer. */
+    FILES_OF_WHOLE_STACKS = 4,
+    OUTER_FRAMES_KEPT = 8,
+    INNER_FRAMES_KEPT = 2,
     MOST_THREADS = 256,    /* kept apart; a program may start millions */
     MOST_ACCESSES = 16384, /* instructions, so that the stacks keep most of the room */
     SHORTEST_PERIOD_NANOSECONDS = 50000000,
@@ -143,7 +147,10 @@ static Entry *leaf_entry(TcStackWriter *writer, const TcStackRoot *root, const G
     g_autoptr(GArray) path = g_array_sized_new(FALSE, FALSE, sizeof(TcStackFrame), frames->len);
     Entry *entry = root_entry(writer, root);
     for (guint i = frames->len; entry && i-- > 0;) {
-        const TcStackFrame *frame = &g_array_index(frames, TcStackFrame, i);
+        static const TcStackFrame unknown = {0};
+        gboolean is_cut = writer->files > FILES_OF_WHOLE_STACKS && i >= INNER_FRAMES_KEPT &&
+                          frames->len - i > OUTER_FRAMES_KEPT;
+        const TcStackFrame *frame = is_cut ? &unknown : &g_array_index(frames, TcStackFrame, i);
         guint seen = 0;
         while (i && seen < path->len &&
                memcmp(&g_array_index(path, TcStackFrame, seen), frame, sizeof *frame) != 0)
