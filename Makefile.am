@@ -1114,7 +1114,7 @@ dist_doc_DATA = \
 	docs/builds.md docs/parallelize.md \
 	docs/collecting.md docs/dependencies.md docs/diagnoses.md docs/formats.md docs/html.md \
 	docs/install.md docs/itt.md docs/model.md docs/mpi.md docs/patch.md docs/reports.md docs/survey.md \
-	docs/verify.md \
+	docs/figures.md docs/json.md docs/verify.md \
 	docs/outputs.md docs/tutorial.md
 
 endif !RECORDER_ONLY

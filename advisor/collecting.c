@@ -57,9 +57,12 @@ static gboolean parse_time(const char *option, const char *text, double bare_uni
     return FALSE;
 }
 
+static const char *collected_kind;
+
 gboolean tc_collecting_prepare(TcCollection *collection, const char *kind, char **arguments,
                                GError **error)
 {
+    collected_kind = kind;
     *collection = (TcCollection){.project = tc_option_project(),
                                  .kind = kind,
                                  .arguments = arguments,
@@ -118,7 +121,10 @@ static char *pointer_to_report(const char *lead)
     gboolean usual = strcmp(tc_option_project(), TC_DEFAULT_PROJECT) == 0;
     g_autofree char *quoted = tc_words_shell(tc_option_project()),
                     *project = tc_text_printable(quoted);
-    return g_strdup_printf("\n%s: threadcast report%s%s\n", lead, usual ? "" : " --project-dir ",
+    gboolean is_in_plan =
+        g_str_equal(collected_kind, "suitability") || g_str_equal(collected_kind, "dependencies");
+    return g_strdup_printf("\n%s: threadcast report%s%s%s%s\n", lead, is_in_plan ? "" : " ",
+                           is_in_plan ? "" : collected_kind, usual ? "" : " --project-dir ",
                            usual ? "" : project);
 }
 

@@ -164,8 +164,11 @@ void tc_output_shared_summary(const TcReport *report, gboolean hides_source, gbo
 {
     tc_progress(NULL);
     g_autoptr(TcReport) shared = tc_report_for_sharing(report, sharing(hides_source, hides_names));
-    g_autofree char *text =
-        tc_render(shared, (TcRendering){.colour = tc_output_wants_colour(stderr), .brief = TRUE});
+    g_autofree char *options = hides_names ? NULL : options_to_repeat(),
+                    *text =
+                        tc_render(shared, (TcRendering){.colour = tc_output_wants_colour(stderr),
+                                                        .brief = TRUE,
+                                                        .options = options});
     fprintf(stderr, "\n%s", text);
 }
 

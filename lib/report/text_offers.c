@@ -153,8 +153,8 @@ static void write_command(TcPage *page, const json_t *advice)
             tc_patch_directory_widen(&top, tc_json_string(loop, "file"));
     g_autofree char *quoted = tc_words_shell(top);
     gboolean is_here = g_str_equal(top, here);
-    tc_page_write(page, TC_STRONG, "  threadcast patch --annotations | patch -p1 --binary%s%s",
-                  is_here ? "" : " -d ", is_here ? "" : quoted);
+    tc_page_write(page, TC_STRONG, "  threadcast patch%s --annotations | patch -p1 --binary%s%s",
+                  page->options ? page->options : "", is_here ? "" : " -d ", is_here ? "" : quoted);
     tc_page_end_line(page);
 }
 

@@ -3,6 +3,7 @@
 
 #include "lib/base/each.h"
 #include "lib/base/words.h"
+#include "lib/model/site.h"
 #include "lib/report/contention.h"
 #include "lib/report/figures.h"
 #include "lib/report/groups.h"
@@ -39,6 +40,17 @@ static gboolean is_checked(const View *view)
     return view->is_proved || json_object_get(json_array_get(view->loops, 0), "dependences");
 }
 
+static gboolean is_blocked(const View *view)
+{
+    gsize i;
+    const json_t *site;
+    json_array_foreach (view->left, i, site)
+        if (tc_json_is(json_object_get(site, "dependences"), "verdict", "dependent") &&
+            tc_json_real(site, "speedup") >= TC_WORTHWHILE_SPEEDUP)
+            return TRUE;
+    return FALSE;
+}
+
 static void write_gain(TcPage *page, const json_t *program)
 {
     g_autofree char *speedup = tc_figure_speedup(tc_json_real(program, "speedup")),
@@ -57,7 +69,8 @@ static void write_headline(const View *view)
     g_autofree char *sites = tc_words_count(all, "site");
     if (!threaded) {
         tc_page_write(page, TC_STRONG,
-                      all ? "There is nothing to thread."
+                      is_blocked(view) ? "There is nothing to thread until dependences are removed."
+                      : all            ? "There is nothing to thread."
                       : json_object_get(view->report, "outputs")
                           ? "There is nothing to thread: no time was found in a loop of the "
                             "program's own source."
