@@ -15,6 +15,7 @@ typedef struct {
     double tasks;    /* in an instance */
     double boundary; /* what one between two threads' chunks may cost, over an instance's serial
                         time */
+    double ceiling, to_beat; /* a speedup that no loop schedule passes; the merit that one needs */
 } Search;
 
 typedef struct {
@@ -33,12 +34,25 @@ static double count_chunks(const Search *search, TcSchedule schedule)
 
 /* Neighbouring iterations mostly write neighbouring elements. So wherever two threads' chunks meet,
  * a cache line may have to be handed over. */
+static double merit_of(const Search *search, TcSchedule schedule, double speedup)
+{
+    return 1 / (1 / speedup + count_chunks(search, schedule) * search->boundary / search->threads);
+}
+
+/* Replaying small chunks is most of a report's time, so one that cannot be chosen gets no merit. */
 static Trial try(const Search *search, TcSchedule schedule)
 {
+    if (schedule.kind != TC_TASKS && merit_of(search, schedule, search->ceiling) <= search->to_beat)
+        return (Trial){{schedule, 0}, 0};
     double speedup = tc_site_model_speedup(search->model, search->threads, schedule);
-    return (Trial){
-        {schedule, speedup},
-        1 / (1 / speedup + count_chunks(search, schedule) * search->boundary / search->threads)};
+    return (Trial){{schedule, speedup}, merit_of(search, schedule, speedup)};
+}
+
+static Trial try_static(Search *search, gboolean shows_all)
+{
+    double speedup = tc_site_model_static_speedup(search->model, search->threads, &search->ceiling);
+    search->to_beat = shows_all ? 0 : speedup * TC_WORTHWHILE_SPEEDUP;
+    return (Trial){{{.kind = TC_STATIC}, speedup}, speedup};
 }
 
 /* The largest chunk that is not clearly worse than the best. */
@@ -85,8 +99,12 @@ TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, const TcSe
     double instances = (double)MAX(site->instances, 1),
            seconds = site->seconds / instances * what_if->iterations * what_if->time,
            handover = tc_machine_costs(setting->machine, setting->runtime, threads).handover;
-    Search search = {model, threads, what_if->iterations * (double)site->tasks / instances,
-                     seconds > 0 ? handover / seconds : 0};
+    Search search = {model,
+                     threads,
+                     what_if->iterations * (double)site->tasks / instances,
+                     seconds > 0 ? handover / seconds : 0,
+                     threads,
+                     0};
     /* Simplest first. Recursion is written with tasks. */
     const TcSchedule order[] = {{.kind = TC_TASKS},
                                 {.kind = TC_STATIC},
@@ -101,7 +119,9 @@ TcSchedule tc_choose_schedule(TcSiteModel *model, const TcSite *site, const TcSe
         if (!compared && best.merit * clear_gain >= threads &&
             best.candidate.schedule.kind != TC_DYNAMIC)
             break;
-        Trial next = order[i].kind == TC_DYNAMIC ? best_dynamic(&search) : try(&search, order[i]);
+        Trial next = i == 1                        ? try_static(&search, compared != NULL)
+                     : order[i].kind == TC_DYNAMIC ? best_dynamic(&search)
+                                                   : try(&search, order[i]);
         if (compared)
             g_array_append_val(compared, next.candidate);
         plain = i == 1 ? next : plain;

@@ -290,6 +290,18 @@ double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule sched
     return speedup_of(replay_site(model, threads, schedule, TC_LIKELY, NULL));
 }
 
+double tc_site_model_static_speedup(TcSiteModel *model, guint threads, double *ceiling)
+{
+    TcReplayOutcome outcome =
+        replay_site(model, threads, (TcSchedule){.kind = TC_STATIC}, TC_LIKELY, NULL);
+    const double *lost = outcome.losses;
+    double avoidable = lost[TC_LOSS_IMBALANCE] + lost[TC_LOSS_TASK_COUNT] + lost[TC_LOSS_LOCKS],
+           speedup = speedup_of(outcome);
+    outcome.seconds -= avoidable / threads;
+    *ceiling = outcome.seconds > 0 ? speedup_of(outcome) : threads;
+    return speedup;
+}
+
 double tc_site_model_share_gaining(TcSiteModel *model, guint threads, TcSchedule schedule,
                                    double factor)
 {

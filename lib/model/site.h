@@ -57,6 +57,10 @@ double tc_site_model_growth(const TcSiteModel *model, guint context);
 /* Only the likely speedup, which is quicker. */
 double tc_site_model_speedup(TcSiteModel *model, guint threads, TcSchedule schedule);
 
+/* The same for `static`. No loop schedule gets past `ceiling`, at which no thread would ever wait.
+ */
+double tc_site_model_static_speedup(TcSiteModel *model, guint threads, double *ceiling);
+
 /* The share of its time that lies in instances which that schedule makes faster than `static` by
  * this factor. */
 double tc_site_model_share_gaining(TcSiteModel *model, guint threads, TcSchedule schedule,
