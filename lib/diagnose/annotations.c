@@ -171,6 +171,7 @@ void tc_check_annotations(GPtrArray *diagnoses, const TcResult *result, const Tc
 {
     const TcRecording *recording = result->recording;
     check_threads(diagnoses, recording);
+    tc_check_launcher(diagnoses, result);
     check_optimization(diagnoses, recording);
     check_limits(diagnoses, recording->flags);
     tc_check_mismatches(diagnoses, recording);

@@ -9,6 +9,7 @@
 void tc_check_run(GPtrArray *diagnoses, const TcResult *result);
 
 /* Of an MPI launch. */
+void tc_check_launcher(GPtrArray *diagnoses, const TcResult *result);
 void tc_check_missing_ranks(GPtrArray *diagnoses, const TcResult *result);
 void tc_check_shared_cores(GPtrArray *diagnoses, const TcResult *result,
                            const TcQuestion *question);

@@ -1,6 +1,7 @@
 #include "lib/diagnose/checks.h"
 
 #include "lib/base/words.h"
+#include "lib/result/mpi_time.h"
 
 enum { MOST_RANGES_NAMED = 12 };
 
@@ -31,6 +32,15 @@ char *tc_check_name_program(const TcResult *result)
     }
     g_autofree char *ranks = alike->len ? name_ranks(alike) : NULL;
     return ranks ? g_strdup_printf("%s on %s", program, ranks) : g_strdup(program);
+}
+
+void tc_check_launcher(GPtrArray *diagnoses, const TcResult *result)
+{
+    if (tc_result_holds_launcher(result))
+        tc_diagnose(diagnoses, "launcher-inside", NULL, "%u MPI ranks were recorded as one program",
+                    result->recording->processes)
+            ->note = g_strdup("the program's gain is for this node's ranks added up, with their "
+                              "waits as work; the slowest rank may gain more or less");
 }
 
 void tc_check_missing_ranks(GPtrArray *diagnoses, const TcResult *result)

@@ -4,6 +4,7 @@
 #include "lib/model/slowest.h"
 #include "lib/report/run.h"
 #include "lib/result/combine.h"
+#include "lib/result/mpi_time.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,12 +64,20 @@ static void predict_rank(const TcResult *launch, guint index, const TcQuestion *
 {
     guint rank = g_array_index(launch->parts, TcPart, index).rank;
     g_autoptr(TcResult) part = tc_result_open_part(launch, rank);
-    g_autoptr(TcForecast) own = tc_forecast_new(part->recording, part->seconds, question);
-    double mpi_seconds = tc_part_describe(part, rank).mpi_seconds;
+    /* Ranks differ in how long they wait inside a site. */
+    TcQuestion asked = *question;
+    g_autofree TcContention *contention =
+        g_memdup2(question->contention, launch->recording->sites->len * sizeof *contention);
+    if (contention)
+        tc_find_mpi_time(part, launch->recording, contention);
+    asked.contention = contention;
+    g_autoptr(TcForecast) own = tc_forecast_new(part->recording, part->seconds, &asked);
+    TcMpiTime mpi = tc_mpi_time(part);
     for (guint i = 0; i < own->program->len; i++) {
         forecasts[i] = (TcRankForecast){.rank = rank,
                                         .seconds = own->seconds,
-                                        .mpi_seconds = isnan(mpi_seconds) ? 0 : mpi_seconds};
+                                        .mpi_seconds = isnan(mpi.seconds) ? 0 : mpi.seconds,
+                                        .doubtful_seconds = mpi.doubtful_seconds};
         memcpy(forecasts[i].speedup, g_array_index(own->program, TcProgramForecast, i).speedup,
                sizeof forecasts[i].speedup);
     }

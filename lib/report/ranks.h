@@ -1,4 +1,4 @@
-/* What a report says of the ranks of an MPI launch. docs/mpi.md lists the fields. */
+/* What a report says of the ranks of an MPI launch. docs/json.md lists the fields. */
 #pragma once
 
 #include "lib/model/forecast.h"

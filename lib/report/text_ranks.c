@@ -107,6 +107,6 @@ void tc_text_ranks(TcPage *page, const json_t *report)
     if (spread_of(ranks, "mpi_seconds").count < json_array_size(ranks))
         tc_page_write(page, TC_PLAIN,
                       " Where a rank was not sampled, its waits in MPI count as work, so the gain "
-                      "may be too low.");
+                      "may be too low; the high end of the range allows for that.");
     tc_page_skip(page);
 }

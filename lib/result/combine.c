@@ -1,6 +1,6 @@
 #include "lib/result/combine.h"
 
-#include "lib/survey/mpi.h"
+#include "lib/result/mpi_time.h"
 
 #include <signal.h>
 
@@ -8,16 +8,15 @@ enum { MOST_PROBLEMS = 20 };
 
 TcPart tc_part_describe(const TcResult *part, guint rank)
 {
-    double in_sites = tc_recording_seconds(part->recording);
     return (TcPart){.rank = rank,
                     .host = g_intern_string(part->manifest->host),
                     .ending = part->manifest->ending,
                     .status = part->manifest->status,
                     .running = part->running,
                     .seconds = part->seconds,
-                    .site_seconds = in_sites,
+                    .site_seconds = tc_recording_seconds(part->recording),
                     .cpu_seconds = part->samples->seconds,
-                    .mpi_seconds = (part->seconds - in_sites) * tc_mpi_share(part->samples)};
+                    .mpi_seconds = tc_mpi_time(part).seconds};
 }
 
 /* One rank's failure makes the launcher end the rest, so the gravest ending is the cause. */

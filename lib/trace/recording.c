@@ -333,6 +333,16 @@ double tc_recording_overlap(TcRecording *recording)
     return overlap;
 }
 
+double tc_recording_concurrency(TcRecording *recording)
+{
+    double overlap = tc_recording_overlap(recording), all = 0;
+    for (guint i = 0; i < recording->spans->len; i++) {
+        const guint64 *span = (const guint64 *)recording->spans->data + 2 * (gsize)i;
+        all += 1e-9 * (double)(span[1] - span[0]);
+    }
+    return all > overlap ? all / (all - overlap) : 1;
+}
+
 guint64 tc_recording_faults(const TcRecording *recording, const TcPlace *place,
                             enum trace_fault fault)
 {

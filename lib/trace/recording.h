@@ -76,6 +76,9 @@ double tc_recording_seconds(const TcRecording *recording);
 /* How long threads and processes ran sites at the same time, once for each beyond the first. */
 double tc_recording_overlap(TcRecording *recording);
 
+/* How many ran sites at once, on average while any did. At least 1. */
+double tc_recording_concurrency(TcRecording *recording);
+
 /* How often a fault was counted at a place. */
 guint64 tc_recording_faults(const TcRecording *recording, const TcPlace *place,
                             enum trace_fault fault);

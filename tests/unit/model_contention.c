@@ -41,6 +41,7 @@ Test(contention, each_cause_has_its_cost)
         {TC_CAUSE_HANDOVER, {.bytes = 64000}, {0.01, 0}},
         {TC_CAUSE_HANDOVER, {.bytes = 1e9}, {0.16384, 0}},
         {TC_CAUSE_STREAM, {.share = 0.5, .rate = 1e6}, {0.22 / 4, 0.72}},
+        {TC_CAUSE_MPI, {.share = 0.6}, {0, 0.7}},
         {TC_CAUSE_ALLOCATOR, {.share = 0.4}, {0.05, 0}},
         {TC_CAUSE_FAULTS, {.share = 0.4}, {0.02, 0}},
         {TC_CAUSE_MAPPINGS, {.share = 0.4, .rate = 1e5}, {0.27, 0}},

@@ -9,7 +9,7 @@ static const TcCodeModule app = {.path = "/home/user/app"}, libc = {.path = "/us
                           libmpir = {.path = "/opt/lib/libmpir.so.23"};
 
 /* The address of each is its number. */
-enum { MAIN, SOLVE, LOOP, KERNEL, LOCK, BARRIER, MULTIPLY, CODES, END = CODES };
+enum { MAIN, SOLVE, LOOP, KERNEL, LOCK, BARRIER, MULTIPLY, POLLING, SLEEP, CODES, END = CODES };
 static const TcSampledCode codes[CODES] = {
     {.module = &app, .number = MAIN, .function = "main"},
     {.module = &app, .number = SOLVE, .function = "solve", .file = "solve.c", .line = 10},
@@ -18,6 +18,8 @@ static const TcSampledCode codes[CODES] = {
     {.module = &libc, .number = LOCK, .function = "pthread_mutex_lock"},
     {.module = &libmpi, .number = BARRIER, .function = "ompi_barrier"},
     {.module = &libmpir, .number = MULTIPLY, .function = "multiply"},
+    {.module = &app, .number = POLLING, .function = "main", .is_loop = TRUE, .polls_mpi = TRUE},
+    {.module = &libc, .number = SLEEP, .function = "__GI___nanosleep"},
 };
 
 static const TcCodeAt *code_at(gpointer places, const TcTraceModule *module G_GNUC_UNUSED,
@@ -159,6 +161,17 @@ Test(survey, time_in_mpi_is_the_main_threads_running_or_waiting)
                                            {1, 1, 3, {MAIN, BARRIER, LOCK, END}},
                                            {2, 50, 0, {BARRIER, END}}),
                          none = tc_samples_new();
-    cr_expect_float_eq(tc_mpi_share(samples), 0.4, 1e-9);
-    cr_expect(isnan(tc_mpi_share(none)));
+    cr_expect_float_eq(tc_mpi_shares(samples).in_mpi, 0.4, 1e-9);
+    cr_expect(isnan(tc_mpi_shares(none).in_mpi));
+}
+
+Test(survey, a_loop_that_polls_mpi_waits_while_it_spins_or_sleeps_but_not_while_it_works)
+{
+    g_autoptr(TcSamples) samples =
+        SAMPLED({1, 1, 0, {MAIN, POLLING, END}}, {1, 2, 0, {MAIN, POLLING, BARRIER, END}},
+                {1, 0, 7, {MAIN, POLLING, SLEEP, END}}, {1, 6, 0, {MAIN, POLLING, KERNEL, END}},
+                {1, 0, 4, {MAIN, SOLVE, LOOP, SLEEP, END}});
+    TcMpiShares shares = tc_mpi_shares(samples);
+    cr_expect_float_eq(shares.in_mpi, 10.0 / 20, 1e-9);
+    cr_expect_float_eq(shares.asleep, 4.0 / 20, 1e-9);
 }
