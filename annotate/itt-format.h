@@ -9,7 +9,7 @@
 enum {
     ITT_MAX_NAME = 255,
     ITT_MAX_HANDLES = 65536,   /* domains and string handles, in a process */
-    ITT_MAX_OPEN_FRAMES = 256, /* in a process */
+    ITT_MAX_OPEN_FRAMES = 256, /* with overlapped tasks, in a process */
     ITT_MAX_TASKS = 4096,      /* different ones, in a thread */
     ITT_MAX_FRAME_DOMAINS = 64,
     ITT_MAX_DEPTH = 1024,

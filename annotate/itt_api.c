@@ -8,7 +8,8 @@
 
 #define IGNORED __attribute__((unused))
 #define TASK_IDS IGNORED struct itt_id task, IGNORED struct itt_id parent
-#define OWN_CLOCK IGNORED const void *clock, IGNORED uint64_t timestamp
+#define OWN_CLOCK const struct itt_clock *clock, uint64_t timestamp
+#define OWN_TIME tcr_itt_own_time(clock, timestamp)
 
 enum { HOST_SCOPE = 1 };
 
@@ -52,19 +53,40 @@ static void leave(struct call call)
     errno = call.saved_errno;
 }
 
-static void begin_task(const struct itt_domain *domain, const struct itt_string *name)
+static void begin_task(const struct itt_domain *domain, const struct itt_string *name,
+                       uint64_t own_time)
 {
     struct call call = enter();
     if (call.ledger)
-        tcr_ledger_begin_task(call.ledger, tcr_itt_domain_name(domain), tcr_itt_string_name(name));
+        tcr_ledger_begin_task(call.ledger, tcr_itt_domain_name(domain), tcr_itt_string_name(name),
+                              own_time);
     leave(call);
 }
 
-static void end_task(const struct itt_domain *domain)
+static void end_task(const struct itt_domain *domain, uint64_t own_time)
 {
     struct call call = enter();
     if (call.ledger)
-        tcr_ledger_end_task(call.ledger, tcr_itt_domain_name(domain));
+        tcr_ledger_end_task(call.ledger, tcr_itt_domain_name(domain), own_time);
+    leave(call);
+}
+
+static void begin_overlapped(const struct itt_domain *domain, const struct itt_id *id,
+                             const struct itt_string *name, uint64_t own_time)
+{
+    struct call call = enter();
+    if (call.ledger)
+        tcr_itt_overlapped_begin(call.ledger, tcr_itt_domain_name(domain), id,
+                                 tcr_itt_string_name(name), own_time);
+    leave(call);
+}
+
+static void end_overlapped(const struct itt_domain *domain, const struct itt_id *id,
+                           uint64_t own_time)
+{
+    struct call call = enter();
+    if (call.ledger)
+        tcr_itt_overlapped_end(call.ledger, tcr_itt_domain_name(domain), id, own_time);
     leave(call);
 }
 
@@ -107,33 +129,73 @@ ITT_ENTRY(const char *, api_version, (void))
 
 ITT_ENTRY(void, task_begin, (const void *domain, TASK_IDS, const void *name))
 {
-    begin_task(domain, name);
+    begin_task(domain, name, ITT_NO_TIME);
 }
 
 ITT_ENTRY(void, task_begin_ex, (const void *domain, OWN_CLOCK, TASK_IDS, const void *name))
 {
-    begin_task(domain, name);
+    begin_task(domain, name, OWN_TIME);
 }
 
 ITT_ENTRY(void, task_begin_fn, (const void *domain, TASK_IDS, IGNORED const void *function))
 {
-    begin_task(domain, NULL);
+    begin_task(domain, NULL, ITT_NO_TIME);
 }
 
 ITT_ENTRY(void, task_begin_fn_ex,
           (const void *domain, OWN_CLOCK, TASK_IDS, IGNORED const void *function))
 {
-    begin_task(domain, NULL);
+    begin_task(domain, NULL, OWN_TIME);
 }
 
 ITT_ENTRY(void, task_end, (const void *domain))
 {
-    end_task(domain);
+    end_task(domain, ITT_NO_TIME);
 }
 
 ITT_ENTRY(void, task_end_ex, (const void *domain, OWN_CLOCK))
 {
-    end_task(domain);
+    end_task(domain, OWN_TIME);
+}
+
+ITT_ENTRY(void, task_begin_overlapped, (const void *domain, TASK_IDS, const void *name))
+{
+    begin_overlapped(domain, &task, name, ITT_NO_TIME);
+}
+
+ITT_ENTRY(void, task_begin_overlapped_ex,
+          (const void *domain, OWN_CLOCK, TASK_IDS, const void *name))
+{
+    begin_overlapped(domain, &task, name, OWN_TIME);
+}
+
+ITT_ENTRY(void, task_end_overlapped, (const void *domain, struct itt_id task))
+{
+    end_overlapped(domain, &task, ITT_NO_TIME);
+}
+
+ITT_ENTRY(void, task_end_overlapped_ex, (const void *domain, OWN_CLOCK, struct itt_id task))
+{
+    end_overlapped(domain, &task, OWN_TIME);
+}
+
+ITT_ENTRY(uint64_t, get_timestamp, (void))
+{
+    struct call call = enter();
+    uint64_t now = call.ledger ? tcr_ledger_now(call.ledger) : 0;
+    leave(call);
+    return now;
+}
+
+ITT_ENTRY(void, frame_submit_v3,
+          (const void *domain, IGNORED const struct itt_id *id, uint64_t begin, uint64_t end))
+{
+    struct call call = enter();
+    if (call.ledger)
+        tcr_ledger_add_frame(
+            call.ledger, tcr_itt_domain_name(domain),
+            tcr_itt_duration(begin, end == ITT_NO_TIME ? tcr_ledger_now(call.ledger) : end, 0));
+    leave(call);
 }
 
 ITT_ENTRY(void, frame_begin_v3, (const void *domain, const struct itt_id *id))

@@ -13,6 +13,16 @@
     __attribute__((visibility("default"))) type itt_##name parameters __asm__("__itt_" #name);     \
     type itt_##name parameters
 
+#define ITT_NO_TIME UINT64_MAX
+
+/* From one time to another on a clock of the program's own if both are known, or else `timed`. */
+static inline uint64_t tcr_itt_duration(uint64_t own_start, uint64_t own_end, uint64_t timed)
+{
+    if (own_start == ITT_NO_TIME || own_end == ITT_NO_TIME)
+        return timed;
+    return own_end > own_start ? own_end - own_start : 0;
+}
+
 struct itt_id {
     uint64_t parts[3];
 };

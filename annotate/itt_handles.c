@@ -45,19 +45,24 @@ static struct handle *find(struct handle *const *bucket, const char *name)
     return handle;
 }
 
-static struct handle *handle_for(const char *name)
+static void lock_arena(void)
 {
     static uint32_t arena_process;
-    struct handle **bucket = &buckets[tcr_itt_hash(0, name) % BUCKETS];
-    struct handle *handle = find(bucket, name);
-    if (handle)
-        return handle;
-    int saved_errno = errno;
     uint32_t process = (uint32_t)getpid();
     tcr_itt_lock(&lock, process);
     if (arena_process != process) /* a fork may have caught it halfway */
         arena = (struct tcr_arena){0};
     arena_process = process;
+}
+
+static struct handle *handle_for(const char *name)
+{
+    struct handle **bucket = &buckets[tcr_itt_hash(0, name) % BUCKETS];
+    struct handle *handle = find(bucket, name);
+    if (handle)
+        return handle;
+    int saved_errno = errno;
+    lock_arena();
     handle = find(bucket, name);
     if (!handle)
         handle = add(bucket, name);
@@ -74,4 +79,22 @@ ITT_ENTRY(void *, domain_create, (const char *name))
 ITT_ENTRY(void *, string_handle_create, (const char *name))
 {
     return name ? &handle_for(name)->string : NULL;
+}
+
+ITT_ENTRY(void *, clock_domain_create, (itt_clock_reader * read, void *data))
+{
+    struct itt_clock made = {.read = read, .data = data};
+    if (read)
+        read(&made.info, data);
+    int saved_errno = errno;
+    lock_arena();
+    struct itt_clock *clock =
+        count < ITT_MAX_HANDLES ? tcr_arena_take(&arena, sizeof *clock) : NULL;
+    if (clock) {
+        count++;
+        *clock = made;
+    }
+    tcr_itt_unlock(&lock);
+    errno = saved_errno;
+    return clock;
 }

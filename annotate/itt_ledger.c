@@ -21,7 +21,7 @@ struct account {
 
 struct open_task {
     struct account *account; /* NULL past the limit on names */
-    uint64_t domain_hash, start;
+    uint64_t domain_hash, start, own_start;
     bool begun_paused;
 };
 
@@ -62,7 +62,7 @@ static void advance(struct tcr_ledger *ledger)
     store(ledger, ledger->counter, &ledger->values.stored);
 }
 
-static void close_task(struct tcr_ledger *ledger, uint32_t level)
+static void close_task(struct tcr_ledger *ledger, uint32_t level, uint64_t own_time)
 {
     struct open_task task = ledger->open[level];
     memmove(&ledger->open[level], &ledger->open[level + 1],
@@ -70,9 +70,11 @@ static void close_task(struct tcr_ledger *ledger, uint32_t level)
     if (!task.account)
         return;
     union itt_values *values = &task.account->values;
-    values->task.count += !task.begun_paused || ledger->values.thread.wall > task.start;
+    bool counts = !task.begun_paused || ledger->values.thread.wall > task.start;
+    values->task.count += counts;
     if (--values->task.open == 0) {
-        values->task.wall += ledger->values.thread.wall - values->task.wall_start;
+        values->task.wall += tcr_itt_duration(task.own_start, counts ? own_time : ITT_NO_TIME,
+                                              ledger->values.thread.wall - values->task.wall_start);
         values->task.cpu += ledger->values.thread.cpu - values->task.cpu_start;
     }
     store(ledger, task.account->counter, &values->stored);
@@ -83,7 +85,7 @@ static void close_all_tasks(struct tcr_lane *lane)
     struct tcr_ledger *ledger = lane->ledger;
     advance(ledger);
     while (ledger->depth)
-        close_task(ledger, ledger->depth - 1);
+        close_task(ledger, ledger->depth - 1, ITT_NO_TIME);
     ledger->beyond_depth = 0;
 }
 
@@ -162,7 +164,8 @@ static struct account *account_for(struct tcr_ledger *ledger, enum trace_kind ki
     return account;
 }
 
-void tcr_ledger_begin_task(struct tcr_ledger *ledger, const char *domain, const char *name)
+void tcr_ledger_begin_task(struct tcr_ledger *ledger, const char *domain, const char *name,
+                           uint64_t own_time)
 {
     if (ledger->depth == ITT_MAX_DEPTH) {
         ledger->beyond_depth++;
@@ -171,7 +174,7 @@ void tcr_ledger_begin_task(struct tcr_ledger *ledger, const char *domain, const 
     }
     struct account *account = account_for(ledger, TRACE_ITT_TASK, domain, name);
     ledger->open[ledger->depth++] =
-        (struct open_task){account, tcr_itt_hash(0, domain), ledger->values.thread.wall,
+        (struct open_task){account, tcr_itt_hash(0, domain), ledger->values.thread.wall, own_time,
                            control_paused(&ledger->lane->pause)};
     if (!account)
         return;
@@ -182,7 +185,7 @@ void tcr_ledger_begin_task(struct tcr_ledger *ledger, const char *domain, const 
     store(ledger, account->counter, &account->values.stored);
 }
 
-void tcr_ledger_end_task(struct tcr_ledger *ledger, const char *domain)
+void tcr_ledger_end_task(struct tcr_ledger *ledger, const char *domain, uint64_t own_time)
 {
     if (ledger->beyond_depth) {
         ledger->beyond_depth--;
@@ -193,7 +196,18 @@ void tcr_ledger_end_task(struct tcr_ledger *ledger, const char *domain)
     while (level && ledger->open[level - 1].domain_hash != domain_hash)
         level--;
     if (level)
-        close_task(ledger, level - 1);
+        close_task(ledger, level - 1, own_time);
+}
+
+void tcr_ledger_add_task(struct tcr_ledger *ledger, const char *domain, const char *name,
+                         uint64_t nanoseconds)
+{
+    struct account *account = account_for(ledger, TRACE_ITT_TASK, domain, name);
+    if (!account || (!nanoseconds && control_paused(&ledger->lane->pause)))
+        return;
+    account->values.task.count++;
+    account->values.task.wall += nanoseconds;
+    store(ledger, account->counter, &account->values.stored);
 }
 
 void tcr_ledger_add_frame(struct tcr_ledger *ledger, const char *domain, uint64_t nanoseconds)

@@ -100,6 +100,7 @@ static void explain_silence(GPtrArray *diagnoses, const TcResult *result)
 
 typedef struct {
     GHashTable *places, *lines, *names;
+    GHashTable *unplaced_names; /* of those that ran and may be any site of their name */
     gboolean tail_called;
 } Reached;
 
@@ -110,17 +111,27 @@ static char *line_key(const TcPlace *place)
                                          place->address);
 }
 
+/* With Intel's header, false unless the line table led to a site in the source. */
+static gboolean is_listed(const TcPlace *place)
+{
+    return g_ptr_array_find(place->module->sites, place, NULL);
+}
+
 static void note_reached(Reached *reached, const TcPlace *place)
 {
     g_hash_table_add(reached->places, (gpointer)place);
     g_hash_table_add(reached->lines, line_key(place));
     if (place->name)
         g_hash_table_add(reached->names, place->name);
+    if (place->name && place->module && place->module->intel_header &&
+        (place->tail_called || !is_listed(place)))
+        g_hash_table_add(reached->unplaced_names, place->name);
     reached->tail_called |= place->tail_called;
 }
 
 /* A site whose name is only known at run time is matched by its line, and one with no line by its
- * name, as is one whose line only the source gives. With neither, it may be a copy of any that ran.
+ * name, as is one whose namesake could not be placed. With neither, it may be a copy of any that
+ * ran.
  */
 static gboolean was_reached(const Reached *reached, const TcPlace *site)
 {
@@ -129,8 +140,10 @@ static gboolean was_reached(const Reached *reached, const TcPlace *site)
         return reached->tail_called || g_hash_table_contains(reached->lines, line) ||
                (!site->file && g_hash_table_size(reached->lines));
     return g_hash_table_contains(reached->places, site) ||
-           ((!site->file || site->source_changed || site->module->intel_header) &&
-            g_hash_table_contains(reached->names, site->name));
+           ((!site->file || site->source_changed) &&
+            g_hash_table_contains(reached->names, site->name)) ||
+           (site->module->intel_header &&
+            g_hash_table_contains(reached->unplaced_names, site->name));
 }
 
 static const TcSite *first_recorded(const TcRecording *recording)
@@ -173,7 +186,8 @@ static void check_sites(GPtrArray *diagnoses, const TcResult *result)
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    Reached reached = {places, lines, names, FALSE};
+    g_autoptr(GHashTable) unplaced_names = g_hash_table_new(g_str_hash, g_str_equal);
+    Reached reached = {places, lines, names, unplaced_names, FALSE};
     for (guint i = 0; i < recording->sites->len; i++)
         note_reached(&reached, ((TcSite *)recording->sites->pdata[i])->place);
     for (guint i = 0; i < recording->modules->len; i++) {

@@ -53,6 +53,9 @@ int main(int argc, char **argv)
     if (argc > 2) {
         ANNOTATE_SITE_BEGIN(unreached);
         ANNOTATE_SITE_END();
+        ANNOTATE_SITE_BEGIN(rows); /* a namesake */
+        work(argc);
+        ANNOTATE_SITE_END();
     }
 #ifdef __cplusplus
     Annotate::SiteBegin("by class");

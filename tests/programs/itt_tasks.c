@@ -1,4 +1,5 @@
 /* ITT tasks and frames in the situation that the argument names. */
+#define INTEL_ITTNOTIFY_API_PRIVATE /* for overlapped tasks on a clock of their own */
 #include "work.h"
 
 #include <errno.h>
@@ -89,6 +90,39 @@ static void limits(void)
         end();
 }
 
+static void overlapped(void)
+{
+    __itt_id first = __itt_id_make(domain, 1), second = __itt_id_make(domain, 2);
+    __itt_task_begin_overlapped(domain, first, __itt_null, __itt_string_handle_create("first"));
+    usleep(20000);
+    __itt_task_begin_overlapped(domain, second, __itt_null, __itt_string_handle_create("second"));
+    __itt_task_end_overlapped(domain, first);
+    task("inside");
+    __itt_task_end_overlapped(domain, second);
+}
+
+static void ITTAPI describe_clock(__itt_clock_info *clock, void *unused)
+{
+    (void)unused;
+    *clock = (__itt_clock_info){.clock_freq = 1000};
+}
+
+static void timestamps(void)
+{
+    __itt_clock_domain *clock = __itt_clock_domain_create(describe_clock, NULL);
+    __itt_string_handle *name = __itt_string_handle_create("device");
+    __itt_id id = __itt_id_make(domain, 1);
+    __itt_task_begin_ex(domain, clock, 1000, __itt_null, __itt_null, name);
+    __itt_task_end_ex(domain, clock, 3000);
+    __itt_task_begin_overlapped_ex(domain, clock, 4000, id, __itt_null, name);
+    __itt_task_end_overlapped_ex(domain, clock, 7000, id);
+
+    __itt_timestamp start = __itt_get_timestamp();
+    usleep(20000);
+    __itt_frame_submit_v3(domain, NULL, start, __itt_get_timestamp());
+    __itt_frame_submit_v3(domain, NULL, start, __itt_timestamp_none);
+}
+
 int main(int argc, char **argv)
 {
     const char *situation = argc > 1 ? argv[1] : "";
@@ -97,6 +131,10 @@ int main(int argc, char **argv)
         threads();
     } else if (strcmp(situation, "pauses") == 0) {
         pauses();
+    } else if (strcmp(situation, "overlapped") == 0) {
+        overlapped();
+    } else if (strcmp(situation, "timestamps") == 0) {
+        timestamps();
     } else if (strcmp(situation, "limits") == 0) {
         limits();
     } else if (strcmp(situation, "killed") == 0) {
