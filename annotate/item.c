@@ -7,32 +7,60 @@ static uint32_t saturated(uint64_t value)
     return value > UINT32_MAX ? UINT32_MAX : (uint32_t)value;
 }
 
+/* Each sample is replaced with the newcomer's share of the time as its chance. */
+static void draw_samples(struct tcr_lock_use *scattered, const struct tcr_lock_use *use,
+                         uint64_t seed)
+{
+    uint32_t chance =
+        trace_check(seed + use->lock, scattered->acquisitions ^ scattered->held << 24);
+    double all = (double)(scattered->held + scattered->acquisitions),
+           own = (double)(use->held + use->acquisitions) * 0x1p32;
+    for (int i = 0; i < TRACE_LOCK_SAMPLES; i++, chance += UINT32_MAX / TRACE_LOCK_SAMPLES)
+        if (chance * all < own)
+            scattered->samples[i] = use->lock == TRACE_SCATTERED_LOCK ? use->samples[i] : use->lock;
+}
+
 static struct tcr_lock_use *join_same_lock(struct tcr_item *item, uint32_t lock,
-                                           const struct tcr_lock_use *use)
+                                           const struct tcr_lock_use *use, uint64_t seed)
 {
     for (uint32_t i = 0; i < item->lock_count; i++) {
         struct tcr_lock_use *known = &item->locks[i];
-        if (known->lock == lock) {
+        if (known->lock == lock && known->nesting == use->nesting) {
             known->held += use->held;
             known->acquisitions += use->acquisitions;
+            if (lock == TRACE_SCATTERED_LOCK)
+                draw_samples(known, use, seed);
             return known;
         }
     }
     return NULL;
 }
 
-static struct tcr_lock_use *least_held(struct tcr_item *item)
+/* By its share of the time and its share of the acquisitions, so that a brief lock that every task
+ * takes keeps its name among longer ones that come and go. */
+static struct tcr_lock_use *least_used(struct tcr_item *item)
 {
-    struct tcr_lock_use *least = NULL;
-    for (struct tcr_lock_use *use = item->locks; use < item->locks + TCR_ITEM_LOCKS; use++)
-        if (use->lock != TRACE_SCATTERED_LOCK && (!least || use->held < least->held))
+    struct tcr_lock_use *least = NULL, *end = item->locks + TCR_ITEM_LOCKS;
+    uint64_t held = 0, acquisitions = 1;
+    for (const struct tcr_lock_use *use = item->locks; use < end; use++) {
+        held += use->held;
+        acquisitions += use->acquisitions;
+    }
+    uint64_t mean = acquisitions ? held / acquisitions : 0, lowest = 0;
+    for (struct tcr_lock_use *use = item->locks; use < end; use++) {
+        uint64_t weight = use->held + use->acquisitions * mean;
+        if (use->lock != TRACE_SCATTERED_LOCK && (!least || weight < lowest)) {
             least = use;
+            lowest = weight;
+        }
+    }
     return least;
 }
 
-struct tcr_lock_use *tcr_item_add_lock(struct tcr_item *item, const struct tcr_lock_use *use)
+struct tcr_lock_use *tcr_item_add_lock(struct tcr_item *item, const struct tcr_lock_use *use,
+                                       uint64_t seed)
 {
-    struct tcr_lock_use *place = join_same_lock(item, use->lock, use);
+    struct tcr_lock_use *place = join_same_lock(item, use->lock, use, seed);
     if (place)
         return place;
     if (item->lock_count < TCR_ITEM_LOCKS) {
@@ -41,21 +69,23 @@ struct tcr_lock_use *tcr_item_add_lock(struct tcr_item *item, const struct tcr_l
         return place;
     }
     /* The newcomer always gets a place, or a busy lock that came late could never earn one. */
-    place = least_held(item);
-    if (!join_same_lock(item, TRACE_SCATTERED_LOCK, place)) {
+    place = least_used(item);
+    if (!join_same_lock(item, TRACE_SCATTERED_LOCK, place, seed)) {
+        for (int i = 0; i < TRACE_LOCK_SAMPLES; i++)
+            place->samples[i] = place->lock;
         place->lock = TRACE_SCATTERED_LOCK;
-        return tcr_item_add_lock(item, use);
+        return tcr_item_add_lock(item, use, seed);
     }
     *place = *use;
     return place;
 }
 
-static void add_extras(struct tcr_item *item, const struct tcr_item *from)
+static void add_extras(struct tcr_item *item, const struct tcr_item *from, uint64_t seed)
 {
     item->nested_tasks += from->nested_tasks;
     item->nested_sites += from->nested_sites;
     for (uint32_t i = 0; i < from->lock_count; i++)
-        tcr_item_add_lock(item, &from->locks[i]);
+        tcr_item_add_lock(item, &from->locks[i], seed);
 }
 
 static uint64_t longest_task(const struct tcr_item *item)
@@ -65,9 +95,14 @@ static uint64_t longest_task(const struct tcr_item *item)
     return item->count == 1 ? item->ticks : item->ticks / item->count;
 }
 
+static bool longest_is_mean(const struct tcr_item *item)
+{
+    return item->peak ? item->peak_is_mean : item->count != 1;
+}
+
 void tcr_item_merge(struct tcr_item *block, const struct tcr_item *next)
 {
-    add_extras(block, next);
+    add_extras(block, next, block->ticks);
     if (next->kind == TRACE_OWN_CODE) {
         block->gaps += next->ticks;
         return;
@@ -76,8 +111,10 @@ void tcr_item_merge(struct tcr_item *block, const struct tcr_item *next)
     double step = (double)next->ticks / added - (double)block->ticks / before;
     block->variance = (before * block->variance + added * next->variance) / all +
                       step * step * before * added / (all * all);
+    block->peak_is_mean = longest_is_mean(block);
     block->peak = longest_task(block);
     if (longest_task(next) > block->peak) {
+        block->peak_is_mean = longest_is_mean(next);
         block->peak = longest_task(next);
         block->peak_at = block->count + next->peak_at;
     }
@@ -101,9 +138,30 @@ void tcr_item_fold(struct tcr_item *item, const struct trace_record *records, si
             inner.locks[k].first = 0;
             inner.locks[k].last = UINT16_MAX;
         }
-        add_extras(item, &inner);
+        add_extras(item, &inner, trace_value_of(records) + i);
         tcr_item_clear(&inner);
     }
+}
+
+/* `index` is that of the use, which follows its lock. */
+static void read_lock(struct tcr_item *item, const struct trace_record *records, size_t index)
+{
+    const struct trace_record *record = &records[index];
+    if (!index || !trace_value_of(record) || trace_kind_of(record - 1) != TRACE_LOCK)
+        return;
+    struct tcr_lock_use use = {.lock = record[-1].argument,
+                               .first = record->argument >> 16,
+                               .last = record->argument & 0xffff,
+                               .held = trace_value_of(record - 1),
+                               .acquisitions = trace_value_of(record),
+                               .nesting = trace_kind_of(record) - TRACE_LOCK_USE};
+    for (size_t i = 0; use.lock == TRACE_SCATTERED_LOCK && i < TRACE_LOCK_SAMPLES; i += 2) {
+        size_t back = 2 + i / 2;
+        bool stored = back <= index && trace_kind_of(record - back) == TRACE_LOCK_SAMPLE;
+        use.samples[i] = stored ? (uint32_t)trace_value_of(record - back) : TRACE_SCATTERED_LOCK;
+        use.samples[i + 1] = stored ? (record - back)->argument : TRACE_SCATTERED_LOCK;
+    }
+    tcr_item_add_lock(item, &use, index);
 }
 
 bool tcr_item_read(struct tcr_item *item, const struct trace_record *records, size_t index)
@@ -134,6 +192,8 @@ bool tcr_item_read(struct tcr_item *item, const struct trace_record *records, si
         item->variance = variance >= 0 ? variance : 0;
         break;
     case TRACE_PEAK:
+    case TRACE_PEAK_OF_GROUP:
+        item->peak_is_mean = kind == TRACE_PEAK_OF_GROUP;
         item->peak = value;
         item->peak_at = record->argument;
         break;
@@ -141,15 +201,9 @@ bool tcr_item_read(struct tcr_item *item, const struct trace_record *records, si
         item->nested_tasks += value;
         item->nested_sites += record->argument;
         break;
-    case TRACE_LOCK_USE:
-        if (index > 0 && value && trace_kind_of(record - 1) == TRACE_LOCK)
-            tcr_item_add_lock(item, &(struct tcr_lock_use){.lock = record[-1].argument,
-                                                           .first = record->argument >> 16,
-                                                           .last = record->argument & 0xffff,
-                                                           .held = trace_value_of(record - 1),
-                                                           .acquisitions = value});
-        break;
     default:
+        if (kind >= TRACE_LOCK_USE && kind < TRACE_LOCK_USE + TRACE_NESTINGS)
+            read_lock(item, records, index);
         break;
     }
     return false;
@@ -162,9 +216,11 @@ size_t tcr_item_write_extras(const struct tcr_item *item, struct trace_record *o
         out[n++] = trace_record(TRACE_NESTED, item->nested_tasks, saturated(item->nested_sites));
     for (uint32_t i = 0; i < item->lock_count; i++) {
         const struct tcr_lock_use *use = &item->locks[i];
+        for (int k = use->lock == TRACE_SCATTERED_LOCK ? TRACE_LOCK_SAMPLES : 0; k; k -= 2)
+            out[n++] = trace_record(TRACE_LOCK_SAMPLE, use->samples[k - 2], use->samples[k - 1]);
         out[n++] = trace_record(TRACE_LOCK, use->held, use->lock);
-        out[n++] =
-            trace_record(TRACE_LOCK_USE, use->acquisitions, (uint32_t)use->first << 16 | use->last);
+        out[n++] = trace_record(TRACE_LOCK_USE + use->nesting, use->acquisitions,
+                                (uint32_t)use->first << 16 | use->last);
     }
     return n;
 }
@@ -181,7 +237,8 @@ size_t tcr_item_write(const struct tcr_item *item, struct trace_record *out)
         out[n++] = trace_record(TRACE_SPREAD, item->gaps, bits);
     }
     if (item->peak)
-        out[n++] = trace_record(TRACE_PEAK, item->peak, saturated(item->peak_at));
+        out[n++] = trace_record(item->peak_is_mean ? TRACE_PEAK_OF_GROUP : TRACE_PEAK, item->peak,
+                                saturated(item->peak_at));
     out[n++] = trace_record(item->kind, item->ticks, saturated(item->count));
     return n;
 }

@@ -101,7 +101,8 @@ struct tcr_hold {
     struct tcr_point *point;
     uintptr_t lock;
     uint64_t since;
-    uint32_t depth, nesting;
+    uint32_t depth, repeats; /* acquisitions that are not yet released */
+    uint8_t nesting;
     bool timed;
 };
 

@@ -16,11 +16,12 @@ void tcr_lock_charge(struct tcr_frame *frame, const struct tcr_lock_use *use, ui
                      uint64_t to)
 {
     struct tcr_lock_use *place = frame->item.locks;
-    if (frame->item.lock_count && place->lock == use->lock) { /* the usual case, without a call */
+    if (frame->item.lock_count && place->lock == use->lock && place->nesting == use->nesting &&
+        use->lock != TRACE_SCATTERED_LOCK) { /* the usual case, without a call */
         place->held += use->held;
         place->acquisitions += use->acquisitions;
     } else {
-        place = tcr_item_add_lock(&frame->item, use);
+        place = tcr_item_add_lock(&frame->item, use, frame->item_start);
     }
     size_t index = (size_t)(place - frame->item.locks);
     if (place->acquisitions == use->acquisitions)
@@ -37,11 +38,24 @@ static uint16_t fraction(uint64_t time, uint64_t start, uint64_t ticks)
                                  : (uint16_t)((double)(time - start) / (double)ticks * UINT16_MAX);
 }
 
+/* Scattered locks may have been taken anywhere among the others. */
+static void widen_span(const struct tcr_frame *frame, uint64_t *first, uint64_t *last)
+{
+    for (uint32_t i = 0; i < frame->item.lock_count; i++) {
+        if (frame->lock_spans[i].first < *first)
+            *first = frame->lock_spans[i].first;
+        if (*last && (!frame->lock_spans[i].last || frame->lock_spans[i].last > *last))
+            *last = frame->lock_spans[i].last;
+    }
+}
+
 void tcr_lock_place_uses(struct tcr_frame *frame, uint64_t ticks)
 {
     for (uint32_t i = 0; i < frame->item.lock_count; i++) {
         struct tcr_lock_use *use = &frame->item.locks[i];
         uint64_t first = frame->lock_spans[i].first, last = frame->lock_spans[i].last;
+        if (use->lock == TRACE_SCATTERED_LOCK)
+            widen_span(frame, &first, &last);
         use->first = ticks && first ? fraction(first, frame->item_start, ticks) : 0;
         use->last = ticks && last ? fraction(last, frame->item_start, ticks) : UINT16_MAX;
     }
@@ -81,7 +95,7 @@ void tcr_lock_stop_counting(struct tcr_lane *lane)
                                                             .lock = countdown->lock,
                                                             .since = tcr_lane_top(lane)->item_start,
                                                             .depth = lane->depth,
-                                                            .nesting = 1};
+                                                            .repeats = 1};
     countdown->acquisitions = 0;
     countdown->lock_kind = 0;
 }
@@ -92,7 +106,7 @@ void tcr_lock_acquire(struct tcr_lane *lane, const tcr_event *event)
         tcr_lock_stop_counting(lane);
     struct tcr_hold *hold = find_hold(lane, event->address);
     if (hold) {
-        hold->nesting++;
+        hold->repeats++;
         return;
     }
     if (lane->hold_count == TCR_MAX_HOLDS) {
@@ -100,11 +114,14 @@ void tcr_lock_acquire(struct tcr_lane *lane, const tcr_event *event)
         return;
     }
     struct tcr_frame *frame = tcr_lane_top(lane);
-    hold = &lane->holds[lane->hold_count++];
+    for (uint32_t i = 0; i < lane->hold_count; i++)
+        lane->holds[i].nesting |= TRACE_AROUND_LOCK;
+    hold = &lane->holds[lane->hold_count];
+    hold->nesting = lane->hold_count++ ? TRACE_INSIDE_LOCK : 0;
     hold->point = tcr_catalog_point(lane, event);
     hold->lock = event->address;
     hold->depth = lane->depth;
-    hold->nesting = 1;
+    hold->repeats = 1;
     hold->timed = worth_timing(lane, frame, hold->point);
     if (hold->timed) {
         lane->untimed_holds = TIMED_ONE_IN - 1;
@@ -120,7 +137,8 @@ static void end_hold(struct tcr_lane *lane, struct tcr_hold *hold, uint64_t end)
 {
     struct tcr_point *point = hold->point;
     if (hold->depth && point) {
-        struct tcr_lock_use use = {.lock = stored_id(hold->lock), .acquisitions = 1};
+        struct tcr_lock_use use = {
+            .lock = stored_id(hold->lock), .acquisitions = 1, .nesting = hold->nesting};
         if (hold->timed) {
             use.held = end > hold->since ? end - hold->since : 0;
             point->timed_hold_ticks += use.held;
@@ -143,7 +161,7 @@ void tcr_lock_release(struct tcr_lane *lane, const tcr_event *event)
                          lane->flags & TRACE_TOO_DEEP;
         if (!explained)
             tcr_catalog_fault(lane, tcr_catalog_point(lane, event), TRACE_UNMATCHED_END);
-    } else if (--hold->nesting == 0) {
+    } else if (--hold->repeats == 0) {
         if (hold->timed)
             tcr_lane_read_clock(lane, lane->costs.task);
         end_hold(lane, hold, lane->now);
@@ -157,7 +175,7 @@ void tcr_lock_release_leftovers(struct tcr_lane *lane, uint64_t end)
         struct tcr_hold *hold = &lane->holds[i];
         if (hold->depth != lane->depth || hold->since < frame->item_start)
             continue;
-        for (uint32_t k = 0; k < hold->nesting; k++)
+        for (uint32_t k = 0; k < hold->repeats; k++)
             tcr_catalog_fault(lane, hold->point, TRACE_LOCK_NOT_RELEASED);
         lane->has_forced_release = true;
         lane->forced_release = hold->lock;

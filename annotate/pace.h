@@ -48,6 +48,14 @@ static inline bool tcr_pace_likely_sampled(const struct tcr_lane *lane,
     return (double)expected * 0x1p33 >= (double)threshold * frame->chance;
 }
 
+/* Credit comes in with the long tasks. Were it spent at once, every run would start just after one
+ * and might never hold the next. So a run waits for 1 to 32 times its price, by chance. */
+static inline bool tcr_pace_can_start_run(const struct tcr_lane *lane, const struct tcr_point *site)
+{
+    int64_t times = 1 + (int64_t)(lane->now * UINT64_C(0x9e3779b97f4a7c15) >> 59);
+    return site->credit >= times * TRACE_RUN_TASKS * tcr_pace_charge(lane);
+}
+
 /* The countdown does not see a resume, so a group must be brief even when nothing is timed. */
 static inline long tcr_pace_paused_group(const struct tcr_lane *lane, struct tcr_point *site)
 {
@@ -73,7 +81,7 @@ static inline long tcr_pace_next_group(const struct tcr_lane *lane, struct tcr_f
         return frame->spawned ? 1 : tcr_pace_paused_group(lane, frame->site);
     int64_t charge = tcr_pace_charge(lane);
     if (frame->spawned || site->credit >= TCR_PACE_FREE * charge ||
-        (site->credit >= TRACE_RUN_TASKS * charge && tcr_pace_likely_sampled(lane, frame))) {
+        (tcr_pace_can_start_run(lane, site) && tcr_pace_likely_sampled(lane, frame))) {
         frame->run_left = TRACE_RUN_TASKS - 1;
         return 1;
     }

@@ -78,6 +78,9 @@ enum trace_kind {
     TRACE_NESTED,   /* value: tasks in nested instances that were folded; argument: instances */
     TRACE_LOCK,     /* value: ticks held; argument: the lock */
     TRACE_LOCK_USE, /* value: acquisitions; argument: first and last 65535th of a task they span */
+    /* TRACE_LOCK_USE + a nesting takes its place for a lock that was held with others. */
+    TRACE_LOCK_SAMPLE = TRACE_LOCK_USE + 4, /* two of the scattered locks of the next TRACE_LOCK */
+    TRACE_PEAK_OF_GROUP, /* as TRACE_PEAK, but the mean and the start of the slowest group */
 
     /* ITT: a catalog entry, then counters as in itt-format.h. value: the entry's number. */
     TRACE_ITT_NAME = 40, /* domain, NUL, name */
@@ -104,6 +107,11 @@ enum trace_wait {
     TRACE_WAIT_SLEEP,
     TRACE_WAITS
 };
+
+/* A lock's nesting: it was taken while another was held, or another was taken while it was. */
+enum { TRACE_INSIDE_LOCK = 1, TRACE_AROUND_LOCK = 2, TRACE_NESTINGS = 4 };
+
+enum { TRACE_LOCK_SAMPLES = 4 }; /* of an item's scattered locks, drawn by the time held */
 
 enum { TRACE_ENDED_EXPLICIT_TASKS = 1, TRACE_ENDED_AGGREGATED = 2 };
 

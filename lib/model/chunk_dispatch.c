@@ -1,6 +1,7 @@
 #include "lib/model/chunk_dispatch.h"
 
 #include "lib/model/cyclic.h"
+#include "lib/model/resonance.h"
 
 #include <math.h>
 
@@ -149,6 +150,20 @@ static gboolean next_guided(TcChunkDispatch *dispatch, guint thread, TcDispatche
     return left > 0;
 }
 
+/* Chunk by chunk, merged tasks pass for equal, so that will not do where they resonate. It needs
+ * chunks to come round several times. */
+static void choose_cyclic(TcChunkDispatch *dispatch)
+{
+    const TcLoopCosts *loop = dispatch->loop;
+    double *seconds = dispatch->cyclic_seconds = g_new0(double, dispatch->threads);
+    gboolean resonates = dispatch->chunks >= (guint64)GROUPS_PER_SHARE * dispatch->threads &&
+                         tc_resonance_add(loop->resonance, dispatch->threads, dispatch->chunk,
+                                          dispatch->replay->is_best_case, seconds);
+    dispatch->next_chunk = dispatch->exact && !resonates ? next_cyclic : next_cyclic_share;
+    if (dispatch->next_chunk == next_cyclic_share)
+        tc_cyclic_work(loop, dispatch->threads, dispatch->chunk, seconds);
+}
+
 TcChunkDispatch *tc_chunk_dispatch_new(const TcLoopCosts *loop, const TcReplay *replay)
 {
     TcSchedule schedule = replay->schedule;
@@ -169,12 +184,8 @@ TcChunkDispatch *tc_chunk_dispatch_new(const TcLoopCosts *loop, const TcReplay *
         dispatch->next_chunk = next_guided;
     } else if (schedule.kind == TC_STATIC && !schedule.chunk) {
         dispatch->next_chunk = next_static;
-    } else if (schedule.kind == TC_STATIC && dispatch->exact) {
-        dispatch->next_chunk = next_cyclic;
     } else if (schedule.kind == TC_STATIC) {
-        dispatch->next_chunk = next_cyclic_share;
-        dispatch->cyclic_seconds = g_new(double, threads);
-        tc_cyclic_work(loop, threads, chunk, dispatch->cyclic_seconds);
+        choose_cyclic(dispatch);
     } else if (replay->runtime == TC_LIBOMP && !replay->built_by_gcc && !schedule.monotonic &&
                chunks >= threads) {
         dispatch->next_chunk = next_stealing;

@@ -31,18 +31,13 @@ static void add_evenly(const Tally *tally, const TcSegment *segment, double each
     add_tasks_before(tally, first, -each);
 }
 
-static guint64 greatest_divisor(guint64 a, guint64 b)
-{
-    return b ? greatest_divisor(b, a % b) : a;
-}
-
 /* Round after round, a thread meets the same phases, as far as the period divides a round. */
-static void add_resonance(const Tally *tally, const TcPeriod *pattern, double seconds)
+static void add_pattern(const Tally *tally, const TcPeriod *pattern, double seconds)
 {
     if (!pattern || !pattern->period)
         return;
     TcPeriod met = {.period =
-                        (guint)greatest_divisor(tally->chunk * tally->threads, pattern->period)};
+                        (guint)tc_greatest_divisor(tally->chunk * tally->threads, pattern->period)};
     for (guint phase = 0; phase < pattern->period; phase++)
         met.before[phase % met.period + 1] +=
             (pattern->before[phase + 1] - pattern->before[phase]) * met.period / pattern->period;
@@ -82,20 +77,21 @@ void tc_cyclic_work(const TcLoopCosts *loop, guint threads, guint64 chunk, doubl
         add_to_one(&work, (segment->first + segment->peak_at) / chunk % threads,
                    segment->peak_extra);
         if (segment->pattern != pattern) {
-            add_resonance(&work, pattern, patterned);
+            add_pattern(&work, pattern, patterned);
             pattern = segment->pattern;
             patterned = 0;
         }
         patterned += even;
     }
-    add_resonance(&work, pattern, patterned);
+    add_pattern(&work, pattern, patterned);
 
     /* The spread within blocks makes threads differ by chance. */
     double own = 0, own_variance = 0, total = 0;
     for (guint thread = 0; thread < threads; thread++) {
         own += work.steps[thread];
         own_variance += variance.steps[thread];
-        seconds[thread] = fmax(own + normal_draw(thread) * sqrt(fmax(own_variance, 0)), 0);
+        seconds[thread] =
+            fmax(seconds[thread] + own + normal_draw(thread) * sqrt(fmax(own_variance, 0)), 0);
         total += seconds[thread];
     }
     for (guint thread = 0; thread < threads && total > 0; thread++)

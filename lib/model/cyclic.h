@@ -4,5 +4,6 @@
 
 #include "lib/model/loop_costs.h"
 
-/* Fills `seconds`, which has an entry for each thread. They add up to the loop's task time. */
+/* `seconds` has an entry for each thread, with what tc_resonance_add gave it. Afterwards they add
+ * up to the loop's task time. */
 void tc_cyclic_work(const TcLoopCosts *loop, guint threads, guint64 chunk, double *seconds);

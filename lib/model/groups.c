@@ -32,6 +32,7 @@ void tc_groups_guess_peaks(TcTaskTree *tree)
         if (before > 0 && item->seconds > SURPRISE * count * usual) {
             item->peak = (float)(item->seconds - (count - 1) * usual);
             item->peak_at = (guint32)((i * 2654435761u >> 8) % item->count); /* anywhere in it */
+            item->peak_is_guessed = TRUE;
         }
     }
 }

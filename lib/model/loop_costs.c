@@ -1,33 +1,10 @@
 #include "lib/model/loop_costs.h"
 
+#include "lib/model/resonance.h"
+
 #include <math.h>
 
 enum { SHORTEST_RUN = TRACE_RUN_TASKS / 2, LONGEST_RUN = 2 * TRACE_RUN_TASKS };
-
-/* Inside a parallel loop, nested sites run serially; only their locks matter. */
-static void gather_locks(const TcTaskTree *tree, const TcItem *top, const guint32 *indices,
-                         TcLockUses *uses)
-{
-    g_autoptr(GPtrArray) pending = top->child_count ? g_ptr_array_new() : NULL;
-    for (const TcItem *item = top; item;
-         item = pending && pending->len ? g_ptr_array_steal_index(pending, pending->len - 1)
-                                        : NULL) {
-        for (guint i = item->first_lock; i < item->first_lock + item->lock_count; i++) {
-            TcLockUse use = *tc_tree_lock(tree, i);
-            use.lock = indices[i];
-            if (item != top) {
-                use.first = 0;
-                use.last = 1;
-            }
-            tc_lock_uses_add(uses, use);
-        }
-        for (guint i = 0; i < item->child_count; i++) {
-            const TcTraceNode *child = tc_tree_node(tree, item->first_child + i);
-            for (guint k = 0; k < child->item_count; k++)
-                g_ptr_array_add(pending, tc_tree_item(tree, child->first_item + k));
-        }
-    }
-}
 
 static TcSegment segment_for(const TcLoopCosts *loop, const TcItem *item)
 {
@@ -42,6 +19,7 @@ static TcSegment segment_for(const TcLoopCosts *loop, const TcItem *item)
         segment.mean = fmax(item->seconds - item->peak, 0) / (count - 1);
         segment.peak_extra = item->seconds - count * segment.mean;
         segment.peak_at = item->peak_at;
+        segment.peak_is_guessed = item->peak_is_guessed;
         segment.variance = fmax(segment.variance - segment.peak_extra * segment.peak_extra *
                                                        (count - 1) / (count * count),
                                 0);
@@ -54,14 +32,21 @@ typedef struct {
     const TcPeriod *pattern;
 } Run;
 
+gboolean tc_loop_costs_next_run(const TcLoopCosts *loop, guint *first, guint *end)
+{
+    for (*first = *end; *first < loop->segments->len; *first = ++*end) {
+        while (*end < loop->segments->len && tc_loop_costs_segment(loop, *end)->count == 1)
+            ++*end;
+        if (*end - *first >= SHORTEST_RUN)
+            return *end - *first < loop->segments->len;
+    }
+    return FALSE;
+}
+
 static GArray *find_runs(TcLoopCosts *loop)
 {
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
-    for (guint first = 0, end = 0; first < loop->segments->len; first = ++end) {
-        while (end < loop->segments->len && tc_loop_costs_segment(loop, end)->count == 1)
-            end++;
-        if (end - first < SHORTEST_RUN || end - first == loop->segments->len)
-            continue;
+    for (guint first = 0, end = 0; tc_loop_costs_next_run(loop, &first, &end);) {
         guint count = MIN(end - first, LONGEST_RUN);
         double seconds[LONGEST_RUN];
         for (guint i = 0; i < count; i++)
@@ -118,13 +103,11 @@ static void apply_patterns(TcLoopCosts *loop)
 TcLoopCosts *tc_loop_costs_new(const TcTaskTree *tree)
 {
     const TcTraceNode *root = tc_tree_root(tree);
-    g_autofree guint32 *indices = NULL;
     TcLoopCosts *loop = g_new(TcLoopCosts, 1);
     *loop = (TcLoopCosts){.segments =
                               g_array_sized_new(FALSE, FALSE, sizeof(TcSegment), root->item_count),
-                          .lock_uses = g_array_new(FALSE, FALSE, sizeof(TcLockUse)),
                           .patterns = g_ptr_array_new_with_free_func(g_free),
-                          .locks = tc_locks_index(tree, &indices)};
+                          .locks = tree->locks->len ? tc_loop_locks_new(tree) : NULL};
     for (guint i = 0; i < root->item_count; i++) {
         const TcItem *item = tc_tree_item(tree, root->first_item + i);
         if (!item->count || item->count > TRACE_MAX_VALUE - loop->tasks) {
@@ -132,26 +115,23 @@ TcLoopCosts *tc_loop_costs_new(const TcTaskTree *tree)
             continue;
         }
         TcSegment segment = segment_for(loop, item);
-        if (loop->locks) {
-            TcLockUses uses = {.count = 0};
-            gather_locks(tree, item, indices, &uses);
-            segment.first_lock = loop->lock_uses->len;
-            segment.lock_count = uses.count;
-            g_array_append_vals(loop->lock_uses, uses.uses, uses.count);
-        }
+        if (loop->locks)
+            tc_loop_locks_append(loop->locks, tree, item);
         g_array_append_val(loop->segments, segment);
         loop->tasks += item->count;
         loop->task_seconds += item->seconds;
         loop->own_seconds += item->gaps;
     }
     apply_patterns(loop);
+    loop->resonance = tc_resonance_new(loop);
     return loop;
 }
 
 void tc_loop_costs_free(TcLoopCosts *loop)
 {
     g_array_unref(loop->segments);
-    g_array_unref(loop->lock_uses);
+    g_clear_pointer(&loop->resonance, tc_resonance_free);
+    g_clear_pointer(&loop->locks, tc_loop_locks_free);
     g_ptr_array_unref(loop->patterns);
     g_free(loop);
 }
@@ -182,25 +162,4 @@ static double seconds_before(const TcLoopCosts *loop, guint64 task)
 double tc_loop_costs_seconds(const TcLoopCosts *loop, guint64 first, guint64 end)
 {
     return fmax(seconds_before(loop, end) - seconds_before(loop, first), 0);
-}
-
-void tc_loop_costs_lock_uses(const TcLoopCosts *loop, guint64 first, guint64 end, TcLockUses *uses)
-{
-    const TcSegment *stop = tc_loop_costs_segment(loop, loop->segments->len);
-    uses->count = 0;
-    for (const TcSegment *segment = segment_of(loop, first); segment < stop && segment->first < end;
-         segment++) {
-        double from =
-            (double)(MAX(first, segment->first) - segment->first) / (double)segment->count;
-        double to = (double)(MIN(end - segment->first, segment->count)) / (double)segment->count;
-        for (guint i = 0; i < segment->lock_count; i++) {
-            TcLockUse use = g_array_index(loop->lock_uses, TcLockUse, segment->first_lock + i);
-            /* Whole acquisitions, so that a lock that few tasks take stays so. */
-            double taken = round(to * use.acquisitions) - round(from * use.acquisitions);
-            use.held *= taken / use.acquisitions;
-            use.acquisitions = taken;
-            if (taken > 0)
-                tc_lock_uses_add(uses, use);
-        }
-    }
 }

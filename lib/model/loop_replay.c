@@ -1,8 +1,8 @@
 #include "lib/model/loop_replay.h"
 
 #include "lib/model/chunk_dispatch.h"
+#include "lib/model/lock_queues.h"
 #include "lib/model/outcome.h"
-#include "lib/model/ready_queue.h"
 
 #include <math.h>
 
@@ -15,13 +15,16 @@ typedef struct {
     double step, at;         /* the work of the current step, and how much of it is done */
     TcHold *holds;
     guint hold_count, next_hold;
+    gboolean sleeps; /* until it has its lock */
 } Thread;
 
 typedef struct {
     const TcLoopCosts *loop;
     const TcReplay *replay;
     TcChunkDispatch *dispatch;
-    TcLock *locks;
+    TcLockQueues *locks;
+    Thread *threads;
+    guint thread_count;
     GHashTable *shared_uses; /* TcLockUses, by the first task of a stretch that threads share */
     guint64 step_tasks;
     guint most_holds;
@@ -39,9 +42,34 @@ static void find_lock_uses(const Simulation *simulation, const TcDispatchedChunk
         *uses = *known;
         return;
     }
-    tc_loop_costs_lock_uses(simulation->loop, given->first, end, uses);
+    tc_loop_locks_uses(simulation->loop->locks, given->first, end, uses);
     if (shared)
         g_hash_table_insert(simulation->shared_uses, key, g_memdup2(uses, sizeof *uses));
+}
+
+/* Threads that share a stretch each draw from their own parts of it, as they have their own tasks.
+ */
+static void choose_locks(const Simulation *simulation, Thread *thread, guint64 end)
+{
+    const TcLoopLocks *locks = simulation->loop->locks;
+    guint number = (guint)(thread - simulation->threads), counts[TRACE_NESTINGS] = {0},
+          done[TRACE_NESTINGS] = {0};
+    guint64 first = thread->given.first, seed = first * TC_MAX_THREADS + number;
+    for (guint i = 0; i < thread->hold_count; i++)
+        counts[thread->holds[i].nesting]++;
+    for (guint i = 0; i < thread->hold_count; i++) {
+        TcHold *hold = &thread->holds[i];
+        if (hold->lock == TRACE_SCATTERED_LOCK) {
+            hold->lock = tc_lock_table_draw(locks->table, hold->nesting, tc_lock_chance(seed, i));
+        } else if (hold->lock == TC_MIXED_LOCKS) {
+            double offset = tc_lock_chance(seed, TC_STEP_HOLDS);
+            if (thread->given.share < 1)
+                offset = (number + offset) / simulation->thread_count;
+            hold->lock = tc_loop_locks_pick(
+                locks, first, end, hold->nesting,
+                (done[hold->nesting]++ + offset) / counts[hold->nesting], tc_lock_chance(seed, i));
+        }
+    }
 }
 
 static void start_step(const Simulation *simulation, Thread *thread)
@@ -53,7 +81,7 @@ static void start_step(const Simulation *simulation, Thread *thread)
     thread->step = scale * tc_loop_costs_seconds(simulation->loop, given->first, end);
     thread->at = 0;
     thread->hold_count = thread->next_hold = 0;
-    if (thread->holds) {
+    if (simulation->loop->locks) {
         TcLockUses uses;
         find_lock_uses(simulation, given, end, &uses);
         for (guint i = 0; i < uses.count; i++) {
@@ -63,6 +91,7 @@ static void start_step(const Simulation *simulation, Thread *thread)
         thread->hold_count =
             tc_holds_plan(&uses, thread->step, (double)(end - given->first) * given->share,
                           simulation->most_holds, thread->holds);
+        choose_locks(simulation, thread, end);
     }
     given->first = end;
 }
@@ -82,14 +111,16 @@ static void work(const Simulation *simulation, Thread *thread, double *now)
 }
 
 /* Does what the thread was waiting to do at `*now`, and runs on to the next thing that involves
- * other threads. False when it has finished. */
+ * other threads. False when it has finished, or sleeps. */
 static gboolean advance(Simulation *simulation, Thread *thread, guint number, double *now)
 {
-    double arrived = *now;
-    gboolean locks = thread->next_hold < thread->hold_count;
-    if (locks) {
-        tc_hold_take(simulation->locks, &thread->holds[thread->next_hold++], number,
-                     simulation->replay, now, &simulation->outcome);
+    if (thread->sleeps) {
+        thread->sleeps = FALSE;
+    } else if (thread->next_hold < thread->hold_count) {
+        thread->sleeps = !tc_lock_queues_take(simulation->locks,
+                                              &thread->holds[thread->next_hold++], number, now);
+        if (thread->sleeps)
+            return FALSE;
     } else {
         if (!tc_chunk_dispatch_next(simulation->dispatch, number, &thread->given))
             return FALSE;
@@ -98,12 +129,11 @@ static gboolean advance(Simulation *simulation, Thread *thread, guint number, do
             dealt = tc_take_turn(&simulation->counter_free_at, *now, thread->given.shared) +
                     thread->given.cost;
         simulation->outcome.losses[TC_LOSS_OVERHEAD] += dealt - *now;
+        tc_replay_note(simulation->replay, number, TC_THREAD_IN_OVERHEAD, *now, dealt);
         *now = dealt;
     }
     double began = *now;
     work(simulation, thread, now);
-    tc_replay_note(simulation->replay, number, locks ? TC_THREAD_IN_LOCKS : TC_THREAD_IN_OVERHEAD,
-                   arrived, began);
     tc_replay_note(simulation->replay, number, TC_THREAD_IN_TASKS, began, *now);
     return TRUE;
 }
@@ -115,8 +145,7 @@ TcReplayOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay)
     guint64 steps = MAX(replay->exact_steps, (guint64)LEAST_STEPS_PER_THREAD * MIN(team, 256));
     g_autoptr(TcChunkDispatch) dispatch = tc_chunk_dispatch_new(loop, replay);
     g_autofree Thread *threads = g_new0(Thread, count);
-    g_autofree TcLock *locks = g_new0(TcLock, loop->locks + 1);
-    g_autofree TcHold *holds = loop->locks ? g_new(TcHold, (gsize)count * TC_STEP_HOLDS) : NULL;
+    g_autofree TcHold *holds = loop->locks ? g_new0(TcHold, (gsize)count * TC_STEP_HOLDS) : NULL;
     g_autofree TcReadyThread *heap = g_new(TcReadyThread, count);
     g_autoptr(GHashTable) shared_uses =
         holds ? g_hash_table_new_full(NULL, NULL, NULL, g_free) : NULL;
@@ -124,12 +153,17 @@ TcReplayOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay)
         .loop = loop,
         .replay = replay,
         .dispatch = dispatch,
-        .locks = locks,
+        .threads = threads,
+        .thread_count = count,
         .shared_uses = shared_uses,
         .step_tasks = holds ? (loop->tasks + steps - 1) / steps : loop->tasks,
         .most_holds = (guint)(steps / MAX(loop->tasks, 1)),
     };
     TcReadyQueue ready = {heap, 0};
+    g_autoptr(TcLockQueues) locks = simulation.locks =
+        holds ? tc_lock_queues_new(loop->locks->table->count, count, replay, &ready,
+                                   &simulation.outcome)
+              : NULL;
     gboolean independent = !holds && replay->schedule.kind == TC_STATIC;
     double finish = 0;
     for (guint i = 0; i < count; i++) {

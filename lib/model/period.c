@@ -58,3 +58,29 @@ gboolean tc_period_find(const double *seconds, guint count, guint64 first, TcPer
         pattern->before[phase] *= scale;
     return TRUE;
 }
+
+/* Four places in a row suggest a period. Chance gives them so large a common divisor once in some
+ * thousands, and then does not bring a tenth of all the others into step. */
+void tc_period_mark_recurring(TcOutlier *outliers, guint count)
+{
+    enum { IN_A_ROW = 4, SHORTEST = 32, MOST_TRIES = 32 };
+    g_autofree const TcOutlier **exact = g_new(const TcOutlier *, count + 1);
+    guint known = 0;
+    for (guint i = 0; i < count; i++)
+        if (outliers[i].count == 1)
+            exact[known++] = &outliers[i];
+    for (guint first = 0, tries = 0; first + IN_A_ROW <= known && tries < MOST_TRIES; first++) {
+        guint64 period = 0;
+        for (guint i = first + 1; i < first + IN_A_ROW; i++)
+            period = tc_greatest_divisor(exact[i]->first - exact[first]->first, period);
+        if (period < SHORTEST || exact[first]->recurs)
+            continue;
+        guint64 phase = exact[first]->first % period;
+        guint in_step = 0;
+        for (guint i = 0; i < known; i++)
+            in_step += exact[i]->first % period == phase;
+        for (TcOutlier *at = outliers; in_step * 10 >= known && at < outliers + count; at++)
+            at->recurs |= (phase + period - at->first % period) % period < at->count;
+        tries++;
+    }
+}

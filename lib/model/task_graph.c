@@ -14,7 +14,7 @@ typedef struct {
     const TcTaskTree *tree;
     TcTaskGraph *graph;
     GArray *origins;
-    guint32 *lock_indices;
+    const TcLockTable *locks;
     double piece_seconds; /* 0 to keep every task */
     guint most_holds;
 } Builder;
@@ -36,18 +36,23 @@ static guint add_routine(Builder *builder, TcTaskBody routine, Origin origin)
 static guint plan_holds(const Builder *builder, const Origin *origin, double own_seconds,
                         double tasks, TcHold *holds)
 {
-    TcLockUses uses = {.count = 0};
-    for (guint i = 0; i < origin->item->lock_count; i++) {
-        TcLockUse use = *tc_tree_lock(builder->tree, origin->item->first_lock + i);
-        double taken =
-            round(origin->to * use.acquisitions) - round(origin->from * use.acquisitions);
-        use.lock = builder->lock_indices[origin->item->first_lock + i];
-        use.held *= taken / use.acquisitions;
-        use.acquisitions = taken;
-        if (taken > 0)
-            tc_lock_uses_add(&uses, use);
+    const TcItem *item = origin->item;
+    if (!item->lock_count)
+        return 0;
+    const TcLockUse *uses = builder->locks->uses + item->first_lock;
+    TcLockUses step = {.count = 0};
+    tc_lock_uses_add(&step, uses, item->lock_count, origin->from, origin->to);
+    guint count = tc_holds_plan(&step, own_seconds, tasks, builder->most_holds, holds);
+    for (guint i = 0; i < count; i++) {
+        TcHold *hold = &holds[i];
+        double chance = tc_lock_chance(builder->graph->holds->len, i);
+        if (hold->lock == TRACE_SCATTERED_LOCK)
+            hold->lock = tc_lock_table_draw(builder->locks, hold->nesting, chance);
+        else if (hold->lock == TC_MIXED_LOCKS)
+            hold->lock =
+                tc_lock_table_pick(builder->locks, uses, item->lock_count, hold->nesting, chance);
     }
-    return tc_holds_plan(&uses, own_seconds, tasks, builder->most_holds, holds);
+    return count;
 }
 
 /* Emits an item's own work, with its locks and the calls of the nodes nested in it. */
@@ -75,6 +80,12 @@ static void emit_body(Builder *builder, TcTaskBody routine, const Origin *origin
         if (locks) {
             emit(builder, TC_OP_LOCK, first_hold + next_hold++, 0);
             continue;
+        }
+        /* The thread may run other tasks while it waits for the nested ones, so no lock stays open.
+         */
+        for (guint i = 0; i < next_hold; i++) {
+            TcHold *hold = &g_array_index(builder->graph->holds, TcHold, first_hold + i);
+            hold->inside = (guint16)MIN(hold->inside, next_hold - 1 - i);
         }
         TcTaskBody called = routine;
         called.tasks = 0;
@@ -190,13 +201,13 @@ static void measure(TcTaskGraph *graph)
 
 TcTaskGraph *tc_task_graph_new(const TcTaskTree *tree, guint steps)
 {
-    g_autofree guint32 *lock_indices = NULL;
+    g_autoptr(TcLockTable) locks = tc_lock_table_new(tree);
     g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(Origin));
     TcTaskGraph *graph = g_new(TcTaskGraph, 1);
     *graph = (TcTaskGraph){.routines = g_array_new(FALSE, FALSE, sizeof(TcTaskBody)),
                            .ops = g_array_new(FALSE, FALSE, sizeof(TcOp)),
                            .holds = g_array_new(FALSE, FALSE, sizeof(TcHold)),
-                           .locks = tc_locks_index(tree, &lock_indices)};
+                           .locks = locks->count};
     double tasks = 0;
     for (guint i = 0; i < tree->items->len; i++)
         tasks += (double)tc_tree_item(tree, i)->count;
@@ -204,7 +215,7 @@ TcTaskGraph *tc_task_graph_new(const TcTaskTree *tree, guint steps)
         .tree = tree,
         .graph = graph,
         .origins = origins,
-        .lock_indices = lock_indices,
+        .locks = locks,
         .piece_seconds = tasks > steps ? fmax(tc_tree_root(tree)->seconds / steps, G_MINDOUBLE) : 0,
         .most_holds = (guint)(steps / fmax(tasks, 1))};
 

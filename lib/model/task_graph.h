@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/model/locks.h"
+#include "lib/model/replay.h"
 
 typedef enum {
     TC_OP_WORK,   /* `amount` seconds */

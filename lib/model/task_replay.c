@@ -1,7 +1,7 @@
 #include "lib/model/task_replay.h"
 
+#include "lib/model/lock_queues.h"
 #include "lib/model/outcome.h"
-#include "lib/model/ready_queue.h"
 #include "lib/model/task_pool.h"
 
 #include <math.h>
@@ -22,7 +22,7 @@ typedef struct {
     guint *running;                                  /* by thread */
     guint *sleepers, *sleeper_places, sleeper_count; /* a place counts from 1 */
     TcHold *holds;
-    TcLock *locks;
+    TcLockQueues *locks;
     TcReadyQueue ready;
     double queue_free_at;
     TcReplayOutcome outcome;
@@ -146,10 +146,7 @@ static gboolean step(Simulation *simulation, guint thread, double *now)
                        began, *now);
         break;
     case TC_OP_LOCK:
-        tc_hold_take(simulation->locks, &simulation->holds[op->target], thread, simulation->replay,
-                     now, &simulation->outcome);
-        tc_replay_note(simulation->replay, thread, TC_THREAD_IN_LOCKS, began, *now);
-        break;
+        return tc_lock_queues_take(simulation->locks, &simulation->holds[op->target], thread, now);
     case TC_OP_FOLDED:
         pay(simulation, thread, 2 * op->amount, simulation->replay->runtime == TC_LIBGOMP, now);
         break;
@@ -175,7 +172,6 @@ TcReplayOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
     g_autofree Activation *activations = g_new0(Activation, graph->routines->len);
     g_autofree guint *by_thread = g_new0(guint, 3 * (gsize)threads);
     g_autofree TcHold *holds = g_memdup2(graph->holds->data, graph->holds->len * sizeof *holds);
-    g_autofree TcLock *locks = g_new0(TcLock, graph->locks + 1);
     g_autofree TcReadyThread *heap = g_new(TcReadyThread, threads);
     Simulation simulation = {.graph = graph,
                              .replay = replay,
@@ -185,8 +181,9 @@ TcReplayOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
                              .sleepers = by_thread + threads,
                              .sleeper_places = by_thread + 2 * (gsize)threads,
                              .holds = holds,
-                             .locks = locks,
                              .ready = {heap, 0}};
+    g_autoptr(TcLockQueues) locks = simulation.locks =
+        tc_lock_queues_new(graph->locks, threads, replay, &simulation.ready, &simulation.outcome);
     for (guint i = 0; i < graph->holds->len; i++)
         holds[i].seconds *= replay->slowdown;
     for (guint thread = threads; thread-- > 0;) {

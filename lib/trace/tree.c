@@ -29,6 +29,18 @@ static OpenNode *innermost(Builder *builder)
     return &g_array_index(builder->open, OpenNode, builder->open->len - 1);
 }
 
+/* A trace without samples leaves only the item's other locks to go by. */
+static void add_samples(TcTaskTree *tree, const struct tcr_item *item,
+                        const struct tcr_lock_use *use)
+{
+    for (guint i = 0; i < TRACE_LOCK_SAMPLES; i++) {
+        guint32 lock = use->samples[i];
+        if (lock == TRACE_SCATTERED_LOCK)
+            lock = item->locks[tree->lock_samples->len % item->lock_count].lock;
+        g_array_append_val(tree->lock_samples, lock);
+    }
+}
+
 static void add_item(Builder *builder, const struct tcr_item *stored)
 {
     TcTaskTree *tree = builder->tree;
@@ -46,6 +58,7 @@ static void add_item(Builder *builder, const struct tcr_item *stored)
     };
     if (stored->count > 1) {
         item.peak_at = MIN(stored->peak_at, stored->count - 1);
+        item.peak_is_guessed = stored->peak_is_mean;
         item.peak = (float)((double)MIN(stored->peak, stored->ticks) * builder->tick);
         item.deviation = (float)fmin(sqrt(stored->variance) * builder->tick, item.seconds);
     }
@@ -62,11 +75,15 @@ static void add_item(Builder *builder, const struct tcr_item *stored)
     for (guint i = 0; i < stored->lock_count; i++) {
         const struct tcr_lock_use *use = &stored->locks[i];
         TcLockUse lock = {.lock = use->lock,
+                          .nesting = use->nesting,
+                          .first_sample = tree->lock_samples->len,
                           .first = (float)use->first / UINT16_MAX,
                           .last = (float)MAX(use->first, use->last) / UINT16_MAX,
                           .held = fmin((double)use->held * builder->tick, item.seconds),
                           .acquisitions = (double)use->acquisitions};
         g_array_append_val(tree->locks, lock);
+        if (use->lock == TRACE_SCATTERED_LOCK)
+            add_samples(tree, stored, use);
     }
     g_array_append_val(builder->items, item);
 }
@@ -103,6 +120,7 @@ TcTaskTree *tc_task_tree_read(const struct trace_record *records, gsize count, d
     tree->nodes = g_array_new(FALSE, FALSE, sizeof(TcTraceNode));
     tree->items = g_array_new(FALSE, FALSE, sizeof(TcItem));
     tree->locks = g_array_new(FALSE, FALSE, sizeof(TcLockUse));
+    tree->lock_samples = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OpenNode));
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(TcItem));
     g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(TcTraceNode));
@@ -140,5 +158,6 @@ void tc_task_tree_free(TcTaskTree *tree)
     g_array_unref(tree->nodes);
     g_array_unref(tree->items);
     g_array_unref(tree->locks);
+    g_array_unref(tree->lock_samples);
     g_free(tree);
 }

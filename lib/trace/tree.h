@@ -7,6 +7,9 @@
 
 typedef struct {
     guint32 lock;
+    guint32 nesting : 2;
+    guint32 is_common : 1;     /* most tasks take it; set by the model */
+    guint32 first_sample : 29; /* in the tree's `lock_samples`, if it is TRACE_SCATTERED_LOCK */
     float first, last;         /* the part of each task that its acquisitions span, from 0 to 1 */
     double held, acquisitions; /* in the whole item */
 } TcLockUse;
@@ -25,9 +28,10 @@ typedef struct {
     guint32 peak_at;
     guint64 count;
     double seconds;
-    double gaps;           /* the site's own code between these tasks, beyond `seconds` */
-    float deviation, peak; /* `peak` is the longest task, or 0 if none stands out */
-    float nested_tasks;    /* too short to keep as nodes */
+    double gaps;              /* the site's own code between these tasks, beyond `seconds` */
+    float deviation, peak;    /* `peak` is the longest task, or 0 if none stands out */
+    gboolean peak_is_guessed; /* and so is its place */
+    float nested_tasks;       /* too short to keep as nodes */
 } TcItem;
 
 /* A site instance, or a task begun inside a task. */
@@ -41,7 +45,8 @@ typedef struct {
 /* A node comes after all that is nested in it, so the root is last. */
 typedef struct {
     GArray *nodes, *items, *locks;
-    double idle; /* since its site last ended; 0 if that is not known */
+    GArray *lock_samples; /* guint32; TRACE_SCATTERED_LOCK where none is known */
+    double idle;          /* since its site last ended; 0 if that is not known */
     gboolean explicit_tasks, aggregated;
 } TcTaskTree;
 

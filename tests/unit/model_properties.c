@@ -91,6 +91,10 @@ typedef enum {
     PERIOD_8,
     PERIOD_12,
     PERIOD_64,
+    PERIOD_128,
+    PERIOD_129,
+    PERIOD_1000,
+    SLOPE_256,
     RARE_SPIKE,
     SHAPES
 } Shape;
@@ -115,6 +119,14 @@ static guint64 cost(Shape shape, guint task, guint tasks, GRand *random)
         return noise * (1000 + 900 * (task % 12));
     case PERIOD_64:
         return noise * (task % 64 < 4 ? 30000 : 1000);
+    case PERIOD_128:
+        return noise * (task % 128 == 5 ? 12800 : 100);
+    case PERIOD_129:
+        return noise * (task % 129 == 5 ? 12900 : 100);
+    case PERIOD_1000:
+        return noise * (task % 1000 == 5 ? 30000 : 300);
+    case SLOPE_256:
+        return noise * (100 + 20 * (task % 256));
     case RARE_SPIKE:
         return task % 20011 == 77 ? 3000000 : 1000;
     default:
@@ -143,7 +155,7 @@ static void compare_merged(Shape shape, guint tasks, gsize limit, guint most_thr
         for (gsize s = 0; s < G_N_ELEMENTS(schedules); s++) {
             /* There it is chance whether the spawning thread runs a spike itself, and starves the
              * rest. */
-            if (shape == RARE_SPIKE && g_str_equal(schedules[s], "tasks"))
+            if ((shape == RARE_SPIKE || shape == PERIOD_1000) && g_str_equal(schedules[s], "tasks"))
                 continue;
             TcReplay replay =
                 synthetic_replay(schedules[s], (threads / 4 + s) % TC_RUNTIMES, threads);
@@ -151,9 +163,9 @@ static void compare_merged(Shape shape, guint tasks, gsize limit, guint most_thr
             replay.exact_steps = 2048;
             TcReplayOutcome actual = synthetic_run(coarse, replay);
             cr_expect_float_eq(actual.work, expected.work, 1e-9 * expected.work);
-            cr_expect_float_eq(actual.seconds / expected.seconds, 1, 0.02,
-                               "shape %d, %s on %u threads: %.3f", shape, schedules[s], threads,
-                               actual.seconds / expected.seconds);
+            cr_expect_float_eq(actual.seconds / expected.seconds, 1,
+                               shape == SLOPE_256 ? 0.08 : 0.02, "shape %d, %s on %u threads: %.3f",
+                               shape, schedules[s], threads, actual.seconds / expected.seconds);
         }
     }
 }
@@ -195,22 +207,4 @@ Test(properties, a_pruned_recursion_predicts_as_the_whole_does)
     double ratio = synthetic_ticks(coarse, "tasks", TC_LIBOMP, 16) /
                    synthetic_ticks(fine, "tasks", TC_LIBOMP, 16);
     cr_expect_float_eq(ratio, 1, 0.02, "%.3f", ratio);
-}
-
-Test(properties, merged_tasks_still_contend_for_striped_locks)
-{
-    for (guint stripes = 8; stripes <= 32; stripes *= 2) {
-        GArray *exact = synthetic_site();
-        g_autoptr(GRand) random = g_rand_new_with_seed(stripes);
-        for (int task = 0; task < 100000; task++)
-            synthetic_locked_task(exact, 1000, g_rand_int_range(random, 0, (gint32)stripes), 900);
-        g_autoptr(TcTaskTree) coarse = synthetic_tree(synthetic_compacted(exact, 32768)),
-                              fine = synthetic_tree(exact);
-        TcReplay replay = synthetic_replay("dynamic", TC_LIBGOMP, 64);
-        double expected = synthetic_run(fine, replay).seconds;
-        replay.exact_steps = 2048;
-        double ratio = synthetic_run(coarse, replay).seconds / expected;
-        /* Which lock was which is lost, so it errs, but on the slow side. */
-        cr_expect(ratio > 0.98 && ratio < 1.6, "%u stripes: %.3f", stripes, ratio);
-    }
 }

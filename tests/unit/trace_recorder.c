@@ -173,3 +173,52 @@ Test(trace, a_newer_version_is_not_read)
     cr_expect_eq(image->version, 2);
     cr_expect_eq(image->loss.damaged_files, 0);
 }
+
+static void send_lock(struct tcr_lane *lane, int kind, uintptr_t lock)
+{
+    tcr_pair_event(lane, &(tcr_event){.kind = kind, .name = "", .file = "a.c", .address = lock});
+}
+
+/* Lock 1 is held around lock 2, and then `alone` others are taken one after another. */
+static TcTaskTree *record_locks(guint alone)
+{
+    tcr_process.start = tcr_clock_instant();
+    struct tcr_lane *lane = tcr_lane_new(NULL, (struct tcr_costs){1, 1});
+    send(lane, threadcast_site_begin, "site");
+    send(lane, threadcast_task_begin, "task");
+    send_lock(lane, threadcast_lock_acquire, 1);
+    send_lock(lane, threadcast_lock_acquire, 2);
+    send_lock(lane, threadcast_lock_release, 2);
+    send_lock(lane, threadcast_lock_release, 1);
+    for (guint i = 0; i < alone; i++) {
+        send_lock(lane, threadcast_lock_acquire, 3 + i);
+        send_lock(lane, threadcast_lock_release, 3 + i);
+    }
+    send(lane, threadcast_task_end, "");
+    const struct tcr_area *journal = &lane->store.areas[TRACE_JOURNAL];
+    TcTaskTree *tree = tc_task_tree_read(journal->records, journal->length, 1e-9);
+    tcr_lane_free(lane);
+    return tree;
+}
+
+Test(trace, a_lock_is_stored_with_its_nesting)
+{
+    g_autoptr(TcTaskTree) tree = record_locks(1);
+    cr_assert_eq(tree->locks->len, 3);
+    cr_expect(tc_tree_lock(tree, 0)->nesting == TRACE_INSIDE_LOCK);
+    cr_expect(tc_tree_lock(tree, 1)->nesting == TRACE_AROUND_LOCK);
+    cr_expect(tc_tree_lock(tree, 2)->nesting == 0);
+}
+
+Test(trace, locks_beyond_those_named_keep_their_count_and_leave_samples)
+{
+    g_autoptr(TcTaskTree) tree = record_locks(100);
+    double acquisitions[TRACE_NESTINGS] = {0};
+    for (guint i = 0; i < tree->locks->len; i++)
+        acquisitions[tc_tree_lock(tree, i)->nesting] += tc_tree_lock(tree, i)->acquisitions;
+    cr_expect(acquisitions[0] == 100 && acquisitions[TRACE_INSIDE_LOCK] == 1 &&
+              acquisitions[TRACE_AROUND_LOCK] == 1);
+    cr_expect_geq(tree->lock_samples->len, TRACE_LOCK_SAMPLES);
+    for (guint i = 0; i < tree->lock_samples->len; i++)
+        cr_expect_neq(g_array_index(tree->lock_samples, guint32, i), TRACE_SCATTERED_LOCK);
+}
