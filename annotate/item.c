@@ -13,8 +13,10 @@ static void draw_samples(struct tcr_lock_use *scattered, const struct tcr_lock_u
 {
     uint32_t chance =
         trace_check(seed + use->lock, scattered->acquisitions ^ scattered->held << 24);
-    double all = (double)(scattered->held + scattered->acquisitions),
-           own = (double)(use->held + use->acquisitions) * 0x1p32;
+    double all = (double)(int64_t)(scattered->held + scattered->acquisitions),
+           own = (double)(int64_t)(use->held + use->acquisitions) * 0x1p32;
+    if (chance % (UINT32_MAX / TRACE_LOCK_SAMPLES) * all >= own) /* the usual case: none is */
+        return;
     for (int i = 0; i < TRACE_LOCK_SAMPLES; i++, chance += UINT32_MAX / TRACE_LOCK_SAMPLES)
         if (chance * all < own)
             scattered->samples[i] = use->lock == TRACE_SCATTERED_LOCK ? use->samples[i] : use->lock;
@@ -37,18 +39,18 @@ static struct tcr_lock_use *join_same_lock(struct tcr_item *item, uint32_t lock,
 }
 
 /* By its share of the time and its share of the acquisitions, so that a brief lock that every task
- * takes keeps its name among longer ones that come and go. */
+ * takes keeps its name among longer ones that come and go. An overflow only makes
+ * a worse choice. */
 static struct tcr_lock_use *least_used(struct tcr_item *item)
 {
     struct tcr_lock_use *least = NULL, *end = item->locks + TCR_ITEM_LOCKS;
-    uint64_t held = 0, acquisitions = 1;
+    uint64_t held = 1, acquisitions = 0, lowest = 0;
     for (const struct tcr_lock_use *use = item->locks; use < end; use++) {
         held += use->held;
         acquisitions += use->acquisitions;
     }
-    uint64_t mean = acquisitions ? held / acquisitions : 0, lowest = 0;
     for (struct tcr_lock_use *use = item->locks; use < end; use++) {
-        uint64_t weight = use->held + use->acquisitions * mean;
+        uint64_t weight = use->held * acquisitions + use->acquisitions * held;
         if (use->lock != TRACE_SCATTERED_LOCK && (!least || weight < lowest)) {
             least = use;
             lowest = weight;

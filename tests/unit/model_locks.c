@@ -31,19 +31,13 @@ static void append(GArray *records, const struct tcr_item *task)
     g_array_append_vals(records, written, tcr_item_write(task, written));
 }
 
-static double speedup(const TcTaskTree *tree, const char *schedule, guint threads, guint steps)
-{
-    TcReplay replay = synthetic_replay(schedule, TC_LIBGOMP, threads);
-    replay.exact_steps = steps;
-    TcReplayOutcome outcome = synthetic_run(tree, replay);
-    return outcome.work / outcome.seconds;
-}
+typedef enum { EVERY_TASK, IN_STEPS, IN_STEPS_AT_BEST } Way;
 
-static double best_speedup(const TcTaskTree *tree, const char *schedule, guint threads)
+static double speedup(const TcTaskTree *tree, const char *schedule, guint threads, Way way)
 {
     TcReplay replay = synthetic_replay(schedule, TC_LIBGOMP, threads);
-    replay.exact_steps = 2048;
-    replay.is_best_case = TRUE;
+    replay.exact_steps = way == EVERY_TASK ? replay.exact_steps : 2048;
+    replay.is_best_case = way == IN_STEPS_AT_BEST;
     TcReplayOutcome outcome = synthetic_run(tree, replay);
     return outcome.work / outcome.seconds;
 }
@@ -76,7 +70,7 @@ Test(locks, opposite_orders_do_not_stop_the_replay)
     }
     g_autoptr(TcTaskTree) tree = synthetic_tree(records);
     for (gsize s = 0; s < G_N_ELEMENTS(schedules); s++) {
-        double gain = speedup(tree, schedules[s], 8, 1 << 20);
+        double gain = speedup(tree, schedules[s], 8, EVERY_TASK);
         cr_expect(gain >= 1 && gain <= 2.001, "%s: %g", schedules[s], gain);
     }
 }
@@ -101,7 +95,7 @@ Test(locks, tasks_that_each_take_many_stripes_gain_no_more_than_there_are)
 {
     g_autoptr(TcTaskTree) tree = tasks_of_many_locks(16);
     for (guint s = 0; s < 3; s++) {
-        double gain = speedup(tree, schedules[s], 64, 2048);
+        double gain = speedup(tree, schedules[s], 64, IN_STEPS);
         cr_expect(gain > 12 && gain <= 16, "%s: %g", schedules[s], gain);
     }
 }
@@ -110,7 +104,7 @@ Test(locks, tasks_that_each_take_many_locks_of_their_own_never_wait)
 {
     g_autoptr(TcTaskTree) tree = tasks_of_many_locks(0);
     for (guint s = 0; s < 3; s++)
-        cr_expect_float_eq(speedup(tree, schedules[s], 64, 2048), 64, 1e-6, "%s", schedules[s]);
+        cr_expect_float_eq(speedup(tree, schedules[s], 64, IN_STEPS), 64, 1e-6, "%s", schedules[s]);
 }
 
 typedef enum { STRIPE, STRIPE_AND_COUNTER, TWO_ACCOUNTS, COUNTER_IN_STRIPE, USAGES } Usage;
@@ -145,11 +139,11 @@ static void compare_merged(Usage usage, guint stripes)
                           fine = synthetic_tree(exact);
     for (guint threads = 8; threads <= 64; threads *= 8) {
         for (gsize s = 0; s < G_N_ELEMENTS(schedules); s++) {
-            double expected = speedup(fine, schedules[s], threads, 1 << 20),
-                   actual = speedup(coarse, schedules[s], threads, 2048);
+            double expected = speedup(fine, schedules[s], threads, EVERY_TASK),
+                   actual = speedup(coarse, schedules[s], threads, IN_STEPS);
             /* Which two accounts went together is lost, so there the range must hold it. */
             if (usage == TWO_ACCOUNTS && actual < expected)
-                actual = fmin(best_speedup(coarse, schedules[s], threads), expected);
+                actual = fmin(speedup(coarse, schedules[s], threads, IN_STEPS_AT_BEST), expected);
             cr_expect_float_eq(actual / expected, 1, 0.1,
                                "usage %d of %u locks, %s on %u threads: %.2f for %.2f", usage,
                                stripes, schedules[s], threads, actual, expected);

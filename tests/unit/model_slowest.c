@@ -10,11 +10,11 @@ static void add(TcSlowestRank *slowest, guint rank, double mpi_seconds, double s
                         &(TcRankForecast){rank, 10, mpi_seconds, {speedup, speedup, speedup}, 0});
 }
 
-static double gain(const TcSlowestRank *slowest)
+static double gain(const TcSlowestRank *slowest, TcEstimate estimate)
 {
     double speedup[TC_ESTIMATES];
     tc_slowest_rank_speedup(slowest, speedup);
-    return speedup[TC_LIKELY];
+    return speedup[estimate];
 }
 
 Test(slowest, waiting_for_the_busiest_rank_shrinks_but_its_own_time_in_mpi_does_not)
@@ -23,7 +23,7 @@ Test(slowest, waiting_for_the_busiest_rank_shrinks_but_its_own_time_in_mpi_does_
     add(&slowest, 0, 10, 0);
     add(&slowest, 1, 2, 6);
     add(&slowest, 2, 6, 3);
-    cr_expect_float_eq(gain(&slowest), 10.0 / (2 + 2), 1e-9);
+    cr_expect_float_eq(gain(&slowest, TC_LIKELY), 10.0 / (2 + 2), 1e-9);
     cr_expect_eq(slowest.rank, 1);
 }
 
@@ -32,15 +32,8 @@ Test(slowest, a_rank_that_cannot_be_threaded_becomes_the_slowest)
     TcSlowestRank slowest = {0};
     add(&slowest, 0, 2, 6);
     add(&slowest, 1, 4, 0);
-    cr_expect_float_eq(gain(&slowest), 10.0 / (2 + 6), 1e-9);
+    cr_expect_float_eq(gain(&slowest, TC_LIKELY), 10.0 / (2 + 6), 1e-9);
     cr_expect_eq(slowest.rank, 1);
-}
-
-static double best_gain(const TcSlowestRank *slowest)
-{
-    double speedup[TC_ESTIMATES];
-    tc_slowest_rank_speedup(slowest, speedup);
-    return speedup[TC_HIGH];
 }
 
 /* Each works for half of the run, and waits while the other does. */
@@ -49,8 +42,8 @@ Test(slowest, the_range_holds_ranks_that_take_turns)
     TcSlowestRank slowest = {0};
     add(&slowest, 0, 5, 4);
     add(&slowest, 1, 5, 4);
-    cr_expect_float_eq(gain(&slowest), 10.0 / (5 + 1), 1e-9);
-    cr_expect_float_eq(best_gain(&slowest), 10.0 / (1 + 1), 1e-9);
+    cr_expect_float_eq(gain(&slowest, TC_LIKELY), 10.0 / (5 + 1), 1e-9);
+    cr_expect_float_eq(gain(&slowest, TC_HIGH), 10.0 / (1 + 1), 1e-9);
 }
 
 Test(slowest, the_range_holds_a_rank_that_may_only_have_waited)
@@ -58,6 +51,6 @@ Test(slowest, the_range_holds_a_rank_that_may_only_have_waited)
     TcSlowestRank slowest = {0};
     tc_slowest_rank_add(&slowest, &(TcRankForecast){0, 10, 0, {1, 1, 1}, .doubtful_seconds = 10});
     add(&slowest, 1, 0, 8);
-    cr_expect_float_eq(gain(&slowest), 1, 1e-9);
-    cr_expect_float_eq(best_gain(&slowest), 5, 1e-9);
+    cr_expect_float_eq(gain(&slowest, TC_LIKELY), 1, 1e-9);
+    cr_expect_float_eq(gain(&slowest, TC_HIGH), 5, 1e-9);
 }
