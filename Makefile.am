@@ -417,6 +417,8 @@ libresult_a_SOURCES = \
 	lib/result/format_1_verdict.h \
 	lib/result/library_calls.c \
 	lib/result/library_time.c \
+	lib/result/mpi_time.c \
+	lib/result/mpi_time.h \
 	lib/result/parts.c \
 	lib/result/library_calls.h \
 	lib/result/library_time.h \
@@ -466,6 +468,12 @@ libmodel_a_SOURCES = \
 	lib/model/groups.c \
 	lib/model/groups.h \
 	lib/model/interruptions.c \
+	lib/model/lock_queues.c \
+	lib/model/lock_queues.h \
+	lib/model/lock_table.c \
+	lib/model/lock_table.h \
+	lib/model/loop_locks.c \
+	lib/model/loop_locks.h \
 	lib/model/locks.c \
 	lib/model/interruptions.h \
 	lib/model/locks.h \
@@ -479,6 +487,8 @@ libmodel_a_SOURCES = \
 	lib/model/outcome.h \
 	lib/model/period.c \
 	lib/model/period.h \
+	lib/model/resonance.c \
+	lib/model/resonance.h \
 	lib/model/program.c \
 	lib/model/program.h \
 	lib/model/ready_queue.h \
@@ -645,6 +655,8 @@ libbinary_a_SOURCES = \
 	lib/binary/binary.h \
 	lib/binary/build.h \
 	lib/binary/callees.c \
+	lib/binary/reach.c \
+	lib/binary/reach.h \
 	lib/binary/code.h \
 	lib/binary/compilations.c \
 	lib/binary/compilations.h \
@@ -1227,6 +1239,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/fortran_dump.h \
 	tests/unit/machine_cgroup.c \
 	tests/unit/model_closed_forms.c \
+	tests/unit/model_locks.c \
+	tests/unit/model_period.c \
 	tests/unit/model_contention.c \
 	tests/unit/model_memory.c \
 	tests/unit/model_program.c \

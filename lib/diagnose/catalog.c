@@ -239,6 +239,11 @@ const TcCatalogEntry tc_catalog[] = {
      "affected. Counts and totals stay exact for as long as their counters fit, and tasks are merged "
      "more coarsely. A process needs at most 64 MB.",
      "ulimit -f 64; " RUN "./app", "ulimit -f unlimited; " RUN "./app"},
+    {"launcher-inside", TC_WARNING, "the ranks of an MPI launch were recorded as one program",
+     "put threadcast between the launcher and the program",
+     "Started before the launcher, threadcast sees only this node's ranks and adds them up. It cannot "
+     "tell which is the slowest, or how long each waits for the others.",
+     RUN "mpirun -np 4 ./app", "mpirun -np 4 " RUN "./app"},
     {"ranks-missing", TC_WARNING, "some ranks of an MPI launch left no part in the result",
      "start every rank under threadcast, with a project directory that all the nodes share",
      "The launcher told each rank how many there are. A rank has no part if it was not started under "

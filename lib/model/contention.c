@@ -24,6 +24,8 @@ static TcLossKind loss_of(TcCauseKind kind)
     case TC_CAUSE_FAULTS:
     case TC_CAUSE_MAPPINGS:
         return TC_LOSS_KERNEL;
+    case TC_CAUSE_MPI:
+        return TC_LOSS_SERIAL;
     case TC_CAUSE_COPIES:
         return TC_LOSS_OVERHEAD;
     default:
@@ -151,6 +153,9 @@ void tc_contention_delays(const TcContention *contention, const TcMachine *machi
     delays[TC_CAUSE_STREAM] = of_library_lock(&causes[TC_CAUSE_STREAM], costs);
     delays[TC_CAUSE_FORTRAN_IO] = of_library_lock(&causes[TC_CAUSE_FORTRAN_IO], costs);
     delays[TC_CAUSE_GENERATOR] = of_library_lock(&causes[TC_CAUSE_GENERATOR], costs);
+    /* Threads shorten only the rest. */
+    double in_mpi = causes[TC_CAUSE_MPI].share;
+    delays[TC_CAUSE_MPI].in_turn = in_mpi > 0 ? in_mpi + (1 - in_mpi) / working : 0;
     delays[TC_CAUSE_ALLOCATOR].added =
         causes[TC_CAUSE_ALLOCATOR].share * costs->allocation / working;
     delays[TC_CAUSE_FAULTS].added = causes[TC_CAUSE_FAULTS].share * costs->fault / working;

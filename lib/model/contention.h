@@ -17,6 +17,7 @@ typedef enum {
     TC_CAUSE_ALLOCATOR,
     TC_CAUSE_FAULTS,
     TC_CAUSE_MAPPINGS,
+    TC_CAUSE_MPI,
     /* These are the patch's, and their sizes are in its TcChanges. */
     TC_CAUSE_ADDED_ATOMICS,
     TC_CAUSE_CRITICAL,

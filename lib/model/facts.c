@@ -1,18 +1,13 @@
 #include "lib/model/facts.h"
 
-#include "lib/model/locks.h"
+#include "lib/model/lock_table.h"
 
 #include <math.h>
 
 static double busiest_lock_seconds(const TcTaskTree *tree)
 {
-    g_autofree guint32 *indices = NULL;
-    g_autofree double *held = g_new0(double, tc_locks_index(tree, &indices) + 1);
-    double most = 0;
-    for (guint i = 0; i < tree->locks->len; i++)
-        if (indices[i] != TRACE_SCATTERED_LOCK)
-            most = fmax(most, held[indices[i]] += tc_tree_lock(tree, i)->held);
-    return most;
+    g_autoptr(TcLockTable) table = tc_lock_table_new(tree);
+    return table->busiest_seconds;
 }
 
 void tc_facts_add(TcFactTally *tally, const TcTaskTree *tree, double weight)

@@ -1,5 +1,7 @@
 #include "lib/model/interruptions.h"
 
+#include "lib/model/period.h"
+
 #include <math.h>
 
 /* Seconds that a timer's tick or a sample takes from a thread, with a hypervisor's part in it. */
@@ -56,6 +58,25 @@ static void find_spikes(TcTaskTree *tree, double weight, GArray *spikes)
     }
 }
 
+/* No interruption keeps exact step with the iterations. */
+static void drop_periodic(GArray *spikes, guint first)
+{
+    guint count = spikes->len - first, kept = first;
+    g_autofree TcOutlier *outliers = g_new(TcOutlier, count + 1);
+    Spike *all = (Spike *)spikes->data;
+    for (guint i = 0; i < count; i++) {
+        const TcItem *item = all[first + i].item;
+        gboolean is_placed = item->peak > 0 && !item->peak_is_guessed;
+        outliers[i] = (TcOutlier){.first = all[first + i].first + (is_placed ? item->peak_at : 0),
+                                  .count = is_placed ? 1 : item->count};
+    }
+    tc_period_mark_recurring(outliers, count);
+    for (guint i = 0; i < count; i++)
+        if (!outliers[i].recurs)
+            all[kept++] = all[first + i];
+    g_array_set_size(spikes, kept);
+}
+
 static int earliest_first(gconstpointer first, gconstpointer second)
 {
     guint64 a = ((const Spike *)first)->first, b = ((const Spike *)second)->first;
@@ -95,7 +116,9 @@ void tc_interruptions_remove(const GPtrArray *trees, const GPtrArray *samples)
                stands_for = ((const TcSample *)samples->pdata[i])->weight;
         if (own <= 0)
             continue;
+        guint first = spikes->len;
         find_spikes(trees->pdata[i], stands_for / own, spikes);
+        drop_periodic(spikes, first);
         instances += stands_for / own;
         seconds += stands_for;
     }

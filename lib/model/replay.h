@@ -18,6 +18,7 @@ typedef struct {
     double entry;    /* seconds to enter and leave the parallel region, this time */
     double slowdown; /* of all tasks, from sharing memory bandwidth; at least 1 */
     gboolean locks_never_wait;
+    gboolean is_best_case; /* what the recording leaves open turns out well */
     /* Up to this many tasks or chunks are each an event. Beyond, neighbours are replayed together,
      * in groups that shrink toward the end. */
     guint exact_steps;

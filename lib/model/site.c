@@ -212,6 +212,7 @@ static TcReplay replay_for(const TcSiteModel *model, guint threads, TcSchedule s
         .schedule = schedule,
         .costs = tc_costs_for(setting->machine, setting->runtime, threads, estimate),
         .slowdown = 1,
+        .is_best_case = estimate == TC_HIGH,
         .exact_steps = model->steps,
     };
     tc_what_if_discount(&setting->what_if, &replay);

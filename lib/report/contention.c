@@ -46,6 +46,8 @@ static const struct {
     [TC_CAUSE_MAPPINGS] =
         {"mappings", "tasks map and unmap memory, which the kernel does for one thread at a time",
          NULL, "allocate once, outside the loop"},
+    [TC_CAUSE_MPI] = {"mpi", "threads do not shorten the time in @", "MPI",
+                      "send and receive before or after the loop"},
     [TC_CAUSE_ADDED_ATOMICS] = {"atomic-updates", "each update of @ is atomic", "a shared variable",
                                 "loop over what is updated instead, so that each task has its own"},
     [TC_CAUSE_CRITICAL] = {"critical", "each update of @ is in a critical section",

@@ -31,7 +31,7 @@ static void say_dropped(GPtrArray *diagnoses, guint64 dropped)
     diagnosis->count = dropped;
     diagnosis->note = g_strdup_printf(
         "a thread can have %d task names, %d tasks open and %d domains with frames, and a process "
-        "%d frames open",
+        "%d frames and overlapped tasks open",
         ITT_MAX_TASKS, ITT_MAX_DEPTH, ITT_MAX_FRAME_DOMAINS, ITT_MAX_OPEN_FRAMES);
     diagnosis->help = g_strdup("use fewer names, and end each task and frame that begins");
 }

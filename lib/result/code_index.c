@@ -2,7 +2,9 @@
 
 #include "lib/binary/code.h"
 #include "lib/binary/loop_sources.h"
+#include "lib/binary/reach.h"
 #include "lib/source/loop_advice.h"
+#include "lib/survey/mpi.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -37,6 +39,7 @@ static const TcField module_fields[] = {TC_FIELD(TcCodeModule, path, TEXT),
 static const TcField code_fields[] = {TC_FIELD(TcSampledCode, number, UINT),
                                       TC_FIELD(TcSampledCode, is_loop, BOOLEAN),
                                       TC_FIELD(TcSampledCode, inlined, BOOLEAN),
+                                      TC_FIELD(TcSampledCode, polls_mpi, BOOLEAN),
                                       TC_FIELD(TcSampledCode, function, TEXT),
                                       TC_FIELD(TcSampledCode, file, TEXT),
                                       TC_FIELD(TcSampledCode, line, UINT),
@@ -316,9 +319,25 @@ static const TcCodeAt *code_at(gpointer data, const TcTraceModule *module, guint
     return place;
 }
 
+static void find_polling_loops(TcCodeIndex *index, const TcSamples *samples)
+{
+    enum { WRAPPERS = 2 }; /* between a loop and its poll */
+    g_autoptr(GHashTable) loops = tc_mpi_waiting_loops(samples);
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, loops);
+    for (gpointer data; g_hash_table_iter_next(&all, &data, NULL);) {
+        TcSampledCode *loop = data;
+        TcBinary *binary = entry_for(index, loop->module->path, loop->module->build_id)->binary;
+        if (binary && !loop->polls_mpi &&
+            tc_binary_reaches(binary, loop->low, loop->high, WRAPPERS, tc_mpi_is_poll))
+            index->changed = loop->polls_mpi = TRUE;
+    }
+}
+
 void tc_code_index_resolve(TcCodeIndex *index, const TcTraceImage *image, TcSamples *samples)
 {
     tc_samples_add(samples, image, code_at, index);
+    find_polling_loops(index, samples);
 }
 
 TcProgram *tc_code_index_program(TcCodeIndex *index, const TcCodeModule *module)

@@ -3,6 +3,7 @@
 #include "lib/result/arrays.h"
 #include "lib/result/false_sharing.h"
 #include "lib/result/library_time.h"
+#include "lib/result/mpi_time.h"
 
 static gboolean *find_outer_sites(const TcRecording *recording)
 {
@@ -76,6 +77,7 @@ TcContention *tc_result_contention(const TcResult *result, const TcVerdict *cons
     for (guint i = 0; i < sites->len; i++)
         g_ptr_array_add(partners, is_outer[i] ? NULL : accesses->pdata[i]);
     tc_find_library_time(result, membership, seconds, all);
+    tc_find_mpi_time(result, result->recording, all);
     TC_EACH (const TcSite, site, sites) {
         if (site->seconds <= 0 || !site->tasks || !site->outermost)
             continue;

@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/result/combine.h"
+#include "lib/result/mpi_time.h"
 #include "lib/result/parts.h"
 #include "lib/result/spool.h"
 
@@ -114,8 +115,11 @@ static void settle_time(TcResult *result)
                  tc_manifest_paused_seconds(
                      manifest, g_array_index(recording->pauses, struct control_pause, i)));
     double in_sites = tc_recording_seconds(recording);
-    result->seconds = fmax(in_sites, wall + tc_recording_overlap(recording) -
-                                         result->paused_seconds - recording->own_seconds);
+    /* Ranks also run side by side before their first site and after their last. */
+    double added_up = tc_result_holds_launcher(result)
+                          ? (wall - result->paused_seconds) * tc_recording_concurrency(recording)
+                          : wall + tc_recording_overlap(recording) - result->paused_seconds;
+    result->seconds = fmax(in_sites, added_up - recording->own_seconds);
 }
 
 static TcResult *new_result(const char *path)

@@ -13,7 +13,7 @@ typedef struct {
     guint ending, status;
     gboolean running;
     double seconds, site_seconds, cpu_seconds;
-    double mpi_seconds; /* outside sites; NAN if the rank was not sampled */
+    double mpi_seconds; /* NAN if the rank was not sampled */
 } TcPart;
 
 typedef struct {

@@ -18,6 +18,7 @@ struct TcSampledCode {
     const TcCodeModule *module;
     guint number; /* from 0, in one code index */
     gboolean is_loop, inlined;
+    gboolean polls_mpi;    /* of a loop; known only if it was seen asleep or in MPI */
     char *function, *file; /* either may be NULL */
     guint line;
     guint64 low, high;
