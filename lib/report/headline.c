@@ -2,6 +2,7 @@
 #include "lib/model/forecast.h"
 
 #include "lib/base/words.h"
+#include "lib/report/figures.h"
 #include "lib/report/text.h"
 
 const json_t *tc_prediction_of(const json_t *owner, gsize index)
@@ -14,14 +15,49 @@ gboolean tc_prediction_advises(const json_t *prediction, const char *advice)
     return g_strcmp0(tc_json_string(prediction, "advice"), advice) == 0;
 }
 
-static char *assurance(double unchecked_share, gsize dependent, gsize checked)
+static gboolean is_inside_any(const json_t *site, GHashTable *names)
+{
+    gsize i;
+    const json_t *name;
+    json_array_foreach (json_object_get(site, "inside"), i, name)
+        if (g_strcmp0(json_string_value(name), tc_json_string(site, "name")) != 0 &&
+            g_hash_table_contains(names, json_string_value(name)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Of the run. The time of a dependent site inside another is counted once. */
+static double dependent_share(const json_t *sites, const GPtrArray *predictions)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    double outermost = 0, largest = 0;
+    gsize i;
+    const json_t *site;
+    json_array_foreach (sites, i, site)
+        if (tc_prediction_advises(predictions->pdata[i], "dependent"))
+            g_hash_table_add(names, (gpointer)tc_json_string(site, "name"));
+    json_array_foreach (sites, i, site) {
+        if (!tc_prediction_advises(predictions->pdata[i], "dependent"))
+            continue;
+        outermost += is_inside_any(site, names) ? 0 : tc_json_real(site, "share");
+        largest = MAX(largest, tc_json_real(site, "share"));
+    }
+    return CLAMP(outermost, largest, 1);
+}
+
+static char *assurance(double unchecked_share, gsize dependent, double share, gsize checked)
 {
     GString *text = g_string_new(NULL);
-    g_autofree char *left_out = tc_words_count(dependent, "site");
+    g_autofree char *left_out = tc_words_count(dependent, "site"),
+                    *percent = tc_figure_percent(share);
     if (dependent)
-        g_string_printf(text, "That leaves out %s whose tasks depend on each other. ", left_out);
+        g_string_printf(
+            text, "That leaves out %s, with %s of the run, whose tasks depend on each other. ",
+            left_out, percent);
     if (unchecked_share <= 0)
-        g_string_append(text, "No dependence that prevents it was seen on the input checked.");
+        g_string_append(
+            text, dependent ? "The sites to thread passed the check, on its input."
+                            : "No dependence that prevents it was seen on the input checked.");
     else if (!checked || unchecked_share >= 1)
         g_string_append(
             text,
@@ -67,7 +103,8 @@ TcHeadline tc_headline(const json_t *sites, const GPtrArray *predictions, const 
             : count == 2       ? g_strdup("both sites")
                                : g_strdup_printf("all %zu sites", count);
         headline.opening = g_strdup_printf("Threading %s would make the program ", which);
-        headline.assurance = assurance(tc_json_real(gain, "unchecked_share"), dependent, checked);
+        headline.assurance = assurance(tc_json_real(gain, "unchecked_share"), dependent,
+                                       dependent_share(sites, predictions), checked);
     }
     return headline;
 }
