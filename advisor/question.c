@@ -3,12 +3,18 @@
 #include "advisor/options.h"
 #include "lib/machine/bandwidth.h"
 #include "lib/plan/gain.h"
+#include "lib/report/html_plan.h"
 #include "lib/report/html_project.h"
+#include "lib/report/proof.h"
 #include "lib/result/checks.h"
 #include "lib/result/true_time.h"
 #include "lib/store/project.h"
 
 enum { DEFAULT_FOCUS = 8, MOST_THREAD_COUNTS = 256 };
+
+/* Every schedule on every number of threads costs the model four times what a text report does. A
+ * page with more sites than this compares schedules only on the number that it opens with. */
+enum { MOST_SITES_IN_FULL = 50 };
 
 static char *threads_text, *schedule_text, *runtime_text, *machine_path;
 static TcSchedule schedule;
@@ -33,6 +39,12 @@ static int rising(gconstpointer first, gconstpointer second)
     return (int)*(const guint *)first - (int)*(const guint *)second;
 }
 
+static void add_count(GArray *counts, guint count)
+{
+    if (!g_array_binary_search(counts, &count, rising, NULL))
+        g_array_sort(g_array_append_val(counts, count), rising);
+}
+
 static GArray *parse_threads(const char *text, GError **error)
 {
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -44,9 +56,7 @@ static GArray *parse_threads(const char *text, GError **error)
                            *word);
             return NULL;
         }
-        guint count = (guint)number;
-        if (!g_array_binary_search(counts, &count, rising, NULL))
-            g_array_sort(g_array_append_val(counts, count), rising);
+        add_count(counts, (guint)number);
     }
     if (counts->len > MOST_THREAD_COUNTS) {
         tc_usage_error(error, "--threads takes at most %d numbers", MOST_THREAD_COUNTS);
@@ -91,12 +101,23 @@ static TcQuestion question_about(const TcResult *result, TcQuestion asked,
     return asked;
 }
 
+/* Leaves only the number of threads that the headline is about. The caller owns the array. */
+static GArray *narrow_to_focus(TcQuestion *asked)
+{
+    GArray *counts = g_array_new(FALSE, FALSE, sizeof(guint));
+    asked->threads = g_array_append_val(counts, g_array_index(asked->threads, guint, asked->focus));
+    asked->focus = 0;
+    return counts;
+}
+
+/* It finds the true times itself unless `asked` has them. */
 static TcReport *answer(const TcResult *result, TcQuestion asked, const TcCheck *verdicts)
 {
     g_autoptr(TcMachine) built_in = tc_machine_built_in();
-    g_autofree TcTrueTime *true_times = tc_true_times(result, tc_option_project());
+    g_autofree TcTrueTime *true_times =
+        asked.true_times ? NULL : tc_true_times(result, tc_option_project());
     asked = question_about(result, asked, built_in);
-    asked.true_times = true_times;
+    asked.true_times = true_times ? true_times : asked.true_times;
     return tc_suitability_report(result, &asked, verdicts);
 }
 
@@ -115,8 +136,10 @@ void tc_question_predict(TcPlan *plan, gboolean chooses)
     g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
     g_autoptr(TcResult) timed =
         path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    TcQuestion asked = question;
+    G_GNUC_UNUSED g_autoptr(GArray) focus = narrow_to_focus(&asked);
     if (timed)
-        predict(plan, timed, question, tc_option_project(), chooses);
+        predict(plan, timed, asked, tc_option_project(), chooses);
 }
 
 void tc_question_predict_from(TcPlan *plan, const TcResult *timed, const char *project,
@@ -142,6 +165,23 @@ static gboolean is_same_schedule(const TcSchedule *first, const TcSchedule *seco
                            : first == second;
 }
 
+/* Unless --threads was given, the page also predicts for the number that `parallelize` measured.
+ * The caller owns the array. */
+static GArray *add_measured_threads(TcQuestion *asked)
+{
+    g_autofree char *path =
+        threads_text ? NULL : tc_project_find_result(tc_option_project(), "parallelize", NULL);
+    g_autoptr(TcReport) plan = path ? tc_proof_load(path, NULL) : NULL;
+    guint measured = tc_plan_report_measured_threads(plan),
+          focus = g_array_index(asked->threads, guint, asked->focus);
+    GArray *counts = g_array_copy((GArray *)asked->threads);
+    if (measured && measured <= TC_MAX_THREADS)
+        add_count(counts, measured);
+    g_array_binary_search(counts, &focus, rising, &asked->focus);
+    asked->threads = counts;
+    return counts;
+}
+
 TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *what_ifs)
 {
     const TcSchedule *const offered[] = {NULL,
@@ -154,8 +194,13 @@ TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *wh
     TcQuestion asked = question;
     asked.what_ifs = what_ifs;
     asked.illustrated = TRUE;
+    G_GNUC_UNUSED g_autoptr(GArray) counts = add_measured_threads(&asked);
+    g_autofree TcTrueTime *true_times = tc_true_times(result, tc_option_project());
+    asked.true_times = true_times;
     g_autoptr(TcCheck) verdicts = tc_project_check(tc_option_project(), result);
     TcReport *report = answer(result, asked, verdicts);
+    G_GNUC_UNUSED g_autoptr(GArray) focus =
+        tc_report_site_count(report) > MOST_SITES_IN_FULL ? narrow_to_focus(&asked) : NULL;
     gsize count = G_N_ELEMENTS(offered) - !tc_report_suits_tasks(report);
     for (gsize i = 0; i < count; i++) {
         asked.schedule = offered[i];

@@ -48,6 +48,32 @@ static void add_means(const json_t *rows)
             tc_json_number(tc_json_real(row, "seconds") / (double)tc_json_count(row, "count")));
 }
 
+static void add_to(json_t *row, const json_t *other, const char *member)
+{
+    json_object_set_new(row, member,
+                        json_real(tc_json_real(row, member) + tc_json_real(other, member)));
+}
+
+/* A function's self time includes that of its own loops, in the tree as in the list of functions.
+ */
+static void count_loops_as_self(const json_t *tree)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new(); /* the innermost one down to each depth */
+    gsize i;
+    json_t *row;
+    json_array_foreach (tree, i, row) {
+        guint depth = (guint)tc_json_count(row, "depth");
+        gboolean is_loop = g_strcmp0(tc_json_string(row, "kind"), "loop") == 0;
+        g_ptr_array_set_size(functions, (gint)depth);
+        json_t *function = !is_loop ? row : depth ? functions->pdata[depth - 1] : NULL;
+        g_ptr_array_add(functions, function);
+        if (is_loop && function) {
+            add_to(function, row, "self_share");
+            add_to(function, row, "self_seconds");
+        }
+    }
+}
+
 json_t *tc_html_document(const json_t *report)
 {
     json_t *project = as_project(report);
@@ -55,6 +81,7 @@ json_t *tc_html_document(const json_t *report)
     mark_measurements(json_object_get(project, "verify"));
     add_means(json_object_get(json_object_get(project, "tasks"), "tasks"));
     add_means(json_object_get(json_object_get(project, "tasks"), "frames"));
+    count_loops_as_self(json_object_get(json_object_get(project, "survey"), "tree"));
     tc_html_add_answers(project);
     json_object_set_new(project, "figures", tc_html_figures(project));
     return project;

@@ -5,7 +5,11 @@
 #include "lib/plan/plan.h"
 #include "lib/report/document.h"
 
-/* `site` is one of a suitability report's sites. docs/html.md lists the members that it gains. */
+/* The bars of a chart, or null if there are none. "cut" has the indices of those that pass its top.
+ */
+json_t *tc_json_task_times(const TcTaskTimes *times);
+
+/* `site` is one of a suitability report's sites. html/report.d.ts has the members that it gains. */
 void tc_report_add_pictures(json_t *site, const TcSiteForecast *forecast);
 
 /* Sets its "dependences" to the whole verdict, and its "directives" to one for each schedule in

@@ -1,7 +1,9 @@
 #include "lib/report/html_project.h"
 
 #include "lib/report/document.h"
+#include "lib/report/html_links.h"
 #include "lib/report/html_pictures.h"
+#include "lib/report/html_plan.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,6 +48,11 @@ void tc_report_add_alternative(TcReport *report, const TcReport *other)
     }
 }
 
+gsize tc_report_site_count(const TcReport *report)
+{
+    return json_array_size(json_object_get(report, "sites"));
+}
+
 gboolean tc_report_suits_tasks(const TcReport *report)
 {
     gsize i;
@@ -54,65 +61,6 @@ gboolean tc_report_suits_tasks(const TcReport *report)
         if (json_is_true(json_object_get(site, "suits_tasks")))
             return TRUE;
     return FALSE;
-}
-
-static const char *base_name(const json_t *site)
-{
-    const char *file = tc_json_string(site, "file"), *slash = file ? strrchr(file, '/') : NULL;
-    return slash ? slash + 1 : file ? file : "";
-}
-
-/* A site with no name is called by its file and line, of which only the file lasts. */
-static const char *lasting_name(const json_t *site)
-{
-    const char *name = tc_json_string(site, "name"), *file = base_name(site);
-    return g_str_has_prefix(name, file) && name[strlen(file)] == ':' ? "" : name;
-}
-
-/* Adding directives moves lines, and may be done in a copy of the file. */
-static double distance_between(const json_t *first, const json_t *second)
-{
-    gboolean same_file = strcmp(base_name(first), base_name(second)) == 0;
-    if (strcmp(lasting_name(first), lasting_name(second)) != 0 ||
-        (!same_file && !lasting_name(first)[0]))
-        return INFINITY;
-    return fabs(tc_json_real(first, "line") - tc_json_real(second, "line")) +
-           (same_file ? 0 : G_MAXUINT);
-}
-
-/* The index in `sites` of the one that is most like `site`, or -1. */
-static gssize nearest(const json_t *sites, const json_t *site)
-{
-    gssize best = -1;
-    double least = INFINITY;
-    for (gsize i = 0; i < json_array_size(sites); i++) {
-        double distance = distance_between(site, json_array_get(sites, i));
-        if (distance < least) {
-            least = distance;
-            best = (gssize)i;
-        }
-    }
-    return best;
-}
-
-static void link_measurements(const json_t *sites, gsize index, const json_t *others)
-{
-    json_t *site = json_array_get(sites, index);
-    gssize other = nearest(others, site);
-    if (other >= 0 && nearest(sites, json_array_get(others, other)) == (gssize)index)
-        json_object_set_new(site, "verify_site", json_integer(other));
-}
-
-/* A site's verdict may come from an older check than the newest, which is then shown as well if it
- * says something else. */
-static void drop_repeated_check(json_t *checks, const json_t *verdict)
-{
-    gssize same = verdict ? nearest(checks, verdict) : -1;
-    const json_t *check = same >= 0 ? json_array_get(checks, same) : NULL;
-    if (check && distance_between(check, verdict) == 0 &&
-        json_equal(json_object_get(check, "verdict"), json_object_get(verdict, "verdict")) &&
-        json_equal(json_object_get(check, "variables"), json_object_get(verdict, "variables")))
-        json_array_remove(checks, same);
 }
 
 static void cut_list(json_t *owner, const char *member, gsize most)
@@ -172,12 +120,13 @@ gboolean tc_project_report_has(const TcReport *project, const char *kind)
 
 void tc_project_report_finish(TcReport *project)
 {
+    tc_link_reports(project);
+    tc_plan_report_compare(json_object_get(project, "plan"),
+                           json_object_get(project, "suitability"));
     const json_t *sites = json_object_get(json_object_get(project, "suitability"), "sites");
     gsize i, count = json_array_size(sites);
     json_t *site, *checks = json_object_get(json_object_get(project, "dependencies"), "sites");
     json_array_foreach (sites, i, site) {
-        link_measurements(sites, i, json_object_get(json_object_get(project, "verify"), "sites"));
-        drop_repeated_check(checks, json_object_get(site, "dependences"));
         cut_findings(json_object_get(site, "dependences"), MAX(FINDINGS / count, 1));
         json_object_del(site, "schedules"); /* its alternatives say more */
         round_losses(json_object_get(site, "predictions"));

@@ -7,6 +7,8 @@
  * predictions of `other`, which is a report on the same result under another schedule. */
 void tc_report_add_alternative(TcReport *report, const TcReport *other);
 
+gsize tc_report_site_count(const TcReport *report);
+
 /* Whether a site of this illustrated suitability report could be written with OpenMP's tasks. */
 gboolean tc_report_suits_tasks(const TcReport *report);
 
@@ -17,5 +19,5 @@ TcReport *tc_project_report_new(void);
 void tc_project_report_add(TcReport *project, TcReport *report);
 gboolean tc_project_report_has(const TcReport *project, const char *kind);
 
-/* Links sites to their measurements, and cuts what is repeated or too long for a page. */
+/* Links the reports to each other, and cuts what is repeated or too long for a page. */
 void tc_project_report_finish(TcReport *project);

@@ -25,7 +25,7 @@ export async function open(browser, file, options = {}) {
   page.on("console", (message) => complaints.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => complaints.push(`exception: ${error.stack}`));
   page.on("request", (request) => {
-    if (request.url() !== address) complaints.push(`request: ${request.url()}`);
+    if (request.url().split("?")[0] !== address) complaints.push(`request: ${request.url()}`);
   });
   await page.goto(address);
   return { page, complaints };

@@ -1,64 +1,15 @@
 // usage: node report.js
 // Uses the pages that tests/e2e/html.test wrote in the current directory, as a reader would, and
-// compares what they show with the JSON reports. Prints a line for each check, as common.sh does.
+// compares what they show with the JSON reports.
 
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { launch, open } from "./page.js";
+import { assertShows, browser, check, chooseSite, json, rowsOf, textOf } from "./checks.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const browser = await launch();
-
-/** @type {(name: string) => any} */
-const json = (name) => JSON.parse(readFileSync(`${name}.json`, "utf8"));
-
 /** @type {Suitability} */
 const best = json("best");
-
-/**
- * Any console message, exception or request fails the check too.
- * @param {string} description
- * @param {string} file
- * @param {(page: Page) => Promise<unknown>} use
- * @param {import("playwright-core").BrowserContextOptions} [options]
- */
-async function check(description, file, use, options) {
-  const { page, complaints } = await open(browser, `${file}.html`, options);
-  try {
-    await use(page);
-    assert.deepEqual(complaints, []);
-    console.log(`ok: ${description}`);
-  } catch (error) {
-    console.error(error, complaints);
-    console.log(`FAILED: ${description}`);
-  }
-  await page.close();
-}
-
-/**
- * The first number of the text is `value`, to the digits that are shown.
- * @param {string} text
- * @param {number} value
- */
-function assertShows(text, value) {
-  const [shown, decimals = ""] = text.match(/\d+(?:\.(\d+))?/) ?? ["NaN"];
-  const step = 10 ** -decimals.length;
-  assert.ok(Math.abs(Number(shown) - value) <= 0.51 * step, `'${text}' is not ${value}`);
-}
-
-/** @type {(page: Page, label: string) => Promise<string[][]>} */
-const rowsOf = (page, label) =>
-  page
-    .locator(`table[aria-label="${label}"] tbody tr`)
-    .evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-const chooseSite = (page, name) =>
-  page.locator("#sites .choosable").getByRole("button", { name, exact: true }).click();
-
-/** @type {(page: Page, selector: string) => Promise<string>} */
-const textOf = async (page, selector) => (await page.locator(selector).textContent()) ?? "";
 
 /** @type {(page: Page) => Promise<string[]>} */
 const lanesOf = (page) => page.locator(".lane title").allTextContents();
@@ -268,6 +219,79 @@ await check(
   { viewport: { width: 400, height: 800 } },
 );
 
+await check(
+  "at 400 px what blocks the gain is on the first screen",
+  "report",
+  async (page) => {
+    const box = await page.locator(".blockers li").first().boundingBox();
+    assert.ok(box && box.y + box.height < 667, JSON.stringify(box));
+  },
+  { viewport: { width: 400, height: 667 } },
+);
+
+await check(
+  "at 900 px the table keeps the limits and the verdicts",
+  "report",
+  async (page) => {
+    for (const name of ["Limited by", "Dependences"])
+      assert.ok(await page.locator(".choosable").getByRole("columnheader", { name }).isVisible());
+  },
+  { viewport: { width: 900, height: 800 } },
+);
+
+await check("a blocker's loss is all that its threads lose", "report", async (page) => {
+  await page.getByRole("radio", { name: "64" }).check();
+  const blockers = await page.locator(".blockers li", { hasText: "is lost" }).all();
+  assert.ok(blockers.length > 0);
+  for (const blocker of blockers) {
+    const name = await blocker.getByRole("button").textContent();
+    const losses = best.sites.find((site) => site.name === name)?.predictions[5].losses ?? {};
+    const lost = Object.values(losses).reduce((sum, share) => sum + share, 0);
+    const shown = Number.parseFloat((await blocker.locator(".note").textContent()) ?? "");
+    assert.ok(Math.abs(shown - 100 * lost) < 0.6, `${shown}% is not ${lost}`);
+  }
+});
+
+await check("a best schedule that is not the highest has its reason", "report", async (page) => {
+  for (const { threads } of best.program.predictions) {
+    await page.getByRole("radio", { name: `${threads}`, exact: true }).check();
+    for (const site of best.sites) {
+      await chooseSite(page, site.name);
+      const speedups = (await rowsOf(page, "Schedules")).map((row) => Number.parseFloat(row[1]));
+      const explains = /but .* is chosen: /.test(await textOf(page, ".schedules"));
+      assert.equal(explains, speedups[0] < Math.max(...speedups), `${speedups}`);
+    }
+  }
+});
+
+await check("a site shows its own warnings, and no other's", "uneven", async (page) => {
+  await chooseSite(page, "careless");
+  assert.match(await textOf(page, ".warnings"), /explain unmatched-end/);
+  await chooseSite(page, "spiked");
+  assert.equal(await page.locator(".warnings", { hasText: "unmatched-end" }).count(), 0);
+  await page.locator("#diagnoses li", { hasText: "unmatched-end" }).getByRole("button").click();
+  assert.equal(await textOf(page, ".site h2"), "careless");
+});
+
+await check("a spike is marked at the top of the task times", "uneven", async (page) => {
+  await chooseSite(page, "spiked");
+  assert.ok(await page.locator(".iterations .cut").first().isVisible());
+  assert.match(await textOf(page, ".iterations"), /the top\. The longest task takes \d/);
+});
+
+await check("a function has one self time", "report", async (page) => {
+  const listed = (await rowsOf(page, "Functions")).find(([name]) => name === "secret_ramp");
+  const selves = await page
+    .locator(".tree .row", { hasText: /^work/ })
+    .locator(".self")
+    .allTextContents();
+  const sum = selves.reduce((all, text) => all + Number.parseFloat(text), 0);
+  const work = (await rowsOf(page, "Functions")).find(([name]) => name === "work")?.[2] ?? "";
+  assert.ok(sum > 0 && Math.abs(sum - Number.parseFloat(work)) < 10, `${selves} against ${work}`);
+  const row = page.locator(".tree summary", { hasText: "secret_ramp" });
+  assert.equal(await row.locator(".self").textContent(), listed?.[2]);
+});
+
 await check("a redacted page has the same figures", "redacted", async (page) => {
   const speedups = (await rowsOf(page, "Sites")).map((row) => row[3]);
   for (const [i, site] of best.sites.entries())
@@ -291,9 +315,12 @@ if (existsSync("checked.html")) {
     async (page) => {
       await assertAgrees(page, json("checked"));
       assert.match(await textOf(page, ".blockers"), /chaindependent.*secret_chain/);
+      const lead = await textOf(page, ".lead");
+      assert.match(lead, /leaves out 1 site, with \d+% of the run, whose tasks depend/);
+      assert.doesNotMatch(lead, /No dependence/);
       await page.locator(".blockers").getByRole("button", { name: "chain" }).click();
       assert.match(
-        await textOf(page, ".listing .depends"),
+        await textOf(page, ".source .depends"),
         /secret_chain\[i - 1\].*reads secret_chain/,
       );
       assert.equal(await page.locator(".directive pre, #dependences").count(), 0);
@@ -362,6 +389,18 @@ await check("the last of 200 sites is drawn like the first", "many", async (page
   assert.equal(rows.length, 200);
   await chooseSite(page, rows[199][0]);
   assert.equal((await lanesOf(page)).length, 8);
+});
+
+await check("200 sites compare schedules on the opening thread count", "many", async (page) => {
+  /** @type {Suitability} */
+  const report = json("many-guided");
+  await page.selectOption("#schedule", "guided");
+  for (const [i, row] of (await rowsOf(page, "Sites")).entries())
+    assertShows(row[3], report.sites[i].predictions[0].speedup);
+  await page.getByRole("radio", { name: "16" }).check();
+  assert.equal(await page.inputValue("#schedule"), "best for each site");
+  assert.equal(await page.locator("#schedule option:enabled").count(), 1);
+  assert.match(await textOf(page, ".schedules"), /only on 8 threads\. --threads 16 /);
 });
 
 await browser.close();

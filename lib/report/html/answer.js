@@ -10,9 +10,13 @@ const shortList = (items, omitted, otherwise) =>
           "ul.items",
           items.map((item) => tag("li", item)),
         ),
-        omitted > 0 && note(`And ${omitted} more, in the table.`),
+        omitted > 0 && note(`And ${omitted} more, below.`),
       ]
     : note(otherwise);
+
+/** @type {<T>(all: T[], item: (one: T) => Content[], otherwise: string) => Content} */
+const longestOf = (all, item, otherwise) =>
+  shortList(all.slice(0, MOST_LISTED).map(item), all.length - MOST_LISTED, otherwise);
 
 /** @param {Site} site */
 function threadedItem(site) {
@@ -42,11 +46,15 @@ function blockerItem(blocker) {
   if (blocker.kind === "serial") return serialItem(blocker);
   const site = sites[blocker.site];
   if (blocker.kind === "loss") {
-    const { limit, losses } = predictionOf(site);
-    const loss = /** @type {Loss} */ (limit);
+    const prediction = predictionOf(site);
+    const loss = /** @type {Loss} */ (prediction.limit);
+    const [all, largest] = [percent(lostShare(prediction)), percent(prediction.losses[loss])];
+    const part = largest === all ? "" : `, ${largest}`;
     return [
       tag("p", siteLink(site), badge("warn", LOSSES[loss].label)),
-      note(`${percent(losses[loss])} of its threads' time is lost. ${LOSSES[loss].remedy}`),
+      note(
+        `${all} of its threads' time is lost${part} to ${LOSSES[loss].label}. ${LOSSES[loss].remedy}`,
+      ),
     ];
   }
   const carried = site.dependences?.variables?.filter((variable) => variable.class === "carried");
@@ -61,8 +69,6 @@ function blockerItem(blocker) {
 function predictedAnswer(report) {
   const gain = predictionOf(report.program);
   const { opening, threads, assurance, blockers, omitted_blockers } = gain.answer;
-  const threaded = sites.filter(isThreaded);
-  const listed = threaded.slice(0, MOST_LISTED).map(threadedItem);
   const basis = gain.extrapolated
     ? `extrapolated past the ${counted(Math.max(report.model.machine.cores, 1), "core")} of the machine profile`
     : "modelled from measured task times";
@@ -82,14 +88,14 @@ function predictedAnswer(report) {
       card(
         "to-thread",
         "What to thread",
-        shortList(listed, threaded.length - listed.length, "Nothing."),
+        longestOf(sites.filter(isThreaded), threadedItem, "Nothing."),
       ),
-      card("gain", "The program's gain", speedupChart(curveOf(report.program), [])),
       card(
         "blockers",
         "What blocks it",
         shortList(blockers.map(blockerItem), omitted_blockers, "Nothing stands out."),
       ),
+      card("gain", "The program's gain", speedupChart(curveOf(report.program), [])),
     ),
   ];
 }
@@ -97,13 +103,15 @@ function predictedAnswer(report) {
 function answerSection() {
   const element = html("section", { id: "answer", "aria-label": "Answer" });
   const answer = tag("div");
-  if (suitability) {
+  if (triedPlan) {
+    refill(answer, triedAnswer(triedPlan));
+  } else if (suitability) {
     follow(() => refill(answer, predictedAnswer(suitability)));
   } else {
     const [sentence, next] = project.summary ?? [];
     refill(answer, tag("h1", sentence), tag("p.lead", next));
   }
-  const serious = allDiagnoses().filter(({ severity }) => severity !== "note");
+  const serious = diagnoses.filter(({ severity }) => severity !== "note");
   const more = serious.length > 1 ? `See all ${serious.length}` : "See why";
   return fill(
     element,

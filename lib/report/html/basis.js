@@ -3,7 +3,7 @@
 const SEVERITIES = ["error", "warning", "note"];
 
 /** The gravest first, and each once, though several results may show it. */
-function allDiagnoses() {
+function differentDiagnoses() {
   const all = allReports().flatMap((report) => report.diagnoses);
   const different = new Map(all.map((one) => [`${one.id} ${where(one)} ${one.message}`, one]));
   return [...different.values()].sort(
@@ -11,26 +11,52 @@ function allDiagnoses() {
   );
 }
 
+const diagnoses = differentDiagnoses();
+
 /** @type {(diagnosis: Diagnosis) => HTMLElement} */
 const severityBadge = ({ severity }) =>
   badge({ error: "bad", warning: "warn", note: "plain" }[severity], severity);
 
-function diagnosesSection() {
-  const items = allDiagnoses().map((diagnosis) =>
+/**
+ * Whether it names the site, or else points at one of its lines.
+ * @param {Diagnosis} diagnosis
+ * @param {Site} site
+ */
+function isAbout({ site: name, file, line }, site) {
+  if (name !== undefined && (name !== site.name || !hasNamesake(site))) return name === site.name;
+  const first = site.line ?? 0;
+  return file === site.file && first <= (line ?? -1) && (line ?? 0) <= (site.last_line || first);
+}
+
+/** @type {(diagnosis: Diagnosis, ...more: Content[]) => HTMLElement} */
+const diagnosisItem = (diagnosis, ...more) =>
+  tag(
+    "li",
     tag(
-      "li",
-      tag(
-        "div",
-        severityBadge(diagnosis),
-        " ",
-        tag("strong", diagnosis.message),
-        " ",
-        placeTag(diagnosis),
-      ),
-      diagnosis.source && tag("pre", diagnosis.source.trim()),
-      diagnosis.note && note(diagnosis.note),
-      diagnosis.help && tag("div", `Help: ${diagnosis.help}`),
-      note(tag("code", `threadcast explain ${diagnosis.id}`)),
+      "div",
+      severityBadge(diagnosis),
+      " ",
+      tag("strong", diagnosis.message),
+      " ",
+      placeTag(diagnosis),
+    ),
+    diagnosis.source && tag("pre", diagnosis.source.trim()),
+    diagnosis.note && note(diagnosis.note),
+    diagnosis.help && tag("div", `Help: ${diagnosis.help}`),
+    note(tag("code", `threadcast explain ${diagnosis.id}`), more),
+  );
+
+/** @param {Site} site */
+function siteDiagnoses(site) {
+  const items = diagnoses.filter((one) => isAbout(one, site)).map((one) => diagnosisItem(one));
+  return items.length > 0 && tag("div.card.warnings", tag("ul.items", items));
+}
+
+function diagnosesSection() {
+  const items = diagnoses.map((one) =>
+    diagnosisItem(
+      one,
+      sites.filter((site) => isAbout(one, site)).map((site) => [" · ", siteLink(site)]),
     ),
   );
   return items.length

@@ -8,7 +8,7 @@ const codeName = (code) =>
   code.name ?? (code.file ? `loop at ${where(code)}` : `loop in ${code.function}`);
 
 /** @type {(code: Code) => string} */
-const codeKind = (code) => (code.system ? "system" : code.name === undefined ? "loop" : "own");
+const codeKind = (code) => (code.system ? "system" : isLoop(code) ? "loop" : "own");
 
 /** @type {(code: Code) => boolean} */
 const isStartUp = (code) => (code.system || code.name === "_start") && code.self_share === 0;
@@ -43,30 +43,57 @@ function pastStartUp(node) {
   return node.children.flatMap(pastStartUp);
 }
 
+const callRoots = callTree(project.survey?.tree ?? []);
+
+/** Each before those under it. @type {(nodes: CallNode[]) => CallNode[]} */
+const allNodes = (nodes) => nodes.flatMap((node) => [node, ...allNodes(node.children)]);
+
+/** Wherever it is called from, the dearest first. @type {(nodes: CallNode[], loop: Code) => CallNode[]} */
+const nodesOfLoop = (nodes, loop) =>
+  nodes
+    .filter(({ code }) => isLoop(code) && loopKey(code) === loopKey(loop))
+    .sort((first, second) => second.code.total_share - first.code.total_share);
+
 /**
  * @param {CallNode} node
+ * @param {Map<CallNode, HTMLElement>} rows gets the row of each node
  * @returns {HTMLElement}
  */
-function treeBranch({ code, children }) {
-  const row = [
+function treeBranch(node, rows) {
+  const { code, children } = node;
+  const cells = [
     tag(`span.name.${codeKind(code)}-text`, codeName(code)),
-    code.name !== undefined &&
-      tag("span.minor", code.file ? placeTag(code) : tag("span.place", baseName(code.module))),
+    isLoop(code)
+      ? suitability && tag("span.loop-site", loopSite(code, siteAround(node)))
+      : tag("span.minor", code.file ? placeTag(code) : tag("span.place", baseName(code.module))),
     tag("span.number.self", finePercent(code.self_share)),
     meter(code.total_share, finePercent(code.total_share)),
   ];
-  if (!children.length) return tag("div.row.leaf", row);
+  const row = tag(children.length ? "summary.row" : "div.row.leaf", cells);
+  rows.set(node, row);
+  if (!children.length) return row;
   return html(
     "details",
     { open: code.total_share >= LEAST_OPEN_SHARE ? "" : undefined },
-    tag("summary.row", row),
-    children.map(treeBranch),
+    row,
+    children.map((child) => treeBranch(child, rows)),
   );
 }
 
 /** @param {CallNode[]} roots */
 function treeCard(roots) {
-  const tree = tag("div.tree", roots.map(treeBranch));
+  /** @type {Map<CallNode, HTMLElement>} */
+  const rows = new Map();
+  const tree = tag(
+    "div.tree",
+    roots.map((root) => treeBranch(root, rows)),
+  );
+  loopMarkers.push((loop) => {
+    const found = nodesOfLoop([...rows.keys()], loop);
+    for (const [node, row] of rows) row.classList.toggle("marked", found.includes(node));
+    for (const branch of tree.querySelectorAll("details"))
+      branch.open ||= branch.querySelector(".marked") !== null;
+  });
   /** @type {(open: boolean) => () => void} */
   const setAll = (open) => () => {
     for (const branch of tree.querySelectorAll("details")) branch.open = open;
@@ -92,6 +119,7 @@ function treeCard(roots) {
 /** @param {CallNode[]} roots */
 function flameCard(roots) {
   const graph = tag("div.flame");
+  const caption = html("p.caption", { "aria-live": "polite" });
   const reset = button("button.link", {}, () => zoom(null), "Show all");
   /** @type {Map<CallNode, HTMLElement>} */
   const frames = new Map();
@@ -100,6 +128,7 @@ function flameCard(roots) {
     const { code } = node;
     const title = `${codeName(code)}: ${finePercent(code.total_share)}, ${duration(code.total_seconds)}`;
     const frame = button(`button.${codeKind(code)}`, { title }, () => zoom(node), codeName(code));
+    frame.classList.toggle("has-site", siteOfLoop(code) !== undefined);
     frames.set(node, frame);
     return tag("div.pile", frame, tag("div.level", above));
   };
@@ -118,18 +147,27 @@ function flameCard(roots) {
     const focused = graph.contains(document.activeElement) || document.activeElement === reset;
     refill(graph, tag("div.level", piles));
     reset.hidden = !focus;
+    if (focus) frames.get(focus)?.classList.add("marked");
+    refill(
+      caption,
+      focus && suitability && isLoop(focus.code)
+        ? loopSiteSentence(focus)
+        : tag("span.note", "Width is CPU time, and callers are below. Choose a frame to zoom in."),
+    );
     if (focused) frames.get(focus ?? roots[0])?.focus({ preventScroll: true });
   };
   zoom(null);
+  loopMarkers.push((loop) => zoom(nodesOfLoop(allNodes(roots), loop)[0] ?? null));
   return card(
     "wide",
     ["Flame graph ", reset],
     graph,
+    caption,
     legend([
       ["own", "your functions"],
       ["loop", "loops"],
+      ...(suitability ? [["has-site", "loops with a site"]] : []),
       ["system", "system libraries"],
     ]),
-    note("Width is CPU time, and callers are below. Choose a frame to zoom in."),
   );
 }

@@ -45,7 +45,7 @@ function spaced(ticks, gap) {
 /**
  * Both axes are logarithmic, so the ideal is a straight line and a slowdown shows too.
  * @param {Gain[]} curve
- * @param {Measurement[]} measurements
+ * @param {MeasuredPoint[]} measurements
  */
 function speedupChart(curve, measurements) {
   const measured = measurements.filter((point) => point.threads > 1 && point.measured > 0);
@@ -82,7 +82,7 @@ function speedupChart(curve, measurements) {
     fill(point, {}, current && tag(side, times(gain.speedup)));
     return placed(point, { left: x(gain.threads), bottom: y(gain.speedup) });
   };
-  /** @type {(point: Measurement) => HTMLElement} */
+  /** @type {(point: MeasuredPoint) => HTMLElement} */
   const measuredPoint = (point) =>
     placed(
       html("span.point.measured", {
@@ -153,7 +153,7 @@ function roundDuration(seconds) {
 const COMPACT_NUMBERS = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /** @param {TaskTimes} iterations */
-function taskTimeChart({ tasks, longest_seconds, unit_seconds, mean, longest }) {
+function taskTimeChart({ tasks, longest_seconds, unit_seconds, mean, longest, cut }) {
   const most = 1.05 * Math.max(...longest);
   /** @type {(heights: number[]) => string} */
   const bars = (heights) =>
@@ -176,12 +176,17 @@ function taskTimeChart({ tasks, longest_seconds, unit_seconds, mean, longest }) 
         svg("path", { class: "longest", d: bars(longest) }),
         svg("path", { class: "work", d: bars(mean) }),
       ],
+      marks: cut.map((bar) => placed(tag("span.cut"), { left: (bar + 0.5) / mean.length })),
     }),
     grouped &&
       legend([
         ["work", `mean of about ${counted(Math.round(tasks / mean.length), "task")}`],
         ["longest", "longest of them"],
       ]),
+    cut.length > 0 &&
+      note(
+        `▲ ${cut.length === 1 ? "A bar passes" : `${cut.length} bars pass`} the top. The longest task takes ${duration(longest_seconds)}.`,
+      ),
   ];
 }
 
@@ -251,18 +256,24 @@ function timelineChart(timeline, threads) {
   return [picture, legend(seen.map((letter) => THREAD_STATES[letter]))];
 }
 
-/** @param {Prediction[]} curve */
-function lossChart(curve) {
+/** Of the threads' time. @type {(prediction: Prediction) => number} */
+const lostShare = ({ losses }) =>
+  Math.min(
+    LOSS_KINDS.reduce((sum, kind) => sum + losses[kind], 0),
+    1,
+  );
+
+/**
+ * @param {Prediction[]} curve
+ * @param {Prediction} current
+ */
+function lossChart(curve, current) {
   /** @type {(kind: string, label: string, share: number) => Content} */
   const part = (kind, label, share) =>
     share > 0 &&
     placed(html(`i.${kind}`, { title: `${label} ${percent(share)}` }), { width: share });
   /** @type {(prediction: Prediction) => number} */
-  const useful = ({ losses }) =>
-    Math.max(
-      LOSS_KINDS.reduce((left, kind) => left - losses[kind], 1),
-      0,
-    );
+  const useful = (prediction) => 1 - lostShare(prediction);
   const stride = Math.ceil(curve.length / 8);
   const rows = curve
     .filter((prediction, i) => i % stride === 0 || prediction.threads === chosen.threads)
@@ -277,7 +288,6 @@ function lossChart(curve) {
         ),
       ),
     );
-  const current = curve[threadCounts.indexOf(chosen.threads)];
   const notable = LOSS_KINDS.filter((kind) => curve.some(({ losses }) => losses[kind] >= 0.005));
   return [
     html(

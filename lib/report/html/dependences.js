@@ -73,11 +73,17 @@ function checkDetails(check) {
 
 /** Of the newest check, what the predicted sites do not show. */
 function dependencesSection() {
+  // The plan says all that `parallelize` made of its checks, but for where the dependences are.
+  const checkedSites = (project.dependencies?.sites ?? []).filter(
+    ({ verdict }) => !triedPlan || verdict === "dependent",
+  );
   if (!checkedSites.length) return null;
   return section(
     "dependences",
     "Dependences",
+    triedPlan && note("The last check found these. Its lines are those of an annotated copy."),
     suitability &&
+      !triedPlan &&
       note(
         "The newest check also found this. The prediction lacks these sites, is of other source, or goes by a graver finding on another input.",
       ),

@@ -11,14 +11,14 @@ function checkedDirective(check, site) {
   /** @type {(text: string) => HTMLElement} */
   const paste = (text) => copyable(text === directive && scheduled ? scheduled : text);
   /** @type {(edit: Edit) => string} */
-  const placeOf = (edit) =>
+  const position = (edit) =>
     `${edit.before_line ? "Before" : "After"} ${where({ file: edit.file, line: edit.before_line ?? edit.after_line })}`;
   return [
     directive && !edits.some(({ text }) => text === directive) && paste(directive),
     task && !edits.some(({ text }) => text === task) && [note("For each task"), copyable(task)],
     [...edits]
       .sort((first, second) => Number(second.text === directive) - Number(first.text === directive))
-      .map((edit) => [note(placeOf(edit)), paste(edit.text)]),
+      .map((edit) => [note(position(edit)), paste(edit.text)]),
     changeList(check.changes),
     directive &&
       schedule &&
@@ -36,23 +36,29 @@ const uncheckedNote = (site) =>
     !site.dependences?.reason && [" Run ", tag("code", "threadcast dependencies"), "."],
   );
 
-/** @param {Site} site */
-function directiveCard(site) {
+/** @type {(loop: PlannedLoop) => Content} */
+const patchedDirective = (loop) => [
+  loop.directive && tag("pre", loop.directive),
+  changeList(loop.changes),
+  note(html("a", { href: "#patch" }, "The patch"), " has this, and all else that the loop needs."),
+];
+
+/**
+ * @param {Site} site
+ * @returns {Content}
+ */
+function directiveOf(site) {
   const check = site.dependences;
   const verdict = verdictOf(site);
+  const loop = triedLoops.get(site);
+  if (loop) return isPatched(site) ? patchedDirective(loop) : tag("p", whyLeft(loop));
   if (verdict === "dependent")
-    return card(
-      "directive.wide",
-      "Directive",
+    return [
       note("There is none until the dependences below are removed."),
       changeList(check?.changes),
-    );
-  return card(
-    "directive.wide",
-    "Directive",
-    check && verdict !== "not-checked" ? checkedDirective(check, site) : uncheckedNote(site),
-    !isThreaded(site) && note(adviceSentence(site)),
-  );
+    ];
+  if (!isThreaded(site)) return note(`There is none. ${adviceSentence(site)}`);
+  return check && verdict !== "not-checked" ? checkedDirective(check, site) : uncheckedNote(site);
 }
 
 /** @type {(changes: string[] | undefined) => Content} */

@@ -88,6 +88,10 @@ const legend = (entries) =>
     entries.map(([kind, label]) => tag("li", tag(`i.key.${kind}`), label)),
   );
 
+/** @type {(label: string, rows: HTMLElement[]) => HTMLElement} */
+const listing = (label, rows) =>
+  html("div.listing", { tabindex: 0, role: "group", "aria-label": label }, tag("div", rows));
+
 /** @param {string} text */
 function copyable(text) {
   const code = tag("pre", text);

@@ -8,8 +8,9 @@ const MOST_THREAD_BUTTONS = 8;
  * @param {T[]} values
  * @param {() => T} current
  * @param {(value: T) => void} pick
+ * @param {(value: T) => boolean} isAvailable
  */
-function menu(id, values, current, pick) {
+function menu(id, values, current, pick, isAvailable = () => true) {
   const element = document.createElement("select");
   fill(
     element,
@@ -19,6 +20,7 @@ function menu(id, values, current, pick) {
   element.addEventListener("change", () => pick(values[element.selectedIndex]));
   follow(() => {
     element.selectedIndex = values.indexOf(current());
+    for (const [i, value] of values.entries()) element.options[i].disabled = !isAvailable(value);
   });
   return element;
 }
@@ -64,6 +66,7 @@ function scheduleControl() {
       schedules,
       () => chosen.schedule,
       (schedule) => choose({ schedule }),
+      isOffered,
     ),
   );
 }
@@ -87,15 +90,17 @@ function themeControl() {
 function drawPage() {
   const sections = [
     answerSection(),
+    triedPlan && planSection(),
     sitesSection(),
     dependencesSection(),
+    !triedPlan && planSection(),
     verifySection(),
     ranksSection(),
     surveySection(),
     tasksSection(),
     annotationsSection(),
     diagnosesSection(),
-  ].flatMap((part) => part ?? []);
+  ].flatMap((part) => part || []);
   const run = allReports().find((report) => report.run?.command.length)?.run;
   if (run) document.title = `${baseName(run.command[0])} – threadcast`;
   const links = sections.map((part) => html("a", { href: `#${part.id}` }, part.ariaLabel));

@@ -1,4 +1,5 @@
-// The document that the page is drawn from. docs/reports.md and docs/html.md describe its members.
+// The document that the page is drawn from: each kind's JSON report, under the name of its kind.
+// A member with a comment is one that only the page has, and that ../html_*.c add.
 
 type Loss =
   "imbalance" | "overhead" | "locks" | "memory" | "serial" | "task-count" | "sharing" | "kernel";
@@ -18,10 +19,12 @@ interface Diagnosis extends Place {
   help?: string;
   note?: string;
   source?: string;
+  site?: string;
 }
 
 interface Run {
   command: string[];
+  /** The command, quoted for a shell. */
   command_line: string;
   date: string | null;
   host: string | null;
@@ -59,6 +62,7 @@ interface Gain {
 type Blocker =
   { kind: "dependent" | "loss"; site: number } | { kind: "serial"; share: number; ceiling: number };
 
+/** The headline of the text report, and the dearest blockers. */
 interface Answer {
   opening: string;
   threads: string;
@@ -73,11 +77,13 @@ interface Prediction extends Gain {
   losses: Record<Loss, number>;
   advice: string;
   left?: "slight" | "may-lose" | "partner";
+  /** Lanes read "0:o5t995 1:o5t400l95": each thread's thousandths, by THREAD_STATES. */
   timeline?: { seconds: number; slices: number; lanes: string } | null;
 }
 
 interface Predicted<T> {
   predictions: T[];
+  /** For the other schedules, with null for the best. With many sites, for one thread count. */
   alternatives?: { schedule: string | null; predictions: T[] }[];
 }
 
@@ -93,8 +99,11 @@ interface TaskTimes {
   seconds: number;
   longest_seconds: number;
   unit_seconds: number;
+  /** Bars, in `unit_seconds`. */
   mean: number[];
   longest: number[];
+  /** The indices of those that pass the top. */
+  cut: number[];
 }
 
 interface WhatIf {
@@ -124,11 +133,20 @@ interface Site extends Place, Predicted<Prediction> {
   omitted_routines?: number;
   samples: number;
   sampling_refused?: string;
+  /** The whole verdict. The dependence report then leaves this site out. */
   dependences?: CheckedSite;
+  /** The checked directive, for each schedule. */
   directives?: { schedule: string; directive: string }[];
+  /** Its source, from `line`. */
   excerpt?: { line: number; source?: string; cut?: boolean };
+  /** That of its end, or 0. */
+  last_line: number;
+  /** Whether it has nested or explicit tasks. */
+  suits_tasks: boolean;
+  /** The task times of its typical instance. */
   iterations?: TaskTimes | null;
   ranks?: { count: number; least_seconds: number; most_seconds: number };
+  /** Its index in the verify report. */
   verify_site?: number;
 }
 
@@ -143,16 +161,20 @@ interface Suitability extends AnyReport {
   sites: Site[];
 }
 
-interface Measurement {
+interface MeasuredPoint {
   threads: number;
-  seconds: number;
   measured: number;
+  schedule?: string;
+}
+
+interface Measurement extends MeasuredPoint {
+  seconds: number;
   predicted?: number;
   low?: number;
   high?: number;
   error?: number;
+  /** Whether it lies in the predicted range. */
   in_range: boolean;
-  schedule?: string;
 }
 
 interface MeasuredSite extends Place {
@@ -210,8 +232,45 @@ interface CheckedSite extends Place {
   command?: string;
 }
 
+interface PlannedLoop extends Place {
+  name: string;
+  share: number | null;
+  directive?: string | null;
+  changes?: string[];
+  reason?: string;
+  remedy?: string | null;
+  /** Its index among the predicted sites. */
+  site?: number;
+  /** Its speedups, both on the last number of threads that was measured, if any was. */
+  measured?: number;
+  predicted?: number;
+}
+
+interface Outputs {
+  threads: number[];
+  largest_difference: { absolute: number };
+}
+
+interface Plan extends AnyReport {
+  loops: PlannedLoop[];
+  left: PlannedLoop[];
+  program?: {
+    speedup: number | null;
+    threads: number | null;
+    measured?: { threads: number; speedup: number }[];
+  };
+  outputs?: Outputs | null;
+  /** The patch, with bytes escaped as in a URL, or why there is none. */
+  diff?: { source?: string; reason?: string };
+}
+
 interface Code extends Frame {
   name?: string;
+  address?: number;
+  /** Of a loop: the index of its site, or null if it cannot be told whether it has one. */
+  site?: number | null;
+  /** Its index among the threaded and then the left loops of a plan that `parallelize` made. */
+  planned?: number;
   module: string;
   system: boolean;
   self_seconds: number;
@@ -268,8 +327,11 @@ interface Annotation extends Place {
 interface Project extends AnyReport {
   contains_source: boolean;
   redacted: boolean;
+  /** For each kind of figure, its texts and the least number that reads as each. */
   figures: Record<FigureKind, { from: number[]; texts: string[] }>;
+  /** With no prediction: the headline, and the next step. */
   summary?: string[];
+  plan?: Plan;
   suitability?: Suitability;
   survey?: Survey;
   verify?: AnyReport & { sites: MeasuredSite[] };
@@ -284,8 +346,10 @@ type Attributes = Record<string, string | number | boolean | undefined>;
 interface Column<Row> {
   title: string;
   numeric?: boolean;
-  /** Left out on a narrow screen. */
+  /** Left out in a narrow window. */
   minor?: boolean;
+  /** Left out only on a phone. */
+  secondary?: boolean;
   /** What it sorts by, and shows if it has no `show`. */
   value: (row: Row) => string | number;
   show?: (row: Row) => Content;

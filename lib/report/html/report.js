@@ -1,4 +1,10 @@
-// The report's data, and what the reader has chosen to see of it.
+// The report's data.
+
+/**
+ * Control characters, and those that reverse the direction of text, would hide what it says.
+ * @type {(text: string) => string}
+ */
+const readable = (text) => text.replace(/(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 
 /**
  * Undoes the packing of html.c.
@@ -7,10 +13,7 @@
 function readProject() {
   /** @type {{texts: string[], shapes: string[], root: unknown}} */
   const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
-  // Control characters, and those that reverse the direction of text, would hide what a name says.
-  const texts = data.texts.map((text) =>
-    text.replace(/(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd"),
-  );
+  const texts = data.texts.map(readable);
   const shapes = data.shapes.map((names) => names.split(" "));
   /** @type {(value: unknown) => unknown} */
   const unpack = (value) => {
@@ -26,7 +29,6 @@ function readProject() {
 const project = readProject();
 const suitability = project.suitability?.sites.length ? project.suitability : undefined;
 const sites = suitability?.sites ?? [];
-const checkedSites = project.dependencies?.sites ?? [];
 const launch = (suitability ?? project.survey)?.mpi;
 const threadCounts = suitability?.program.predictions.map((gain) => gain.threads) ?? [];
 
@@ -36,68 +38,50 @@ const schedules = [
   ...(suitability?.program.alternatives ?? []).map((other) => other.schedule),
 ].sort((first, second) => Number(first !== null) - Number(second !== null));
 
-const chosen = {
-  threads: suitability?.model.focus_threads ?? 1,
-  schedule: suitability?.model.schedule ?? null,
-  site: sites[0],
-};
+const plannedLoops = [...(project.plan?.loops ?? []), ...(project.plan?.left ?? [])];
 
-/** @type {(() => void)[]} */
-const redraws = [];
+/** The plan, if `parallelize` made it. The sites are then in its annotated copy of the source. */
+const triedPlan = project.plan?.outputs === undefined ? undefined : project.plan;
+const lastMeasured = triedPlan?.program?.measured?.at(-1);
 
-/**
- * Draws now, and again after each choice.
- * @param {() => void} draw
- */
-function follow(draw) {
-  redraws.push(draw);
-  draw();
-}
+/** @type {Map<Site, PlannedLoop>} */
+const triedLoops = new Map(
+  plannedLoops.flatMap((loop) =>
+    triedPlan && loop.site !== undefined ? [[sites[loop.site], loop]] : [],
+  ),
+);
 
-/**
- * A control that is drawn anew keeps the keyboard's focus through its id.
- * @param {Partial<typeof chosen>} change
- */
-function choose(change) {
-  const focused = document.activeElement?.id;
-  Object.assign(chosen, change);
-  for (const draw of redraws) draw();
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-}
+/** @type {(site: Site) => boolean} */
+const isPatched = (site) => triedLoops.has(site) && triedLoops.get(site)?.reason === undefined;
 
-/**
- * @template T
- * @param {Predicted<T>} owner
- * @param {string | null} schedule
- * @returns {T[]}
- */
-function curveOf(owner, schedule = chosen.schedule) {
-  return (owner.alternatives?.find((other) => other.schedule === schedule) ?? owner).predictions;
-}
-
-/**
- * @template T
- * @param {Predicted<T>} owner
- * @param {string | null} schedule
- * @returns {T}
- */
-function predictionOf(owner, schedule = chosen.schedule) {
-  return curveOf(owner, schedule)[threadCounts.indexOf(chosen.threads)];
-}
+/** In the user's own source. @type {(site: Site) => Place} */
+const placeOf = (site) => triedLoops.get(site) ?? site;
 
 /** @type {(site: Site) => Verdict} */
 const verdictOf = (site) => site.dependences?.verdict ?? "not-checked";
 
-/** @type {(site: Site) => Measurement[]} */
-const measurementsOf = (site) => project.verify?.sites[site.verify_site ?? -1]?.measurements ?? [];
-
-/** @type {(site: Site) => boolean} */
-const isThreaded = (site) => predictionOf(site).advice === "thread";
+/**
+ * @param {Site} site
+ * @returns {MeasuredPoint[]}
+ */
+function measurementsOf(site) {
+  const measured = triedLoops.get(site)?.measured;
+  if (measured && lastMeasured) return [{ threads: lastMeasured.threads, measured }];
+  return project.verify?.sites[site.verify_site ?? -1]?.measurements ?? [];
+}
 
 /** @returns {AnyReport[]} */
 function allReports() {
-  const { survey, dependencies, verify, tasks, annotations } = project;
-  return [project.suitability, dependencies, verify, survey, tasks, annotations, project].flatMap(
-    (report) => report ?? [],
-  );
+  const { survey, dependencies, plan, verify, tasks, annotations } = project;
+  const all = [
+    project.suitability,
+    dependencies,
+    plan,
+    verify,
+    survey,
+    tasks,
+    annotations,
+    project,
+  ];
+  return all.flatMap((report) => report ?? []);
 }

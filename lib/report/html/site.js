@@ -2,6 +2,8 @@
 
 /** @param {Site} site */
 function adviceBadge(site) {
+  if (triedLoops.has(site))
+    return isPatched(site) ? badge("good", "in the patch") : badge("plain", "left serial");
   const { advice } = predictionOf(site);
   if (advice === "thread") return badge("good", "thread it");
   if (verdictOf(site) === "dependent") return badge("bad", "blocked");
@@ -56,6 +58,7 @@ function siteCaveats(site) {
   return [
     verdictOf(site) === "dependent" &&
       note("Its tasks depend on each other. These figures are what removing that would gain."),
+    surveyedLoopLink(site),
     site.inside.length > 0 && note(`It runs inside ${site.inside.join(", ")}.`),
     changes.length > 0 && note(badge("warn", "what if"), ` Predicted with ${changes.join(", ")}.`),
     site.ranks &&
@@ -93,7 +96,7 @@ function lossCard(site) {
   return card(
     "losses",
     "Where the threads' time goes",
-    lossChart(curveOf(site)),
+    lossChart(curveOf(site), predictionOf(site)),
     limit === "none"
       ? tag("p", "Less than a tenth of it is lost.")
       : tag("p", tag("strong", LOSSES[limit].meaning), " ", LOSSES[limit].remedy),
@@ -126,9 +129,29 @@ function timelineCard(site) {
   );
 }
 
+/**
+ * Why the best schedule is not the one with the highest figure.
+ * @param {Site} site
+ * @param {(string | null)[]} offered
+ */
+function passedOver(site, offered) {
+  const best = isOffered(null) && predictionOf(site, null);
+  const [top] = offered
+    .map((schedule) => predictionOf(site, schedule))
+    .sort((first, second) => second.speedup - first.speedup);
+  if (!best || times(top.speedup) === times(best.speedup)) return null;
+  return note(
+    `${top.schedule} shows ${times(top.speedup)}, but ${best.schedule} is chosen: `,
+    top.schedule === "tasks" && !site.suits_tasks
+      ? "the site is a plain loop, so tasks are not considered."
+      : "a schedule must beat a simpler one clearly, and in most instances. Small chunks also count against it, since threads share a cache line wherever two chunks meet, which these figures leave out.",
+  );
+}
+
 /** @param {Site} site */
 function scheduleCard(site) {
-  const best = Math.max(...schedules.map((schedule) => predictionOf(site, schedule).speedup));
+  const offered = schedules.filter(isOffered);
+  const best = Math.max(...offered.map((schedule) => predictionOf(site, schedule).speedup));
   /** @type {Column<string | null>[]} */
   const columns = [
     {
@@ -152,7 +175,14 @@ function scheduleCard(site) {
   return card(
     "schedules",
     `Schedules on ${counted(chosen.threads, "thread")}`,
-    table("Schedules", columns, schedules),
+    table("Schedules", columns, offered),
+    passedOver(site, offered),
+    offered.length < schedules.length &&
+      note(
+        `With so many sites, the page compares schedules only on ${counted(OPENING_CHOICE.threads, "thread")}. `,
+        tag("code", `--threads ${chosen.threads}`),
+        " writes one that compares them here.",
+      ),
   );
 }
 
@@ -163,13 +193,13 @@ function routineCard(site) {
   /** @type {Column<Routine>[]} */
   const columns = [
     nameColumn("Routine", (routine) => routine.name),
-    numberColumn("Total", (routine) => routine.total_share, percent),
-    numberColumn("Self", (routine) => routine.self_share, percent),
+    numberColumn("With callees", (routine) => routine.total_share, percent),
+    numberColumn("Alone", (routine) => routine.self_share, percent),
   ];
   const reason = site.sampling_refused ?? "too brief";
   return card(
     "routines",
-    "Routines",
+    "Routines, by share of this site",
     sampled.length > 0
       ? [table("Routines", columns, sampled), note(`By ${counted(site.samples, "sample")}.`)]
       : note("No routine was sampled inside this site."),
@@ -187,10 +217,11 @@ function siteDetails(site) {
       "header",
       tag("h2.name", site.name),
       adviceBadge(site),
-      tag("span.note", placeTag(site), site.function && ` in ${site.function}`),
+      tag("span.note", placeTag(placeOf(site)), site.function && ` in ${site.function}`),
     ),
     siteFacts(site),
     siteCaveats(site),
+    siteDiagnoses(site),
     tag(
       "div.cards",
       speedupCard(site),
@@ -202,7 +233,7 @@ function siteDetails(site) {
         site.iterations ? taskTimeChart(site.iterations) : note("The site has no timed tasks."),
       ),
       scheduleCard(site),
-      directiveCard(site),
+      card("directive.wide", "Directive", directiveOf(site)),
       tag("div.pair", card("source", "Source", sourceListing(site)), routineCard(site)),
       check &&
         card("check.wide", ["Dependences ", verdictBadge(check.verdict)], checkDetails(check)),

@@ -4,13 +4,20 @@ const MOST_PRINTED_SITES = 10;
 
 /** @param {Site} site */
 function siteLink(site) {
-  const show = () => {
+  const visit = () => {
     choose({ site });
-    document.getElementById("site")?.focus();
-    document.getElementById("site")?.scrollIntoView();
+    goTo(document.getElementById("site"));
   };
-  return button("button.link.name", {}, show, site.name);
+  return button("button.link.name", {}, visit, site.name);
 }
+
+/** @type {Column<Site>} */
+const VERDICT_COLUMN = {
+  title: "Dependences",
+  secondary: true,
+  value: verdictOf,
+  show: (site) => verdictBadge(verdictOf(site)),
+};
 
 /** @returns {Column<Site>[]} */
 const siteColumns = () => [
@@ -30,7 +37,11 @@ const siteColumns = () => [
         site.name,
       ),
   },
-  WHERE_COLUMN,
+  {
+    ...WHERE_COLUMN,
+    value: (site) => where(placeOf(site)),
+    show: (site) => placeTag(placeOf(site)),
+  },
   numberColumn(
     "Share",
     (site) => site.share,
@@ -49,14 +60,13 @@ const siteColumns = () => [
     show: (site) => tag("span.note", range(predictionOf(site))),
   },
   { title: "Schedule", minor: true, value: (site) => predictionOf(site).schedule },
-  { title: "Limited by", minor: true, value: (site) => limitOf(predictionOf(site)) },
+  { title: "Limited by", secondary: true, value: (site) => limitOf(predictionOf(site)) },
+  ...(triedPlan ? [] : [VERDICT_COLUMN]),
   {
-    title: "Dependences",
-    minor: true,
-    value: verdictOf,
-    show: (site) => verdictBadge(verdictOf(site)),
+    title: triedPlan ? "Plan" : "Advice",
+    value: (site) => adviceBadge(site).textContent ?? "",
+    show: adviceBadge,
   },
-  { title: "Advice", value: (site) => adviceBadge(site).textContent ?? "", show: adviceBadge },
 ];
 
 /**
@@ -64,16 +74,16 @@ const siteColumns = () => [
  * @param {HTMLElement} list
  */
 function makeRowsChoosable(list) {
-  /** @type {(row: Element | null | undefined) => void} */
-  const chooseRow = (row) => {
+  /** @type {(row: Element | null | undefined, amends: boolean) => void} */
+  const chooseRow = (row, amends) => {
     const link = row?.querySelector("[data-site]");
     if (!(link instanceof HTMLElement)) return;
     link.focus();
-    choose({ site: sites[Number(link.dataset.site)] });
+    choose({ site: sites[Number(link.dataset.site)] }, amends);
   };
   /** @type {(event: Event) => Element | null} */
   const rowOf = ({ target }) => (target instanceof Element ? target.closest("tbody tr") : null);
-  list.addEventListener("click", (event) => chooseRow(rowOf(event)));
+  list.addEventListener("click", (event) => chooseRow(rowOf(event), false));
   list.addEventListener("keydown", (event) => {
     const row = rowOf(event);
     const next = {
@@ -84,14 +94,14 @@ function makeRowsChoosable(list) {
     }[event.key];
     if (!next) return;
     event.preventDefault();
-    chooseRow(next);
+    chooseRow(next, true);
   });
 }
 
 function sitesSection() {
   if (!suitability) return null;
   const list = sortableTable("Sites", siteColumns(), sites);
-  const details = html("div", { id: "site", tabindex: -1 });
+  const details = html("div", { id: "site" });
   const showChosen = () => refill(details, siteDetails(chosen.site));
   makeRowsChoosable(list.element);
   redraws.push(list.redraw);
@@ -102,5 +112,12 @@ function sitesSection() {
     refill(details, printed.map(siteDetails));
   });
   addEventListener("afterprint", showChosen);
-  return section("sites", "Sites", tag("div.card.flush.choosable", list.element), details);
+  return section(
+    "sites",
+    "Sites",
+    triedPlan &&
+      note(`These speedups are predicted from the serial run. The plan goes by what was measured.`),
+    tag("div.card.flush.choosable", list.element),
+    details,
+  );
 }

@@ -48,7 +48,8 @@ function sourceListing(site) {
     );
   });
   return [
-    html("div.listing", { tabindex: 0, role: "group", "aria-label": "Source" }, tag("div", rows)),
+    listing("Source", rows),
+    triedLoops.has(site) && note("These are the lines of the annotated copy that was timed."),
     cut && note("The rest is left out to keep the page small."),
   ];
 }

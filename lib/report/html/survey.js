@@ -1,22 +1,72 @@
 // Where the unmodified program spends its time.
 
-/** @type {(title: string, rows: Code[], omitted: number | undefined) => Content} */
-function codeCard(title, rows, omitted) {
+/** @type {Column<Code>[]} */
+const SHARE_COLUMNS = [
+  numberColumn("Self", (code) => code.self_share, finePercent),
+  numberColumn("Total", (code) => code.total_share, finePercent),
+];
+
+/** @type {(omitted: number | undefined) => Content} */
+const omittedNote = (omitted) => Boolean(omitted) && note(`The JSON report has ${omitted} more.`);
+
+/** @param {Survey} survey */
+function functionCard(survey) {
+  const rows = survey.functions.filter((code) => !isStartUp(code));
   /** @type {Column<Code>[]} */
   const columns = [
-    nameColumn("Function", (code) => code.name ?? code.function ?? ""),
-    { ...WHERE_COLUMN, minor: title !== "Loops" },
-    numberColumn("Self", (code) => code.self_share, finePercent),
-    numberColumn("Total", (code) => code.total_share, finePercent),
+    nameColumn("Function", (code) => code.name ?? ""),
+    WHERE_COLUMN,
+    ...SHARE_COLUMNS,
   ];
   return (
     rows.length > 0 &&
     card(
-      "codes",
-      title,
-      table(title, columns, rows),
-      Boolean(omitted) && note(`The JSON report has ${omitted} more.`),
+      suitability ? "functions.wide" : "functions",
+      "Functions",
+      table("Functions", columns, rows),
+      omittedNote(survey.omitted_functions),
     )
+  );
+}
+
+/**
+ * @param {Survey} survey
+ * @param {CallNode[]} nodes all those of its tree
+ */
+function loopCard({ loops, omitted_loops }, nodes) {
+  if (!loops.length) return null;
+  const around = new Map(loops.map((loop) => [loop, siteAround(nodesOfLoop(nodes, loop)[0])]));
+  /** @type {Code | undefined} */
+  let marked;
+  /** @type {Column<Code>} */
+  const siteColumn = {
+    title: "Site",
+    value: (loop) => (siteOfLoop(loop) ?? around.get(loop))?.name ?? "",
+    show: (loop) => loopSite(loop, around.get(loop)),
+  };
+  /** @type {Column<Code>[]} */
+  const columns = [
+    { ...nameColumn("Function", (loop) => loop.function ?? ""), secondary: Boolean(suitability) },
+    {
+      title: "Where",
+      value: where,
+      show: (loop) => fill(placeTag(loop), { "aria-current": loop === marked }),
+    },
+    ...(suitability ? [siteColumn] : []),
+    ...SHARE_COLUMNS,
+  ];
+  const list = sortableTable("Loops", columns, loops);
+  loopMarkers.push((loop) => {
+    marked = loop;
+    list.redraw();
+    const row = list.element.querySelector('[aria-current="true"]')?.closest("tr");
+    list.element.scrollTop = (row?.offsetTop ?? 0) - list.element.clientHeight / 2;
+  });
+  return card(
+    suitability ? "loops.wide" : "loops",
+    "Loops",
+    list.element,
+    omittedNote(omitted_loops),
   );
 }
 
@@ -60,8 +110,6 @@ function waitCard(waits) {
 function surveySection() {
   const { survey } = project;
   if (!survey?.program?.samples) return null;
-  const roots = callTree(survey.tree ?? []);
-  const functions = survey.functions.filter((code) => !isStartUp(code));
   return section(
     "survey",
     "Survey",
@@ -70,10 +118,10 @@ function surveySection() {
     ),
     tag(
       "div.cards",
-      !suitability && survey.advice?.map(loopAdviceCard),
-      roots.length > 0 && [flameCard(roots), treeCard(roots)],
-      codeCard("Functions", functions, survey.omitted_functions),
-      codeCard("Loops", survey.loops, survey.omitted_loops),
+      !suitability && !triedPlan && survey.advice?.map(loopAdviceCard),
+      callRoots.length > 0 && [flameCard(callRoots), treeCard(callRoots)],
+      loopCard(survey, allNodes(callRoots)),
+      functionCard(survey),
       waitCard(survey.waits ?? []),
     ),
   );

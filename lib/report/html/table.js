@@ -14,7 +14,8 @@ function sortableTable(label, columns, rows) {
   let sorted;
   let falling = false;
   /** @type {(column: Column<Row>) => string} */
-  const classes = (column) => (column.numeric ? ".number" : "") + (column.minor ? ".minor" : "");
+  const classes = ({ numeric, minor, secondary }) =>
+    (numeric ? ".number" : "") + (minor ? ".minor" : "") + (secondary ? ".secondary" : "");
   /** @type {(first: Row, second: Row) => number} */
   const compare = (first, second) => {
     const [a, b] = [sorted?.value(first) ?? 0, sorted?.value(second) ?? 0];
