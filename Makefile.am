@@ -174,8 +174,12 @@ libreport_a_SOURCES = \
 	lib/report/html_document.h \
 	lib/report/html_figures.c \
 	lib/report/html_figures.h \
+	lib/report/html_links.c \
+	lib/report/html_links.h \
 	lib/report/html_pictures.c \
 	lib/report/html_pictures.h \
+	lib/report/html_plan.c \
+	lib/report/html_plan.h \
 	lib/report/html_project.c \
 	lib/report/html_project.h \
 	lib/report/page.c \
@@ -859,6 +863,8 @@ html_page = lib/report/html/page.html
 html_style = lib/report/html/style.css lib/report/html/charts.css lib/report/html/media.css
 html_script = \
 	lib/report/html/report.js lib/report/html/words.js lib/report/html/elements.js \
+	lib/report/html/choices.js lib/report/html/patch.js lib/report/html/plan.js \
+	lib/report/html/loop_links.js \
 	lib/report/html/table.js lib/report/html/charts.js lib/report/html/source.js \
 	lib/report/html/directive.js lib/report/html/dependences.js \
 	lib/report/html/site.js lib/report/html/sites.js \
@@ -1248,6 +1254,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/model_slowest.c \
 	tests/unit/model_timeline.c \
 	tests/unit/plan.c \
+	tests/unit/report_html.c \
 	tests/unit/report_page.c \
 	tests/unit/report_redact.c \
 	tests/unit/run_outputs.c \
@@ -1277,6 +1284,7 @@ EXTRA_DIST = $(end_to_end_tests) .clang-format .clang-tidy LICENSE autogen.sh qu
 	threadcast.pc.in docs/examples tests/bench tests/e2e/advice.sh tests/e2e/common.sh tests/fuzz tests/programs \
 	tests/results tests/run
 EXTRA_DIST += biome.jsonc lib/report/html/tsconfig.json tests/browser/load_time.js \
+	tests/browser/checks.js tests/browser/navigation.js tests/browser/plan.js \
 	tests/browser/package-lock.json tests/browser/package.json tests/browser/page.js \
 	tests/browser/report.js tests/browser/screenshot.js tests/browser/tsconfig.json
 EXTRA_DIST += valgrind/preload/exports.map cmake environment.yml tests/installations tests/layers

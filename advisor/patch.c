@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/words.h"
 #include "lib/plan/edits.h"
+#include "lib/report/html_plan.h"
 #include "lib/report/plan.h"
 #include "lib/report/proof.h"
 #include "lib/result/checks.h"
@@ -61,13 +62,26 @@ static TcCheck *check_at(const char *path, GError **error)
     return result ? tc_project_check(tc_option_project(), result) : NULL;
 }
 
+/* `plan` is NULL if the result is one of `parallelize`. */
+static TcReport *with_diff_for_page(TcReport *report, const char *result, const TcPlan *plan)
+{
+    if (!report || !tc_output_is_page())
+        return report;
+    g_autoptr(GError) failure = NULL;
+    g_autofree char *directory = tc_patch_directory();
+    g_autoptr(GString) patch =
+        plan ? tc_plan_patch(plan, &directory, &failure) : tc_proof_load_patch(result, &failure);
+    tc_report_add_diff(report, patch, failure);
+    return report;
+}
+
 TcReport *tc_plan_answer(const char *path, GError **error)
 {
     if (tc_project_is_of_kind(path, "parallelize"))
-        return tc_proof_load(path, error);
+        return with_diff_for_page(tc_proof_load(path, error), path, NULL);
     g_autoptr(TcCheck) check = check_at(path, error);
     g_autoptr(TcPlan) plan = check ? plan_of(check, error) : NULL;
-    return plan ? tc_plan_report(plan) : NULL;
+    return plan ? with_diff_for_page(tc_plan_report(plan), path, plan) : NULL;
 }
 
 gboolean tc_patch_write(const GString *patch, const char *path, GError **error)

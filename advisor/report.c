@@ -10,6 +10,7 @@
 #include "advisor/survey.h"
 #include "advisor/verify.h"
 #include "advisor/what_if.h"
+#include "lib/base/each.h"
 #include "lib/base/words.h"
 #include "lib/report/annotations.h"
 #include "lib/report/html_project.h"
@@ -78,7 +79,7 @@ static const Kind *find_kind(const char *name, GError **error)
 static const Kind *kind_of_newest(void)
 {
     g_autofree char *path = tc_project_find_result(tc_option_project(), NULL, tc_option_result());
-    if (path && tc_project_is_of_kind(path, "parallelize") && !tc_output_is_page())
+    if (path && tc_project_is_of_kind(path, "parallelize"))
         return find_kind("plan", NULL);
     for (gsize i = 0; path && i < G_N_ELEMENTS(kinds); i++)
         if (g_str_has_prefix(strrchr(path, '/') + 1, kinds[i].result))
@@ -86,14 +87,30 @@ static const Kind *kind_of_newest(void)
     return kinds;
 }
 
+/* That of `parallelize` says nothing of a prediction that was made after it. */
+static char *current_plan(void)
+{
+    g_autoptr(GPtrArray) results = tc_project_results(tc_option_project(), NULL);
+    gboolean is_predicted_since = FALSE;
+    TC_EACH (const char, path, results) {
+        if (tc_project_is_of_kind(path, "dependencies"))
+            return g_strdup(path);
+        if (tc_project_is_of_kind(path, "parallelize"))
+            return is_predicted_since ? NULL : g_strdup(path);
+        is_predicted_since |= tc_project_is_of_kind(path, "suitability");
+    }
+    return NULL;
+}
+
 /* Adds the report on the newest `result`, if there is one. A kind that only reads another's result
  * is added only if it has something to show. */
 static gboolean add_newest(TcReport *project, const Kind *kind, const char *result, GError **error)
 {
-    g_autofree char *path =
-        result ? tc_project_find_result(tc_option_project(), result, NULL) : NULL;
-    if (!path || tc_project_report_has(project, kind->name) || kind->answer == annotations_answer ||
-        kind->answer == tc_plan_answer)
+    g_autofree char *path = !result ? NULL
+                            : kind->answer == tc_plan_answer
+                                ? current_plan()
+                                : tc_project_find_result(tc_option_project(), result, NULL);
+    if (!path || tc_project_report_has(project, kind->name) || kind->answer == annotations_answer)
         return TRUE;
     g_autoptr(GError) lacks_rank = NULL;
     if (!tc_ranks_choose(&path, &lacks_rank))

@@ -6,6 +6,7 @@
 #include "advisor/output.h"
 #include "lib/base/error.h"
 #include "lib/base/processes.h"
+#include "lib/report/html_links.h"
 #include "lib/report/survey.h"
 
 enum { USUAL_RATE = 1000, LEAST_RATE = 10, MOST_RATE = 10000 };
@@ -41,7 +42,10 @@ TcReport *tc_survey_answer(const char *path, GError **error)
     if (tc_output_is_page())
         question.view = TC_VIEW_TREE;
     g_autoptr(TcResult) result = tc_result_open(path, tc_option_search_dirs(), NULL, error);
-    return result ? tc_survey_report(result, &question, error) : NULL;
+    TcReport *report = result ? tc_survey_report(result, &question, error) : NULL;
+    if (report && tc_output_is_page())
+        tc_report_note_plain_modules(report, result);
+    return report;
 }
 
 static TcExit run(char **operands, GError **error)

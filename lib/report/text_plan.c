@@ -163,6 +163,16 @@ static void write_other_counts(const View *view)
     tc_page_write(view->page, TC_PLAIN, ".");
 }
 
+static gboolean has_loser(const View *view)
+{
+    gsize i;
+    const json_t *loop;
+    json_array_foreach (view->loops, i, loop)
+        if (tc_json_is(loop, "evidence", "measured") && tc_json_real(loop, "speedup") < 1)
+            return TRUE;
+    return FALSE;
+}
+
 /* Sites that stay serial fill the rows that are left, where they have figures. */
 static void write_table(const View *view)
 {
@@ -192,6 +202,10 @@ static void write_table(const View *view)
         tc_page_write(view->page, TC_FAINT, "and %zu more to thread", threaded - rows);
         tc_page_end_line(view->page);
     }
+    if (view->is_proved && has_loser(view))
+        tc_page_write(view->page, TC_FAINT,
+                      "A loop under 1 loses by itself, but the whole program was measured to be "
+                      "faster with it.");
     write_other_counts(view);
     tc_page_skip(view->page);
 }

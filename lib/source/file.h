@@ -20,6 +20,9 @@ const GPtrArray *tc_source_file_annotations(const TcSourceFile *file);
 /* The index of the first of those that ends on `line` or later; their number if none does. */
 guint tc_source_file_annotation_from(const TcSourceFile *file, guint line);
 
+/* How many of the lines before `line` name the header or the module. */
+guint tc_source_file_declarations_before(const TcSourceFile *file, guint line);
+
 /* All of it, with \n after every line. Owned by `file`. */
 const GString *tc_source_file_text(const TcSourceFile *file);
 

@@ -58,11 +58,7 @@ guint tc_site_first_task_line(const TcSourceFile *file, guint begin, guint last)
 
 guint tc_line_without_annotations(const TcSourceFile *file, guint line)
 {
-    guint added = tc_source_file_annotation_from(file, line);
-    for (guint i = 1; i < line; i++) {
-        g_autofree char *text = tc_source_file_line(file, i);
-        added +=
-            text && (strcasestr(text, "advisor-annotate") || strcasestr(text, "advisor_annotate"));
-    }
+    guint added =
+        tc_source_file_annotation_from(file, line) + tc_source_file_declarations_before(file, line);
     return line - MIN(added, line);
 }

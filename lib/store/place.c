@@ -33,6 +33,8 @@ const TcField tc_place_fields[] = {
     TC_FIELD(TcPlace, lanes, UINT),
     TC_FIELD(TcPlace, loop_line, UINT),
     TC_FIELD(TcPlace, plain_loop_line, UINT),
+    TC_FIELD(TcPlace, plain_line, UINT),
+    TC_FIELD(TcPlace, plain_end_line, UINT),
     TC_FIELD(TcPlace, address, UINT64),
     TC_FIELD(TcPlace, source_only, BOOLEAN),
     TC_FIELD(TcPlace, source_changed, BOOLEAN),

@@ -31,6 +31,8 @@ typedef struct {
     char *excerpt; /* of a site: its source, from a little before `line` to its end */
     guint line, excerpt_line;
     guint last_line; /* of a site; 0 if it is not known */
+    /* In a file without annotations: the first line of a site, and the first after it. Or 0. */
+    guint plain_line, plain_end_line;
     /* Of a site whose annotations may slow its loop: as in TcAnnotatedLoop, and the line that the
      * loop has in a file without any. */
     double own_share;

@@ -94,6 +94,8 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
         known->excerpt_line = place->excerpt_line;
     }
     known->last_line = MAX(known->last_line, place->last_line);
+    known->plain_line = MAX(known->plain_line, place->plain_line);
+    known->plain_end_line = MAX(known->plain_end_line, place->plain_end_line);
     if (place->lanes > known->lanes) {
         known->lanes = place->lanes;
         known->own_share = place->own_share;

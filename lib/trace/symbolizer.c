@@ -347,6 +347,8 @@ static void describe_body(TcSymbolizer *symbolizer, TcPlace *site)
     if (!source || !source->file)
         return;
     guint last = site->last_line = tc_site_last_line(source->file, site->line);
+    site->plain_line = tc_line_without_annotations(source->file, site->line);
+    site->plain_end_line = last ? tc_line_without_annotations(source->file, last + 1) : 0;
     describe_loop(symbolizer, source->file, site);
     site->excerpt = tc_site_excerpt(source->file, site->line, last, &site->excerpt_line);
     g_auto(GStrv) callees =
