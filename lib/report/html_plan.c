@@ -28,6 +28,16 @@ void tc_report_add_diff(TcReport *plan, const GString *patch, const GError *fail
         json_object_set_new(plan, "diff", json_pack("{so}", "source", escaped(patch)));
 }
 
+void tc_plan_report_drop_evidence(TcReport *plan)
+{
+    gsize i;
+    json_t *site;
+    json_array_foreach (json_object_get(plan, "loops"), i, site)
+        json_object_del(site, "dependences");
+    json_array_foreach (json_object_get(plan, "left"), i, site)
+        json_object_del(site, "dependences");
+}
+
 gboolean tc_plan_report_is_tried(const TcReport *plan)
 {
     return json_object_get(plan, "outputs") != NULL;

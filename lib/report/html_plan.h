@@ -15,3 +15,6 @@ guint tc_plan_report_measured_threads(const TcReport *plan);
 /* Gives each threaded loop "predicted" and, if it was, "measured", on one number of threads. The
  * loops must have been linked to the sites of `suitability`, which may be NULL. */
 void tc_plan_report_compare(TcReport *plan, const TcReport *suitability);
+
+/* The page has each site's findings with the site. */
+void tc_plan_report_drop_evidence(TcReport *plan);

@@ -121,6 +121,7 @@ gboolean tc_project_report_has(const TcReport *project, const char *kind)
 void tc_project_report_finish(TcReport *project)
 {
     tc_link_reports(project);
+    tc_plan_report_drop_evidence(json_object_get(project, "plan"));
     tc_plan_report_compare(json_object_get(project, "plan"),
                            json_object_get(project, "suitability"));
     const json_t *sites = json_object_get(json_object_get(project, "suitability"), "sites");
