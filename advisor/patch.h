@@ -5,8 +5,9 @@
 /* The plan for the dependence check at `path`, and the project's others of the same source. */
 TcReport *tc_plan_answer(const char *path, GError **error);
 
-/* The check or the `parallelize` that the options ask for, or NULL. The caller frees it. */
-char *tc_plan_result(void);
+/* The newest check or `parallelize`, or the one that --result names; or NULL. The caller frees it.
+ */
+char *tc_plan_result(gboolean or_prediction);
 
 /* `path` is NULL or "-" for standard output. */
 gboolean tc_patch_write(const GString *patch, const char *path, GError **error);

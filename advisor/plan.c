@@ -11,19 +11,6 @@
 #include "lib/report/step_lines.h"
 #include "lib/store/project.h"
 
-char *tc_plan_basis(void)
-{
-    g_autoptr(GPtrArray) results = tc_project_results(tc_option_project(), NULL);
-    g_autofree char *asked = tc_project_find_result(tc_option_project(), NULL, tc_option_result());
-    TC_EACH (const char, path, results)
-        if ((!tc_option_result() || g_strcmp0(path, asked) == 0) &&
-            (tc_project_is_of_kind(path, "suitability") ||
-             tc_project_is_of_kind(path, "dependencies") ||
-             tc_project_is_of_kind(path, "parallelize")))
-            return g_strdup(path);
-    return NULL;
-}
-
 /* NULL if the project has none, or it cannot be read. */
 static TcResult *open_result(const char *kind, const char *basis)
 {

@@ -4,8 +4,5 @@
 
 #include "lib/report/report.h"
 
-/* The newest prediction, check or `parallelize`, or the one that --result names; or NULL. The
- * caller frees it. */
-char *tc_plan_basis(void);
-
+/* `basis` is from tc_plan_result, and may be a prediction. */
 TcReport *tc_whole_plan_answer(const char *basis, GError **error);

@@ -1,4 +1,4 @@
-/* The dependence report's document. docs/dependencies.md lists its fields. */
+/* The dependence report's document. docs/json.md lists its fields. */
 #pragma once
 
 #include "lib/plan/plan.h"

@@ -1,4 +1,4 @@
-/* The suitability report's document. docs/reports.md lists its fields. */
+/* The suitability report's document. docs/json.md lists its fields. */
 #pragma once
 
 #include "lib/depend/verdict.h"

@@ -1,4 +1,4 @@
-/* The survey report's document. docs/survey.md lists its fields. */
+/* The survey report's document. docs/json.md lists its fields. */
 #pragma once
 
 #include "lib/report/report.h"

@@ -1,4 +1,4 @@
-/* One site's verdict and advice, as docs/dependencies.md describes them. The caller owns each. */
+/* One site's verdict and advice, as docs/json.md describes them. The caller owns each. */
 #pragma once
 
 #include "lib/plan/plan.h"
