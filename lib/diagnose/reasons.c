@@ -193,7 +193,8 @@ static const struct {
     [TC_DOUBT_NO_LOOP] =
         {"site-not-checked",
          "an iteration task is in no loop, or a begin and its end are in different blocks",
-         "put each iteration task in a loop, and each end in the block of its begin"},
+         "put each iteration task in a loop, even one that ANNOTATE_AGGREGATE_TASK counted for the "
+         "prediction, and each end in the block of its begin"},
     [TC_DOUBT_FORMAT_1] = {"site-not-checked", "NAME", NULL},
     [TC_DOUBT_LATE_ANNOTATION] = {"site-not-checked",
                                   "line LINE comes before the task's annotation, so it counts as "
