@@ -394,7 +394,9 @@ libplan_a_SOURCES = \
 	lib/plan/selections.c \
 	lib/plan/selections.h \
 	lib/plan/team.c \
-	lib/plan/team.h
+	lib/plan/team.h \
+	lib/plan/vectors.c \
+	lib/plan/vectors.h
 
 libresult_a_SOURCES = \
 	lib/result/arrays.c \

@@ -119,17 +119,15 @@ static TcSharing sharing(gboolean hides_source, gboolean hides_names)
     return hides_names ? TC_SHARE_REDACTED : hides_source ? TC_SHARE_NO_SOURCE : TC_SHARE_ALL;
 }
 
-/* Those with which the next command works on the same plan. */
-static char *options_to_repeat(void)
+/* As they were given, so that the next command can work on the same plan. */
+static char *repeated(const GOptionEntry *options)
 {
     GString *text = g_string_new(NULL);
-    const GOptionEntry *const lists[] = {tc_project_options, tc_question_options};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (const GOptionEntry *option = lists[i]; option->long_name; option++)
-            if (tc_option_is_given(option)) {
-                g_autofree char *value = tc_words_shell(*(char **)option->arg_data);
-                g_string_append_printf(text, " --%s %s", option->long_name, value);
-            }
+    for (const GOptionEntry *option = options; option->long_name; option++)
+        if (tc_option_is_given(option)) {
+            g_autofree char *value = tc_words_shell(*(char **)option->arg_data);
+            g_string_append_printf(text, " --%s %s", option->long_name, value);
+        }
     return g_string_free(text, FALSE);
 }
 
@@ -137,12 +135,14 @@ gboolean tc_output_report(const TcReport *report, GError **error)
 {
     tc_progress(NULL);
     g_autoptr(TcReport) shared = tc_report_for_sharing(report, sharing(no_source, redact));
-    g_autofree char *options = redact ? NULL : options_to_repeat();
+    g_autofree char *project = redact ? NULL : repeated(tc_project_options),
+                    *question = redact ? NULL : repeated(tc_question_options);
     TcRendering rendering = {
         .format = chosen_format(),
         .brief = brief,
         .detail = tc_output_detail(),
-        .options = options,
+        .project = project,
+        .question = question,
         .delimiter = delimiters[delimiter ? tc_option_choice(DELIMITER_NAMES, delimiter) : 0]};
     if (rendering.format != TC_FORMAT_CSV)
         return write_out(shared, rendering, error);
@@ -164,11 +164,11 @@ void tc_output_shared_summary(const TcReport *report, gboolean hides_source, gbo
 {
     tc_progress(NULL);
     g_autoptr(TcReport) shared = tc_report_for_sharing(report, sharing(hides_source, hides_names));
-    g_autofree char *options = hides_names ? NULL : options_to_repeat(),
+    g_autofree char *project = hides_names ? NULL : repeated(tc_project_options),
                     *text =
                         tc_render(shared, (TcRendering){.colour = tc_output_wants_colour(stderr),
                                                         .brief = TRUE,
-                                                        .options = options});
+                                                        .project = project});
     fprintf(stderr, "\n%s", text);
 }
 

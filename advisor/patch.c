@@ -81,7 +81,11 @@ TcReport *tc_plan_answer(const char *path, GError **error)
         return with_diff_for_page(tc_proof_load(path, error), path, NULL);
     g_autoptr(TcCheck) check = check_at(path, error);
     g_autoptr(TcPlan) plan = check ? plan_of(check, error) : NULL;
-    return plan ? with_diff_for_page(tc_plan_report(plan), path, plan) : NULL;
+    g_autoptr(GError) outdated = NULL;
+    if (!plan)
+        return NULL;
+    tc_plan_is_current(plan, &outdated);
+    return with_diff_for_page(tc_plan_report(plan, outdated), path, plan);
 }
 
 gboolean tc_patch_write(const GString *patch, const char *path, GError **error)
@@ -167,7 +171,7 @@ static TcExit run(char **operands, GError **error)
     g_autoptr(GString) patch = plan ? tc_plan_patch(plan, &directory, error) : NULL;
     if (!patch || (patch->len && !tc_patch_write(patch, output, error)))
         return TC_EXIT_FAILED;
-    g_autoptr(TcReport) report = tc_plan_report(plan);
+    g_autoptr(TcReport) report = tc_plan_report(plan, NULL);
     fflush(stdout);
     tc_output_summary(report);
     if (patch->len)

@@ -11,23 +11,43 @@
 #include "lib/report/step_lines.h"
 #include "lib/store/project.h"
 
-/* NULL if the project has none, or it cannot be read. */
-static TcResult *open_result(const char *kind, const char *basis)
+char *tc_plan_basis(void)
 {
-    g_autofree char *path = tc_project_is_of_kind(basis, kind)
-                                ? g_strdup(basis)
-                                : tc_project_find_result(tc_option_project(), kind, NULL);
-    return path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    g_autoptr(GPtrArray) results = tc_project_results(tc_option_project(), NULL);
+    g_autofree char *newest = tc_plan_result(TRUE);
+    guint index = 0;
+    if (!newest || tc_option_result() ||
+        !g_ptr_array_find_with_equal_func(results, newest, g_str_equal, &index))
+        return g_steal_pointer(&newest);
+    for (; index < results->len; index++)
+        if (tc_plan_can_rest_on(results->pdata[index]))
+            return g_strdup(results->pdata[index]);
+    return g_steal_pointer(&newest);
 }
 
-/* Each site that could not be checked has its reason in the plan, so only the run's are added. */
+gboolean tc_plan_can_rest_on(const char *path)
+{
+    if (!tc_project_is_of_kind(path, "suitability") && !tc_project_is_of_kind(path, "dependencies"))
+        return tc_project_is_of_kind(path, "parallelize");
+    g_autoptr(TcResult) result = tc_result_open(path, NULL, NULL, NULL);
+    return result && tc_recording_has_data(result->recording);
+}
+
+/* A site that was not checked has its reason in the plan, so only the run's diagnoses are added. */
 static void add_diagnoses_of_check(TcReport *plan, const char *basis)
 {
-    g_autoptr(TcResult) checked = open_result("dependencies", basis);
+    g_autofree char *path = tc_project_is_of_kind(basis, "dependencies")
+                                ? g_strdup(basis)
+                                : tc_project_find_result(tc_option_project(), "dependencies", NULL);
+    g_autoptr(TcResult) checked =
+        path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
     if (!checked)
         return;
     g_autoptr(GPtrArray) diagnoses = tc_check_dependencies(checked);
     tc_diagnoses_rank(diagnoses, tc_recording_has_data(checked->recording));
+    for (guint i = diagnoses->len; tc_report_has_data(plan) && i-- > 0;)
+        if (g_str_equal(((const TcDiagnosis *)diagnoses->pdata[i])->entry->id, "site-never-hit"))
+            g_ptr_array_remove_index(diagnoses, i);
     g_autoptr(TcReport) report = tc_report_without_result("dependencies", diagnoses);
     tc_report_restore_lines(report, checked->path);
     tc_plan_report_add_diagnoses(plan, report);
@@ -54,8 +74,10 @@ TcReport *tc_whole_plan_answer(const char *basis, GError **error)
     tc_report_restore_lines(plan, basis);
     if (!is_proved && (tc_report_has_data(plan) || tc_project_is_of_kind(basis, "dependencies")))
         add_diagnoses_of_check(plan, basis);
-    g_autoptr(TcResult) timed =
-        !is_proved || shows_details ? open_result("suitability", basis) : NULL;
+    g_autoptr(TcResult) timed = tc_project_is_of_kind(basis, "suitability")
+                                    ? tc_result_open(basis, tc_option_search_dirs(), NULL, NULL)
+                                : !is_proved || shows_details ? tc_question_newest_prediction()
+                                                              : NULL;
     g_autoptr(TcReport) prediction = timed ? tc_question_answer(timed, NULL) : NULL;
     if (prediction)
         tc_report_restore_lines(prediction, timed->path);

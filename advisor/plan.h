@@ -4,5 +4,11 @@
 
 #include "lib/report/report.h"
 
-/* `basis` is from tc_plan_result, and may be a prediction. */
+/* Whether it is a prediction, a check or a `parallelize` that gave data. */
+gboolean tc_plan_can_rest_on(const char *path);
+
+/* The newest such result, or the one that --result names. Failing those, the newest of those kinds,
+ * or NULL. The caller frees it. */
+char *tc_plan_basis(void);
+
 TcReport *tc_whole_plan_answer(const char *basis, GError **error);

@@ -131,11 +131,20 @@ static void predict(TcPlan *plan, const TcResult *timed, TcQuestion asked, const
     tc_plan_predict(plan, timed, &asked, chooses);
 }
 
+TcResult *tc_question_newest_prediction(void)
+{
+    g_autoptr(GPtrArray) paths = tc_project_results(tc_option_project(), "suitability");
+    TC_EACH (const char, path, paths) {
+        g_autoptr(TcResult) timed = tc_result_open(path, tc_option_search_dirs(), NULL, NULL);
+        if (timed && tc_recording_has_data(timed->recording))
+            return g_steal_pointer(&timed);
+    }
+    return NULL;
+}
+
 void tc_question_predict(TcPlan *plan, gboolean chooses)
 {
-    g_autofree char *path = tc_project_find_result(tc_option_project(), "suitability", NULL);
-    g_autoptr(TcResult) timed =
-        path ? tc_result_open(path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    g_autoptr(TcResult) timed = tc_question_newest_prediction();
     TcQuestion asked = question;
     G_GNUC_UNUSED g_autoptr(GArray) focus = narrow_to_focus(&asked);
     if (timed)

@@ -19,6 +19,9 @@ TcReport *tc_question_answer_for_page(const TcResult *result, const TcWhatIf *wh
  * it. */
 TcReport *tc_question_answer_for(const TcResult *result, const GArray *threads, const char *used);
 
+/* A run that gave no data, as after a mistyped name, does not count. NULL if there is none. */
+TcResult *tc_question_newest_prediction(void);
+
 /* As tc_plan_predict, from the project's newest prediction if it has one. */
 void tc_question_predict(TcPlan *plan, gboolean chooses);
 

@@ -135,14 +135,15 @@ static gboolean output_page(TcReport *report, GError **error)
     return tc_output_report(project, error);
 }
 
-/* Whether nothing was asked that only another kind of report answers. */
+/* Whether nothing was asked that only another kind of report answers. After a run that gave no
+ * data, the answer is its cause. */
 static gboolean wants_plan(void)
 {
     g_autofree char *basis = tc_plan_result(TRUE);
     return basis && tc_output_is_text() && !tc_option_result() &&
            !tc_option_is_given(tc_option_find(&tc_report_command, "brief")) &&
            !tc_options_are_given(tc_rank_options) && !tc_options_are_given(tc_view_options) &&
-           !tc_options_are_given(tc_what_if_options);
+           !tc_options_are_given(tc_what_if_options) && tc_plan_can_rest_on(basis);
 }
 
 static TcReport *answer(const Kind *kind, const char *path, GError **error)
@@ -167,7 +168,7 @@ static TcExit run(char **operands, GError **error)
         return TC_EXIT_USAGE;
     g_autofree char *path =
         kind->answer == tc_plan_answer
-            ? tc_plan_result(!tc_output_is_page())
+            ? (tc_output_is_page() ? tc_plan_result(FALSE) : tc_plan_basis())
             : tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
     if (!path && kind->fallback)
         path = tc_project_find_result(tc_option_project(), kind->fallback, tc_option_result());

@@ -63,14 +63,12 @@ TcReport *tc_verify_answer(const char *path, GError **error)
     g_autoptr(GPtrArray) runs = tc_verify_runs(path, tc_option_search_dirs(), error);
     if (!runs)
         return NULL;
-    g_autofree char *serial_path = tc_project_find_result(tc_option_project(), "suitability", NULL);
-    g_autoptr(TcResult) serial =
-        serial_path ? tc_result_open(serial_path, tc_option_search_dirs(), NULL, NULL) : NULL;
+    g_autoptr(TcResult) serial = tc_question_newest_prediction();
     g_autoptr(TcThreading) threading = tc_threading_load(path);
     Predicting predicting = {serial, tc_question_schedule_given()};
     if (!predicting.asked && runs->len)
         predicting.asked = ((TcResult *)runs->pdata[0])->manifest->schedule;
-    return tc_verify_report(runs, threading, predict, &predicting);
+    return tc_verify_report(runs, threading, serial, predict, &predicting);
 }
 
 /* False if the run gives no reason to go on. The first sets `threading`. */

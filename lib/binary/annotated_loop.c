@@ -160,19 +160,20 @@ static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
     return TRUE;
 }
 
-static TcAnnotatedLoop describe(const Body *body, guint line, gboolean keeps_order)
+static TcAnnotatedLoop describe(const Body *body, guint line, Dwarf_Die *function)
 {
     guint element = body->real_bytes      ? body->real_bytes
                     : body->operand_bytes ? body->operand_bytes
                                           : sizeof(float);
-    /* Without masks, a choice that is still a branch cannot be made for each lane. */
+    /* Without masks, a choice that is still a branch can seldom be made for each lane. */
     gboolean chooses = body->branches > 1 && !body->is_wide;
     guint lanes = (body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element;
     gboolean only_sums = body->adds_reals && !body->stores_elements;
-    gboolean is_scalar = (only_sums && keeps_order) || body->is_scalar_only || chooses ||
-                         (body->multiplies_longs && !body->real_bytes);
+    gboolean is_scalar = (only_sums && function && tc_function_keeps_order_of_reals(function)) ||
+                         body->is_scalar_only || (body->multiplies_longs && !body->real_bytes);
     return (TcAnnotatedLoop){(double)MAX(body->users, 1) / (MAX(body->users, 1) + body->ours),
-                             is_scalar ? 1 : MAX(lanes, 1), line};
+                             is_scalar || chooses ? 1 : MAX(lanes, 1), line,
+                             !is_scalar && function && tc_function_needs_known_count(function)};
 }
 
 /* Of the copies that the compiler made of the loop, the one that may gain most counts. */
@@ -185,7 +186,6 @@ TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guin
     tc_machine_function_analyze(binary, routine);
     tc_machine_function_place_loops(binary, routine);
     int begin = routine->places ? tc_instructions_find(routine->instructions, address) : -1;
-    gboolean keeps_order = routine->die && tc_function_keeps_order_of_reals(routine->die);
     TcInstance *owner = begin < 0 ? NULL : tc_instance_at(routine->instances->pdata[0], address);
     for (guint i = 0; owner && i < routine->instructions->len; i++) {
         const TcInstruction *call = &g_array_index(routine->instructions, TcInstruction, i);
@@ -197,7 +197,7 @@ TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guin
         if (!read_body(binary, routine, loop, task_line, &body))
             continue;
         TcAnnotatedLoop copy =
-            describe(&body, routine->places[loop->index].position.line, keeps_order);
+            describe(&body, routine->places[loop->index].position.line, routine->die);
         found = copy.lanes > found.lanes ? copy : found;
     }
     return found;

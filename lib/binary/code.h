@@ -33,9 +33,10 @@ gboolean tc_name_is_openmp(const char *name);
  * of an innermost loop, or of the one around a walk down a column, their annotation may have kept
  * that from being vectorised. */
 typedef struct {
-    double own_share; /* of its instructions, those that are not the annotation's */
-    guint lanes;      /* how many iterations a vector might hold; 0 for any other site */
-    guint line;       /* of the loop */
+    double own_share;           /* of its instructions, those that are not the annotation's */
+    guint lanes;                /* how many iterations a vector might hold; 0 for any other site */
+    guint line;                 /* of the loop */
+    gboolean needs_known_count; /* it may be vectorised, but only if its count is a constant */
 } TcAnnotatedLoop;
 
 TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guint task_line);

@@ -38,6 +38,9 @@ gboolean tc_function_is_built_by_gcc(Dwarf_Die *function);
 /* Whether its recorded switches show that sums of reals were not reordered. */
 gboolean tc_function_keeps_order_of_reals(Dwarf_Die *function);
 
+/* Whether they show that only loops with a known number of iterations were vectorised. */
+gboolean tc_function_needs_known_count(Dwarf_Die *function);
+
 /* What the DWARF shows of how `function` was compiled. */
 TcBuild tc_binary_function_build(TcBinary *binary, Dwarf_Die *function);
 

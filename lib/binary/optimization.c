@@ -151,3 +151,11 @@ gboolean tc_function_keeps_order_of_reals(Dwarf_Die *function)
            !g_regex_match_simple(" -(Ofast|ffast-math|funsafe-math|fassociative-math|fopenmp)",
                                  producer, 0, 0);
 }
+
+gboolean tc_function_needs_known_count(Dwarf_Die *function)
+{
+    const char *producer = producer_of(function);
+    return producer && has_gcc_switches(producer) && strstr(producer, " -O2") &&
+           !g_regex_match_simple(" -(O3|Ofast|ftree-(loop-)?vectorize|fvect-cost-model)", producer,
+                                 0, 0);
+}

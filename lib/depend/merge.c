@@ -132,6 +132,18 @@ static void add_analysis(TcVerdict *verdict, const TcVerdict *other, gboolean sa
     verdict->obstacle = verdict->obstacle ? verdict->obstacle : other->obstacle;
 }
 
+/* One check may have left an array shared, where another has seen updates meet in it. */
+static void drop_needless_assumptions(TcVerdict *verdict)
+{
+    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
+        for (guint i = verdict->assumptions->len; i-- > 0;)
+            if ((variable->class == TC_CLASS_REDUCTION || variable->class == TC_CLASS_ATOMIC) &&
+                !variable->is_part &&
+                g_strcmp0(((TcAssumption *)verdict->assumptions->pdata[i])->at.name,
+                          variable->name) == 0)
+                g_ptr_array_remove_index(verdict->assumptions, i);
+}
+
 void tc_verdict_merge(TcVerdict *verdict, const TcVerdict *other, gboolean same_run)
 {
     g_autoptr(TcVerdict) lesser = tc_record_copy(other);
@@ -147,6 +159,7 @@ void tc_verdict_merge(TcVerdict *verdict, const TcVerdict *other, gboolean same_
     if (verdict->has_analysis && lesser->has_analysis &&
         tc_verdict_outcome(verdict) != TC_OUTCOME_DEPENDENT)
         add_analysis(verdict, lesser, same_run);
+    drop_needless_assumptions(verdict);
 }
 
 static guint hash_site(gconstpointer data)

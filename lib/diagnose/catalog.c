@@ -210,10 +210,23 @@ const TcCatalogEntry tc_catalog[] = {
      "All that ran before the exit is in the report, but it may not be typical of a full run.",
      RUN "./app missing.dat", RUN "./app input.dat"},
     {"program-killed", TC_WARNING, "the program was ended by a signal",
-     "nothing is lost; for a prediction of the whole job, let it run to its end",
+     "nothing is lost; for a result on the whole job, let it run to its end",
      "Every finished site instance is in the report, and an unfinished one is used as far as it got. "
      "That holds even if threadcast was killed with the program, as by a batch system's time limit.",
      "timeout 10 " RUN "./app", "threadcast suitability --duration 10 -- ./app"},
+    {"check-outdated", TC_WARNING, "a source file has changed since it was checked",
+     "rebuild, and run 'threadcast dependencies' again",
+     "A verdict holds for the text that was checked. The plan is still shown, but 'threadcast patch' "
+     "writes nothing until the new text has been checked.",
+     "threadcast dependencies -- ./app-debug\n$EDITOR app.c\nthreadcast report",
+     "$EDITOR app.c && make app-debug\nthreadcast dependencies -- ./app-debug\nthreadcast report"},
+    {"slower-than-serial", TC_WARNING, "a threaded site is slower than it was in the serial run",
+     "take its directive out; 'threadcast report --site NAME' says what its threads lose time to",
+     "Speedups are relative to the threaded program on one thread. That can itself be slow, as with "
+     "atomic updates or a loop that is no longer vectorised. So each site's best time is also held "
+     "against the project's newest prediction, if that ran with the same arguments.",
+     "threadcast patch --sites all | patch -p1\nmake && threadcast verify -- ./app",
+     "threadcast patch | patch -p1\nmake && threadcast verify -- ./app"},
     {"program-running", TC_NOTE, "the program is still running",
      "ask again later, or end the run with 'threadcast control stop'",
      "The report shows the run so far.",

@@ -149,7 +149,9 @@ static const struct {
                                  NULL},
     [TC_DOUBT_OTHER_THREADS] = {"site-not-checked",
                                 "other threads ran during it, and only one is followed", NULL},
-    [TC_DOUBT_ONE_TASK] = {"site-not-checked", "no checked instance had a second task", NULL},
+    [TC_DOUBT_ONE_TASK] = {"site-not-checked", "no checked instance had a second task",
+                           "check an input on which it has several tasks; if it never has, "
+                           "annotate a loop inside it"},
     [TC_DOUBT_NO_TASK] = {"site-not-checked", "no checked instance had a task", NULL},
     [TC_DOUBT_BROKEN_LOG] = {"site-not-checked", "part of its log is lost", NULL},
     [TC_DOUBT_NOT_STORED] = {"site-not-checked", "no check of it was stored", NULL},

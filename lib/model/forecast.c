@@ -100,10 +100,27 @@ static TcTrueTime take_true_time(const TcSite *site, const TcQuestion *question,
         return time;
     if (!time.is_known)
         time.least = CLAMP(load[TC_LIKELY], time.least, 1);
+    if (setting->contention.changes.loses_vectors && time.scalar > time.least) {
+        setting->what_if.time *= time.scalar;
+        time.loses_vectors = TRUE;
+        return time;
+    }
     setting->what_if.time *= time.least;
     for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
         load[estimate] = MAX(load[estimate], MIN(load[estimate] / time.least, 1));
     return time;
+}
+
+/* It was replayed as scalar code, and is held against the vectorised serial loop. */
+static void charge_lost_vectors(TcPrediction *prediction, const TcSite *site, TcTrueTime time)
+{
+    double kept = time.least / time.scalar;
+    for (TcEstimate estimate = 0; estimate < TC_ESTIMATES; estimate++)
+        tc_prediction_set_speedup(prediction, site, estimate, prediction->speedup[estimate] * kept);
+    for (TcLossKind loss = 0; loss < TC_LOSSES; loss++)
+        prediction->losses[loss] *= kept;
+    prediction->losses[TC_LOSS_OVERHEAD] += 1 - kept;
+    prediction->limit = kept < 1 / TC_WORTHWHILE_SPEEDUP ? TC_LOSS_OVERHEAD : prediction->limit;
 }
 
 /* The loop may also be as slow as it was timed, which is the best case for threads. */
@@ -180,6 +197,8 @@ static TcSiteForecast forecast_site(const TcSite *site, const TcSetting *as_time
                 : tc_choose_schedule(model, site, setting, threads,
                                      i == question->focus ? forecast.compared : NULL);
         TcPrediction prediction = tc_site_model_predict(model, threads, schedule);
+        if (forecast.true_time.loses_vectors)
+            charge_lost_vectors(&prediction, site, forecast.true_time);
         g_array_append_val(forecast.predictions, prediction);
     }
     if (forecast.true_time.least > 0 && !forecast.true_time.is_known)

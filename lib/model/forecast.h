@@ -10,8 +10,10 @@ typedef enum { TC_UNCHECKED, TC_INDEPENDENT, TC_DEPENDENT } TcIndependence;
 
 /* The share of a site's timed seconds that its loop takes when it is not annotated. */
 typedef struct {
-    double least;      /* 0 if the annotations are taken to change nothing */
-    gboolean is_known; /* so it is no more than that */
+    double least;           /* 0 if the annotations are taken to change nothing */
+    gboolean is_known;      /* so it is no more than that */
+    double scalar;          /* the share that it takes if it is not vectorised */
+    gboolean loses_vectors; /* once it is threaded; set by the forecast */
 } TcTrueTime;
 
 typedef struct {

@@ -223,6 +223,7 @@ void tc_annotation_bequeath(const TcHotLoop *loop, gboolean adds_to_body, TcPlac
     TcPlacement *own = place(loop);
     placement->needs_braces |= own->needs_braces;
     placement->after = own->after;
+    g_ptr_array_set_size(placement->to_hide_task, 0);
     if (is_fortran(loop)) {
         placement->before = own->before;
         tc_records_add_copies(placement->rewrites, own->rewrites);

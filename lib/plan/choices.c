@@ -1,5 +1,6 @@
 #include "lib/plan/choices.h"
 
+#include "lib/plan/vectors.h"
 #include "lib/result/contention.h"
 #include "lib/result/sharing.h"
 #include "lib/source/declarations.h"
@@ -63,19 +64,6 @@ static gboolean has_too_few(const TcVerdict *verdict, double tasks, guint thread
 {
     return verdict->nest_depth && tasks > 0 &&
            tasks < ENOUGH_TASKS_PER_THREAD * MAX(threads, FEWEST_THREADS);
-}
-
-/* A sum of reals is not vectorised in the serial build either, since that would reorder it. */
-static gboolean would_lose_vectors(const TcVerdict *verdict)
-{
-    TC_EACH (const TcVariableVerdict, variable, verdict->variables)
-        if (variable->class > TC_CLASS_INDEX &&
-            (variable->class == TC_CLASS_PRIVATE
-                 ? variable->copies_in || variable->key
-                 : variable->class != TC_CLASS_REDUCTION || variable->real_bytes))
-            return FALSE;
-    return verdict->loops->len == 1 && !verdict->task_blocks->len && !verdict->gaps->len &&
-           ((const TcPlacement *)verdict->loops->pdata[0])->needs_simd;
 }
 
 /* The check's input is small. So it can weigh only an array that grows with the loop, and count
@@ -190,7 +178,7 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
         }
     }
     planned->collapses = has_too_few(verdict, team.tasks, team.threads);
-    planned->adds_simd = !planned->collapses && would_lose_vectors(verdict);
+    changes.loses_vectors = tc_choose_vectors(planned, site->place);
     if (planned->collapses)
         changes.finer = verdict->inner_count ? (double)verdict->inner_count : team.threads;
     return changes;
@@ -205,6 +193,9 @@ TcContention *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *tim
         verdicts[i] = planned[i] ? planned[i]->verdict : NULL;
     TcContention *contention = tc_result_contention(timed, verdicts);
     g_autoptr(TcSiteSamples) samples = tc_site_samples_new(timed->samples, timed->recording);
+    TC_EACH (const TcSite, site, sites)
+        if (planned[site->index])
+            planned[site->index]->hides_task |= site->place->lanes > 0;
     TC_EACH (const TcSite, site, sites)
         if (planned[site->index] && site->instances && site->seconds > 0 &&
             tc_verdict_outcome(planned[site->index]->verdict) < TC_OUTCOME_NOT_CHECKED)

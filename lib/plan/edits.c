@@ -147,7 +147,16 @@ GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const cha
     }
     if (tc_plan_site(plan, verdict)->collapses)
         add_new(edits, verdict->to_collapse);
+    else
+        tc_plan_hide_task(tc_plan_site(plan, verdict), edits);
     return edits;
+}
+
+void tc_plan_hide_task(const TcPlannedSite *site, GPtrArray *edits)
+{
+    if (site->hides_task)
+        TC_EACH (const TcPlacement, loop, site->verdict->loops)
+            add_new(edits, loop->to_hide_task);
 }
 
 gboolean tc_plan_stands_alone(const TcPlan *plan, const TcVerdict *verdict)

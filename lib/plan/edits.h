@@ -29,3 +29,9 @@ GString *tc_edits_patch(const GPtrArray *edits, TcSourceTexts *texts, char **dir
 
 /* The same for a plan. Fails if a source file is not as it was checked. */
 GString *tc_plan_patch(const TcPlan *plan, char **directory, GError **error);
+
+/* Adds the edits that switch its task annotation off under OpenMP, if that slows its loop. */
+void tc_plan_hide_task(const TcPlannedSite *site, GPtrArray *edits);
+
+/* Fails if a source file is no longer as it was checked. */
+gboolean tc_plan_is_current(const TcPlan *plan, GError **error);

@@ -23,6 +23,12 @@ static gboolean check_files(const TcCheck *check, TcSourceTexts *texts, GError *
     return TRUE;
 }
 
+gboolean tc_plan_is_current(const TcPlan *plan, GError **error)
+{
+    g_autoptr(TcSourceTexts) texts = tc_source_texts_new();
+    return check_files(plan->check, texts, error);
+}
+
 /* NULL if it is not below that directory. */
 static const char *path_below(const char *path, const char *directory)
 {
@@ -67,8 +73,12 @@ GPtrArray *tc_plan_all_edits(const TcPlan *plan)
     TC_EACH (const TcPlannedSite, site, plan->sites)
         if (!site->decision)
             g_ptr_array_extend_and_steal(edits, tc_plan_edits(plan, site->verdict, site->schedule));
-    if (edits->len)
-        tc_records_add_copies(edits, plan->array_edits);
+    if (!edits->len)
+        return edits;
+    tc_records_add_copies(edits, plan->array_edits);
+    TC_EACH (const TcPlannedSite, site, plan->sites)
+        if (site->decision)
+            tc_plan_hide_task(site, edits);
     return edits;
 }
 

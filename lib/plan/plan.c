@@ -179,5 +179,8 @@ void tc_plan_settle(TcPlan *plan, gboolean one_level)
     TC_EACH (const TcPlannedSite, site, plan->sites)
         if (!site->decision)
             count_users(plan, &demands, site->verdict);
+    TC_EACH (TcPlannedSite, site, plan->sites) /* the lanes of a thread would share it */
+        TC_EACH (const TcVariableVerdict, variable, site->verdict->variables)
+            site->adds_simd &= !variable->is_written || !tc_plan_is_threadprivate(plan, variable);
     settle_arrays(plan);
 }

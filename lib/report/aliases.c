@@ -14,7 +14,7 @@ static const char *const in_every_program[] = {"", "main", "MAIN__", "_start", "
                                                "the loop's end", NULL};
 
 static const char *const keywords[] = {
-    "pragma", "omp", "parallel", "for", "do", "end", "simd", "single", "task", "taskloop",
+    "pragma", "omp", "if", "parallel", "for", "do", "end", "simd", "single", "task", "taskloop",
     "taskwait", "critical", "atomic", "ordered", "collapse", "nowait", "default", "none", "shared",
     "private", "firstprivate", "lastprivate", "conditional", "threadprivate", "copyin", "linear",
     "reduction", "in_reduction", "min", "max", "and", "or", "eqv", "neqv", "iand", "ior", "ieor",
@@ -95,12 +95,13 @@ char *tc_alias_code(TcAliases *aliases, const char *code)
         g_autofree char *word = g_strndup(at, length), *lower = g_ascii_strdown(word, -1);
         gboolean kept =
             !word[strspn(word, G_CSET_DIGITS)] ||
+            (at > code && at[-1] == '$' && g_str_equal(lower, "omp")) ||
             is_keyword(lower, depth ? clause : NULL, at > code ? at[-1] : 0, at[length]);
         g_string_append(
             text,
             kept ? word
                  : tc_alias(aliases, find(aliases, "variable", word) ? "variable" : NULL, word));
-        if (!depth) {
+        if (!depth && !g_str_equal(lower, "omp")) {
             g_free(clause);
             clause = g_steal_pointer(&lower);
         }

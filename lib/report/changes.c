@@ -149,6 +149,10 @@ json_t *tc_json_changes(const TcPlan *plan, const TcVerdict *verdict)
     if (site->collapses)
         say(changes, "The loop has few iterations, so share out those of the next one too, and "
                      "remove the annotation between them.");
+    if (site->hides_task && !site->collapses && verdict->loops->len &&
+        ((const TcPlacement *)verdict->loops->pdata[0])->to_hide_task->len)
+        say(changes,
+            "Switch the task annotation off under OpenMP, since it slows so short a body.");
     if (site->adds_simd)
         say(changes, "The directive has `simd`, since gcc -O2 would no longer vectorise the loop "
                      "without it.");

@@ -101,12 +101,16 @@ static json_t *describe_causes(const TcContention *contention, const TcPredictio
 static json_t *describe_true_time(const TcSiteForecast *forecast, const TcPrediction *prediction)
 {
     const TcTrueTime *time = &forecast->true_time;
-    if (time->is_known ? time->least * TC_WORTHWHILE_SPEEDUP > 1
-                       : forecast->speedup_as_timed <
-                             fmax(prediction->speedup[TC_LIKELY], 1) * TC_WORTHWHILE_SPEEDUP)
+    if (time->loses_vectors ? time->least * TC_WORTHWHILE_SPEEDUP > time->scalar
+        : time->is_known    ? time->least * TC_WORTHWHILE_SPEEDUP > 1
+                            : forecast->speedup_as_timed <
+                               fmax(prediction->speedup[TC_LIKELY], 1) * TC_WORTHWHILE_SPEEDUP)
         return json_null();
     g_autofree char *reason =
-        time->is_known
+        time->loses_vectors
+            ? g_strdup("gcc -O2 vectorises this loop only while it is serial, and `simd` does not "
+                       "go with its clauses. The prediction allows for that.")
+        : time->is_known
             ? g_strdup_printf("Without its annotations the loop took %.0f%% of this time in the "
                               "survey, and the prediction is for that.",
                               100 * time->least)
@@ -116,9 +120,11 @@ static json_t *describe_true_time(const TcSiteForecast *forecast, const TcPredic
                               100 * time->least, forecast->speedup_as_timed);
     return json_pack("{so sb ss ss?}", "share", tc_json_number(time->least), "measured",
                      time->is_known, "reason", reason, "remedy",
-                     time->is_known ? NULL
-                                    : "To find out, run 'threadcast survey' on a build without the "
-                                      "annotations, with the same arguments, and report again.");
+                     time->loses_vectors ? "Build with -O3, and predict again."
+                     : time->is_known
+                         ? NULL
+                         : "To find out, run 'threadcast survey' on a build without the "
+                           "annotations, with the same arguments, and report again.");
 }
 
 void tc_report_add_contention(json_t *site, const TcSiteForecast *forecast,

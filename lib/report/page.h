@@ -18,7 +18,7 @@ typedef struct {
     GString *text;
     gboolean colour;
     TcDetail detail;
-    const char *options; /* that the commands it names need; may be NULL */
+    const char *project, *question; /* options for the commands that it names; may be NULL */
     gboolean quotes_source;
     guint column;
     guint indent; /* of the lines that a paragraph runs on to */

@@ -25,9 +25,12 @@ static int longest_first(gconstpointer first, gconstpointer second)
     return (x < y) - (x > y);
 }
 
-TcReport *tc_plan_report(const TcPlan *plan)
+TcReport *tc_plan_report(const TcPlan *plan, const GError *outdated)
 {
     g_autoptr(GPtrArray) diagnoses = tc_diagnoses_new(), order = g_ptr_array_new();
+    if (outdated)
+        tc_diagnose(diagnoses, "check-outdated", NULL, "%.*s", (int)strcspn(outdated->message, ";"),
+                    outdated->message);
     json_t *report = tc_report_new("plan", diagnoses), *loops = json_array(), *left = json_array();
     g_ptr_array_extend(order, plan->sites, NULL, NULL);
     g_ptr_array_sort(order, longest_first);

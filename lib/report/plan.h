@@ -3,8 +3,8 @@
 #include "lib/plan/plan.h"
 #include "lib/report/report.h"
 
-/* The caller owns it. */
-TcReport *tc_plan_report(const TcPlan *plan);
+/* `outdated` is from tc_plan_is_current, or NULL. The caller owns the report. */
+TcReport *tc_plan_report(const TcPlan *plan, const GError *outdated);
 
 /* Adds the sites that have a prediction but no verdict, and the prediction's diagnoses. */
 void tc_plan_report_add_prediction(TcReport *plan, const TcReport *suitability);

@@ -44,7 +44,7 @@ static json_t *describe_outputs(const TcProof *proof)
 
 TcReport *tc_proof_report(const TcPlan *plan, const TcProof *proof, const GPtrArray *diagnoses)
 {
-    json_t *report = tc_plan_report(plan), *measured = json_array(),
+    json_t *report = tc_plan_report(plan, NULL), *measured = json_array(),
            *program = json_object_get(report, "program");
     g_autoptr(json_t) causes = tc_report_new("plan", diagnoses);
     json_object_set(report, "diagnoses", json_object_get(causes, "diagnoses"));

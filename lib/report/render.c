@@ -72,7 +72,8 @@ char *tc_render(const TcReport *report, TcRendering rendering)
     TcPage page = {.text = g_string_new(NULL),
                    .colour = rendering.colour,
                    .detail = rendering.detail,
-                   .options = rendering.options};
+                   .project = rendering.project,
+                   .question = rendering.question};
     if (rendering.format == TC_FORMAT_JSON) {
         /* ASCII, so that it is safe on a terminal too. */
         json_dump_callback(report, append_chunk, page.text,

@@ -15,9 +15,9 @@ typedef enum {
 
 typedef struct {
     TcFormat format;
-    gboolean colour, brief; /* for text, as are the next two; see TcPage */
+    gboolean colour, brief; /* for text, as are the next three; see TcPage */
     TcDetail detail;
-    const char *options;
+    const char *project, *question;
     const TcCsvTable *table; /* for CSV */
     char delimiter;
 } TcRendering;

@@ -39,6 +39,7 @@ gsize tc_text_focus(const json_t *report);
 /* Parts of any report. */
 void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief);
 void tc_text_first_diagnoses(TcPage *page, const json_t *report, gsize most, gsize most_places);
+gboolean tc_text_has_diagnosis(const json_t *report, const char *id);
 void tc_text_list(TcPage *page, const GPtrArray *names, gsize most);
 void tc_text_point_to_rest(TcPage *page, gsize count, const char *noun);
 void tc_text_ranks(TcPage *page, const json_t *report);

@@ -112,3 +112,13 @@ void tc_text_diagnoses(TcPage *page, const json_t *report, gboolean brief)
     tc_text_first_diagnoses(page, report, brief ? MOST_BRIEF : G_MAXSIZE,
                             tc_page_room(page, brief ? MOST_BRIEF : MOST_PLACES));
 }
+
+gboolean tc_text_has_diagnosis(const json_t *report, const char *id)
+{
+    gsize i;
+    const json_t *diagnosis;
+    json_array_foreach (json_object_get(report, "diagnoses"), i, diagnosis)
+        if (g_strcmp0(tc_json_string(diagnosis, "id"), id) == 0)
+            return TRUE;
+    return FALSE;
+}

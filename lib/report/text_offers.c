@@ -154,7 +154,7 @@ static void write_command(TcPage *page, const json_t *advice)
     g_autofree char *quoted = tc_words_shell(top);
     gboolean is_here = g_str_equal(top, here);
     tc_page_write(page, TC_STRONG, "  threadcast patch%s --annotations | patch -p1 --binary%s%s",
-                  page->options ? page->options : "", is_here ? "" : " -d ", is_here ? "" : quoted);
+                  page->project ? page->project : "", is_here ? "" : " -d ", is_here ? "" : quoted);
     tc_page_end_line(page);
 }
 

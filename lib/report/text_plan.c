@@ -88,10 +88,15 @@ static void write_headline(const View *view)
                           ? ""
                           : ", which 'threadcast suitability' predicts");
     tc_page_end_line(page);
-    tc_page_write(page, is_checked(view) ? TC_PLAIN : TC_WARN,
-                  is_checked(view)
-                      ? "No dependence that prevents it was seen on the input checked."
-                      : "That assumes independent tasks: no site of this source has been checked.");
+    if (tc_text_has_diagnosis(view->report, "check-outdated"))
+        tc_page_write(page, TC_WARN,
+                      "That is for the source as it was checked, which has changed since.");
+    else if (is_checked(view))
+        tc_page_write(page, TC_PLAIN,
+                      "No dependence that prevents it was seen on the input checked.");
+    else
+        tc_page_write(page, TC_WARN,
+                      "That assumes independent tasks: no site of this source has been checked.");
     tc_page_skip(page);
 }
 
@@ -258,7 +263,8 @@ static void write_loops(const View *view)
 {
     TcPage *page = view->page;
     g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
-    gboolean has_room = json_array_size(view->loops) <= MIN(view->room, FEW_LOOPS);
+    gboolean has_room = !tc_text_has_diagnosis(view->report, "check-outdated") &&
+                        json_array_size(view->loops) <= MIN(view->room, FEW_LOOPS);
     gsize i, listed = 0;
     const json_t *loop;
     json_array_foreach (view->loops, i, loop) {
@@ -349,23 +355,26 @@ static void write_left(const View *view)
 static void write_next(const View *view)
 {
     TcPage *page = view->page;
-    const char *options = page->options ? page->options : "",
+    const char *project = page->project ? page->project : "",
+               *question = page->question ? page->question : "",
                *largest = tc_json_string(json_array_get(view->left, 0), "name");
     gboolean is_predicted = tc_json_count(json_object_get(view->report, "program"), "threads") > 0;
     g_autofree char *site = tc_words_shell(largest ? largest : ""), *command = NULL;
     const char *purpose;
     if (!json_array_size(view->loops)) {
-        purpose = "see what keeps the largest site serial";
-        command = g_strdup_printf("report%s --site %s", options, site);
-    } else if (!is_checked(view)) {
+        purpose = is_blocked(view)
+                      ? "survey the annotated program to find loops inside, or see the dependences"
+                      : "see what keeps the largest site serial";
+        command = g_strdup_printf("report%s%s --site %s", project, question, site);
+    } else if (!is_checked(view) || tc_text_has_diagnosis(view->report, "check-outdated")) {
         purpose = "check for dependences, with a build at -O0 -g and a small input";
-        command = g_strdup_printf("dependencies%s -- PROGRAM [ARG...]", options);
+        command = g_strdup_printf("dependencies%s -- PROGRAM [ARG...]", project);
     } else if (!is_predicted && !view->is_proved) {
         purpose = "predict the gain, with an optimised build and a real input";
-        command = g_strdup_printf("suitability%s -- PROGRAM [ARG...]", options);
+        command = g_strdup_printf("suitability%s -- PROGRAM [ARG...]", project);
     } else {
         purpose = "write the patch; then apply it, and build with -fopenmp";
-        command = g_strdup_printf("patch%s --output threadcast.patch", options);
+        command = g_strdup_printf("patch%s%s --output threadcast.patch", project, question);
     }
     tc_page_skip(page);
     tc_page_write(page, TC_STRONG, "Next, %s:", purpose);

@@ -72,16 +72,6 @@ static void write_serial(TcPage *page, const json_t *sites, guint count)
     tc_page_end_line(page);
 }
 
-static gboolean has_diagnosis(const json_t *report, const char *id)
-{
-    gsize i;
-    const json_t *diagnosis;
-    json_array_foreach (json_object_get(report, "diagnoses"), i, diagnosis)
-        if (g_strcmp0(tc_json_string(diagnosis, "id"), id) == 0)
-            return TRUE;
-    return FALSE;
-}
-
 static void write_answer(TcPage *page, const json_t *report, Score score, guint threaded)
 {
     if (score.compared)
@@ -92,11 +82,11 @@ static void write_answer(TcPage *page, const json_t *report, Score score, guint 
     else
         tc_page_write(page, TC_STRONG, "%s",
                       threaded ? "There is nothing to compare these measurements with."
-                      : has_diagnosis(report, "no-openmp") ? "This program has no OpenMP."
+                      : tc_text_has_diagnosis(report, "no-openmp") ? "This program has no OpenMP."
                       : json_array_size(json_object_get(report, "sites"))
                           ? "No site has an OpenMP directive between its begin and its end."
                           : "Nothing was measured.");
-    if (threaded && has_diagnosis(report, "machine-busy"))
+    if (threaded && tc_text_has_diagnosis(report, "machine-busy"))
         tc_page_write(page, TC_WARN, " The machine was busy, so measure again.");
 }
 

@@ -1,9 +1,11 @@
 #include "lib/report/verify.h"
 
 #include "lib/base/each.h"
+#include "lib/base/words.h"
 #include "lib/diagnose/checks.h"
 #include "lib/diagnose/verify.h"
 #include "lib/report/document.h"
+#include "lib/result/true_time.h"
 #include "lib/store/project.h"
 
 #include <math.h>
@@ -114,7 +116,9 @@ typedef struct {
     GArray *counts; /* of threads, rising */
     TcPredictor *predict;
     gpointer data;
-    json_t *predictions; /* by schedule */
+    json_t *predictions;          /* by schedule */
+    gboolean has_serial_baseline; /* with the same input, and no other load since */
+    GPtrArray *diagnoses;         /* of single sites */
 } Comparing;
 
 static GArray *thread_counts(const GPtrArray *runs)
@@ -140,6 +144,29 @@ static const json_t *predicted_under(const Comparing *comparing, const char *sch
     return json_object_get(comparing->predictions, key);
 }
 
+/* Timings scatter by about this much from one run to another. */
+static const double clear_loss = 1.1;
+
+static void check_against_serial(const Comparing *comparing, const TcSite *site,
+                                 const json_t *predicted)
+{
+    double serial = tc_json_real(predicted, "serial_seconds"), best = INFINITY;
+    const json_t *unannotated = json_object_get(predicted, "unannotated");
+    if (json_is_true(json_object_get(unannotated, "measured")))
+        serial *= tc_json_real(unannotated, "share");
+    for (guint i = 0; i < comparing->counts->len; i++)
+        if (g_array_index(comparing->counts, guint, i) > 1)
+            best = fmin(best, least_seconds(comparing->runs, site,
+                                            g_array_index(comparing->counts, guint, i)));
+    if (!comparing->has_serial_baseline || serial <= 0 || !isfinite(best) ||
+        best < serial * clear_loss)
+        return;
+    g_autofree char *label = tc_place_label(site->place), *now = tc_words_seconds(best),
+                    *before = tc_words_seconds(serial);
+    tc_diagnose(comparing->diagnoses, "slower-than-serial", site->place,
+                "site '%s' takes at best %s with threads, and took %s without", label, now, before);
+}
+
 static json_t *describe_site(const Comparing *comparing, const TcSite *site,
                              const TcSiteThreading *threading)
 {
@@ -150,6 +177,7 @@ static json_t *describe_site(const Comparing *comparing, const TcSite *site,
             ? find_predicted(predicted_under(comparing, threading ? threading->schedule : NULL),
                              site->place)
             : NULL;
+    check_against_serial(comparing, site, predicted);
     json_t *object = json_pack("{so}", "name", tc_json_text(label)), *rows = json_array();
     tc_json_set_location(object, site->place->file, site->place->line);
     for (guint i = 0; i < comparing->counts->len; i++) {
@@ -173,12 +201,20 @@ static gboolean lacks_prediction(const Comparing *comparing)
 }
 
 TcReport *tc_verify_report(const GPtrArray *runs, const TcThreading *threading,
-                           TcPredictor *predict, gpointer data)
+                           const TcResult *serial, TcPredictor *predict, gpointer data)
 {
     g_autoptr(GArray) counts = thread_counts(runs);
     g_autoptr(json_t) predictions = json_object();
-    const Comparing comparing = {runs, counts, predict, data, predictions};
+    g_autoptr(GPtrArray) of_sites = tc_diagnoses_new();
     const TcResult *first = runs->len ? runs->pdata[0] : NULL;
+    const Comparing comparing = {runs,
+                                 counts,
+                                 predict,
+                                 data,
+                                 predictions,
+                                 first && serial && !(threading && threading->was_busy) &&
+                                     tc_runs_had_same_input(first->manifest, serial->manifest),
+                                 of_sites};
     gboolean has_data = first && is_whole(first) && tc_recording_has_data(first->recording);
     json_t *sites = json_array();
     for (guint i = 0; has_data && i < first->recording->sites->len; i++) {
@@ -194,6 +230,7 @@ TcReport *tc_verify_report(const GPtrArray *runs, const TcThreading *threading,
     if (has_data) {
         tc_check_threading(diagnoses, first, threading);
         tc_check_mismatches(diagnoses, first->recording);
+        g_ptr_array_extend_and_steal(diagnoses, g_steal_pointer(&of_sites));
     }
     if (first && !has_data && !diagnoses->len)
         tc_check_absences(diagnoses, first);

@@ -16,4 +16,4 @@ typedef TcReport *TcPredictor(const GArray *threads, const char *schedule, gpoin
 
 /* The caller owns the result. */
 TcReport *tc_verify_report(const GPtrArray *runs, const TcThreading *threading,
-                           TcPredictor *predict, gpointer data);
+                           const TcResult *serial, TcPredictor *predict, gpointer data);

@@ -12,8 +12,7 @@ enum { FEWEST_SAMPLES = 36 };
  * Fortran an eighth. */
 enum { COUNTED_PER_TIMED = 8 };
 
-/* The program itself may have another name, since it is another build. */
-static gboolean had_same_input(const TcManifest *first, const TcManifest *second)
+gboolean tc_runs_had_same_input(const TcManifest *first, const TcManifest *second)
 {
     if (first->arguments->len != second->arguments->len || first->ranks != second->ranks ||
         first->commands->len || second->commands->len || first->ending != TC_ENDING_EXITED ||
@@ -50,7 +49,7 @@ static void take_survey(const TcResult *timed, const char *project, TcTrueTime *
 {
     g_autofree char *path = tc_project_find_result(project, "survey", NULL);
     g_autoptr(TcManifest) manifest = path ? tc_manifest_load(path, NULL) : NULL;
-    g_autoptr(TcResult) survey = manifest && had_same_input(manifest, timed->manifest)
+    g_autoptr(TcResult) survey = manifest && tc_runs_had_same_input(manifest, timed->manifest)
                                      ? tc_result_open(path, NULL, NULL, NULL)
                                      : NULL;
     if (!survey)
@@ -61,7 +60,9 @@ static void take_survey(const TcResult *timed, const char *project, TcTrueTime *
         double seconds =
             all[site->index].least > 0 ? surveyed_seconds(survey, times, site->place) : 0;
         if (seconds > 0)
-            all[site->index] = (TcTrueTime){MIN(seconds / site->seconds, 1), TRUE};
+            all[site->index] = (TcTrueTime){.least = MIN(seconds / site->seconds, 1),
+                                            .is_known = TRUE,
+                                            .scalar = all[site->index].scalar};
     }
 }
 
@@ -79,8 +80,10 @@ TcTrueTime *tc_true_times(const TcResult *timed, const char *project)
     gboolean any = FALSE;
     TC_EACH (const TcSite, site, timed->recording->sites) {
         double least = least_share(site, timed->recording);
-        if (least > 0 && least < 1)
-            all[site->index].least = least, any = TRUE;
+        if (least > 0 && least < 1) {
+            all[site->index] = (TcTrueTime){.least = least, .scalar = least * site->place->lanes};
+            any = TRUE;
+        }
     }
     if (any)
         take_survey(timed, project, all);

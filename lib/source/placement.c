@@ -30,9 +30,12 @@ const TcRecordType tc_placement_type = {
                       TC_FIELD(TcPlacement, after_it, TEXT),
                       TC_FIELD(TcPlacement, has_iterations, TEXT),
                       TC_FIELD(TcPlacement, simd, TEXT),
-                      TC_FIELD(TcPlacement, needs_simd, BOOLEAN),
+                      TC_FIELD(TcPlacement, vector_fit, UINT),
+                      TC_FIELD(TcPlacement, sets_scalar_in_branch, BOOLEAN),
                       {0}},
-    (const TcRecordList[]){TC_LIST(TcPlacement, rewrites, tc_edit_type), {0}}};
+    (const TcRecordList[]){TC_LIST(TcPlacement, rewrites, tc_edit_type),
+                           TC_LIST(TcPlacement, to_hide_task, tc_edit_type),
+                           {0}}};
 
 static gboolean is_jumped_into(const TcRoutine *routine, TcStatements statements)
 {
@@ -178,9 +181,11 @@ TcPlacement *tc_place_loop(const TcRoutine *routine, const GArray *forms, gboole
     placement->body = tc_anchor_before(body->count ? body->children[0]->extent : body->extent);
     take_over_directive(placement, loop, obstacle);
     set_hints_aside(placement, loop);
-    placement->needs_simd =
-        forms->len == 1 && !placement->simd &&
-        tc_loop_is_vectorised_alone(routine, &g_array_index(forms, TcLoopForm, 0));
+    if (forms->len == 1 && !placement->simd)
+        placement->vector_fit = tc_loop_vector_fit(routine, &g_array_index(forms, TcLoopForm, 0));
+    placement->sets_scalar_in_branch =
+        placement->vector_fit && tc_loop_sets_scalar_in_branch(routine, loop);
+    tc_hide_task_annotation(routine, body, placement->to_hide_task);
     g_autoptr(GString) before_it = g_string_new(NULL);
     for (guint i = 0; i < forms->len && !*obstacle; i++) {
         const TcLoopForm *form = &g_array_index(forms, TcLoopForm, i);

@@ -44,7 +44,9 @@ typedef struct {
     char *after_it;       /* one that sets the index after no iterations; or NULL */
     char *has_iterations; /* a condition for that; NULL if it always has, or none can be written */
     char *simd;           /* the clauses of the simd directive that it had; or NULL */
-    gboolean needs_simd;  /* to stay vectorised */
+    guint vector_fit;     /* TcVectorFit */
+    gboolean sets_scalar_in_branch;
+    GPtrArray *to_hide_task; /* TcEdit */
 } TcPlacement;
 
 extern const TcRecordType tc_placement_type;

@@ -1,5 +1,8 @@
 #include "lib/source/vector_loop.h"
 
+#include "lib/source/edit.h"
+#include "lib/source/lines.h"
+
 static gboolean sets(const TcNode *node, const TcSymbol *symbol)
 {
     return node->kind == TC_DECLARE ? node->symbol == symbol && node->count
@@ -36,111 +39,119 @@ static gboolean is_constant(const TcRoutine *routine, const TcNode *expression)
     return expression->kind == TC_NAME && is_set_once(routine, expression->symbol);
 }
 
+/* A range that is larger than a container's handle holds its elements itself. */
 static gboolean has_constant_count(const TcRoutine *routine, const TcLoopForm *form)
 {
-    return form->index && form->step == 1 && is_constant(routine, form->first) &&
+    enum { LARGEST_HANDLE = 128 };
+    if (form->loop->loop->style == TC_LOOP_RANGE) {
+        const TcSymbol *range =
+            tc_place_root(form->bound->kind == TC_ADDRESS ? form->bound->children[0] : form->bound);
+        return range && range->bytes > LARGEST_HANDLE;
+    }
+    return form->index && form->step && is_constant(routine, form->first) &&
            is_constant(routine, form->bound);
 }
 
-/* Whether the body sets a variable of the expression, other than as an inner loop's index. */
-static gboolean is_computed_in(const TcNode *body, const TcNode *expression)
+/* Whether a subscript is loaded from another array. */
+static gboolean gathers(const TcLoopForm *form, const TcNode *element)
 {
-    TC_NODE_EACH (name, expression)
-        if (name->kind == TC_NAME)
-            TC_NODE_EACH (node, body)
-                if (sets(node, name->symbol)) {
-                    const TcNode *loop = node;
-                    while (loop->kind != TC_LOOP)
-                        loop = loop->parent;
-                    if (loop == body->parent || tc_loop_form(loop).index != name->symbol)
-                        return TRUE;
-                }
+    for (guint i = 1; form->index && i < element->count; i++)
+        TC_NODE_EACH (node, element->children[i])
+            if (node->kind == TC_ELEMENT && tc_expression_mentions(node, form->index))
+                return TRUE;
     return FALSE;
-}
-
-/* Whether it is the index, plus or minus what does not have the index. */
-static gboolean follows(const TcNode *subscript, const TcSymbol *index)
-{
-    if (subscript->kind != TC_BINARY)
-        return tc_node_names(subscript, index);
-    const TcNode *left = subscript->children[0], *right = subscript->children[1];
-    if (!tc_expression_mentions(right, index))
-        return (subscript->operation == TC_OP_ADD || subscript->operation == TC_OP_SUBTRACT) &&
-               follows(left, index);
-    return subscript->operation == TC_OP_ADD && !tc_expression_mentions(left, index) &&
-           follows(right, index);
-}
-
-static gboolean is_number(const TcNode *node)
-{
-    return !node->type.rank &&
-           (node->type.kind == TC_KIND_INTEGER || node->type.kind == TC_KIND_REAL ||
-            node->type.kind == TC_KIND_LOGICAL);
-}
-
-/* Whether all iterations reach one element, or each the one after the last's. */
-static gboolean is_fixed_or_consecutive(const TcRoutine *routine, const TcLoopForm *form,
-                                        const TcNode *element)
-{
-    guint fastest = tc_dialect_is_fortran(routine->dialect) ? 1 : element->count - 1;
-    for (guint i = 0; i < element->count; i++) {
-        const TcNode *part = element->children[i];
-        if ((i && is_computed_in(form->loop->children[3], part)) ||
-            (tc_expression_mentions(part, form->index) &&
-             !(i == fastest && is_number(element) && follows(part, form->index))))
-            return FALSE;
-    }
-    return TRUE;
 }
 
 static gboolean fits_a_vector(const TcRoutine *routine, const TcLoopForm *form, const TcNode *node)
 {
-    static const char *const instructions[] = {"abs", "dabs", "fabs",  "fabsf", "max",
-                                               "min", "sqrt", "dsqrt", NULL};
     switch (node->kind) {
-    case TC_EMPTY:
-    case TC_BLOCK:
-    case TC_IF:
-    case TC_NAME:
-    case TC_MEMBER:
-    case TC_POINTEE:
-    case TC_CONSTANT:
-    case TC_UNARY:
-    case TC_BINARY:
-    case TC_CHOICE:
-    case TC_CONVERT:
-        return TRUE;
+    case TC_SWITCH:
+    case TC_RETURN:
+    case TC_TRY:
+    case TC_THROW:
+    case TC_DIRECTIVE:
+    case TC_OPAQUE:
+    case TC_SECTION:
+    case TC_CLOSURE:
+        return FALSE;
     case TC_ANNOTATION:
         return tc_node_is_annotation(node, "iteration_task");
     case TC_DECLARE:
-        return !node->symbol->type.rank && node->symbol->type.bytes &&
-               node->symbol->duration == TC_AUTOMATIC;
+        return !node->symbol->type.rank && node->symbol->duration == TC_AUTOMATIC &&
+               (node->symbol->type.bytes || node->symbol->flags & TC_SYMBOL_REFERENCE);
     case TC_LOOP: {
         TcLoopForm inner = tc_loop_form(node);
         return has_constant_count(routine, &inner);
     }
     case TC_ELEMENT:
-        return is_fixed_or_consecutive(routine, form, node);
-    case TC_ASSIGN: {
+        return !gathers(form, node);
+    case TC_ASSIGN: { /* a lane's copy of a structure would lack the members that are not set */
         const TcNode *place = node->children[0];
-        return is_number(place) &&
-               (place->kind == TC_NAME ||
-                (place->kind == TC_ELEMENT && tc_expression_mentions(place, form->index)));
+        while (place->kind == TC_MEMBER)
+            place = place->children[0];
+        return !node->children[0]->type.rank &&
+               (place == node->children[0] || place->kind != TC_NAME);
     }
     case TC_CALL:
-        return node->flags & TC_NODE_STATELESS && node->text &&
-               g_strv_contains(instructions, node->text);
+        return (node->flags & TC_NODE_STATELESS) != 0;
     default:
-        return FALSE;
+        return TRUE;
     }
 }
 
-gboolean tc_loop_is_vectorised_alone(const TcRoutine *routine, const TcLoopForm *form)
+TcVectorFit tc_loop_vector_fit(const TcRoutine *routine, const TcLoopForm *form)
 {
+    TcVectorFit fit = TC_FITS_VECTORS;
     if (routine->unit->is_for_clang || !has_constant_count(routine, form))
-        return FALSE;
-    TC_NODE_EACH (node, form->loop->children[3])
+        return TC_FITS_NO_VECTORS;
+    TC_NODE_EACH (node, form->loop->children[3]) {
         if (!fits_a_vector(routine, form, node))
-            return FALSE;
-    return TRUE;
+            return TC_FITS_NO_VECTORS;
+        if (node->kind == TC_CALL || node->kind == TC_LOOP)
+            fit = TC_MAY_FIT_VECTORS;
+    }
+    return fit;
+}
+
+gboolean tc_loop_sets_scalar_in_branch(const TcRoutine *routine, const TcNode *loop)
+{
+    gboolean may_be_skipped = FALSE;
+    TC_NODE_EACH (node, loop->children[3]) {
+        may_be_skipped |= node->kind == TC_GOTO || node->kind == TC_CONTINUE;
+        const TcNode *place = node->kind == TC_ASSIGN ? node->children[0] : NULL;
+        if (!place || place->kind == TC_ELEMENT ||
+            (place->kind == TC_NAME && place->symbol->owner == routine && place->symbol->scope &&
+             tc_node_holds(loop, place->symbol->scope)))
+            continue;
+        for (const TcNode *around = node; around != loop; around = around->parent)
+            if (may_be_skipped || around->kind == TC_IF || around->kind == TC_CHOICE)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+void tc_hide_task_annotation(const TcRoutine *routine, const TcNode *body, GPtrArray *edits)
+{
+    gboolean is_fortran = tc_dialect_is_fortran(routine->dialect);
+    for (guint i = 0; i < body->count; i++) {
+        const TcNode *task = tc_node_unwrap(body->children[i]);
+        TcAnchor before = tc_anchor_before(task->extent),
+                 after = tc_anchor_after(task->extent, is_fortran);
+        if (!tc_node_is_annotation(task, "iteration_task") || before.splits_line ||
+            after.splits_line || (i && body->children[i - 1]->kind == TC_LABEL))
+            continue;
+        g_autofree char *indent = tc_extent_indent(task->extent);
+        g_auto(TcLines) start = tc_lines(routine->dialect, indent),
+                        end = tc_lines(routine->dialect, indent);
+        tc_lines_threaded_code(&start, "if (.false.) then");
+        tc_lines_threaded_code(&end, "end if");
+        const char *file = task->extent.text->path;
+        g_ptr_array_add(edits,
+                        tc_edit_insert(file, before,
+                                       is_fortran ? tc_lines_finish(&start) : "#ifndef _OPENMP\n",
+                                       indent, TC_RANK_START_STATEMENT));
+        g_ptr_array_add(edits,
+                        tc_edit_insert(file, after, is_fortran ? tc_lines_finish(&end) : "#endif\n",
+                                       indent, TC_RANK_END_STATEMENT));
+    }
 }

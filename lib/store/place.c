@@ -31,6 +31,7 @@ const TcField tc_place_fields[] = {
     TC_FIELD(TcPlace, last_line, UINT),
     TC_FIELD(TcPlace, own_share, DOUBLE),
     TC_FIELD(TcPlace, lanes, UINT),
+    TC_FIELD(TcPlace, needs_known_count, BOOLEAN),
     TC_FIELD(TcPlace, loop_line, UINT),
     TC_FIELD(TcPlace, plain_loop_line, UINT),
     TC_FIELD(TcPlace, plain_line, UINT),

@@ -37,6 +37,7 @@ typedef struct {
      * loop has in a file without any. */
     double own_share;
     guint lanes, loop_line, plain_loop_line;
+    gboolean needs_known_count;
     guint64 address;
     gboolean source_only;    /* it is not in the binary */
     gboolean source_changed; /* the file was edited after the build, and this line differs */

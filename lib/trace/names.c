@@ -98,6 +98,7 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
     known->plain_end_line = MAX(known->plain_end_line, place->plain_end_line);
     if (place->lanes > known->lanes) {
         known->lanes = place->lanes;
+        known->needs_known_count = place->needs_known_count;
         known->own_share = place->own_share;
         known->loop_line = place->loop_line;
         known->plain_loop_line = place->plain_loop_line;

@@ -337,6 +337,7 @@ static void describe_loop(TcSymbolizer *symbolizer, const TcSourceFile *file, Tc
         tc_binary_annotated_loop(symbolizer->binary, site->address - 1, task_line);
     site->own_share = loop.own_share;
     site->lanes = loop.lanes;
+    site->needs_known_count = loop.needs_known_count;
     site->loop_line = loop.line;
     site->plain_loop_line = loop.line ? tc_line_without_annotations(file, loop.line) : 0;
 }

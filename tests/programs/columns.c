@@ -1,4 +1,4 @@
-/* Loops with constant bounds. gcc -O2 vectorises the first two, unless they are annotated or threaded. */
+/* Loops with constant bounds. gcc -O2 vectorises them, unless they are annotated or threaded. */
 #include <advisor-annotate.h>
 #include <stdio.h>
 
@@ -8,7 +8,7 @@ static float scratch[2];
 
 int main(void)
 {
-    int columns = COLUMNS;
+    int columns = COLUMNS, large = 0;
     for (int k = 0; k < ROWS * COLUMNS; k++)
         table[k / COLUMNS][k % COLUMNS] = (float)(k % 7);
     for (int round = 0; round < 20; round++) {
@@ -45,7 +45,15 @@ int main(void)
             sums[j] = scratch[0] - scratch[1];
         }
         ANNOTATE_SITE_END();
+
+        ANNOTATE_SITE_BEGIN(counted);
+        for (int j = 0; j < COLUMNS; j++) {
+            ANNOTATE_ITERATION_TASK(test);
+            if (sums[j] > 100)
+                large++;
+        }
+        ANNOTATE_SITE_END();
     }
-    printf("%g %g\n", sums[9], turned[300][3]);
+    printf("%g %g %d\n", sums[9], turned[300][3], large);
     return 0;
 }

@@ -90,6 +90,12 @@ Test(redact, a_directive_keeps_only_its_keywords)
                     "'variables':[{'name':'variable1'},{'name':'variable2'}]}");
 }
 
+Test(redact, a_directive_may_be_continued_inside_a_clause)
+{
+    expect_redacted("{'directive':'!$omp do private(a,\\n!$omp& b) if(n)'}",
+                    "{'directive':'!$omp do private(name1,\\n!$omp& name2) if(name3)'}");
+}
+
 Test(redact, a_name_that_is_also_a_keyword_is_still_a_name)
 {
     expect_redacted("{'directive':'!$omp parallel reduction(task,.or.:task) copyin(/static/) "
