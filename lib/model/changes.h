@@ -4,16 +4,24 @@
 #include "lib/machine/profile.h"
 
 /* All of it is 0 for a site that needs only clauses on numbers. Counts are for one task. */
+/* Whether the threaded loop is scalar where the serial one may be vectorised. */
+typedef enum {
+    TC_KEEPS_VECTORS,
+    TC_LOSES_MEASURED_VECTORS, /* the serial loop is taken to have none, unless a survey shows them
+                                */
+    TC_LOSES_VECTORS,
+} TcVectorLoss;
+
 typedef struct {
     double atomics;
-    double crowding;        /* each of those, over the cache lines that it may fall in */
-    double busiest;         /* of those, the most that fall in one line */
-    double criticals;       /* short critical sections, all with one name */
-    double ordered_share;   /* of a task's time; or 0 if nothing is ordered */
-    double copied_bytes;    /* that each thread clears and merges, once in an instance */
-    double copy_updates;    /* in those copies */
-    double finer;           /* how many tasks `collapse` makes of one; or 0 */
-    gboolean loses_vectors; /* that the serial loop has */
+    double crowding;      /* each of those, over the cache lines that it may fall in */
+    double busiest;       /* of those, the most that fall in one line */
+    double criticals;     /* short critical sections, all with one name */
+    double ordered_share; /* of a task's time; or 0 if nothing is ordered */
+    double copied_bytes;  /* that each thread clears and merges, once in an instance */
+    double copy_updates;  /* in those copies */
+    double finer;         /* how many tasks `collapse` makes of one; or 0 */
+    TcVectorLoss loses_vectors;
 } TcChanges;
 
 void tc_changes_add_atomics(TcChanges *changes, double updates, guint64 spread_bytes);

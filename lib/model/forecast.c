@@ -12,6 +12,9 @@ enum { STROKES = 20000, MOST_STROKES = 1000, BARS = 10000, MOST_BARS = 128, FEWE
 /* Few enough to be polite on a login node. */
 enum { MOST_WORKERS = 8, SITES_PER_WORKER = 8 };
 
+/* Halfway between no vector and the narrowest, which has two lanes. */
+static const double least_vector_gain = 1.5;
+
 static void clear_site(gpointer data)
 {
     TcSiteForecast *site = data;
@@ -100,7 +103,10 @@ static TcTrueTime take_true_time(const TcSite *site, const TcQuestion *question,
         return time;
     if (!time.is_known)
         time.least = CLAMP(load[TC_LIKELY], time.least, 1);
-    if (setting->contention.changes.loses_vectors && time.scalar > time.least) {
+    TcVectorLoss loss = setting->contention.changes.loses_vectors;
+    if (loss == TC_LOSES_VECTORS
+            ? time.scalar > time.least
+            : loss && time.is_known && time.scalar > least_vector_gain * time.least) {
         setting->what_if.time *= time.scalar;
         time.loses_vectors = TRUE;
         return time;

@@ -224,6 +224,7 @@ void tc_annotation_bequeath(const TcHotLoop *loop, gboolean adds_to_body, TcPlac
     placement->needs_braces |= own->needs_braces;
     placement->after = own->after;
     g_ptr_array_set_size(placement->to_hide_task, 0);
+    placement->vectors.keeps_task = FALSE;
     if (is_fortran(loop)) {
         placement->before = own->before;
         tc_records_add_copies(placement->rewrites, own->rewrites);

@@ -195,7 +195,8 @@ TcContention *tc_choose_timed(TcPlannedSite *const *planned, const TcResult *tim
     g_autoptr(TcSiteSamples) samples = tc_site_samples_new(timed->samples, timed->recording);
     TC_EACH (const TcSite, site, sites)
         if (planned[site->index])
-            planned[site->index]->hides_task |= site->place->lanes > 0;
+            planned[site->index]->hides_task |=
+                tc_task_slows_loop(planned[site->index], site->place);
     TC_EACH (const TcSite, site, sites)
         if (planned[site->index] && site->instances && site->seconds > 0 &&
             tc_verdict_outcome(planned[site->index]->verdict) < TC_OUTCOME_NOT_CHECKED)

@@ -1,11 +1,17 @@
 #include "lib/plan/vectors.h"
 
-#include "lib/source/vector_loop.h"
-
 static gboolean is_real(const TcVariableVerdict *variable)
 {
     return !variable->type ||
            g_regex_match_simple("float|double|real", variable->type, G_REGEX_CASELESS, 0);
+}
+
+/* A lane's copy of a structure would lack the members that the loop does not set. */
+static gboolean is_number(const TcVariableVerdict *variable)
+{
+    return variable->type && g_regex_match_simple("^(unsigned|signed|int|long|short|char|float|"
+                                                  "double|size_t|real|integer|logical|complex)\\b",
+                                                  variable->type, G_REGEX_CASELESS, 0);
 }
 
 /* The compiler leaves such a loop scalar in the serial build too. It will not reorder reals, but
@@ -28,9 +34,10 @@ static gboolean bears_lanes(const TcVariableVerdict *variable)
     case TC_CLASS_LINEAR:
         return TRUE;
     case TC_CLASS_PRIVATE:
+        return !variable->rank && !variable->copy && !variable->copies_in &&
+               variable->bytes <= 2 * sizeof(double);
     case TC_CLASS_LASTPRIVATE:
-        return !variable->rank && !variable->copy && variable->bytes <= 2 * sizeof(double) &&
-               (variable->class == TC_CLASS_LASTPRIVATE || !variable->copies_in);
+        return !variable->rank && !variable->copy && is_number(variable);
     case TC_CLASS_REDUCTION:
         return !variable->copy && !is_real(variable);
     default:
@@ -38,24 +45,34 @@ static gboolean bears_lanes(const TcVariableVerdict *variable)
     }
 }
 
-gboolean tc_choose_vectors(TcPlannedSite *site, const TcPlace *timed)
+TcVectorLoss tc_choose_vectors(TcPlannedSite *site, const TcPlace *timed)
 {
     const TcVerdict *verdict = site->verdict;
     site->adds_simd = FALSE;
     if (verdict->loops->len != 1 || verdict->task_blocks->len || site->collapses)
-        return FALSE;
-    const TcPlacement *loop = verdict->loops->pdata[0];
-    /* With no lanes, the binary tells nothing: the annotation was outside the loop, or it has
-     * calls. */
-    if (timed->lanes ? !timed->needs_known_count || !loop->vector_fit
-                     : loop->vector_fit != TC_FITS_VECTORS)
-        return FALSE;
+        return TC_KEEPS_VECTORS;
+    const TcVectorFacts *loop = &((const TcPlacement *)verdict->loops->pdata[0])->vectors;
     gboolean bears_simd = !verdict->gaps->len && !loop->sets_scalar_in_branch;
     TC_EACH (const TcVariableVerdict, variable, verdict->variables) {
-        if (prevents_vectors(variable, loop->dialect))
-            return FALSE;
+        if (prevents_vectors(variable, ((const TcPlacement *)verdict->loops->pdata[0])->dialect))
+            return TC_KEEPS_VECTORS;
         bears_simd &= bears_lanes(variable);
     }
+    if (loop->keeps_task)
+        return TC_LOSES_VECTORS;
+    /* With no lanes the binary tells nothing: the annotation was outside the loop, or it has calls.
+     */
+    if (!loop->may_fit ||
+        !(timed->lanes ? timed->needs_known_count : loop->is_plain && loop->has_constant_count))
+        return TC_KEEPS_VECTORS;
     site->adds_simd = bears_simd;
-    return !bears_simd;
+    return bears_simd                 ? TC_KEEPS_VECTORS
+           : loop->has_constant_count ? TC_LOSES_VECTORS
+                                      : TC_LOSES_MEASURED_VECTORS;
+}
+
+gboolean tc_task_slows_loop(const TcPlannedSite *site, const TcPlace *timed)
+{
+    const GPtrArray *loops = site->verdict->loops;
+    return timed->lanes || (loops->len && ((const TcPlacement *)loops->pdata[0])->vectors.is_plain);
 }

@@ -33,7 +33,8 @@ static gboolean has_code(const char *rest, gsize length, gboolean is_fortran)
         return text[0] == ';' && text[1 + strspn(text + 1, " \t")] &&
                text[1 + strspn(text + 1, " \t")] != '!';
     const char *comment_end = g_str_has_prefix(text, "/*") ? strstr(text, "*/") : NULL;
-    return text[0] && !g_str_has_prefix(text, "//") && !(comment_end && !comment_end[2]);
+    return g_str_has_suffix(text, "\\") ||
+           (text[0] && !g_str_has_prefix(text, "//") && !(comment_end && !comment_end[2]));
 }
 
 TcAnchor tc_anchor_after(TcExtent statement, gboolean is_fortran)

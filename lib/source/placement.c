@@ -1,7 +1,6 @@
 #include "lib/source/placement.h"
 
 #include "lib/source/loop_heads.h"
-#include "lib/source/vector_loop.h"
 
 #include <string.h>
 
@@ -30,8 +29,12 @@ const TcRecordType tc_placement_type = {
                       TC_FIELD(TcPlacement, after_it, TEXT),
                       TC_FIELD(TcPlacement, has_iterations, TEXT),
                       TC_FIELD(TcPlacement, simd, TEXT),
-                      TC_FIELD(TcPlacement, vector_fit, UINT),
-                      TC_FIELD(TcPlacement, sets_scalar_in_branch, BOOLEAN),
+                      TC_FIELD(TcPlacement, vectors.may_fit, BOOLEAN),
+                      TC_FIELD(TcPlacement, vectors.is_plain, BOOLEAN),
+                      TC_FIELD(TcPlacement, vectors.has_constant_count, BOOLEAN),
+                      TC_FIELD(TcPlacement, vectors.sets_scalar_in_branch, BOOLEAN),
+                      TC_FIELD(TcPlacement, vectors.keeps_task, BOOLEAN),
+
                       {0}},
     (const TcRecordList[]){TC_LIST(TcPlacement, rewrites, tc_edit_type),
                            TC_LIST(TcPlacement, to_hide_task, tc_edit_type),
@@ -182,10 +185,9 @@ TcPlacement *tc_place_loop(const TcRoutine *routine, const GArray *forms, gboole
     take_over_directive(placement, loop, obstacle);
     set_hints_aside(placement, loop);
     if (forms->len == 1 && !placement->simd)
-        placement->vector_fit = tc_loop_vector_fit(routine, &g_array_index(forms, TcLoopForm, 0));
-    placement->sets_scalar_in_branch =
-        placement->vector_fit && tc_loop_sets_scalar_in_branch(routine, loop);
-    tc_hide_task_annotation(routine, body, placement->to_hide_task);
+        placement->vectors = tc_loop_vector_facts(routine, &g_array_index(forms, TcLoopForm, 0));
+    placement->vectors.keeps_task =
+        !tc_hide_task_annotation(routine, body, placement->to_hide_task);
     g_autoptr(GString) before_it = g_string_new(NULL);
     for (guint i = 0; i < forms->len && !*obstacle; i++) {
         const TcLoopForm *form = &g_array_index(forms, TcLoopForm, i);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/source/edit.h"
-#include "lib/source/loop_form.h"
+#include "lib/source/vector_loop.h"
 
 /* Why no edit will do. The numbers are stored. */
 typedef enum {
@@ -44,8 +44,7 @@ typedef struct {
     char *after_it;       /* one that sets the index after no iterations; or NULL */
     char *has_iterations; /* a condition for that; NULL if it always has, or none can be written */
     char *simd;           /* the clauses of the simd directive that it had; or NULL */
-    guint vector_fit;     /* TcVectorFit */
-    gboolean sets_scalar_in_branch;
+    TcVectorFacts vectors;
     GPtrArray *to_hide_task; /* TcEdit */
 } TcPlacement;
 

@@ -76,44 +76,21 @@ static gboolean fits_a_vector(const TcRoutine *routine, const TcLoopForm *form, 
         return FALSE;
     case TC_ANNOTATION:
         return tc_node_is_annotation(node, "iteration_task");
-    case TC_DECLARE:
-        return !node->symbol->type.rank && node->symbol->duration == TC_AUTOMATIC &&
-               (node->symbol->type.bytes || node->symbol->flags & TC_SYMBOL_REFERENCE);
     case TC_LOOP: {
         TcLoopForm inner = tc_loop_form(node);
         return has_constant_count(routine, &inner);
     }
     case TC_ELEMENT:
         return !gathers(form, node);
-    case TC_ASSIGN: { /* a lane's copy of a structure would lack the members that are not set */
-        const TcNode *place = node->children[0];
-        while (place->kind == TC_MEMBER)
-            place = place->children[0];
-        return !node->children[0]->type.rank &&
-               (place == node->children[0] || place->kind != TC_NAME);
-    }
-    case TC_CALL:
-        return (node->flags & TC_NODE_STATELESS) != 0;
+    case TC_ASSIGN:
+        return !node->children[0]->type.rank;
     default:
         return TRUE;
     }
 }
 
-TcVectorFit tc_loop_vector_fit(const TcRoutine *routine, const TcLoopForm *form)
-{
-    TcVectorFit fit = TC_FITS_VECTORS;
-    if (routine->unit->is_for_clang || !has_constant_count(routine, form))
-        return TC_FITS_NO_VECTORS;
-    TC_NODE_EACH (node, form->loop->children[3]) {
-        if (!fits_a_vector(routine, form, node))
-            return TC_FITS_NO_VECTORS;
-        if (node->kind == TC_CALL || node->kind == TC_LOOP)
-            fit = TC_MAY_FIT_VECTORS;
-    }
-    return fit;
-}
-
-gboolean tc_loop_sets_scalar_in_branch(const TcRoutine *routine, const TcNode *loop)
+/* Whether only some iterations set a variable from outside the loop. */
+static gboolean sets_scalar_in_branch(const TcRoutine *routine, const TcNode *loop)
 {
     gboolean may_be_skipped = FALSE;
     TC_NODE_EACH (node, loop->children[3]) {
@@ -130,16 +107,32 @@ gboolean tc_loop_sets_scalar_in_branch(const TcRoutine *routine, const TcNode *l
     return FALSE;
 }
 
-void tc_hide_task_annotation(const TcRoutine *routine, const TcNode *body, GPtrArray *edits)
+TcVectorFacts tc_loop_vector_facts(const TcRoutine *routine, const TcLoopForm *form)
+{
+    TcVectorFacts facts = {.may_fit = !routine->unit->is_for_clang && form->bound && form->step,
+                           .is_plain = TRUE};
+    TC_NODE_EACH (node, form->loop->children[3]) {
+        facts.may_fit = facts.may_fit && fits_a_vector(routine, form, node);
+        facts.is_plain &= node->kind != TC_CALL && node->kind != TC_LOOP;
+    }
+    facts.has_constant_count = facts.may_fit && has_constant_count(routine, form);
+    facts.sets_scalar_in_branch = facts.may_fit && sets_scalar_in_branch(routine, form->loop);
+    return facts;
+}
+
+/* A name that is worked out at run time may have an effect, or be a variable's only use. */
+gboolean tc_hide_task_annotation(const TcRoutine *routine, const TcNode *body, GPtrArray *edits)
 {
     gboolean is_fortran = tc_dialect_is_fortran(routine->dialect);
     for (guint i = 0; i < body->count; i++) {
         const TcNode *task = tc_node_unwrap(body->children[i]);
         TcAnchor before = tc_anchor_before(task->extent),
                  after = tc_anchor_after(task->extent, is_fortran);
-        if (!tc_node_is_annotation(task, "iteration_task") || before.splits_line ||
-            after.splits_line || (i && body->children[i - 1]->kind == TC_LABEL))
+        if (!tc_node_is_annotation(task, "iteration_task"))
             continue;
+        if (!task->name || (i && body->children[i - 1]->kind == TC_LABEL) ||
+            (is_fortran && (before.splits_line || after.splits_line)))
+            return FALSE;
         g_autofree char *indent = tc_extent_indent(task->extent);
         g_auto(TcLines) start = tc_lines(routine->dialect, indent),
                         end = tc_lines(routine->dialect, indent);
@@ -154,4 +147,5 @@ void tc_hide_task_annotation(const TcRoutine *routine, const TcNode *body, GPtrA
                         tc_edit_insert(file, after, is_fortran ? tc_lines_finish(&end) : "#endif\n",
                                        indent, TC_RANK_END_STATEMENT));
     }
+    return TRUE;
 }

@@ -6,6 +6,11 @@ enum { ROWS = 8, COLUMNS = 512 };
 static float table[ROWS][COLUMNS], weights[COLUMNS], sums[COLUMNS], turned[COLUMNS][ROWS];
 static float scratch[2];
 
+static float half(float x)
+{
+    return x / 2;
+}
+
 int main(void)
 {
     int columns = COLUMNS, large = 0;
@@ -15,7 +20,7 @@ int main(void)
         ANNOTATE_SITE_BEGIN(plain);
         for (int j = 0; j < columns; j++) {
             ANNOTATE_ITERATION_TASK(weight);
-            weights[j] = table[0][j] + (float)round;
+            weights[j] = half(table[0][j]) + (float)round;
         }
         ANNOTATE_SITE_END();
 
