@@ -120,6 +120,18 @@ TcVectorFacts tc_loop_vector_facts(const TcRoutine *routine, const TcLoopForm *f
     return facts;
 }
 
+/* A macro of the user's may hold more than the annotation. */
+static gboolean shares_text(const TcNode *body, guint position, TcExtent extent)
+{
+    for (guint i = 0; i < body->count; i++) {
+        const TcNode *other = body->children[i];
+        if (i != position && other->kind != TC_EMPTY && other->extent.start < extent.end &&
+            extent.start < other->extent.end)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* A name that is worked out at run time may have an effect, or be a variable's only use. */
 gboolean tc_hide_task_annotation(const TcRoutine *routine, const TcNode *body, GPtrArray *edits)
 {
@@ -130,7 +142,8 @@ gboolean tc_hide_task_annotation(const TcRoutine *routine, const TcNode *body, G
                  after = tc_anchor_after(task->extent, is_fortran);
         if (!tc_node_is_annotation(task, "iteration_task"))
             continue;
-        if (!task->name || (i && body->children[i - 1]->kind == TC_LABEL) ||
+        if (!task->name || shares_text(body, i, task->extent) ||
+            (i && body->children[i - 1]->kind == TC_LABEL) ||
             (is_fortran && (before.splits_line || after.splits_line)))
             return FALSE;
         g_autofree char *indent = tc_extent_indent(task->extent);

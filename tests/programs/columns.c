@@ -6,6 +6,10 @@ enum { ROWS = 8, COLUMNS = 512 };
 static float table[ROWS][COLUMNS], weights[COLUMNS], sums[COLUMNS], turned[COLUMNS][ROWS];
 static float scratch[2];
 
+#define START_ROW                                                                                  \
+    ANNOTATE_ITERATION_TASK(row);                                                                  \
+    float added = sums[j]
+
 static float half(float x)
 {
     return x / 2;
@@ -36,9 +40,9 @@ int main(void)
 
         ANNOTATE_SITE_BEGIN(along);
         for (int j = 0; j < COLUMNS; j++) {
-            ANNOTATE_ITERATION_TASK(row);
+            START_ROW;
             for (int i = 0; i < ROWS; i++)
-                turned[j][i] = turned[j][i] / 2 + sums[j];
+                turned[j][i] = turned[j][i] / 2 + added;
         }
         ANNOTATE_SITE_END();
 
