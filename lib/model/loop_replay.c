@@ -160,7 +160,7 @@ TcReplayOutcome tc_loop_replay(const TcLoopCosts *loop, const TcReplay *replay)
         .most_holds = (guint)(steps / MAX(loop->tasks, 1)),
     };
     TcReadyQueue ready = {heap, 0};
-    g_autoptr(TcLockQueues) locks = simulation.locks =
+    G_GNUC_UNUSED g_autoptr(TcLockQueues) locks = simulation.locks =
         holds ? tc_lock_queues_new(loop->locks->table->count, count, replay, &ready,
                                    &simulation.outcome)
               : NULL;

@@ -182,7 +182,7 @@ TcReplayOutcome tc_task_replay(const TcTaskGraph *graph, const TcReplay *replay)
                              .sleeper_places = by_thread + 2 * (gsize)threads,
                              .holds = holds,
                              .ready = {heap, 0}};
-    g_autoptr(TcLockQueues) locks = simulation.locks =
+    G_GNUC_UNUSED g_autoptr(TcLockQueues) locks = simulation.locks =
         tc_lock_queues_new(graph->locks, threads, replay, &simulation.ready, &simulation.outcome);
     for (guint i = 0; i < graph->holds->len; i++)
         holds[i].seconds *= replay->slowdown;
