@@ -12,7 +12,7 @@ const json_t *tc_prediction_of(const json_t *owner, gsize index)
 
 gboolean tc_prediction_advises(const json_t *prediction, const char *advice)
 {
-    return g_strcmp0(tc_json_string(prediction, "advice"), advice) == 0;
+    return tc_json_is(prediction, "advice", advice);
 }
 
 static gboolean is_inside_any(const json_t *site, GHashTable *names)

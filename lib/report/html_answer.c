@@ -16,7 +16,7 @@ typedef struct {
 
 static gboolean is_dependent(const json_t *check)
 {
-    return g_strcmp0(tc_json_string(check, "verdict"), "dependent") == 0;
+    return tc_json_is(check, "verdict", "dependent");
 }
 
 static int dearest_first(gconstpointer first, gconstpointer second)

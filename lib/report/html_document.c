@@ -63,7 +63,7 @@ static void count_loops_as_self(const json_t *tree)
     json_t *row;
     json_array_foreach (tree, i, row) {
         guint depth = (guint)tc_json_count(row, "depth");
-        gboolean is_loop = g_strcmp0(tc_json_string(row, "kind"), "loop") == 0;
+        gboolean is_loop = tc_json_is(row, "kind", "loop");
         g_ptr_array_set_size(functions, (gint)depth);
         json_t *function = !is_loop ? row : depth ? functions->pdata[depth - 1] : NULL;
         g_ptr_array_add(functions, function);

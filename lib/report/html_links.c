@@ -139,7 +139,7 @@ static void link_loops(const json_t *survey, const char *list, const json_t *sit
     gsize i;
     json_t *row;
     json_array_foreach (json_object_get(survey, list), i, row) {
-        if (g_strcmp0(tc_json_string(row, "kind"), "loop") != 0)
+        if (!tc_json_is(row, "kind", "loop"))
             continue;
         const json_t *plain =
             json_object_get(json_object_get(survey, PLAIN_MODULES), tc_json_string(row, "module"));

@@ -92,7 +92,7 @@ void tc_plan_report_compare(TcReport *plan, const TcReport *suitability)
         json_t *predicted = predicted_speedup(loop, json_object_get(suitability, "sites"), threads);
         if (json_is_number(predicted))
             json_object_set(loop, "predicted", predicted);
-        if (g_strcmp0(tc_json_string(loop, "evidence"), "measured") == 0)
+        if (tc_json_is(loop, "evidence", "measured"))
             json_object_set(loop, "measured", json_object_get(loop, "speedup"));
     }
 }

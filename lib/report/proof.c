@@ -94,7 +94,7 @@ TcReport *tc_proof_load(const char *result, GError **error)
     g_autofree char *path = g_build_filename(result, REPORT_FILE, NULL);
     json_error_t fault;
     g_autoptr(json_t) report = json_load_file(path, 0, &fault);
-    if (g_strcmp0(tc_json_string(report, "report"), "plan") == 0)
+    if (tc_json_is(report, "report", "plan"))
         return g_steal_pointer(&report);
     g_set_error(error, TC_ERROR, TC_ERROR_DAMAGED,
                 "%s is missing or damaged; run 'threadcast parallelize' again", path);

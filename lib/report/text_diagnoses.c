@@ -118,7 +118,7 @@ gboolean tc_text_has_diagnosis(const json_t *report, const char *id)
     gsize i;
     const json_t *diagnosis;
     json_array_foreach (json_object_get(report, "diagnoses"), i, diagnosis)
-        if (g_strcmp0(tc_json_string(diagnosis, "id"), id) == 0)
+        if (tc_json_is(diagnosis, "id", id))
             return TRUE;
     return FALSE;
 }

@@ -10,7 +10,7 @@ enum { BRIEF_ROWS = 8, FULL_ROWS = 20, MOST_BY_HAND = 3, MOST_PASSED = 3 };
 
 static gboolean has_nature(const json_t *loop, const char *nature)
 {
-    return g_strcmp0(tc_json_string(loop, "nature"), nature) == 0;
+    return tc_json_is(loop, "nature", nature);
 }
 
 static gboolean is_in_patch(const json_t *loop)

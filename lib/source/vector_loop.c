@@ -138,10 +138,10 @@ gboolean tc_hide_task_annotation(const TcRoutine *routine, const TcNode *body, G
     gboolean is_fortran = tc_dialect_is_fortran(routine->dialect);
     for (guint i = 0; i < body->count; i++) {
         const TcNode *task = tc_node_unwrap(body->children[i]);
-        TcAnchor before = tc_anchor_before(task->extent),
-                 after = tc_anchor_after(task->extent, is_fortran);
         if (!tc_node_is_annotation(task, "iteration_task"))
             continue;
+        TcAnchor before = tc_anchor_before(task->extent),
+                 after = tc_anchor_after(task->extent, is_fortran);
         if (!task->name || shares_text(body, i, task->extent) ||
             (i && body->children[i - 1]->kind == TC_LABEL) ||
             (is_fortran && (before.splits_line || after.splits_line)))
