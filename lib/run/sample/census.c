@@ -10,9 +10,6 @@
 /* With more new ids than this, listing the descendants is quicker than asking about each. */
 enum { MOST_IDS_TRIED = 256 };
 
-/* A sanitizer reserves terabytes of address space, which nothing else does. */
-#define SANITIZER_PAGES (G_GUINT64_CONSTANT(1) << 28)
-
 struct TcCensus {
     GPid program, newest;
     gboolean orphans;
@@ -63,7 +60,7 @@ static void consider(TcCensus *census, GPid id, gboolean belongs)
         return;
     if (!process) {
         process = g_new(TcProcess, 1);
-        *process = (TcProcess){.id = owner, .parent = parent};
+        *process = (TcProcess){.id = owner};
         g_hash_table_insert(census->processes, GINT_TO_POINTER(owner), process);
     }
     TcThread *thread = g_new(TcThread, 1);
@@ -172,24 +169,4 @@ guint64 tc_thread_cpu(const TcThread *thread, guint64 *turns)
     if (turns)
         *turns = strchr(times, ' ') ? g_ascii_strtoull(strrchr(times, ' '), NULL, 10) : 0;
     return g_ascii_strtoull(times, NULL, 10);
-}
-
-static gboolean is_sanitized(GPid process)
-{
-    char sizes[128];
-    return tc_read_proc(sizes, sizeof sizes, "/proc/%d/statm", process) &&
-           g_ascii_strtoull(sizes, NULL, 10) > SANITIZER_PAGES;
-}
-
-/* It attaches from a child that shares the process's memory, and so looks sanitized too. */
-gboolean tc_census_is_checking_leaks(const TcCensus *census, const TcProcess *process)
-{
-    if (!is_sanitized(process->id))
-        return FALSE;
-    GHashTableIter all;
-    g_hash_table_iter_init(&all, census->processes);
-    for (gpointer other; g_hash_table_iter_next(&all, NULL, &other);)
-        if (((TcProcess *)other)->parent == process->id && is_sanitized(((TcProcess *)other)->id))
-            return TRUE;
-    return newest_id() != census->newest;
 }

@@ -6,7 +6,7 @@
 #include "lib/run/sample/unwinder.h"
 
 typedef struct {
-    GPid id, parent;
+    GPid id;
     guint threads;
     TcUnwinder *unwinder; /* NULL until it is first sampled */
     gint64 refreshed;     /* microseconds */
@@ -45,9 +45,6 @@ gboolean tc_thread_look(TcThread *thread);
 /* In nanoseconds. `turns`, which may be NULL, is how often it has been given a processor. Both are
  * 0 if the kernel does not say. */
 guint64 tc_thread_cpu(const TcThread *thread, guint64 *turns);
-
-/* True while LeakSanitizer may be about to attach to the process, which it cannot if we are. */
-gboolean tc_census_is_checking_leaks(const TcCensus *census, const TcProcess *process);
 
 /* Reads a short file of /proc into `text`. False if it cannot. */
 G_GNUC_PRINTF(3, 4) gboolean tc_read_proc(char *text, gsize size, const char *format, ...);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -33,6 +34,23 @@ gboolean tc_refusal_explain_limit(int number, char **cause, char **remedy)
     return TRUE;
 }
 
+/* LeakSanitizer attaches with ptrace as the program exits, and fails it if a sample is under way.
+ * Nothing warns of that moment in time. */
+static gboolean may_check_leaks(GPid thread)
+{
+    /* Only a sanitizer reserves this much address space. */
+    const guint64 two_terabytes = G_GUINT64_CONSTANT(2) << 40;
+    char sizes[128];
+    if (!tc_read_proc(sizes, sizeof sizes, "/proc/%d/statm", thread) ||
+        g_ascii_strtoull(sizes, NULL, 10) < two_terabytes / (guint64)getpagesize())
+        return FALSE;
+    g_autofree char *path = g_strdup_printf("/proc/%d/environ", thread), *environment = NULL;
+    gsize length = 0;
+    const char off[] = "detect_leaks=0";
+    return !g_file_get_contents(path, &environment, &length, NULL) ||
+           !memmem(environment, length, off, strlen(off));
+}
+
 const char *tc_refusal_to_stop(GPid thread)
 {
     /* The auxiliary vector opens with a small number, and then in a 32-bit process an address. */
@@ -40,6 +58,8 @@ const char *tc_refusal_to_stop(GPid thread)
     tc_read_proc((char *)words, sizeof words, "/proc/%d/auxv", thread);
     if (words[1])
         return "is a 32-bit program";
+    if (may_check_leaks(thread))
+        return "has a sanitizer and no ASAN_OPTIONS=detect_leaks=0";
     /* Finishing a call takes others, for which the filter might kill it. */
     guint64 filters = tc_status_field(thread, "Seccomp_filters", 10);
     return filters && filters > tc_status_field(getpid(), "Seccomp_filters", 10)

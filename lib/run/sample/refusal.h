@@ -10,5 +10,5 @@ void tc_refusal_explain(GPid thread, char **cause, char **remedy);
  */
 gboolean tc_refusal_explain_limit(int number, char **cause, char **remedy);
 
-/* Why a system call of this thread could not be finished after a stop, or NULL if it could. */
+/* Why a stop could harm this thread, or NULL if it could not. */
 const char *tc_refusal_to_stop(GPid thread);

@@ -179,8 +179,7 @@ static void begin_stop(TcSampler *sampler, TcThread *thread)
     }
     /* One that has had no processor since it rested has done nothing new. It may also be in a call
      * whose timeout has just run out, which a stop would start afresh. */
-    if (!thread->running || (turns && turns == thread->turns_at_rest) ||
-        tc_census_is_checking_leaks(sampler->census, thread->process))
+    if (!thread->running || (turns && turns == thread->turns_at_rest))
         return;
     if (!sampler->stopper)
         sampler->stopper = tc_stopper_new(sampler->launched ? sampler->program : 0);
@@ -193,7 +192,7 @@ static void collect_stop(TcSampler *sampler, TcThread *thread)
     TcStopState state = tc_stop_collect(sampler->stopper, thread->stop, &sample);
     if (state >= TC_STOP_TAKEN)
         thread->stop = NULL;
-    if (state == TC_STOP_REFUSED && !tc_census_is_checking_leaks(sampler->census, thread->process))
+    if (state == TC_STOP_REFUSED)
         note_refusal(sampler, thread, thread->perf_error == ENOBUFS ? ENOBUFS : 0);
     if (state != TC_STOP_TAKEN)
         return;
