@@ -853,6 +853,8 @@ libbase_a_SOURCES = \
 	lib/base/error.h \
 	lib/base/processes.c \
 	lib/base/processes.h \
+	lib/base/quantile.c \
+	lib/base/quantile.h \
 	lib/base/record.c \
 	lib/base/record.h \
 	lib/base/words.c \
@@ -1246,6 +1248,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/fortran_dump.c \
 	tests/unit/fortran_dump.h \
 	tests/unit/machine_cgroup.c \
+	tests/unit/machine_profile.c \
 	tests/unit/model_closed_forms.c \
 	tests/unit/model_locks.c \
 	tests/unit/model_period.c \

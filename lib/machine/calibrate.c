@@ -10,9 +10,6 @@ static const double runtime_seconds = 0.18;
 
 enum { LAUNCHES = 6 };
 
-/* A real loop passes more or fewer cache lines between threads than the probe's three or so. */
-static const double least_doubt = 4.0 / 3;
-
 static gboolean check_quiet(GError **error)
 {
     if (!tc_machine_is_busy())
@@ -50,26 +47,13 @@ static GStrv run_probe(const char *probe, const GArray *processors, const char *
     return status == 0 ? g_strsplit(g_strchomp(output), "\n", -1) : NULL;
 }
 
-/* Entries to a region, among the launches. The very slowest may be an accident. */
-typedef struct {
-    double first, second;
-} Slowest;
-
-static void note_region(Slowest *slowest, double seconds)
-{
-    slowest->second = MAX(slowest->second, MIN(slowest->first, seconds));
-    slowest->first = MAX(slowest->first, seconds);
-}
-
-/* A hypervisor places each new process afresh, and whatever shares a machine only ever adds time.
- * So the probe is started several times, and the least of each cost is kept, with the others in its
- * doubt. Returns false if it failed, or ran with a runtime that was measured already. */
+/* A hypervisor places each new process afresh, so the probe is started several times. Returns false
+ * if it failed, or ran with a runtime that was measured already. */
 static gboolean measure_runtime(TcMachine *machine, const char *probe, const GArray *processors,
                                 const char *preload)
 {
     TcRuntime runtime = TC_LIBGOMP;
-    g_autoptr(GArray) teams = g_array_new(FALSE, FALSE, sizeof(TcCosts));
-    g_autoptr(GArray) slowest = g_array_new(FALSE, TRUE, sizeof(Slowest));
+    g_autoptr(GPtrArray) teams = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (int launch = 0; launch < (preload ? LAUNCHES / 2 : LAUNCHES); launch++) {
         g_auto(GStrv) lines = run_probe(probe, processors, preload);
         if (!lines || g_strv_length(lines) < 3 || !tc_runtime_parse(lines[0], &runtime) ||
@@ -78,21 +62,13 @@ static gboolean measure_runtime(TcMachine *machine, const char *probe, const GAr
         for (guint i = 0; lines[i + 1]; i++) {
             TcCosts costs = tc_costs_parse(lines[i + 1]);
             if (i == teams->len)
-                g_array_append_val(teams, costs);
-            if (i == slowest->len)
-                g_array_set_size(slowest, i + 1);
-            note_region(&g_array_index(slowest, Slowest, i), costs.region);
-            g_array_index(teams, TcCosts, i) =
-                tc_costs_least(g_array_index(teams, TcCosts, i), costs);
+                g_ptr_array_add(teams, g_array_new(FALSE, FALSE, sizeof(TcCosts)));
+            g_array_append_val((GArray *)teams->pdata[i], costs);
         }
     }
-    for (guint i = 0; i < teams->len; i++) {
-        TcCosts *costs = &g_array_index(teams, TcCosts, i);
-        double drift =
-            costs->region > 0 ? g_array_index(slowest, Slowest, i).second / costs->region : 1;
-        costs->doubt = MAX(MAX(costs->doubt, least_doubt), drift);
-    }
-    g_array_append_vals(g_array_set_size(machine->teams[runtime], 0), teams->data, teams->len);
+    g_array_set_size(machine->teams[runtime], teams->len);
+    for (guint i = 0; i < teams->len; i++)
+        g_array_index(machine->teams[runtime], TcCosts, i) = tc_costs_of_launches(teams->pdata[i]);
     return machine->runtime_measured[runtime] = TRUE;
 }
 

@@ -1,5 +1,6 @@
 #include "lib/machine/measure_bandwidth.h"
 
+#include "lib/base/quantile.h"
 #include "lib/machine/load.h"
 
 #include <math.h>
@@ -11,32 +12,19 @@ static guint next_team(guint team, guint cores)
     return team < cores && 2 * team > cores ? cores : 2 * team;
 }
 
-static int rising(gconstpointer first, gconstpointer second)
-{
-    return (*(const double *)first > *(const double *)second) -
-           (*(const double *)first < *(const double *)second);
-}
-
-static double quantile(const GArray *values, double share)
-{
-    g_autoptr(GArray) sorted = g_array_copy((GArray *)values);
-    g_array_sort(sorted, rising);
-    return sorted->len ? g_array_index(sorted, double, (guint)(share * (sorted->len - 1))) : 0;
-}
-
 /* Whatever else shares a machine only ever takes from it. So a team is judged in the rounds in
  * which one thread did best, by its gain over that thread; and of those, in the rounds in which its
  * threads were near. */
 static double team_rate(const GArray *alone, const GArray *team, const GArray *trips, double near)
 {
     g_autoptr(GArray) gains = g_array_new(FALSE, FALSE, sizeof(double));
-    double good = quantile(alone, 0.7);
+    double good = tc_quantile(alone, 0.7);
     for (guint i = 0; i < team->len; i++) {
         double one = g_array_index(alone, double, i), gain = g_array_index(team, double, i) / one;
         if (one >= good && one > 0 && gain > 0 && g_array_index(trips, double, i) <= near)
             g_array_append_val(gains, gain);
     }
-    return quantile(alone, 0.85) * quantile(gains, 0.5);
+    return tc_quantile(alone, 0.85) * tc_quantile(gains, 0.5);
 }
 
 typedef struct {
@@ -68,7 +56,7 @@ static gpointer measure_bandwidth(gpointer data)
                 g_array_append_vals(trips, &(double){tc_load_round_trip(load)}, 1);
         }
     }
-    double round_trip = quantile(trips, 0.25);
+    double round_trip = tc_quantile(trips, 0.25);
     g_autoptr(GArray) curve = g_array_new(FALSE, FALSE, sizeof(TcBandwidth));
     for (guint team = 1; curve->len < rates->len; team = next_team(team, cores)) {
         TcBandwidth point = {team, team_rate(rates->pdata[0], rates->pdata[curve->len], trips,

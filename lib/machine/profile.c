@@ -1,6 +1,7 @@
 #include "lib/machine/profile.h"
 
 #include "lib/base/error.h"
+#include "lib/base/quantile.h"
 #include "lib/base/xml_document.h"
 
 #include <math.h>
@@ -160,6 +161,7 @@ static gboolean read_teams(const xmlNode *root, const char *runtime, GArray *tea
         tc_document_read(node, team_fields, &costs);
         if (isnan(costs.own_chunk)) /* it is optional */
             costs.own_chunk = costs.chunk + costs.shared_chunk;
+        costs.spin = MAX(costs.spin, 0); /* stored profiles have it a little below */
         if (teams->len ? costs.threads <= g_array_index(teams, TcCosts, teams->len - 1).threads
                        : costs.threads != 1)
             return FALSE;
@@ -285,18 +287,39 @@ TcCosts tc_machine_worst_costs(const TcMachine *machine, TcRuntime runtime, guin
     return costs;
 }
 
-TcCosts tc_costs_least(TcCosts first, TcCosts second)
+/* A real loop passes more or fewer cache lines between threads than the probe's three or so. */
+static const double least_doubt = 4.0 / 3;
+
+/* Whatever shares a machine only ever adds time, so the least of each cost is kept, with the others
+ * in its doubt. The very slowest launch may be an accident. */
+TcCosts tc_costs_of_launches(const GArray *launches)
 {
-    for (const TcField *field = team_fields + 1; field->name; field++)
-        *cost_in(&first, field) = fmin(*cost_in(&first, field), *cost_in(&second, field));
-    return first;
+    TcCosts least = g_array_index(launches, TcCosts, 0);
+    g_autoptr(GArray) spins = g_array_new(FALSE, FALSE, sizeof(double));
+    double slowest = 0, next_slowest = 0;
+    for (guint i = 0; i < launches->len; i++) {
+        const TcCosts *costs = &g_array_index(launches, TcCosts, i);
+        for (const TcField *field = team_fields + 1; field->name; field++)
+            *cost_in(&least, field) = fmin(*cost_in(&least, field), *cost_in(costs, field));
+        g_array_append_val(spins, costs->spin);
+        next_slowest = fmax(next_slowest, fmin(slowest, costs->region));
+        slowest = fmax(slowest, costs->region);
+    }
+    /* A worker that is kept off its processor seems not to spin at all. */
+    least.spin = tc_quantile(spins, 0.5);
+    least.doubt =
+        fmax(fmax(least.doubt, least_doubt), least.region > 0 ? next_slowest / least.region : 1);
+    return least;
 }
 
 TcCosts tc_costs_parse(const char *line)
 {
     char *rest;
     TcCosts costs = {.threads = (guint)g_ascii_strtoull(line, &rest, 10)};
-    for (const TcField *field = team_fields + 1; field->name; field++)
-        *cost_in(&costs, field) = g_ascii_strtod(rest, &rest);
+    for (const TcField *field = team_fields + 1; field->name; field++) {
+        /* Each is a difference or a ratio of clock readings, which can come out at anything. */
+        double cost = g_ascii_strtod(rest, &rest);
+        *cost_in(&costs, field) = isfinite(cost) && cost > 0 ? cost : 0;
+    }
     return costs;
 }

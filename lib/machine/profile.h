@@ -67,8 +67,8 @@ TcCosts tc_machine_worst_costs(const TcMachine *machine, TcRuntime runtime, guin
 
 TcCosts tc_costs_scaled(TcCosts costs, double factor);
 
-/* The lesser of each cost. */
-TcCosts tc_costs_least(TcCosts first, TcCosts second);
+/* One team's costs, from the TcCosts that one or more launches of the probe measured for it. */
+TcCosts tc_costs_of_launches(const GArray *launches);
 
 /* Reads the fields of TcCosts, in order and separated by spaces. */
 TcCosts tc_costs_parse(const char *line);
