@@ -3,6 +3,7 @@
 #include "advisor/annotation_patch.h"
 #include "advisor/options.h"
 #include "advisor/output.h"
+#include "advisor/plan.h"
 #include "advisor/question.h"
 #include "lib/base/error.h"
 #include "lib/base/words.h"
@@ -136,19 +137,6 @@ static TcExit repeat_proved(const char *result, GError **error)
     return patch->len ? TC_EXIT_DATA : TC_EXIT_NO_DATA;
 }
 
-char *tc_plan_result(gboolean or_prediction)
-{
-    g_autoptr(GPtrArray) results = tc_project_results(tc_option_project(), NULL);
-    g_autofree char *asked = tc_project_find_result(tc_option_project(), NULL, tc_option_result());
-    TC_EACH (const char, path, results)
-        if ((!tc_option_result() || g_strcmp0(path, asked) == 0) &&
-            (tc_project_is_of_kind(path, "dependencies") ||
-             tc_project_is_of_kind(path, "parallelize") ||
-             (or_prediction && tc_project_is_of_kind(path, "suitability"))))
-            return g_strdup(path);
-    return NULL;
-}
-
 static TcExit run(char **operands, GError **error)
 {
     if (operands[0])
@@ -157,7 +145,7 @@ static TcExit run(char **operands, GError **error)
         return TC_EXIT_USAGE;
     if (annotations)
         return tc_write_annotations(sites, output, error);
-    g_autofree char *path = tc_plan_result(FALSE);
+    g_autofree char *path = tc_plan_basis(FALSE);
     if (!path) {
         g_autoptr(TcReport) nothing = tc_output_not_collected("plan", "dependencies");
         tc_output_summary(nothing);

@@ -5,10 +5,6 @@
 /* The plan for the dependence check at `path`, and the project's others of the same source. */
 TcReport *tc_plan_answer(const char *path, GError **error);
 
-/* The newest check or `parallelize`, or the one that --result names; or NULL. The caller frees it.
- */
-char *tc_plan_result(gboolean or_prediction);
-
 /* `path` is NULL or "-" for standard output. */
 gboolean tc_patch_write(const GString *patch, const char *path, GError **error);
 void tc_patch_say_how_to_apply(const char *directory, const char *path);

@@ -11,18 +11,29 @@
 #include "lib/report/step_lines.h"
 #include "lib/store/project.h"
 
-char *tc_plan_basis(void)
+static char *newest_where(gboolean or_prediction, gboolean with_data)
 {
     g_autoptr(GPtrArray) results = tc_project_results(tc_option_project(), NULL);
-    g_autofree char *newest = tc_plan_result(TRUE);
-    guint index = 0;
-    if (!newest || tc_option_result() ||
-        !g_ptr_array_find_with_equal_func(results, newest, g_str_equal, &index))
-        return g_steal_pointer(&newest);
-    for (; index < results->len; index++)
-        if (tc_plan_can_rest_on(results->pdata[index]))
-            return g_strdup(results->pdata[index]);
-    return g_steal_pointer(&newest);
+    g_autofree char *asked = tc_project_find_result(tc_option_project(), NULL, tc_option_result());
+    TC_EACH (const char, path, results)
+        if ((!tc_option_result() || g_strcmp0(path, asked) == 0) &&
+            (tc_project_is_of_kind(path, "dependencies") ||
+             tc_project_is_of_kind(path, "parallelize") ||
+             (or_prediction && tc_project_is_of_kind(path, "suitability"))) &&
+            (!with_data || tc_plan_can_rest_on(path)))
+            return g_strdup(path);
+    return NULL;
+}
+
+char *tc_plan_newest_result(void)
+{
+    return newest_where(TRUE, FALSE);
+}
+
+char *tc_plan_basis(gboolean or_prediction)
+{
+    char *basis = newest_where(or_prediction, TRUE);
+    return basis ? basis : newest_where(or_prediction, FALSE);
 }
 
 gboolean tc_plan_can_rest_on(const char *path)

@@ -9,6 +9,9 @@ gboolean tc_plan_can_rest_on(const char *path);
 
 /* The newest such result, or the one that --result names. Failing those, the newest of those kinds,
  * or NULL. The caller frees it. */
-char *tc_plan_basis(void);
+char *tc_plan_basis(gboolean or_prediction);
+
+/* The same, whether or not it gave data. */
+char *tc_plan_newest_result(void);
 
 TcReport *tc_whole_plan_answer(const char *basis, GError **error);

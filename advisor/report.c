@@ -139,7 +139,7 @@ static gboolean output_page(TcReport *report, GError **error)
  * data, the answer is its cause. */
 static gboolean wants_plan(void)
 {
-    g_autofree char *basis = tc_plan_result(TRUE);
+    g_autofree char *basis = tc_plan_newest_result();
     return basis && tc_output_is_text() && !tc_option_result() &&
            !tc_option_is_given(tc_option_find(&tc_report_command, "brief")) &&
            !tc_options_are_given(tc_rank_options) && !tc_options_are_given(tc_view_options) &&
@@ -168,7 +168,7 @@ static TcExit run(char **operands, GError **error)
         return TC_EXIT_USAGE;
     g_autofree char *path =
         kind->answer == tc_plan_answer
-            ? (tc_output_is_page() ? tc_plan_result(FALSE) : tc_plan_basis())
+            ? tc_plan_basis(!tc_output_is_page())
             : tc_project_find_result(tc_option_project(), kind->result, tc_option_result());
     if (!path && kind->fallback)
         path = tc_project_find_result(tc_option_project(), kind->fallback, tc_option_result());
