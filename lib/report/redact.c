@@ -26,6 +26,7 @@ typedef struct {
 static const Rule rules[] = {
     {NULL, "file", ALIAS, "file"},
     {"outputs", "files", ALIAS, "file"},
+    {"patch", "directory", ALIAS, "directory"},
     {NULL, "module", ALIAS, "module"},
     {NULL, "host", ALIAS, "host"},
     {NULL, "domain", ALIAS, "domain"},
@@ -145,6 +146,30 @@ static json_t *redact(TcAliases *aliases, json_t *value, const char *owner, cons
     return copy;
 }
 
+/* Clauses name variables, but a condition, a section or a step quotes an expression. */
+static gboolean cut_expressions(json_t *directive)
+{
+    static GRegex *expression;
+    if (!expression)
+        expression =
+            g_regex_new("(?:\\bif\\(|\\blinear\\(\\w+:(?!-?\\w+\\))|\\[(?!\\d+:\\d+\\]))\\K"
+                        "((?:[^][()]++|[([](?1)[])])*+)",
+                        0, 0, NULL);
+    const char *whole = json_string_value(directive);
+    g_autofree char *cut =
+        whole ? g_regex_replace_literal(expression, whole, -1, 0, "...", 0, NULL) : NULL;
+    return g_strcmp0(cut, whole) != 0 && json_string_set(directive, cut) == 0;
+}
+
+/* Lines that do more than add a plain directive are made from the user's. */
+static void remove_quoted_code(json_t *site)
+{
+    gboolean quotes = cut_expressions(json_object_get(site, "directive"));
+    quotes |= cut_expressions(json_object_get(site, "task_directive"));
+    if (quotes || json_array_size(json_object_get(site, "changes")))
+        json_array_clear(json_object_get(site, "edits"));
+}
+
 static void remove_source(json_t *value, const char *owner, const char *member)
 {
     gsize i;
@@ -153,6 +178,7 @@ static void remove_source(json_t *value, const char *owner, const char *member)
     if (text && !rule_for(owner, member) && !tc_vocabulary_has_value(member, text))
         json_string_set(value, WITHHELD);
     json_object_del(value, "source");
+    remove_quoted_code(value);
     json_array_foreach (value, i, part)
         remove_source(part, owner, member);
     json_object_foreach (value, key, part)

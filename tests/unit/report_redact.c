@@ -86,14 +86,14 @@ Test(redact, a_directive_keeps_only_its_keywords)
     expect_redacted("{'directive':'#pragma omp for reduction(max:max) private(t,h[0:n2])',"
                     "'variables':[{'name':'t'},{'name':'max'}]}",
                     "{'directive':'#pragma omp for reduction(max:variable2) "
-                    "private(variable1,name1[0:name2])',"
+                    "private(variable1,name1[...])',"
                     "'variables':[{'name':'variable1'},{'name':'variable2'}]}");
 }
 
 Test(redact, a_directive_may_be_continued_inside_a_clause)
 {
     expect_redacted("{'directive':'!$omp do private(a,\\n!$omp& b) if(n)'}",
-                    "{'directive':'!$omp do private(name1,\\n!$omp& name2) if(name3)'}");
+                    "{'directive':'!$omp do private(name1,\\n!$omp& name2) if(...)'}");
 }
 
 Test(redact, a_name_that_is_also_a_keyword_is_still_a_name)
@@ -102,4 +102,21 @@ Test(redact, a_name_that_is_also_a_keyword_is_still_a_name)
                     "schedule(static,4)'}",
                     "{'directive':'!$omp parallel reduction(task,.or.:name1) copyin(/name2/) "
                     "schedule(static,4)'}");
+}
+
+Test(redact, a_directive_keeps_its_names_but_not_its_expressions)
+{
+    expect_shared(TC_SHARE_NO_SOURCE,
+                  "{'directive':'for reduction(+:y[0:4], z[a[i]:n*2]) linear(j:-2) linear(k:inc) "
+                  "linear(l:f(m)+1) if(!(mode == 3) && n > 9) schedule(static)','edits':[{}]}",
+                  "{'directive':'for reduction(+:y[0:4], z[...]) linear(j:-2) linear(k:inc) "
+                  "linear(l:...) if(...) schedule(static)','edits':[]}");
+}
+
+Test(redact, edits_stay_only_where_they_are_a_plain_directive)
+{
+    const char *plain = "{'directive':'for private(t)','changes':[],'edits':[{}]}";
+    expect_shared(TC_SHARE_NO_SOURCE, plain, plain);
+    expect_shared(TC_SHARE_NO_SOURCE, "{'directive':'for','changes':['Copy y.'],'edits':[{}]}",
+                  "{'directive':'for','changes':['Copy y.'],'edits':[]}");
 }
