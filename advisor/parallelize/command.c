@@ -113,7 +113,10 @@ static TcExit finish(TcJob *job, const TcPlan *plan, TcProof *proof, const TcReq
         loops->len ? tc_build_flags_of(job->build,
                                        ((const TcHotLoop *)loops->pdata[0])->routine->unit->path)
                    : NULL;
+    g_autofree char *file = g_canonicalize_filename(request->patch, NULL);
     proof->flags = flags;
+    proof->patch_file = g_str_equal(request->patch, "-") ? NULL : file;
+    proof->directory = directory;
     g_autoptr(TcReport) report = tc_proof_report(plan, loops->len ? proof : NULL, job->diagnoses);
     if (request->no_source)
         tc_proof_withhold_source(report);

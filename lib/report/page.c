@@ -118,6 +118,14 @@ void tc_page_write_clipped(TcPage *page, TcStyle style, const char *text, guint 
     tc_page_write(page, style, "%s", cut);
 }
 
+void tc_page_command(TcPage *page, const char *command)
+{
+    g_autofree char *printable = tc_text_printable(command);
+    tc_page_write(page, TC_PLAIN, "    ");
+    put(page, TC_GOOD, printable, strlen(printable));
+    tc_page_end_line(page);
+}
+
 void tc_page_quote(TcPage *page, guint indent, guint line, const char *source)
 {
     tc_page_write(page, TC_FAINT, "%*u | ", (int)indent + 5, line);

@@ -33,6 +33,9 @@ void tc_page_write_cut(TcPage *page, TcStyle style, const char *text);
 /* As tc_page_write, for text that may be NULL. Unless the page is in full, it is cut to `width`. */
 void tc_page_write_clipped(TcPage *page, TcStyle style, const char *text, guint width);
 
+/* A line to paste into a shell, and so neither broken nor cut. */
+void tc_page_command(TcPage *page, const char *command);
+
 /* A line of the user's source, with its number. */
 void tc_page_quote(TcPage *page, guint indent, guint line, const char *source);
 

@@ -61,9 +61,10 @@ TcReport *tc_proof_report(const TcPlan *plan, const TcProof *proof, const GPtrAr
     g_autoptr(GTree) by_file = tc_edits_by_file(edits);
     g_autofree char *flags =
         g_strchug(g_strconcat(proof->flags ? proof->flags : "", " -fopenmp", NULL));
-    json_object_set_new(
-        report, "patch",
-        json_pack("{si so}", "files", g_tree_nnodes(by_file), "flags", tc_json_text(flags)));
+    json_object_set_new(report, "patch",
+                        json_pack("{so so si so}", "file", tc_json_text(proof->patch_file),
+                                  "directory", tc_json_text(proof->directory), "files",
+                                  g_tree_nnodes(by_file), "flags", tc_json_text(flags)));
     return report;
 }
 

@@ -17,7 +17,8 @@ typedef struct {
     double largest_relative, largest_absolute;
     GArray *measured; /* TcMeasuredSpeedup; empty on one core */
     guint predicted_threads;
-    const char *flags; /* the user's, for the hottest file */
+    const char *flags;                  /* the user's, for the hottest file */
+    const char *patch_file, *directory; /* in which it applies */
 } TcProof;
 
 /* `proof` is NULL if nothing is threaded. The caller owns it. */

@@ -352,37 +352,49 @@ static void write_left(const View *view)
     tc_page_skip(view->page);
 }
 
+static char *command_to_apply(const json_t *patch)
+{
+    g_autofree char *here = g_get_current_dir(),
+                    *directory = tc_words_shell(tc_json_string(patch, "directory")),
+                    *file = tc_words_shell(tc_text_short_path(tc_json_string(patch, "file")));
+    return tc_json_is(patch, "directory", here)
+               ? g_strdup_printf("patch -p1 --binary <%s", file)
+               : g_strdup_printf("patch -p1 --binary -d %s <%s", directory, file);
+}
+
 static void write_next(const View *view)
 {
     TcPage *page = view->page;
     const char *project = page->project ? page->project : "",
                *question = page->question ? page->question : "",
                *largest = tc_json_string(json_array_get(view->left, 0), "name");
+    const json_t *patch = json_object_get(view->report, "patch");
     gboolean is_predicted = tc_json_count(json_object_get(view->report, "program"), "threads") > 0;
     g_autofree char *site = tc_words_shell(largest ? largest : ""), *command = NULL;
     const char *purpose;
-    if (!json_array_size(view->loops)) {
+    if (tc_json_string(patch, "file") && tc_json_string(patch, "directory")) {
+        purpose = "apply the patch, and build with -fopenmp";
+        command = command_to_apply(patch);
+    } else if (!json_array_size(view->loops)) {
         purpose = is_blocked(view)
                       ? "survey the annotated program to find loops inside, or see the dependences"
                       : "see what keeps the largest site serial";
-        command = g_strdup_printf("report%s%s --site %s", project, question, site);
+        command = g_strdup_printf("threadcast report%s%s --site %s", project, question, site);
     } else if (!is_checked(view) || tc_text_has_diagnosis(view->report, "check-outdated")) {
         purpose = "check for dependences, with a build at -O0 -g and a small input";
-        command = g_strdup_printf("dependencies%s -- PROGRAM [ARG...]", project);
+        command = g_strdup_printf("threadcast dependencies%s -- PROGRAM [ARG...]", project);
     } else if (!is_predicted && !view->is_proved) {
         purpose = "predict the gain, with an optimised build and a real input";
-        command = g_strdup_printf("suitability%s -- PROGRAM [ARG...]", project);
+        command = g_strdup_printf("threadcast suitability%s -- PROGRAM [ARG...]", project);
     } else {
         purpose = "write the patch; then apply it, and build with -fopenmp";
-        command = g_strdup_printf("patch%s%s --output threadcast.patch", project, question);
+        command =
+            g_strdup_printf("threadcast patch%s%s --output threadcast.patch", project, question);
     }
     tc_page_skip(page);
     tc_page_write(page, TC_STRONG, "Next, %s:", purpose);
     tc_page_end_line(page);
-    page->indent = 8;
-    tc_page_write(page, TC_GOOD, "    threadcast ");
-    tc_page_write_clipped(page, TC_GOOD, command, TEXT_WIDTH);
-    tc_page_end_line(page);
+    tc_page_command(page, command);
 }
 
 static void write_site(const View *view, const json_t *site)

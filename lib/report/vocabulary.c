@@ -36,7 +36,7 @@ static const char *const members[] = {
     "unfinished_instances", "unit_seconds", "variable", "variables", "verdict", "verify",
     "verify_site", "in_patch", "nature", "passed_over", "threaded",
     "diff", "last_line", "plan", "planned",
-    "absolute", "field", "files", "flags", "label", "largest_difference", "masked", "outputs", "patch",
+    "absolute", "directory", "field", "files", "flags", "label", "largest_difference", "masked", "outputs", "patch",
     "relative", "standard_output", "tolerance", "varies_with", "view", "wait_seconds", "waits", "what_if", NULL};
 /* clang-format on */
 
