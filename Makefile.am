@@ -557,6 +557,8 @@ libdepend_a_SOURCES = \
 	lib/depend/guards.h \
 	lib/depend/induction.c \
 	lib/depend/induction.h \
+	lib/depend/inner_loops.c \
+	lib/depend/inner_loops.h \
 	lib/depend/judge.c \
 	lib/depend/judge.h \
 	lib/depend/large_arrays.c \
@@ -702,6 +704,7 @@ libbinary_a_SOURCES = \
 	lib/binary/ranges.c \
 	lib/binary/ranges.h \
 	lib/binary/scopes.c \
+	lib/binary/vector_loops.c \
 	lib/binary/x86_size.c \
 	lib/binary/x86_size.h \
 	lib/binary/algorithms.c \
@@ -785,6 +788,8 @@ libsource_a_SOURCES = \
 	lib/source/kind.h \
 	lib/source/language.c \
 	lib/source/language.h \
+	lib/source/line_marks.c \
+	lib/source/line_marks.h \
 	lib/source/lines.c \
 	lib/source/lines.h \
 	lib/source/literal.c \
@@ -1183,6 +1188,7 @@ end_to_end_tests = \
 	tests/e2e/streams.test \
 	tests/e2e/survey.test \
 	tests/e2e/offers.test \
+	tests/e2e/vectors.test \
 	tests/e2e/verify.test \
 	tests/e2e/trials.test \
 	tests/e2e/tutorial.test \

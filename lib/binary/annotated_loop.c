@@ -3,11 +3,7 @@
 
 #include "lib/binary/function.h"
 
-#include <elf.h>
 #include <string.h>
-
-/* Bytes in a vector. Compilers prefer 32 even where there are 64. */
-enum { PLAIN_VECTOR = 16, WIDE_VECTOR = 32 };
 
 /* What a call of Fortran's annotation runs, on its shortest path. */
 enum { STUB_INSTRUCTIONS = 16 };
@@ -97,17 +93,10 @@ static void note_steps(const TcInstruction *instruction, csh decoder, const cs_i
                         strstr(decoded->mnemonic, "mulp");
     if (decoded->id == X86_INS_ADD && operands[0].type == X86_OP_REG)
         steps->leaps[operands[0].reg] |=
-            operands[1].type != X86_OP_IMM || operands[1].imm > WIDE_VECTOR;
+            operands[1].type != X86_OP_IMM || operands[1].imm > TC_WIDE_VECTOR_BYTES;
     for (int i = 0; decoded->id != X86_INS_LEA && i < decoded->detail->x86.op_count; i++)
         if (operands[i].type == X86_OP_MEM)
             steps->addresses[operands[i].mem.base] = steps->addresses[operands[i].mem.index] = TRUE;
-}
-
-static void decode(TcBinary *binary, const TcInstruction *at, TcX86Visitor *visit, gpointer data)
-{
-    const guint8 *code = tc_elf_file_constant_bytes(binary->file, at->address, at->size);
-    if (code && binary->file->header.e_machine == EM_X86_64)
-        tc_instructions_visit_x86(code, at->size, at->address, visit, data);
 }
 
 /* gcc vectorises the loop around one that goes down a column, across the columns. */
@@ -119,7 +108,8 @@ static gboolean goes_down_column(TcBinary *binary, const TcMachineFunction *rout
     for (guint i = tc_instructions_find(all, loop->low);
          i < all->len && g_array_index(all, TcInstruction, i).address < loop->high; i++)
         if (routine->loops->innermost[i] == loop)
-            decode(binary, &g_array_index(all, TcInstruction, i), note_steps, &steps);
+            tc_machine_instruction_visit(binary, &g_array_index(all, TcInstruction, i), note_steps,
+                                         &steps);
     for (int i = 0; i < X86_REG_ENDING; i++)
         if (steps.addresses[i] && steps.leaps[i])
             return !steps.is_packed;
@@ -154,7 +144,7 @@ static gboolean read_body(TcBinary *binary, const TcMachineFunction *routine,
         } else {
             body->users++;
             body->branches += at->step == TC_STEP_BRANCH && around == loop;
-            decode(binary, at, note_operands, body);
+            tc_machine_instruction_visit(binary, at, note_operands, body);
         }
     }
     return TRUE;
@@ -167,7 +157,7 @@ static TcAnnotatedLoop describe(const Body *body, guint line, Dwarf_Die *functio
                                           : sizeof(float);
     /* Without masks, a choice that is still a branch can seldom be made for each lane. */
     gboolean chooses = body->branches > 1 && !body->is_wide;
-    guint lanes = (body->is_wide ? WIDE_VECTOR : PLAIN_VECTOR) / element;
+    guint lanes = (body->is_wide ? TC_WIDE_VECTOR_BYTES : TC_PLAIN_VECTOR_BYTES) / element;
     gboolean only_sums = body->adds_reals && !body->stores_elements;
     gboolean is_scalar = (only_sums && function && tc_function_keeps_order_of_reals(function)) ||
                          body->is_scalar_only || (body->multiplies_longs && !body->real_bytes);

@@ -41,6 +41,17 @@ typedef struct {
 
 TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guint task_line);
 
+typedef struct {
+    guint line, work_line; /* of its head, and of a statement in it */
+    guint lanes;
+    gboolean needs_known_count; /* and that no two arrays overlap: it is built with gcc -O2 */
+    gboolean has_scalar_copy;   /* to which it turns if its arrays overlap */
+} TcVectorLoop;
+
+/* The TcVectorLoop on lines [first, last] of the function, inlined or not, at `address`. The caller
+ * owns the array. */
+GArray *tc_binary_vector_loops(TcBinary *binary, guint64 address, guint first, guint last);
+
 /* The routines that the function at `address` calls or inlines on lines [first, last] of `file`,
  * demangled, sorted, and without the annotations. The caller owns the vector. */
 GStrv tc_binary_callees(TcBinary *binary, guint64 address, const char *file, guint first,

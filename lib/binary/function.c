@@ -225,3 +225,11 @@ void tc_machine_function_analyze(TcBinary *binary, TcMachineFunction *routine)
         routine->loops =
             tc_binary_loops_find(routine->instructions, entry, read_constant, binary->file);
 }
+
+void tc_machine_instruction_visit(TcBinary *binary, const TcInstruction *at, TcX86Visitor *visit,
+                                  gpointer data)
+{
+    const guint8 *code = tc_elf_file_constant_bytes(binary->file, at->address, at->size);
+    if (code && binary->file->header.e_machine == EM_X86_64)
+        tc_instructions_visit_x86(code, at->size, at->address, visit, data);
+}

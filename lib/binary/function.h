@@ -49,6 +49,10 @@ void tc_machine_function_analyze(TcBinary *binary, TcMachineFunction *routine);
 /* The symbol that a call or jump reaches through the GOT or PLT, or NULL. */
 const char *tc_machine_function_import(TcBinary *binary, const TcInstruction *call);
 
+/* Does nothing unless the binary is for x86-64. */
+void tc_machine_instruction_visit(TcBinary *binary, const TcInstruction *at, TcX86Visitor *visit,
+                                  gpointer data);
+
 /* Fills in `places`, for an analyzed routine. */
 void tc_machine_function_place_loops(TcBinary *binary, TcMachineFunction *routine);
 

@@ -4,6 +4,9 @@
 #include <capstone.h>
 #include <glib.h>
 
+/* Compilers prefer 32 even where there are 64. */
+enum { TC_PLAIN_VECTOR_BYTES = 16, TC_WIDE_VECTOR_BYTES = 32 };
+
 typedef enum {
     TC_STEP_PLAIN,
     TC_STEP_PADDING,

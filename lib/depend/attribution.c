@@ -329,8 +329,11 @@ gboolean tc_has_neighbours(const TcSiteContext *context, const TcSubject *subjec
     return FALSE;
 }
 
-gboolean tc_has_shared_writes(const TcSiteContext *context)
+gboolean tc_may_overlap_another(const TcSiteContext *context)
 {
+    TC_EACH (const TcObserved, observed, context->observed)
+        if (observed->match.is_ambiguous && observed->use & CHECK_WRITTEN)
+            return TRUE;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     TC_EACH (const TcObserved, observed, context->observed)
         TC_EACH (const TcRun, piece, observed->pieces) {

@@ -15,8 +15,9 @@ gboolean tc_has_sole_access(const TcSiteContext *context, const TcSubject *subje
 gboolean tc_has_neighbours(const TcSiteContext *context, const TcSubject *subject,
                            gboolean in_block);
 
-/* Whether any bytes that were written, outside the frames, had more than one subject. */
-gboolean tc_has_shared_writes(const TcSiteContext *context);
+/* Whether any bytes that were written, outside the frames, had more than one subject. The run saw
+ * only that no two tasks meet, whatever the names. */
+gboolean tc_may_overlap_another(const TcSiteContext *context);
 
 /* The subject whose uses best fit what touched those bytes, or NULL. */
 const TcSubject *tc_likely_subject(const TcSiteContext *context, const TcRun *piece);

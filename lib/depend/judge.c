@@ -3,6 +3,7 @@
 #include "lib/depend/classify.h"
 #include "lib/depend/control.h"
 #include "lib/depend/findings.h"
+#include "lib/depend/inner_loops.h"
 #include "lib/depend/large_arrays.h"
 #include "lib/depend/liveness.h"
 #include "lib/depend/nest.h"
@@ -167,6 +168,7 @@ static void judge_shape(const Judge *judge, TcVerdict *verdict, TcHome home,
         tc_suggest_remedies(&contexts[i]);
         if (constructs->len == 1)
             tc_find_deeper_nest(&contexts[i]);
+        tc_list_inner_loops(&contexts[i]);
         tc_site_context_clear(&contexts[i]);
     }
 }

@@ -105,6 +105,15 @@ static void add_missing(GPtrArray *records, const GPtrArray *others)
             g_ptr_array_add(records, tc_record_copy(other));
 }
 
+/* Arrays may overlap on one input and not on another. */
+static void merge_inner_loops(const TcVerdict *verdict, const TcVerdict *other)
+{
+    TC_EACH (const TcInnerLoop, own, verdict->inner_loops)
+        TC_EACH (const TcInnerLoop, same, other->inner_loops)
+            if (own->at.line == same->at.line && !same->to_vectorise->len)
+                g_ptr_array_set_size(own->to_vectorise, 0);
+}
+
 static void add_analysis(TcVerdict *verdict, const TcVerdict *other, gboolean same_run)
 {
     if (other->doubt >= TC_DOUBT_LATE_ANNOTATION || (same_run && !verdict->doubt)) {
@@ -113,6 +122,7 @@ static void add_analysis(TcVerdict *verdict, const TcVerdict *other, gboolean sa
                        other->doubted.line);
     }
     merge_gaps(verdict, other);
+    merge_inner_loops(verdict, other);
     TC_EACH (const TcVariableVerdict, variable, other->variables)
         add_variable(verdict, variable);
     add_missing(verdict->assumptions, other->assumptions);

@@ -56,15 +56,6 @@ static gboolean is_row_major(const TcSiteContext *context, const TcPath *path,
            tc_expressions_equal(row->children[is_first], inner->bound);
 }
 
-/* The run saw only that no two outer iterations meet, whatever the names. */
-static gboolean may_overlap_another(const TcSiteContext *context)
-{
-    TC_EACH (const TcObserved, observed, context->observed)
-        if (observed->match.is_ambiguous && observed->use & CHECK_WRITTEN)
-            return TRUE;
-    return tc_has_shared_writes(context);
-}
-
 static gboolean keeps_apart(const TcSiteContext *deeper, const TcSubject *subject)
 {
     const TcLoopForm *forms = (const TcLoopForm *)deeper->construct->forms->data;
@@ -175,7 +166,7 @@ void tc_find_deeper_nest(const TcSiteContext *context)
     TC_EACH (const TcCall, call, deeper.uses->calls)
         is_plain &= call->callee || call->at.node->flags & TC_NODE_STATELESS;
     tc_site_context_clear(&deeper);
-    if (!is_plain || may_overlap_another(context) ||
+    if (!is_plain || tc_may_overlap_another(context) ||
         !remove_annotation(verdict->to_collapse, context->routine, annotation))
         return;
     verdict->nest_depth = 2;

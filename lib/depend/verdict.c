@@ -101,6 +101,16 @@ const TcRecordType tc_shared_lines_type = {
                       {0}},
     NULL};
 
+const TcRecordType tc_inner_loop_type = {
+    sizeof(TcInnerLoop),
+    (const TcField[]){MENTION(TcInnerLoop, at),
+                      TC_FIELD(TcInnerLoop, marks, TEXT),
+                      TC_FIELD(TcInnerLoop, overlaps, UINT),
+                      TC_FIELD(TcInnerLoop, has_literal_count, BOOLEAN),
+                      TC_FIELD(TcInnerLoop, is_next_level, BOOLEAN),
+                      {0}},
+    (const TcRecordList[]){TC_LIST(TcInnerLoop, to_vectorise, tc_edit_type), {0}}};
+
 #define FIELD(member, kind) TC_FIELD(TcVerdict, member, kind)
 #define LIST(member, type) TC_LIST(TcVerdict, member, tc_##type##_type)
 const TcRecordType tc_verdict_type = {
@@ -147,6 +157,7 @@ const TcRecordType tc_verdict_type = {
                            LIST(ordered_calls, mention),
                            LIST(messages, mention),
                            LIST(to_collapse, edit),
+                           LIST(inner_loops, inner_loop),
                            LIST(stored_loops, mention),
                            LIST(stored_changes, mention),
                            {0}}};

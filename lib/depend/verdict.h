@@ -259,6 +259,16 @@ typedef struct {
     double lines, stores; /* of each task */
 } TcSharedLines;
 
+/* An innermost loop or an array statement in a site's own lines. */
+typedef struct {
+    TcMention at;
+    char *marks;    /* of its lines, as from tc_line_marks, each between spaces */
+    guint overlaps; /* the pairs of places that a compiler must know not to overlap */
+    gboolean has_literal_count;
+    gboolean is_next_level;  /* it is the loop that `collapse` would take */
+    GPtrArray *to_vectorise; /* TcEdit; empty unless the source shows that it can have `simd` */
+} TcInnerLoop;
+
 typedef struct {
     char *name, *file;
     guint line;
@@ -284,6 +294,8 @@ typedef struct {
     guint nest_depth;
     guint64 outer_count, inner_count; /* of iterations; 0 unless that is a constant */
     GPtrArray *to_collapse;           /* TcEdit */
+
+    GPtrArray *inner_loops; /* TcInnerLoop */
 
     gboolean has_locks;
     guint obstacle; /* TcObstacle */
@@ -313,7 +325,7 @@ typedef struct {
 
 extern const TcRecordType tc_mention_type, tc_access_type, tc_finding_type,
     tc_variable_verdict_type, tc_gap_type, tc_assumption_type, tc_shared_lines_type,
-    tc_verdict_type, tc_large_array_type, tc_check_type;
+    tc_inner_loop_type, tc_verdict_type, tc_large_array_type, tc_check_type;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcVerdict, tc_record_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcCheck, tc_record_free)

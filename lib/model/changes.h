@@ -3,7 +3,6 @@
 
 #include "lib/machine/profile.h"
 
-/* All of it is 0 for a site that needs only clauses on numbers. Counts are for one task. */
 /* Whether the threaded loop is scalar where the serial one may be vectorised. */
 typedef enum {
     TC_KEEPS_VECTORS,
@@ -12,6 +11,7 @@ typedef enum {
     TC_LOSES_VECTORS,
 } TcVectorLoss;
 
+/* All of it is 0 for a site that needs only clauses on numbers. Counts are for one task. */
 typedef struct {
     double atomics;
     double crowding;      /* each of those, over the cache lines that it may fall in */
@@ -21,6 +21,7 @@ typedef struct {
     double copied_bytes;  /* that each thread clears and merges, once in an instance */
     double copy_updates;  /* in those copies */
     double finer;         /* how many tasks `collapse` makes of one; or 0 */
+    double scalar_excess; /* the share of its time that inner loops add by losing their vectors */
     TcVectorLoss loses_vectors;
 } TcChanges;
 

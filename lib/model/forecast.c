@@ -99,6 +99,11 @@ static TcTrueTime take_true_time(const TcSite *site, const TcQuestion *question,
     TcTrueTime time =
         question->true_times && index >= 0 ? question->true_times[index] : (TcTrueTime){0};
     double *load = setting->traffic.load;
+    double excess = setting->contention.changes.scalar_excess;
+    if (time.least <= 0 && excess > 0) {
+        setting->what_if.time *= 1 + excess;
+        return (TcTrueTime){1, .is_known = TRUE, .scalar = 1 + excess, .loses_vectors = TRUE};
+    }
     if (time.least <= 0)
         return time;
     if (!time.is_known)

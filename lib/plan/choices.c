@@ -15,9 +15,6 @@ enum { FEWEST_THREADS = 8 };
 /* With this many equal tasks each, no thread waits for more than a fifth of its time. */
 enum { ENOUGH_TASKS_PER_THREAD = 4 };
 
-/* Fewer say little of where the time goes. */
-enum { FEWEST_SAMPLES = 20 };
-
 /* Of the order of one printf of a few real numbers, for when the samples do not tell. */
 static const double output_seconds = 1e-6;
 
@@ -98,9 +95,10 @@ static double ordered_share(const TcVerdict *verdict, const TcVariableVerdict *o
     g_autoptr(GArray) times = routines.times;
     double least = output->updates * output_seconds * (double)site->tasks / site->seconds,
            share = 0;
-    if (verdict->orders_most || (routines.samples < FEWEST_SAMPLES && verdict->ordered_calls->len))
+    if (verdict->orders_most ||
+        (routines.samples < TC_FEWEST_SITE_SAMPLES && verdict->ordered_calls->len))
         return 1;
-    for (guint i = 0; routines.samples >= FEWEST_SAMPLES && i < times->len; i++) {
+    for (guint i = 0; routines.samples >= TC_FEWEST_SITE_SAMPLES && i < times->len; i++) {
         const TcCodeTime *time = &g_array_index(times, TcCodeTime, i);
         if (is_called_in_order(verdict, time->code->function))
             share += time->total;
@@ -178,6 +176,7 @@ static TcChanges choose(TcPlannedSite *planned, const TcSite *site, Team team,
         }
     }
     planned->collapses = has_too_few(verdict, team.tasks, team.threads);
+    changes.scalar_excess = tc_choose_inner_vectors(planned, site, samples);
     changes.loses_vectors = tc_choose_vectors(planned, site->place);
     if (planned->collapses)
         changes.finer = verdict->inner_count ? (double)verdict->inner_count : team.threads;

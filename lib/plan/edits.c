@@ -145,6 +145,8 @@ GPtrArray *tc_plan_edits(const TcPlan *plan, const TcVerdict *verdict, const cha
         add_new(edits, tc_plan_class(plan, verdict, variable) == TC_CLASS_ATOMIC ? variable->atomics
                                                                                  : variable->edits);
     }
+    TC_EACH (const TcInnerLoop, inner, tc_plan_site(plan, verdict)->simd_loops)
+        add_new(edits, inner->to_vectorise);
     if (tc_plan_site(plan, verdict)->collapses)
         add_new(edits, verdict->to_collapse);
     else

@@ -9,6 +9,7 @@ static void free_site(gpointer site)
     g_free(((TcPlannedSite *)site)->schedule);
     g_free(((TcPlannedSite *)site)->condition);
     g_ptr_array_unref(((TcPlannedSite *)site)->made_atomic);
+    g_ptr_array_unref(((TcPlannedSite *)site)->simd_loops);
     g_free(site);
 }
 
@@ -28,8 +29,11 @@ TcPlan *tc_plan_new(const TcCheck *check)
                      NAN};
     TC_EACH (const TcVerdict, verdict, check->verdicts) {
         TcPlannedSite *site = g_new(TcPlannedSite, 1);
-        *site = (TcPlannedSite){
-            .verdict = verdict, .share = NAN, .speedup = NAN, .made_atomic = g_ptr_array_new()};
+        *site = (TcPlannedSite){.verdict = verdict,
+                                .share = NAN,
+                                .speedup = NAN,
+                                .made_atomic = g_ptr_array_new(),
+                                .simd_loops = g_ptr_array_new()};
         tc_choose_untimed(site, machine);
         site->decision = tc_verdict_outcome(verdict) >= TC_OUTCOME_NOT_CHECKED ? TC_LEFT_FOR_VERDICT
                          : verdict->is_format_1                                ? TC_LEFT_FOR_FORMAT

@@ -39,6 +39,7 @@ struct TcPlannedSite {
     const TcPlannedSite *other; /* that it is inside, or clashes with */
     const TcVariableVerdict *clash;
     GPtrArray *made_atomic; /* TcVariableVerdict: reductions for which copies would cost more */
+    GPtrArray *simd_loops;  /* TcInnerLoop that get their directive */
     gboolean collapses, adds_simd, hides_task;
 };
 

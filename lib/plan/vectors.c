@@ -71,6 +71,41 @@ TcVectorLoss tc_choose_vectors(TcPlannedSite *site, const TcPlace *timed)
                                       : TC_LOSES_MEASURED_VECTORS;
 }
 
+/* gcc's vect-max-version-for-alias-checks. */
+enum { MOST_OVERLAP_TESTS = 10 };
+
+static gboolean would_be_scalar(const TcInnerLoop *inner, const TcVectorisedLoop *serial)
+{
+    return serial->testing == TC_CANNOT_TEST
+               ? inner->overlaps || !inner->has_literal_count
+               : serial->testing == TC_NEEDS_NO_TEST && inner->overlaps > MOST_OVERLAP_TESTS;
+}
+
+double tc_choose_inner_vectors(TcPlannedSite *site, const TcSite *timed, TcSiteSamples *samples)
+{
+    g_autoptr(GArray) vectorised = tc_place_vector_loops(timed->place);
+    double added = 0;
+    g_ptr_array_set_size(site->simd_loops, 0);
+    TC_EACH (TcInnerLoop, inner, site->verdict->inner_loops) {
+        const TcVectorisedLoop *serial = NULL;
+        for (guint i = 0; i < vectorised->len; i++) {
+            const TcVectorisedLoop *one = &g_array_index(vectorised, TcVectorisedLoop, i);
+            g_autofree char *mark = g_strdup_printf(" %u ", one->mark);
+            if (inner->marks && strstr(inner->marks, mark) &&
+                (!serial || one->lanes > serial->lanes))
+                serial = one;
+        }
+        site->collapses &= !(serial && inner->is_next_level);
+        if (!serial || !timed->place->built_by_gcc || !would_be_scalar(inner, serial))
+            continue;
+        if (inner->to_vectorise->len)
+            g_ptr_array_add(site->simd_loops, inner);
+        else
+            added += tc_site_loop_share(samples, timed, serial->line) * (MAX(serial->lanes, 1) - 1);
+    }
+    return added;
+}
+
 gboolean tc_task_slows_loop(const TcPlannedSite *site, const TcPlace *timed)
 {
     const GPtrArray *loops = site->verdict->loops;

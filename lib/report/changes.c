@@ -156,6 +156,9 @@ json_t *tc_json_changes(const TcPlan *plan, const TcVerdict *verdict)
     if (site->adds_simd)
         say(changes, "The directive has `simd`, since gcc -O2 would no longer vectorise the loop "
                      "without it.");
+    if (site->simd_loops->len)
+        say(changes, "Put `simd` on the inner loops that gcc vectorises now, and no longer would "
+                     "inside a threaded loop.");
     if (plan->array_edits->len)
         say(changes, "-fopenmp would move the program's large local arrays to the stack: keep them "
                      "static, or on the heap.");

@@ -107,9 +107,10 @@ static json_t *describe_true_time(const TcSiteForecast *forecast, const TcPredic
                                fmax(prediction->speedup[TC_LIKELY], 1) * TC_WORTHWHILE_SPEEDUP)
         return json_null();
     g_autofree char *reason =
-        time->loses_vectors ? g_strdup("The loop may be vectorised only while it is serial: `simd` "
-                                       "does not go with its clauses, or its task annotation "
-                                       "cannot be switched off. The prediction allows for that.")
+        time->loses_vectors
+            ? g_strdup("The loop may be vectorised only while it is serial: `simd` "
+                       "does not go with it or with a loop in it, or its task annotation "
+                       "cannot be switched off. The prediction allows for that.")
         : time->is_known
             ? g_strdup_printf("Without its annotations the loop took %.0f%% of this time in the "
                               "survey, and the prediction is for that.",
@@ -121,7 +122,10 @@ static json_t *describe_true_time(const TcSiteForecast *forecast, const TcPredic
     return json_pack(
         "{so sb ss ss?}", "share", tc_json_number(time->least), "measured", time->is_known,
         "reason", reason, "remedy",
-        time->loses_vectors
+        time->loses_vectors && time->least == 1
+            ? "Move the loop's body to a routine that is given the arrays, in C as `restrict` "
+              "pointers, and predict again."
+        : time->loses_vectors
             ? "Build with -O3, give the task a fixed name and a line of its own, and predict again."
         : time->is_known ? NULL
                          : "To find out, run 'threadcast survey' on a build without the "

@@ -1,5 +1,7 @@
 #include "lib/store/place.h"
 
+#include <stdio.h>
+
 const TcField tc_module_fields[] = {
     TC_FIELD(TcModule, path, TEXT),
     TC_FIELD(TcModule, build_id, TEXT),
@@ -32,6 +34,7 @@ const TcField tc_place_fields[] = {
     TC_FIELD(TcPlace, own_share, DOUBLE),
     TC_FIELD(TcPlace, lanes, UINT),
     TC_FIELD(TcPlace, needs_known_count, BOOLEAN),
+    TC_FIELD(TcPlace, vector_loops, TEXT),
     TC_FIELD(TcPlace, loop_line, UINT),
     TC_FIELD(TcPlace, plain_loop_line, UINT),
     TC_FIELD(TcPlace, plain_line, UINT),
@@ -50,6 +53,24 @@ void tc_place_free(TcPlace *place)
 {
     tc_fields_clear(tc_place_fields, place);
     g_free(place);
+}
+
+void tc_place_add_vector_loop(TcPlace *site, TcVectorisedLoop loop)
+{
+    g_autofree char *others = site->vector_loops;
+    site->vector_loops = g_strdup_printf("%s%u %u %u %u\n", others ? others : "", loop.line,
+                                         loop.lanes, loop.mark, loop.testing);
+}
+
+GArray *tc_place_vector_loops(const TcPlace *site)
+{
+    GArray *loops = g_array_new(FALSE, FALSE, sizeof(TcVectorisedLoop));
+    g_auto(GStrv) lines = g_strsplit(site->vector_loops ? site->vector_loops : "", "\n", -1);
+    TcVectorisedLoop loop;
+    for (char **line = lines; *line; line++)
+        if (sscanf(*line, "%u %u %u %u", &loop.line, &loop.lanes, &loop.mark, &loop.testing) == 4)
+            g_array_append_val(loops, loop);
+    return loops;
 }
 
 void tc_place_drop_source(TcPlace *place)

@@ -38,6 +38,7 @@ typedef struct {
     double own_share;
     guint lanes, loop_line, plain_loop_line;
     gboolean needs_known_count;
+    char *vector_loops; /* of a site: a line for each TcVectorisedLoop in it */
     guint64 address;
     gboolean source_only;    /* it is not in the binary */
     gboolean source_changed; /* the file was edited after the build, and this line differs */
@@ -46,10 +47,29 @@ typedef struct {
     gboolean built_by_gcc;
 } TcPlace;
 
+/* What a vectorised loop tests at run time. The numbers are stored. */
+typedef enum {
+    TC_TESTS_OVERLAP,
+    TC_NEEDS_NO_TEST, /* the compiler knows its arrays to be apart, and could have tested */
+    TC_CANNOT_TEST,   /* it knows that and the count too, or it would have left the loop scalar */
+} TcLoopTesting;
+
+/* An inner loop that the serial build has vectorised. */
+typedef struct {
+    guint line, lanes;
+    guint mark;    /* of one of its lines, as from tc_line_marks, counting from the site's */
+    guint testing; /* a TcLoopTesting */
+} TcVectorisedLoop;
+
 extern const TcField tc_module_fields[], tc_place_fields[];
 
 void tc_place_free(TcPlace *place);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcPlace, tc_place_free)
+
+void tc_place_add_vector_loop(TcPlace *site, TcVectorisedLoop loop);
+
+/* The caller owns the array of TcVectorisedLoop. */
+GArray *tc_place_vector_loops(const TcPlace *site);
 
 /* For --no-source: clears every member that quotes the source. */
 void tc_place_drop_source(TcPlace *place);

@@ -96,3 +96,17 @@ TcSiteRoutines tc_site_routines(TcSiteSamples *sorted, const TcSite *site)
     }
     return routines;
 }
+
+double tc_site_loop_share(const TcSiteSamples *sorted, const TcSite *site, guint line)
+{
+    const GArray *nodes = g_hash_table_lookup(sorted->nodes, site);
+    guint64 all = 0, inside = 0;
+    for (guint i = 0; nodes && i < nodes->len; i++) {
+        const TcCallNode *node = tc_call_node(sorted->samples, g_array_index(nodes, guint, i));
+        all += node->samples;
+        if (node->code && node->code->is_loop && node->code->line == line &&
+            g_strcmp0(node->code->function, site->place->function) == 0)
+            inside += node->samples;
+    }
+    return all < TC_FEWEST_SITE_SAMPLES ? 1 : (double)inside / (double)all;
+}

@@ -89,6 +89,8 @@ static TcPlace *intern(TcNames *names, TcPlace *place)
         known->function = g_steal_pointer(&place->function);
     if (!known->callees)
         known->callees = g_steal_pointer(&place->callees);
+    if (!known->vector_loops)
+        known->vector_loops = g_steal_pointer(&place->vector_loops);
     if (!known->excerpt) {
         known->excerpt = g_steal_pointer(&place->excerpt);
         known->excerpt_line = place->excerpt_line;

@@ -2,6 +2,7 @@
 
 #include "lib/binary/code.h"
 #include "lib/source/file.h"
+#include "lib/source/line_marks.h"
 #include "lib/source/path.h"
 #include "lib/source/scanner.h"
 #include "lib/source/site_body.h"
@@ -342,6 +343,26 @@ static void describe_loop(TcSymbolizer *symbolizer, const TcSourceFile *file, Tc
     site->plain_loop_line = loop.line ? tc_line_without_annotations(file, loop.line) : 0;
 }
 
+static void describe_inner_loops(TcSymbolizer *symbolizer, const TcSourceFile *file, TcPlace *site)
+{
+    if (!site->last_line || !site->address || site->unoptimized)
+        return;
+    g_autoptr(GArray) loops =
+        tc_binary_vector_loops(symbolizer->binary, site->address - 1, site->line, site->last_line);
+    g_autoptr(GArray) marks =
+        loops->len ? tc_line_marks(tc_source_file_text(file)->str, site->line, site->last_line)
+                   : NULL;
+    for (guint i = 0; i < loops->len; i++) {
+        const TcVectorLoop *loop = &g_array_index(loops, TcVectorLoop, i);
+        tc_place_add_vector_loop(
+            site, (TcVectorisedLoop){loop->line, loop->lanes,
+                                     g_array_index(marks, guint, loop->work_line - site->line),
+                                     loop->has_scalar_copy     ? TC_TESTS_OVERLAP
+                                     : loop->needs_known_count ? TC_CANNOT_TEST
+                                                               : TC_NEEDS_NO_TEST});
+    }
+}
+
 static void describe_body(TcSymbolizer *symbolizer, TcPlace *site)
 {
     const Source *source = site->text ? source_at(symbolizer, site->file) : NULL;
@@ -351,6 +372,7 @@ static void describe_body(TcSymbolizer *symbolizer, TcPlace *site)
     site->plain_line = tc_line_without_annotations(source->file, site->line);
     site->plain_end_line = last ? tc_line_without_annotations(source->file, last + 1) : 0;
     describe_loop(symbolizer, source->file, site);
+    describe_inner_loops(symbolizer, source->file, site);
     site->excerpt = tc_site_excerpt(source->file, site->line, last, &site->excerpt_line);
     g_auto(GStrv) callees =
         last && site->address
