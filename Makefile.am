@@ -151,6 +151,8 @@ libreport_a_SOURCES = \
 	lib/report/annotations.h \
 	lib/report/changes.c \
 	lib/report/contention.c \
+	lib/report/counterparts.c \
+	lib/report/counterparts.h \
 	lib/report/csv.c \
 	lib/report/contention.h \
 	lib/report/csv.h \

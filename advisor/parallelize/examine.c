@@ -264,7 +264,11 @@ static gboolean check_round(TcJob *job, const GPtrArray *loops, GError **error)
         return end == CHECK_NOT_BUILT;
     take_verdicts(job, whole ? whole : first, FALSE);
     TC_EACH (TcHotLoop, loop, loops) {
-        if (tc_job_verdict(job, loop))
+        const TcVerdict *verdict = tc_job_verdict(job, loop);
+        if (verdict && verdict->doubt == TC_DOUBT_ONE_TASK &&
+            tc_verdict_outcome(verdict) == TC_OUTCOME_NOT_CHECKED)
+            g_hash_table_insert(job->left, loop, GUINT_TO_POINTER(TC_LEFT_ONE_ITERATION));
+        if (verdict)
             continue;
         add_verdict(job, loop);
         g_hash_table_insert(job->left, loop, GUINT_TO_POINTER(TC_LEFT_UNREACHED));

@@ -3,6 +3,7 @@
 #include "advisor/installation.h"
 #include "advisor/parallelize/examine.h"
 #include "advisor/parallelize/tune.h"
+#include "lib/base/quantile.h"
 #include "lib/base/words.h"
 #include "lib/machine/busy.h"
 #include "lib/plan/edits.h"
@@ -196,12 +197,6 @@ static gboolean is_right(TcJob *job, const GPtrArray *loops, gpointer trying, GE
     return gives_same_output(job, loops, trying, error);
 }
 
-static int rising(gconstpointer first, gconstpointer second)
-{
-    return (*(const double *)first > *(const double *)second) -
-           (*(const double *)first < *(const double *)second);
-}
-
 /* The runs are taken in turn with the user's own build, so that both meet the same noise. NAN if
  * one was wrong. */
 static double measure_speedup(TcJob *job, Trying *trying, GHashTable *built, guint threads,
@@ -221,8 +216,7 @@ static double measure_speedup(TcJob *job, Trying *trying, GHashTable *built, gui
         threaded = fmin(threaded, seconds);
         spent += plain.seconds + seconds;
     }
-    g_array_sort(ratios, rising);
-    return fmin(serial / threaded, g_array_index(ratios, double, ratios->len / 2));
+    return fmin(serial / threaded, tc_quantile(ratios, 0.5));
 }
 
 typedef enum { FAILED, CHANGED, PROVED } Attempt;

@@ -42,6 +42,7 @@ static TcVariableVerdict *describe(const TcSiteContext *context, const TcSubject
         verdict->spelling = g_strdup(tc_name_at_site(context, symbol));
         verdict->common = g_strdup(symbol->common);
         verdict->type = g_strdup(symbol->spelling);
+        verdict->kind = symbol->type.kind;
         verdict->rank = symbol->type.rank;
         verdict->copy = tc_needs_heap(symbol) ? TC_COPY_OF_ARRAY : TC_COPY_BY_CLAUSE;
         verdict->bytes = symbol->bytes;

@@ -43,6 +43,7 @@ const TcRecordType tc_variable_verdict_type = {
                       FIELD(step, TEXT),
                       FIELD(copy, UINT),
                       FIELD(type, TEXT),
+                      FIELD(kind, UINT),
                       FIELD(rank, UINT),
                       FIELD(member, TEXT),
                       FIELD(first, TEXT),

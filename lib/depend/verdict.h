@@ -194,6 +194,7 @@ typedef struct {
 
     guint copy; /* TcCopy */
     char *type; /* of its elements */
+    guint kind; /* their TcTypeKind, if it is a variable of the source */
     guint rank;
     char *member; /* of an object, as ".x"; "" for all of it */
     /* Of a section: in C its first subscript and its length. In Fortran `first` is NULL if all its

@@ -377,6 +377,9 @@ char *tc_reason_left(const TcPlannedSite *site, char **remedy)
     case TC_LEFT_UNREACHED:
         *remedy = g_strdup("give the check an input that does");
         return g_strdup("the check's input does not reach it");
+    case TC_LEFT_ONE_ITERATION:
+        *remedy = g_strdup("if the real input gives it several, check one that does too");
+        return g_strdup("it never had a second iteration in the check");
     case TC_LEFT_UNANNOTATED:
         *remedy = g_strdup("annotate it by hand, and run 'threadcast dependencies'");
         return g_strdup("it could not be checked, since it does not compile with annotations");

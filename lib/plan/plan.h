@@ -17,8 +17,9 @@ typedef enum {
     TC_LEFT_UNCHECKED,
     TC_LEFT_FOR_LEVEL, /* another level of its nest gains more */
     TC_LEFT_INSIDE,
-    TC_LEFT_FOR_CLASH, /* over what one of two sites needs to be threadprivate */
-    TC_LEFT_UNREACHED, /* by the check's input */
+    TC_LEFT_FOR_CLASH,     /* over what one of two sites needs to be threadprivate */
+    TC_LEFT_UNREACHED,     /* by the check's input */
+    TC_LEFT_ONE_ITERATION, /* on that input */
     /* These were found by trying it. */
     TC_LEFT_UNANNOTATED,
     TC_LEFT_UNBUILT,

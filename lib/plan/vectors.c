@@ -1,17 +1,14 @@
 #include "lib/plan/vectors.h"
 
-static gboolean is_real(const TcVariableVerdict *variable)
+static gboolean may_be_real(const TcVariableVerdict *variable)
 {
-    return !variable->type ||
-           g_regex_match_simple("float|double|real", variable->type, G_REGEX_CASELESS, 0);
+    return variable->kind != TC_KIND_INTEGER && variable->kind != TC_KIND_LOGICAL;
 }
 
 /* A lane's copy of a structure would lack the members that the loop does not set. */
 static gboolean is_number(const TcVariableVerdict *variable)
 {
-    return variable->type && g_regex_match_simple("^(unsigned|signed|int|long|short|char|float|"
-                                                  "double|size_t|real|integer|logical|complex)\\b",
-                                                  variable->type, G_REGEX_CASELESS, 0);
+    return variable->kind >= TC_KIND_INTEGER && variable->kind <= TC_KIND_LOGICAL;
 }
 
 /* The compiler leaves such a loop scalar in the serial build too. It will not reorder reals, but
@@ -22,7 +19,7 @@ static gboolean prevents_vectors(const TcVariableVerdict *variable, TcDialect di
            variable->class == TC_CLASS_SAFE || variable->real_bytes ||
            (variable->class == TC_CLASS_REDUCTION &&
             (variable->rank || (variable->operation >= TC_OP_MAXIMUM &&
-                                !tc_dialect_is_fortran(dialect) && is_real(variable))));
+                                !tc_dialect_is_fortran(dialect) && may_be_real(variable))));
 }
 
 /* `simd` gives each lane a scalar of its own, but all lanes would share a thread's other copies. */
@@ -39,7 +36,7 @@ static gboolean bears_lanes(const TcVariableVerdict *variable)
     case TC_CLASS_LASTPRIVATE:
         return !variable->rank && !variable->copy && is_number(variable);
     case TC_CLASS_REDUCTION:
-        return !variable->copy && !is_real(variable);
+        return !variable->copy && !may_be_real(variable);
     default:
         return FALSE;
     }

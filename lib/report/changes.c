@@ -27,26 +27,23 @@ static void say_copy(json_t *changes, TcDirective directive, const TcVariableVer
 {
     const char *name = variable->name;
     if (variable->before_it)
-        say(changes, "Use a local, %s, in place of %s.", variable->spelling, name);
+        say(changes, "A local, %s, stands in for %s.", variable->spelling, name);
     if (variable->class == TC_CLASS_SELECTED)
-        say(changes,
-            "Have each thread note in which iteration it set %s, and keep the value that the "
-            "serial loop would.",
+        say(changes, "Each thread notes when it sets %s, so that the last value is the serial one.",
             name);
     else if (variable->class == TC_CLASS_ORDERED)
-        say(changes, "Put the output statements in an ordered block.");
+        say(changes, "The output statements go in an ordered block.");
     else if (!tc_directive_copies(directive, variable))
         return;
     else if (variable->copy == TC_COPY_OF_ARRAY)
         say(changes,
-            "Make each thread's copy of %s on the heap: a clause would put it on the stack, which "
-            "it can overflow.",
+            "Each thread's copy of %s is on the heap, since a clause could overflow the stack.",
             name);
     else if (variable->class == TC_CLASS_REDUCTION)
-        say(changes,
-            "Give each thread a copy of %s to reduce into, and merge those after the loop.", name);
+        say(changes, "Each thread reduces into a copy of %s, and those are merged after the loop.",
+            name);
     else
-        say(changes, "Give each thread a copy of %s on the heap.", name);
+        say(changes, "Each thread gets a copy of %s on the heap.", name);
 }
 
 static void say_variables(json_t *changes, const TcPlan *plan, const TcVerdict *verdict)
@@ -56,7 +53,7 @@ static void say_variables(json_t *changes, const TcPlan *plan, const TcVerdict *
             variable->common ? g_strdup_printf("/%s/", variable->common) : g_strdup(variable->name);
         if (variable->declarations->len)
             say(changes,
-                "Make %s threadprivate wherever it is declared, and build all those files with "
+                "%s becomes threadprivate wherever it is declared, so all those files need "
                 "-fopenmp.",
                 name);
         else if (tc_plan_is_threadprivate(plan, variable) && !variable->is_thread_local)
@@ -66,8 +63,8 @@ static void say_variables(json_t *changes, const TcPlan *plan, const TcVerdict *
                 name);
         if (tc_plan_class(plan, verdict, variable) == TC_CLASS_ATOMIC)
             say(changes,
-                variable->is_critical ? "Make each update of %s a critical section."
-                                      : "Make each update of %s atomic.",
+                variable->is_critical ? "Each update of %s becomes a critical section."
+                                      : "Each update of %s becomes atomic.",
                 variable->name);
         else
             say_copy(changes, (TcDirective){plan, verdict, variable->loop, NULL}, variable);
@@ -81,10 +78,10 @@ static void say_places(json_t *changes, const TcVerdict *verdict)
         if (loop->simd)
             say(changes, "The directive takes the place of the simd one at %s.", where);
         else if (loop->rewrites->len || loop->before.splits_line)
-            say(changes, "Rewrite the loop at %s in the form that OpenMP takes.", where);
+            say(changes, "The loop at %s is rewritten in the form that OpenMP takes.", where);
         else if (loop->before_it)
             say(changes,
-                "Give the index of the loop at %s its first value before it, in case there is no "
+                "The index of the loop at %s gets its first value before it, in case there is no "
                 "iteration.",
                 where);
         else if (verdict->loops->len > 1)
@@ -94,10 +91,10 @@ static void say_places(json_t *changes, const TcVerdict *verdict)
         say(changes, "The directive goes around the site's code, and the task directive around "
                      "each task's.");
     if (verdict->team->len)
-        say(changes, "The site is recursive, so start the team around the outermost call.");
+        say(changes, "The site is recursive, so the team starts around the outermost call.");
     TC_EACH (const TcPlacement, lock, verdict->locks) {
         g_autofree char *where = where_of(lock);
-        say(changes, "Make the code under the lock at %s a critical section.", where);
+        say(changes, "The code under the lock at %s becomes a critical section.", where);
     }
 }
 
@@ -147,21 +144,21 @@ json_t *tc_json_changes(const TcPlan *plan, const TcVerdict *verdict)
     say_variables(changes, plan, verdict);
     say_places(changes, verdict);
     if (site->collapses)
-        say(changes, "The loop has few iterations, so share out those of the next one too, and "
-                     "remove the annotation between them.");
+        say(changes, "The loop has few iterations, so those of the next one are shared out too, "
+                     "and the annotation between them goes.");
     if (site->hides_task && !site->collapses && verdict->loops->len &&
         ((const TcPlacement *)verdict->loops->pdata[0])->to_hide_task->len)
         say(changes,
-            "Switch the task annotation off under OpenMP, since it slows so short a body.");
+            "The task annotation is switched off under OpenMP, since it slows so short a body.");
     if (site->adds_simd)
         say(changes, "The directive has `simd`, since gcc -O2 would no longer vectorise the loop "
                      "without it.");
     if (site->simd_loops->len)
-        say(changes, "Put `simd` on the inner loops that gcc vectorises now, and no longer would "
-                     "inside a threaded loop.");
+        say(changes, "Inner loops get `simd`, since gcc would no longer vectorise them inside a "
+                     "threaded one.");
     if (plan->array_edits->len)
-        say(changes, "-fopenmp would move the program's large local arrays to the stack: keep them "
-                     "static, or on the heap.");
+        say(changes, "The program's large local arrays stay static or go on the heap, since "
+                     "-fopenmp would move them to the stack.");
     say_what_it_rests_on(changes, verdict);
     return changes;
 }

@@ -1,6 +1,6 @@
 #include "lib/report/html_links.h"
 
-#include "lib/report/document.h"
+#include "lib/report/counterparts.h"
 #include "lib/report/html_plan.h"
 
 #include <math.h>
@@ -8,53 +8,14 @@
 
 #define PLAIN_MODULES "plain_modules"
 
-static const char *base_name(const json_t *site)
-{
-    const char *file = tc_json_string(site, "file"), *slash = file ? strrchr(file, '/') : NULL;
-    return slash ? slash + 1 : file ? file : "";
-}
-
-/* A site with no name is called by its file and line, of which only the file lasts. */
-static const char *lasting_name(const json_t *site)
-{
-    const char *name = tc_json_string(site, "name"), *file = base_name(site);
-    return g_str_has_prefix(name, file) && name[strlen(file)] == ':' ? "" : name;
-}
-
-/* Adding directives moves lines, and may be done in a copy of the file. */
-static double distance_between(const json_t *first, const json_t *second)
-{
-    gboolean same_file = strcmp(base_name(first), base_name(second)) == 0;
-    if (strcmp(lasting_name(first), lasting_name(second)) != 0 ||
-        (!same_file && !lasting_name(first)[0]))
-        return INFINITY;
-    return fabs(tc_json_real(first, "line") - tc_json_real(second, "line")) +
-           (same_file ? 0 : G_MAXUINT);
-}
-
-/* The index in `sites` of the one that is most like `site`, or -1. */
-static gssize nearest(const json_t *sites, const json_t *site)
-{
-    gssize best = -1;
-    double least = INFINITY;
-    for (gsize i = 0; i < json_array_size(sites); i++) {
-        double distance = distance_between(site, json_array_get(sites, i));
-        if (distance < least) {
-            least = distance;
-            best = (gssize)i;
-        }
-    }
-    return best;
-}
-
 /* Sets `member` of each of `these` to the index of its counterpart in `others`. */
 static void link_namesakes(const json_t *these, const json_t *others, const char *member)
 {
     gsize i;
     json_t *each;
     json_array_foreach (these, i, each) {
-        gssize other = nearest(others, each);
-        if (other >= 0 && nearest(these, json_array_get(others, other)) == (gssize)i)
+        gssize other = tc_nearest_site(others, each);
+        if (other >= 0 && tc_nearest_site(these, json_array_get(others, other)) == (gssize)i)
             json_object_set_new(each, member, json_integer(other));
     }
 }
@@ -63,9 +24,9 @@ static void link_namesakes(const json_t *these, const json_t *others, const char
  * says something else. */
 static void drop_repeated_check(json_t *checks, const json_t *verdict)
 {
-    gssize same = verdict ? nearest(checks, verdict) : -1;
+    gssize same = verdict ? tc_nearest_site(checks, verdict) : -1;
     const json_t *check = same >= 0 ? json_array_get(checks, same) : NULL;
-    if (check && distance_between(check, verdict) == 0 &&
+    if (check && tc_site_distance(check, verdict) == 0 &&
         json_equal(json_object_get(check, "verdict"), json_object_get(verdict, "verdict")) &&
         json_equal(json_object_get(check, "variables"), json_object_get(verdict, "variables")))
         json_array_remove(checks, same);
@@ -89,7 +50,7 @@ static gboolean in_same_function(const json_t *site, const json_t *loop)
 {
     const char *function = tc_json_string(site, "function");
     return (!function || g_strcmp0(function, tc_json_string(loop, "function")) == 0) &&
-           strcmp(base_name(site), base_name(loop)) == 0;
+           strcmp(tc_json_base_name(site), tc_json_base_name(loop)) == 0;
 }
 
 /* The index of the innermost site whose lines hold the loop. A JSON null if there is none but a

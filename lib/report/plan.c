@@ -17,11 +17,18 @@ static json_t *describe_loop(const TcPlan *plan, const TcPlannedSite *site)
     return object;
 }
 
+/* The time of a loop with one iteration is that of the loops in it, which have their own reasons.
+ */
+static double weight_of(const TcPlannedSite *site)
+{
+    return site->decision == TC_LEFT_ONE_ITERATION ? -1 : site->share > 0 ? site->share : 0;
+}
+
 static int longest_first(gconstpointer first, gconstpointer second)
 {
     const TcPlannedSite *a = *(const TcPlannedSite *const *)first,
                         *b = *(const TcPlannedSite *const *)second;
-    double x = a->share > 0 ? a->share : 0, y = b->share > 0 ? b->share : 0;
+    double x = weight_of(a), y = weight_of(b);
     return (x < y) - (x > y);
 }
 

@@ -9,6 +9,3 @@ TcReport *tc_plan_report(const TcPlan *plan, const GError *outdated);
 /* Adds the sites that have a prediction but no verdict, and the prediction's diagnoses. */
 void tc_plan_report_add_prediction(TcReport *plan, const TcReport *suitability);
 void tc_plan_report_add_diagnoses(TcReport *plan, const TcReport *other);
-
-/* Which of `sites` stands for a site of another report, or NULL. A plan gives its loop's line. */
-const struct json_t *tc_plan_find_site(const struct json_t *sites, const struct json_t *site);

@@ -2,24 +2,11 @@
 #include "lib/report/plan.h"
 
 #include "lib/diagnose/reasons.h"
+#include "lib/report/counterparts.h"
 #include "lib/report/headline.h"
 #include "lib/report/text.h"
 
 #include <math.h>
-
-const json_t *tc_plan_find_site(const json_t *sites, const json_t *site)
-{
-    const json_t *best = NULL, *other;
-    gsize i;
-    double line = tc_json_real(site, "line");
-    json_array_foreach (sites, i, other)
-        if (tc_json_is(other, "name", tc_json_string(site, "name")) &&
-            tc_json_is(other, "file", tc_json_string(site, "file")) &&
-            (!best ||
-             fabs(tc_json_real(other, "line") - line) < fabs(tc_json_real(best, "line") - line)))
-            best = other;
-    return best;
-}
 
 static TcDecision decision_of(const json_t *prediction)
 {
@@ -100,7 +87,7 @@ void tc_plan_report_add_prediction(TcReport *plan, const TcReport *suitability)
     gsize i, focus = tc_text_focus(suitability);
     const json_t *site, *gain = tc_prediction_of(json_object_get(suitability, "program"), focus);
     json_array_foreach (json_object_get(suitability, "sites"), i, site)
-        if (!tc_plan_find_site(checked, site))
+        if (!tc_same_site(checked, site))
             add_unchecked(plan, site, tc_prediction_of(site, focus), json_array_size(checked) > 0);
     sort_by_share(json_object_get(plan, "left"));
     if (gain && !json_array_size(checked))

@@ -262,6 +262,11 @@ void tc_text_change(TcPage *page, const char *change)
 static void write_advice(TcPage *page, const json_t *check)
 {
     tc_text_directives(page, check);
+    if (tc_json_string(check, "directive") && json_array_size(json_object_get(check, "changes"))) {
+        tc_page_write(page, TC_PLAIN,
+                      "  What else 'threadcast patch' does for it, and what that rests on:");
+        tc_page_end_line(page);
+    }
     gsize i;
     const json_t *change;
     json_array_foreach (json_object_get(check, "changes"), i, change)

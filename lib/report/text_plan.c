@@ -5,6 +5,7 @@
 #include "lib/base/words.h"
 #include "lib/model/site.h"
 #include "lib/report/contention.h"
+#include "lib/report/counterparts.h"
 #include "lib/report/figures.h"
 #include "lib/report/groups.h"
 #include "lib/report/headline.h"
@@ -32,7 +33,7 @@ typedef struct {
 
 static const json_t *predicted_site(const View *view, const json_t *site)
 {
-    return tc_plan_find_site(json_object_get(view->prediction, "sites"), site);
+    return tc_same_site(json_object_get(view->prediction, "sites"), site);
 }
 
 static gboolean is_checked(const View *view)
@@ -401,7 +402,7 @@ static void write_site(const View *view, const json_t *site)
 {
     TcPage *page = view->page;
     const json_t *timed = json_object_get(view->report, "suitability"),
-                 *predicted = tc_plan_find_site(json_object_get(timed, "sites"), site),
+                 *predicted = tc_same_site(json_object_get(timed, "sites"), site),
                  *check = json_object_get(site, "dependences"), *change;
     g_autofree char *speedup = tc_figure_speedup(tc_json_real(site, "speedup"));
     write_name(page, site);

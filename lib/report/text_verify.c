@@ -55,20 +55,18 @@ static void add_row(TcTable *table, const json_t *site, const json_t *row, gbool
     score->error += fabs(tc_json_real(row, "error"));
 }
 
-static void write_serial(TcPage *page, const json_t *sites, guint count)
+static void write_serial(TcPage *page, const json_t *sites)
 {
-    guint shown = 0;
     gsize i;
     const json_t *site;
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     json_array_foreach (sites, i, site)
-        if (!is_threaded(site) && shown++ < MOST_SERIAL_NAMES)
-            g_string_append_printf(names, "%s%s", shown > 1 ? ", " : "",
-                                   tc_json_string(site, "name"));
-    if (count > MOST_SERIAL_NAMES)
-        g_string_append_printf(names, " and %u more", count - MOST_SERIAL_NAMES);
+        if (!is_threaded(site))
+            g_ptr_array_add(names, (gpointer)tc_json_string(site, "name"));
     page->indent = 2;
-    tc_page_write(page, TC_PLAIN, "Not threaded, and so not compared: %s.", names->str);
+    tc_page_write(page, TC_PLAIN, "Not threaded, and so not compared: ");
+    tc_text_list(page, names, MOST_SERIAL_NAMES);
+    tc_page_write(page, TC_PLAIN, ".");
     tc_page_end_line(page);
 }
 
@@ -118,7 +116,7 @@ void tc_text_verify(TcPage *page, const json_t *report)
         tc_table_write(table, page, 0);
         tc_page_skip(page);
         if (threaded < json_array_size(sites))
-            write_serial(page, sites, (guint)json_array_size(sites) - threaded);
+            write_serial(page, sites);
         tc_page_write(page, TC_FAINT,
                       "Speedups are relative to the threaded program on one thread, from the "
                       "quickest run of each.");

@@ -4,7 +4,7 @@
 #include "lib/base/words.h"
 #include "lib/diagnose/checks.h"
 #include "lib/diagnose/verify.h"
-#include "lib/report/document.h"
+#include "lib/report/counterparts.h"
 #include "lib/result/true_time.h"
 #include "lib/store/project.h"
 
@@ -56,26 +56,13 @@ static double least_seconds(const GPtrArray *runs, const TcSite *first, guint th
     return least;
 }
 
-/* Adding directives moves lines, so a site is matched by its name and then by the nearest line. */
 static const json_t *find_predicted(const json_t *predicted, const TcPlace *place)
 {
+    const json_t *sites = json_object_get(predicted, "sites");
     g_autofree char *label = tc_place_label(place);
-    g_autofree char *file = place->file ? g_path_get_basename(place->file) : g_strdup("");
-    const json_t *best = NULL, *site;
-    double nearest = INFINITY;
-    gsize i;
-    json_array_foreach (json_object_get(predicted, "sites"), i, site) {
-        const char *name = tc_json_string(site, "name"), *path = tc_json_string(site, "file");
-        gboolean both_unnamed = place->name && !place->name[0] && g_str_has_prefix(name, file) &&
-                                name[strlen(file)] == ':';
-        double distance = fabs((double)tc_json_count(site, "line") - place->line) +
-                          (path && g_str_has_suffix(path, file) ? 0 : G_MAXUINT);
-        if ((strcmp(name, label) == 0 || both_unnamed) && distance < nearest) {
-            nearest = distance;
-            best = site;
-        }
-    }
-    return best;
+    g_autoptr(json_t) site = json_pack("{so}", "name", tc_json_text(label));
+    tc_json_set_location(site, place->file, place->line);
+    return json_array_get(sites, (gsize)tc_nearest_site(sites, site));
 }
 
 static const json_t *prediction_for(const json_t *site, guint threads)

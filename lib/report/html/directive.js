@@ -19,6 +19,8 @@ function checkedDirective(check, site) {
     [...edits]
       .sort((first, second) => Number(second.text === directive) - Number(first.text === directive))
       .map((edit) => [note(position(edit)), paste(edit.text)]),
+    Boolean(directive && check.changes?.length) &&
+      note("What else the patch does for it, and what that rests on:"),
     changeList(check.changes),
     directive &&
       schedule &&
