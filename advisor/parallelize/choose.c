@@ -4,9 +4,6 @@
 #include "lib/plan/brief_instances.h"
 #include "lib/source/trips.h"
 
-/* A predicted speedup from which a loop is worth measuring all the same. */
-static const double near_miss = 0.9;
-
 const TcSite *tc_timed_site(const TcRecording *recording, const TcHotLoop *loop)
 {
     TC_EACH (const TcSite, site, recording->sites) {
@@ -28,7 +25,7 @@ static gboolean holds_threaded(const TcJob *job, const TcPlan *plan, const TcHot
 static gboolean is_doubtful(const TcPlannedSite *site)
 {
     return site->decision == TC_LEFT_MAY_LOSE || site->decision == TC_LEFT_FOR_PARTNER ||
-           (site->decision == TC_LEFT_NO_GAIN && site->speedup >= near_miss);
+           (site->decision == TC_LEFT_NO_GAIN && site->speedup >= TC_NEAR_MISS);
 }
 
 static void embolden(const TcJob *job, TcPlan *plan)

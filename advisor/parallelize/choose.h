@@ -5,6 +5,9 @@
 #include "lib/plan/plan.h"
 
 /* All zeros asks for what the model advises. */
+/* A predicted speedup from which a loop is worth measuring all the same. */
+#define TC_NEAR_MISS 0.9
+
 typedef struct {
     gboolean is_bold;      /* also take loops that may lose, since they will be measured */
     const GPtrArray *only; /* TcHotLoop: of those that it would take, keep these; or NULL */

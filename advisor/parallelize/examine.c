@@ -1,6 +1,7 @@
 #include "advisor/parallelize/examine.h"
 
 #include "advisor/parallelize/choose.h"
+#include "advisor/question.h"
 #include "lib/base/words.h"
 #include "lib/diagnose/checks.h"
 #include "lib/plan/annotating.h"
@@ -95,8 +96,9 @@ static void find_open(const Examining *examining, TcHotLoop *loop, GHashTable *s
         g_ptr_array_add(open, loop);
         return;
     }
-    if (verdict->obstacle == TC_OBSTACLE_ALREADY_THREADED ||
-        GPOINTER_TO_UINT(g_hash_table_lookup(job->left, loop)) == TC_LEFT_UNREACHED ||
+    TcDecision left = GPOINTER_TO_UINT(g_hash_table_lookup(job->left, loop));
+    if (verdict->obstacle == TC_OBSTACLE_ALREADY_THREADED || left == TC_LEFT_UNREACHED ||
+        left == TC_LEFT_NO_GAIN ||
         (is_safe(job, loop) && verdict->tasks >= TC_FEW_TASKS * verdict->instances &&
          !g_hash_table_contains(examining->opened, loop)))
         return;
@@ -241,6 +243,33 @@ static void say_how_long(const TcJob *job, const TcInput *input)
                input == &job->real ? "; a small input in --check-args would be quicker" : "");
 }
 
+/* A loop whose instances are too brief to gain is also the dearest to check. `begun` has the
+ * verdicts of the first look. Those that are left are taken out of `loops`. */
+static gboolean leave_hopeless(TcJob *job, GPtrArray *loops, const TcCheck *begun, GError **error)
+{
+    tc_job_say("timing them, to see which are worth a longer check");
+    g_autoptr(TcRevision) revision = annotated(job, loops, TC_MARK_FOR_TIMING);
+    g_autoptr(TcResult) timed =
+        collect(job, loops, TC_MARK_FOR_TIMING,
+                (TcCollecting){"suitability", (const char *const[]){NULL}, &job->real,
+                               .revision = revision, .is_private = TRUE},
+                error);
+    if (!timed)
+        return FALSE;
+    g_autoptr(TcPlan) plan = tc_plan_new(begun);
+    plan->has_unique_names = TRUE;
+    tc_question_predict_from(plan, timed, job->project, job->threads);
+    TC_EACH (const TcPlannedSite, site, plan->sites) {
+        TcHotLoop *loop = tc_job_loop(job, site->verdict->name);
+        if (site->speedup < TC_NEAR_MISS && !site->may_gain_inside &&
+            g_ptr_array_remove(loops, loop)) {
+            add_verdict(job, loop);
+            g_hash_table_insert(job->left, loop, GUINT_TO_POINTER(TC_LEFT_NO_GAIN));
+        }
+    }
+    return TRUE;
+}
+
 static gboolean check_round(TcJob *job, const GPtrArray *loops, GError **error)
 {
     const TcInput *input = job->small.workspace ? &job->small : &job->real;
@@ -255,6 +284,8 @@ static gboolean check_round(TcJob *job, const GPtrArray *loops, GError **error)
         TC_EACH (TcHotLoop, loop, loops)
             if (!tc_job_verdict(job, loop))
                 g_ptr_array_add(rest, loop);
+        if (rest->len && !leave_hopeless(job, rest, first, error))
+            return !*error;
         if (!rest->len)
             return TRUE;
         say_how_long(job, input);

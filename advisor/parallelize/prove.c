@@ -279,10 +279,15 @@ static double speedup_of(TcJob *job, Trying *trying, const GPtrArray *loops, gui
 {
     g_autoptr(TcPlan) plan = plan_of(job, trying, loops);
     g_autoptr(GHashTable) built = build(job, plan, error);
-    return built ? measure_speedup(job, trying, built, threads, error) : NAN;
+    TcProof aside = {.tolerance = tolerance_for(trying->proving, plan)}, *proof = trying->proof;
+    trying->proof = &aside;
+    double speedup = built ? measure_speedup(job, trying, built, threads, error) : NAN;
+    trying->proof = proof;
+    return speedup;
 }
 
-/* A loop may lose by itself, and yet keep the data with the threads for the loops around it. */
+/* A loop may lose by itself, and yet keep the data with the threads for the loops around it. Or its
+ * own runs met noise, as they were not taken in turn with serial ones. */
 static gboolean take_back_losers(TcJob *job, Trying *trying, TcMeasuredSpeedup without,
                                  GError **error)
 {
@@ -330,6 +335,9 @@ static Attempt try_speed(TcJob *job, Trying *trying, const TcPlan *plan, const G
         if (threads > job->cores)
             break;
         last = (TcMeasuredSpeedup){threads, measure_speedup(job, trying, built, threads, error)};
+        /* Another tenant can have a core for seconds, which is all that a short program gets. */
+        if (last.speedup < least_speedup && plan->low >= least_speedup)
+            last.speedup = measure_speedup(job, trying, built, threads, error);
         if (isnan(last.speedup))
             return sift(job, trying, loops, TRUE, error);
         g_array_append_val(measured, last);
@@ -366,7 +374,7 @@ static void predict_further(const TcJob *job, TcPlan *plan, const TcProof *proof
     plan->high = fmax(plan->high, plan->speedup);
 }
 
-static void conclude(const TcJob *job, TcPlan *plan, const TcProof *proof, GHashTable *speedups)
+static void take_measured(const TcJob *job, TcPlan *plan, GHashTable *speedups)
 {
     TC_EACH (TcPlannedSite, site, plan->sites) {
         const double *speedup =
@@ -374,7 +382,6 @@ static void conclude(const TcJob *job, TcPlan *plan, const TcProof *proof, GHash
         site->is_measured = speedup != NULL;
         site->speedup = speedup ? *speedup : site->speedup;
     }
-    predict_further(job, plan, proof, proof->predicted_threads);
 }
 
 /* Whatever changes the plan sends it through every step again. */
@@ -394,8 +401,13 @@ TcPlan *tc_prove(TcJob *job, const TcProving *proving, TcProof *proof, GError **
         TC_EACH (TcHotLoop, loop, loops)
             if (g_hash_table_add(examined, loop))
                 g_ptr_array_add(fresh, loop);
-        if (!loops->len)
+        if (!loops->len &&
+            take_back_losers(job, &trying, (TcMeasuredSpeedup){job->cores, 1}, error))
+            continue;
+        if (!loops->len) {
+            attempt = *error ? FAILED : attempt;
             break;
+        }
         trying.was_busy = trying.was_busy || (job->cores > 1 && tc_machine_is_busy());
         if (fresh->len)
             attempt = tc_examine_on_real_input(job, fresh, error) ? CHANGED : FAILED;
@@ -413,7 +425,9 @@ TcPlan *tc_prove(TcJob *job, const TcProving *proving, TcProof *proof, GError **
                     "other programs were using the cores while threads were timed");
         tc_job_forget_step(job, "verify");
     }
+    if (attempt != FAILED)
+        take_measured(job, plan, speedups);
     if (attempt == PROVED)
-        conclude(job, plan, proof, speedups);
+        predict_further(job, plan, proof, proof->predicted_threads);
     return attempt == FAILED ? NULL : g_steal_pointer(&plan);
 }
