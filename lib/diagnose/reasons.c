@@ -391,7 +391,9 @@ char *tc_reason_left(const TcPlannedSite *site, char **remedy)
                            "if only rounding differs, raise --tolerance");
         return g_strdup("threaded, it changes the program's output, crashes or hangs");
     case TC_LEFT_SLOWER:
-        return g_strdup("threaded, it was measured to be no faster");
+        return g_strdup(site->is_measured && site->speedup > 1
+                            ? "threaded, it left the whole program no faster, as measured"
+                            : "threaded, it was measured to be no faster");
     default:
         return g_strdup("--sites does not name it");
     }
