@@ -1,4 +1,4 @@
-/* Inner loops that gcc vectorises. Those marked `simd:` need the directive inside a threaded loop. */
+/* Inner loops that gcc vectorises, each named in a comment. */
 #include "advisor-annotate.h"
 
 #include <stdio.h>
