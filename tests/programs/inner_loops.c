@@ -8,7 +8,7 @@ enum { N = 64 };
 
 static float own_in[N][N], own_out[N][N];
 
-__attribute__((noipa)) static void scale(float *restrict out, const float *restrict in)
+__attribute__((noinline)) static void scale(float *restrict out, const float *restrict in)
 {
     ANNOTATE_SITE_BEGIN(scale);
     for (int i = 0; i < N; i++) {
@@ -19,7 +19,7 @@ __attribute__((noipa)) static void scale(float *restrict out, const float *restr
     ANNOTATE_SITE_END();
 }
 
-__attribute__((noipa)) static void mixed(float *restrict out, const float *restrict in)
+__attribute__((noinline)) static void mixed(float *restrict out, const float *restrict in)
 {
     int j;
     float t;
@@ -39,7 +39,7 @@ __attribute__((noipa)) static void mixed(float *restrict out, const float *restr
     ANNOTATE_SITE_END();
 }
 
-__attribute__((noipa)) static void keeps_last(float *restrict out, const float *restrict in)
+__attribute__((noinline)) static void keeps_last(float *restrict out, const float *restrict in)
 {
     ANNOTATE_SITE_BEGIN(keeps_last);
     for (int i = 0; i < N; i++) {
@@ -54,7 +54,7 @@ __attribute__((noipa)) static void keeps_last(float *restrict out, const float *
     ANNOTATE_SITE_END();
 }
 
-__attribute__((noipa)) static void statics(void)
+__attribute__((noinline)) static void statics(void)
 {
     ANNOTATE_SITE_BEGIN(statics);
     for (int i = 0; i < N; i++) {
@@ -65,7 +65,7 @@ __attribute__((noipa)) static void statics(void)
     ANNOTATE_SITE_END();
 }
 
-__attribute__((noipa)) static void few_rows(float *restrict out, const float *restrict in)
+__attribute__((noinline)) static void few_rows(float *restrict out, const float *restrict in)
 {
     ANNOTATE_SITE_BEGIN(few_rows);
     for (int i = 0; i < 4; i++) {
