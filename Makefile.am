@@ -563,6 +563,8 @@ libdepend_a_SOURCES = \
 	lib/depend/inner_loops.h \
 	lib/depend/judge.c \
 	lib/depend/judge.h \
+	lib/depend/lanes.c \
+	lib/depend/lanes.h \
 	lib/depend/large_arrays.c \
 	lib/depend/large_arrays.h \
 	lib/depend/liveness.c \

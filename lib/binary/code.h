@@ -42,14 +42,16 @@ typedef struct {
 TcAnnotatedLoop tc_binary_annotated_loop(TcBinary *binary, guint64 address, guint task_line);
 
 typedef struct {
-    guint line, work_line; /* of its head, and of a statement in it */
-    guint lanes;
+    guint line;       /* of its head */
+    guint store_line; /* of a statement in it, or of the inlined call that leads to it */
+    guint vector_bytes;
+    gboolean is_in_callee;
     gboolean needs_known_count; /* and that no two arrays overlap: it is built with gcc -O2 */
     gboolean has_scalar_copy;   /* to which it turns if its arrays overlap */
 } TcVectorLoop;
 
-/* The TcVectorLoop on lines [first, last] of the function, inlined or not, at `address`. The caller
- * owns the array. */
+/* The TcVectorLoop that store vectors, on lines [first, last] of the function, inlined or not, at
+ * `address`. The caller owns the array. */
 GArray *tc_binary_vector_loops(TcBinary *binary, guint64 address, guint first, guint last);
 
 /* The routines that the function at `address` calls or inlines on lines [first, last] of `file`,

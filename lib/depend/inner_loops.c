@@ -1,44 +1,75 @@
 #include "lib/depend/inner_loops.h"
 
-#include "lib/depend/attribution.h"
-#include "lib/depend/bounds.h"
-#include "lib/depend/liveness.h"
-#include "lib/depend/paths.h"
-#include "lib/depend/scratch.h"
+#include "lib/depend/lanes.h"
 #include "lib/depend/subscripts.h"
 #include "lib/source/line_marks.h"
-#include "lib/source/lines.h"
 
-/* Past so many uses in one loop, comparing all the pairs is not worth it. */
-enum { MOST_USES = 1024 };
+/* gcc's max-completely-peel-times. */
+enum { MOST_UNROLLED = 16 };
 
-typedef struct {
-    const TcSiteContext *site;
-    GHashTable *subjects; /* from the node of a use to the site's subject for it */
-    GArray *marks;        /* of the site's lines */
-    gboolean may_overlap; /* by what the run saw */
-} Listing;
-
-static gboolean is_innermost_loop(const TcNode *node)
+static gboolean has_literal_bounds(const TcNode *loop, gint64 *span)
 {
-    if (node->kind != TC_LOOP)
+    TcLoopForm form = tc_loop_form(loop);
+    gint64 first, bound;
+    if (!form.first || !form.bound || !tc_expression_value(form.first, &first) ||
+        !tc_expression_value(form.bound, &bound))
         return FALSE;
-    TC_NODE_EACH (inner, node->children[3])
-        if (inner->kind == TC_LOOP || (inner->kind == TC_ASSIGN && inner->children[0]->type.rank))
-            return FALSE;
+    *span = ABS(bound - first);
     return TRUE;
 }
 
-static gboolean is_array_statement(const TcNode *node)
+/* Whether its place varies with `loop`, or with a loop in that. */
+static gboolean stores_along(const TcNode *assignment, const TcNode *loop)
 {
-    return node->kind == TC_ASSIGN && node->children[0]->type.rank;
+    const TcNode *place = assignment->children[0];
+    for (const TcNode *around = assignment; place->kind != TC_NAME && around != loop->parent;
+         around = around->parent) {
+        const TcSymbol *index = around->kind == TC_LOOP ? tc_loop_form(around).index : NULL;
+        if (around->kind == TC_LOOP && (!index || tc_expression_mentions(place, index)))
+            return TRUE;
+    }
+    return FALSE;
 }
 
-/* Packed instructions on these are for the two halves of one number. */
-static gboolean stores_complex(const TcNode *statement)
+static gboolean is_unrolled(const TcNode *loop)
+{
+    gint64 span;
+    return has_literal_bounds(loop, &span) && span <= MOST_UNROLLED;
+}
+
+static gboolean updates(const TcNode *assignment)
+{
+    return assignment->operation != TC_OP_NONE ||
+           tc_expression_mentions(assignment->children[1], tc_place_root(assignment->children[0]));
+}
+
+/* A loop that only adds to one place is unrolled, or has the loop around it vectorised. */
+static gboolean only_accumulates(const TcNode *loop)
+{
+    gboolean adds = FALSE;
+    TC_NODE_EACH (node, loop->children[3]) {
+        if (node->kind != TC_ASSIGN)
+            continue;
+        const TcNode *place = node->children[0];
+        if (place->type.rank || stores_along(node, loop) ||
+            (place->kind != TC_NAME && !updates(node)))
+            return FALSE;
+        adds |= updates(node) && (is_unrolled(loop) || place->type.kind == TC_KIND_REAL);
+    }
+    return adds;
+}
+
+static gboolean is_call(const TcNode *node)
+{
+    return node->kind == TC_CALL && !(node->flags & TC_NODE_LIBRARY);
+}
+
+/* Packed instructions on these are for the parts of one value. */
+static gboolean stores_wide_values(const TcNode *statement)
 {
     TC_NODE_EACH (node, statement)
-        if (node->kind == TC_ASSIGN && node->children[0]->type.kind == TC_KIND_COMPLEX)
+        if (node->kind == TC_ASSIGN && (node->children[0]->type.kind == TC_KIND_COMPLEX ||
+                                        node->children[0]->type.kind == TC_KIND_RECORD))
             return TRUE;
     return FALSE;
 }
@@ -56,203 +87,205 @@ static gboolean is_in_memory(const TcUse *use)
                                 path->symbol->flags & TC_SYMBOL_REFERENCE);
 }
 
-static guint count_overlaps(const TcSiteContext *site, const TcNode *statement)
+/* Of what threads share: their own copies are known to overlap nothing. */
+static GPtrArray *uses_in(const TcLanes *lanes, const TcNode *statement)
 {
-    g_autoptr(GPtrArray) uses = g_ptr_array_new();
-    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
-    TC_EACH (TcUse, use, site->uses->uses)
-        if (uses->len < MOST_USES && is_in_memory(use) &&
-            tc_node_holds(statement, tc_term_origin(use->at)))
+    GPtrArray *uses = g_ptr_array_new();
+    TC_EACH (TcUse, use, lanes->site->uses->uses) {
+        if (uses->len == TC_MOST_PAIRED_USES || !tc_node_holds(statement, tc_term_origin(use->at)))
+            continue;
+        const TcSubject *subject = g_hash_table_lookup(lanes->subjects, use->at.node);
+        guint class = subject && subject->verdict ? subject->verdict->class : TC_CLASS_SHARED;
+        if (class != TC_CLASS_PRIVATE && class != TC_CLASS_INDEX &&
+            !(class == TC_CLASS_REDUCTION && use->path.is_whole))
             g_ptr_array_add(uses, use);
+    }
+    return uses;
+}
+
+static gboolean may_overlap(const TcUse *first, const TcUse *second)
+{
+    const TcPath *a = &first->path, *b = &second->path;
+    return (first->writes || second->writes) && (a->symbol != b->symbol || a->path != b->path) &&
+           !(is_named_static(a) && is_named_static(b));
+}
+
+static guint count_overlaps(const TcSiteContext *site, const GPtrArray *uses)
+{
+    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
     g_autofree guint64 *places = g_new(guint64, uses->len);
-    for (guint i = 0; i < uses->len; i++)
-        places[i] = tc_path_fingerprint(site, &((const TcUse *)uses->pdata[i])->path);
-    for (guint i = 0; i < uses->len; i++)
-        for (guint k = 0; k < i; k++) {
-            const TcUse *a = uses->pdata[i], *b = uses->pdata[k];
-            if ((a->writes || b->writes) &&
-                (a->path.symbol != b->path.symbol || a->path.path != b->path.path) &&
-                !(is_named_static(&a->path) && is_named_static(&b->path)))
+    for (guint i = 0; i < uses->len; i++) {
+        const TcUse *use = uses->pdata[i];
+        places[i] = tc_path_fingerprint(site, &use->path);
+        for (guint k = 0; is_in_memory(use) && k < i; k++)
+            if (is_in_memory(uses->pdata[k]) && may_overlap(use, uses->pdata[k]))
                 g_hash_table_add(pairs, GSIZE_TO_POINTER(places[i] + places[k]));
-        }
+    }
     return g_hash_table_size(pairs);
+}
+
+static gboolean has_address_taken(const TcSiteContext *site, const TcSymbol *symbol)
+{
+    TC_EACH (const TcNode, mention, tc_analysis_mentions(site->analysis, site->routine, symbol))
+        if (mention->parent && mention->parent->kind == TC_ADDRESS)
+            return TRUE;
+    return FALSE;
+}
+
+/* A count, a width or a pointer that the threads must load from memory. */
+static gboolean is_loaded_for_address(const TcSiteContext *site, const TcUse *use)
+{
+    const TcPath *path = &use->path;
+    const TcNode *node = use->at.node, *statement = tc_node_statement(node);
+    gboolean places = node->type.kind == TC_KIND_POINTER || node->type.is_container ||
+                      (statement->parent && statement->parent->kind == TC_LOOP);
+    for (; node != statement; node = node->parent)
+        places |= node->parent->kind == TC_ELEMENT && node->position;
+    return places && !use->writes && !path->rank && path->symbol &&
+           !(path->is_whole && path->symbol->flags & TC_SYMBOL_CONST &&
+             !(path->symbol->flags & TC_SYMBOL_REFERENCE)) &&
+           (is_in_memory(use) || path->symbol->duration != TC_AUTOMATIC ||
+            use->at.node->type.is_container || has_address_taken(site, path->symbol));
+}
+
+/* In C a store of a char may change anything, and one of an int any other int. */
+static gboolean may_be_overwritten(const TcUse *load, const GPtrArray *uses)
+{
+    TcType loaded = load->at.node->type;
+    TC_EACH (const TcUse, store, uses) {
+        TcType type = store->at.node->type;
+        if (store->writes && is_in_memory(store) && type.kind == TC_KIND_INTEGER &&
+            (type.bytes == 1 || (loaded.kind == TC_KIND_INTEGER && loaded.bytes == type.bytes)) &&
+            may_overlap(store, load))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean can_be_copied_in(const TcSiteContext *site, const TcUse *load)
+{
+    const TcSymbol *symbol = load->path.symbol;
+    return !tc_context_has_tasks(site) && load->path.is_whole && !load->at.frame->caller &&
+           tc_node_names(load->at.node, symbol) && symbol->type.kind != TC_KIND_RECORD &&
+           symbol->duration != TC_THREAD_DURATION &&
+           (!symbol->owner || symbol->owner == site->routine) &&
+           !(symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_VOLATILE | TC_SYMBOL_QUALIFIED |
+                              TC_SYMBOL_BINDING | TC_SYMBOL_NONTRIVIAL)) &&
+           !tc_context_writes(site, &load->path);
+}
+
+/* gcc cannot vectorise a loop whose stores may change where it stores. */
+static void note_loaded_addresses(const TcSiteContext *site, const GPtrArray *uses,
+                                  TcInnerLoop *inner)
+{
+    TC_EACH (const TcUse, load, uses) {
+        if (!may_be_overwritten(load, uses) || !is_loaded_for_address(site, load))
+            continue;
+        const TcSymbol *symbol = load->path.symbol;
+        if (can_be_copied_in(site, load))
+            g_ptr_array_add(inner->copied_in, tc_mention_new(symbol->name, symbol->key, 0));
+        else
+            inner->stays_scalar = TRUE;
+    }
+}
+
+/* It can be vectorised only while the sum is known to be safe in a register. */
+static gboolean has_sum_in_memory(const TcNode *statement)
+{
+    TC_NODE_EACH (loop, statement) {
+        if (loop->kind != TC_LOOP || !only_accumulates(loop) || is_unrolled(loop))
+            continue;
+        TC_NODE_EACH (node, loop->children[3])
+            if (node->kind == TC_ASSIGN && node->children[0]->kind != TC_NAME)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+/* A thread's range of the index is not known, so a sum of unsigned ints with it may wrap. */
+static gboolean may_wrap(const TcSiteContext *site, const TcNode *statement)
+{
+    const GArray *forms = site->construct->forms;
+    TC_NODE_EACH (node, statement) {
+        if (node->kind != TC_ELEMENT)
+            continue;
+        const TcNode *last = node->children[node->count - 1];
+        for (guint i = 0; i < forms->len; i++)
+            if (last->kind == TC_BINARY && last->type.is_unsigned &&
+                last->type.bytes == sizeof(int) &&
+                tc_expression_mentions(last, g_array_index(forms, TcLoopForm, i).index))
+                return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean has_literal_count(const TcNode *statement)
 {
-    gint64 value;
-    if (statement->kind != TC_LOOP) {
-        const TcSymbol *array = tc_place_root(statement->children[0]);
-        return array && array->bytes;
-    }
-    TcLoopForm form = tc_loop_form(statement);
-    return form.first && form.bound && tc_expression_value(form.first, &value) &&
-           tc_expression_value(form.bound, &value);
+    const TcSymbol *array =
+        statement->kind == TC_ASSIGN ? tc_place_root(statement->children[0]) : NULL;
+    return statement->kind == TC_LOOP ? has_literal_bounds(statement, &(gint64){0})
+                                      : array && array->bytes;
 }
 
-static const TcSubject *in_site(const Listing *listing, const TcSubject *subject)
+static char *marks_of(const TcNode *statement, const GArray *marks, guint first)
 {
-    return subject->uses->len
-               ? g_hash_table_lookup(listing->subjects,
-                                     ((const TcUse *)subject->uses->pdata[0])->at.node)
-               : NULL;
+    GString *text = g_string_new(" ");
+    for (guint line = tc_extent_first_line(statement->extent);
+         line <= tc_extent_last_line(statement->extent); line++)
+        if (line - first < marks->len)
+            g_string_append_printf(text, "%u ", g_array_index(marks, guint, line - first));
+    return g_string_free(text, FALSE);
 }
 
-/* Two pointers that the loop does not change may have been set from one array just before it. */
-static gboolean has_second_name(const Listing *listing, const TcSiteContext *inner,
-                                const TcSubject *written)
+/* The binary tells only by its line which loop was vectorised. */
+static gboolean shares_line_with_loop(const TcNode *loop)
 {
-    const TcSubject *whole = in_site(listing, written);
-    TC_EACH (const TcSubject, other, inner->subjects) {
-        const TcSubject *its = in_site(listing, other);
-        if (other == written || !other->uses->len || tc_subject_is_scalar(other))
-            continue;
-        if ((whole && its == whole) ||
-            (!other->path[0] && other->symbol->flags & TC_SYMBOL_EQUIVALENCED) ||
-            (other->path[0] && (!its || !its->symbol)))
-            return TRUE;
-    }
-    return written->path[0] ? !whole || !whole->symbol
-                            : (written->symbol->flags & TC_SYMBOL_EQUIVALENCED) != 0;
+    const TcNode *before = tc_node_preceding(loop);
+    return before && before->kind == TC_LOOP &&
+           tc_extent_last_line(before->extent) == tc_extent_first_line(loop->extent);
 }
 
-static gboolean keeps_lanes_apart(const Listing *listing, const TcSiteContext *inner,
-                                  const TcSubject *subject)
+static TcInnerLoop *describe(const TcLanes *lanes, const TcNode *statement)
 {
-    const TcSubject *whole = in_site(listing, subject);
-    if (subject->is_recast || has_second_name(listing, inner, subject) ||
-        (whole && whole->verdict && whole->verdict->atomics->len))
-        return FALSE;
-    TC_EACH (const TcUse, write, subject->writes)
-        TC_EACH (const TcUse, use, subject->uses)
-            if (!use->is_inquiry && tc_paths_may_meet(&use->path, &write->path) &&
-                (use->is_lent || use->escapes || tc_term_is_shared(use->at) ||
-                 !tc_paths_keep_apart(inner, &write->path, &use->path)))
-                return FALSE;
-    return TRUE;
-}
-
-/* The run cannot tell the slices of one work array apart, but the language forbids them to overlap.
- */
-static gboolean is_kept_apart_by_fortran(const TcSiteContext *inner)
-{
-    TC_EACH (const TcSubject, subject, inner->subjects)
-        if (!subject->symbol || subject->path[0] || subject->symbol->flags & TC_SYMBOL_TARGET)
-            return FALSE;
-    return tc_context_is_fortran(inner);
-}
-
-/* False if no clause lets the lanes have it. */
-static gboolean add_clause(GString *clauses, const Listing *listing, const TcSiteContext *inner,
-                           const TcSubject *scalar)
-{
-    const TcSubject *whole = in_site(listing, scalar);
-    const TcVariableVerdict *verdict = whole ? whole->verdict : NULL;
-    const TcSymbol *symbol = scalar->symbol;
-    TC_EACH (const TcUse, use, scalar->uses)
-        if (use->at.frame->caller)
-            return FALSE;
-    const char *operation = verdict && verdict->class == TC_CLASS_REDUCTION && !verdict->copy
-                                ? tc_operator_spelling(verdict->operation, inner->routine->dialect)
-                                : NULL;
-    if (operation) {
-        g_string_append_printf(clauses, " reduction(%s:%s)", operation, symbol->name);
-        return whole->symbol == symbol && tc_subject_is_named(whole);
-    }
-    if ((whole &&
-         (!verdict || (verdict->class != TC_CLASS_PRIVATE && verdict->class != TC_CLASS_INDEX))) ||
-        symbol->flags & TC_SYMBOL_REFERENCE ||
-        tc_is_read_after(inner->analysis, inner->routine, symbol, inner->construct->whole.first))
-        return FALSE;
-    if (tc_context_loop_of(inner, symbol))
-        return scalar->writes->len <= 2; /* in its head */
-    g_string_append_printf(clauses, " private(%s)", symbol->name);
-    return !tc_exposure_of(inner, scalar->uses, FALSE).read;
-}
-
-/* The clauses of its simd directive, or NULL if it cannot have one. */
-static char *simd_clauses(const Listing *listing, const TcLoopForm *form)
-{
-    const TcSiteContext *site = listing->site;
-    const TcNode *loop = form->loop, *body = loop->children[3];
-    g_autoptr(GArray) forms = g_array_new(FALSE, FALSE, sizeof *form),
-                      bodies = g_array_new(FALSE, FALSE, sizeof(TcStatements));
-    g_array_append_vals(forms, form, 1);
-    g_array_append_val(bodies, ((TcStatements){body, body}));
-    TcObstacle obstacle = TC_OBSTACLE_NONE;
-    TcPlacement *placement = tc_place_loop(site->routine, forms, FALSE, &obstacle);
-    gboolean fits = !obstacle && !placement->before_it && !placement->simd &&
-                    placement->rewrites->len <= (loop->loop->shares_label ? G_MAXUINT : 0) &&
-                    loop->loop->label.end == loop->loop->label.start &&
-                    placement->vectors.may_fit && !placement->vectors.sets_scalar_in_branch;
-    tc_record_free(placement);
-    if (!fits)
-        return NULL;
-    TcConstruct construct = {{loop, loop}, forms, bodies};
-    g_auto(TcSiteContext) inner = {
-        site->analysis, site->routine,  &construct,     site->site,
-        site->home,     site->coverage, site->observed, .verdict = site->verdict};
-    tc_site_context_gather(&inner);
-    const TcFrame *home = inner.uses->home;
-    fits = inner.uses->uses->len <= MOST_USES && !inner.uses->escaping->len &&
-           !tc_variance_of(&inner, (TcTerm){form->bound, home});
-    TC_EACH (const TcCall, call, inner.uses->calls)
-        fits &= call->callee || call->at.node->flags & TC_NODE_STATELESS;
-    fits &= !listing->may_overlap || is_kept_apart_by_fortran(&inner);
-    g_autoptr(GString) clauses = g_string_new(NULL);
-    TC_EACH (const TcSubject, subject, inner.subjects)
-        if (fits && subject->is_written)
-            fits = tc_subject_is_scalar(subject)
-                       ? add_clause(clauses, listing, &inner, subject)
-                       : subject->symbol && keeps_lanes_apart(listing, &inner, subject);
-    return fits ? g_strdup(clauses->str) : NULL;
-}
-
-static void add_directive(const Listing *listing, const TcNode *loop, GPtrArray *edits)
-{
-    TcLoopForm form = tc_loop_form(loop);
-    g_autofree char *clauses = form.index && form.first && form.bound && form.step &&
-                                       form.index->type.kind == TC_KIND_INTEGER &&
-                                       !tc_loop_has_jump(loop)
-                                   ? simd_clauses(listing, &form)
-                                   : NULL,
-                    *indent = tc_extent_indent(loop->extent);
-    if (!clauses)
-        return;
-    g_auto(TcLines) lines = tc_lines(listing->site->routine->dialect, indent);
-    tc_lines_directive(&lines, "simd%s", clauses);
-    g_ptr_array_add(edits,
-                    tc_edit_insert(loop->extent.text->path, tc_anchor_before(loop->extent),
-                                   tc_lines_finish(&lines), indent, TC_RANK_START_STATEMENT));
-}
-
-static void add_inner(const Listing *listing, const TcNode *statement)
-{
-    TcVerdict *verdict = listing->site->verdict;
+    const TcSiteContext *site = lanes->site;
     const TcNode *around = statement->parent;
     while (around && around->kind != TC_LOOP)
         around = around->parent;
-    GString *marks = g_string_new(" ");
-    for (guint line = tc_extent_first_line(statement->extent);
-         line <= tc_extent_last_line(statement->extent); line++)
-        if (line - verdict->line < listing->marks->len)
-            g_string_append_printf(marks, "%u ",
-                                   g_array_index(listing->marks, guint, line - verdict->line));
+    g_autoptr(GPtrArray) uses = uses_in(lanes, statement);
     TcInnerLoop *inner = tc_record_new(&tc_inner_loop_type);
     tc_mention_set_at(&inner->at, NULL, statement->extent);
-    inner->marks = g_string_free(marks, FALSE);
-    inner->overlaps = count_overlaps(listing->site, statement);
-    inner->has_literal_count = has_literal_count(statement);
-    inner->is_next_level = around == listing->site->construct->whole.first;
-    if (statement->kind == TC_LOOP)
-        add_directive(listing, statement, inner->to_vectorise);
-    g_ptr_array_add(verdict->inner_loops, inner);
+    inner->is_call = is_call(statement);
+    inner->is_next_level = statement->kind == TC_LOOP && around == site->construct->whole.first;
+    inner->element_bytes = sizeof(double);
+    TC_EACH (const TcUse, use, uses)
+        if (use->writes && is_in_memory(use) && use->at.node->type.bytes)
+            inner->element_bytes = MIN(inner->element_bytes, use->at.node->type.bytes);
+    if (!tc_context_is_fortran(site)) {
+        inner->stays_scalar = may_wrap(site, statement);
+        note_loaded_addresses(site, uses, inner);
+    }
+    const TcNode *before = statement->kind == TC_LOOP ? tc_node_preceding(statement) : NULL;
+    gboolean has_simd = before && before->kind == TC_DIRECTIVE;
+    inner->has_literal_count = has_simd || has_literal_count(statement);
+    if (has_simd || (statement->kind == TC_LOOP && statement->loop->style == TC_LOOP_IMPLIED))
+        return inner;
+    inner->overlaps = count_overlaps(site, uses);
+    inner->stays_scalar |= inner->overlaps && has_sum_in_memory(statement);
+    TC_NODE_EACH (node, statement)
+        inner->holds_loop |= node != statement && node->kind == TC_LOOP;
+    if (statement->kind == TC_LOOP && !shares_line_with_loop(statement))
+        tc_lanes_add_directive(lanes, statement, inner->to_vectorise);
+    return inner;
 }
 
-static gboolean is_threaded(const TcSiteContext *context, const TcNode *node)
+static gboolean may_be_vectorised(const TcSiteContext *context, const TcNode *node)
 {
     const GArray *forms = context->construct->forms;
-    return forms->len && g_array_index(forms, TcLoopForm, forms->len - 1).loop == node;
+    if (node->kind == TC_LOOP)
+        return !(forms->len && g_array_index(forms, TcLoopForm, forms->len - 1).loop == node) &&
+               !only_accumulates(node);
+    return (is_call(node) && tc_node_is_statement(node)) ||
+           (node->kind == TC_ASSIGN && node->children[0]->type.rank);
 }
 
 void tc_list_inner_loops(const TcSiteContext *context)
@@ -265,20 +298,20 @@ void tc_list_inner_loops(const TcSiteContext *context)
     for (guint i = 0; i < context->construct->bodies->len; i++) {
         TcStatements body = g_array_index(context->construct->bodies, TcStatements, i);
         TC_STATEMENTS_EACH (node, body)
-            if (node->extent.text == end.text &&
-                (is_innermost_loop(node) || is_array_statement(node)) && !stores_complex(node) &&
-                !is_threaded(context, node) && !g_ptr_array_find(statements, node, NULL))
+            if (node->extent.text == end.text && may_be_vectorised(context, node) &&
+                !g_ptr_array_find(statements, node, NULL))
                 g_ptr_array_add(statements, (gpointer)node);
     }
     if (!statements->len)
         return;
-    g_autoptr(GHashTable) subjects = g_hash_table_new(NULL, NULL);
-    TC_EACH (TcSubject, subject, context->subjects)
-        TC_EACH (const TcUse, use, subject->uses)
-            g_hash_table_insert(subjects, (gpointer)use->at.node, subject);
     g_autoptr(GArray) marks =
         tc_line_marks(end.text->bytes, verdict->line, tc_extent_last_line(end));
-    const Listing listing = {context, subjects, marks, tc_may_overlap_another(context)};
-    TC_EACH (const TcNode, statement, statements)
-        add_inner(&listing, statement);
+    g_auto(TcLanes) lanes = tc_lanes(context);
+    TC_EACH (const TcNode, statement, statements) {
+        if (stores_wide_values(statement))
+            continue;
+        TcInnerLoop *inner = describe(&lanes, statement);
+        inner->marks = marks_of(statement, marks, verdict->line);
+        g_ptr_array_add(verdict->inner_loops, inner);
+    }
 }

@@ -110,7 +110,8 @@ static void merge_inner_loops(const TcVerdict *verdict, const TcVerdict *other)
 {
     TC_EACH (const TcInnerLoop, own, verdict->inner_loops)
         TC_EACH (const TcInnerLoop, same, other->inner_loops)
-            if (own->at.line == same->at.line && !same->to_vectorise->len)
+            if (g_strcmp0(own->marks, same->marks) == 0 && own->holds_loop == same->holds_loop &&
+                !same->is_call && !same->to_vectorise->len)
                 g_ptr_array_set_size(own->to_vectorise, 0);
 }
 

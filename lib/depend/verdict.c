@@ -107,10 +107,16 @@ const TcRecordType tc_inner_loop_type = {
     (const TcField[]){MENTION(TcInnerLoop, at),
                       TC_FIELD(TcInnerLoop, marks, TEXT),
                       TC_FIELD(TcInnerLoop, overlaps, UINT),
+                      TC_FIELD(TcInnerLoop, element_bytes, UINT),
+                      TC_FIELD(TcInnerLoop, is_call, BOOLEAN),
+                      TC_FIELD(TcInnerLoop, holds_loop, BOOLEAN),
                       TC_FIELD(TcInnerLoop, has_literal_count, BOOLEAN),
+                      TC_FIELD(TcInnerLoop, stays_scalar, BOOLEAN),
                       TC_FIELD(TcInnerLoop, is_next_level, BOOLEAN),
                       {0}},
-    (const TcRecordList[]){TC_LIST(TcInnerLoop, to_vectorise, tc_edit_type), {0}}};
+    (const TcRecordList[]){TC_LIST(TcInnerLoop, to_vectorise, tc_edit_type),
+                           TC_LIST(TcInnerLoop, copied_in, tc_mention_type),
+                           {0}}};
 
 #define FIELD(member, kind) TC_FIELD(TcVerdict, member, kind)
 #define LIST(member, type) TC_LIST(TcVerdict, member, tc_##type##_type)

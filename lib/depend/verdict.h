@@ -260,12 +260,16 @@ typedef struct {
     double lines, stores; /* of each task */
 } TcSharedLines;
 
-/* An innermost loop or an array statement in a site's own lines. */
+/* A loop, an array statement or a call in a site's own lines. Each is listed before those in it. */
 typedef struct {
     TcMention at;
-    char *marks;    /* of its lines, as from tc_line_marks, each between spaces */
-    guint overlaps; /* the pairs of places that a compiler must know not to overlap */
-    gboolean has_literal_count;
+    char *marks;         /* of its lines, as from tc_line_marks, each between spaces */
+    guint overlaps;      /* the pairs of places that a compiler must know not to overlap */
+    guint element_bytes; /* the least of what it stores */
+    gboolean is_call, holds_loop, has_literal_count;
+    gboolean stays_scalar; /* inside a threaded loop, even with `simd` */
+    GPtrArray *
+        copied_in; /* TcMention, with a key for its file: what it needs threads to have copies of */
     gboolean is_next_level;  /* it is the loop that `collapse` would take */
     GPtrArray *to_vectorise; /* TcEdit; empty unless the source shows that it can have `simd` */
 } TcInnerLoop;

@@ -112,6 +112,11 @@ static void add_list(GString *text, TcDirective directive, Clause clause, TcOper
             if (clause == SELECTED)
                 g_ptr_array_add(names, g_strdup(variable->stamp));
         }
+    TC_EACH (const TcMention, copied, tc_plan_site(directive.plan, directive.verdict)->copied_in)
+        if (clause == FIRSTPRIVATE &&
+            !(copied->file && g_hash_table_contains(directive.plan->threadprivate, copied->file)) &&
+            !has_simd_clause(placement_of(directive), copied->name))
+            g_ptr_array_add(names, g_strdup(copied->name));
     g_ptr_array_sort(names, by_text);
     for (guint i = 0; i < names->len; i++)
         if (!i || !g_str_equal(names->pdata[i], names->pdata[i - 1]))

@@ -10,6 +10,7 @@ static void free_site(gpointer site)
     g_free(((TcPlannedSite *)site)->condition);
     g_ptr_array_unref(((TcPlannedSite *)site)->made_atomic);
     g_ptr_array_unref(((TcPlannedSite *)site)->simd_loops);
+    g_ptr_array_unref(((TcPlannedSite *)site)->copied_in);
     g_free(site);
 }
 
@@ -33,7 +34,8 @@ TcPlan *tc_plan_new(const TcCheck *check)
                                 .share = NAN,
                                 .speedup = NAN,
                                 .made_atomic = g_ptr_array_new(),
-                                .simd_loops = g_ptr_array_new()};
+                                .simd_loops = g_ptr_array_new(),
+                                .copied_in = g_ptr_array_new()};
         tc_choose_untimed(site, machine);
         site->decision = tc_verdict_outcome(verdict) >= TC_OUTCOME_NOT_CHECKED ? TC_LEFT_FOR_VERDICT
                          : verdict->is_format_1                                ? TC_LEFT_FOR_FORMAT

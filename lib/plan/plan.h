@@ -41,6 +41,7 @@ struct TcPlannedSite {
     const TcVariableVerdict *clash;
     GPtrArray *made_atomic; /* TcVariableVerdict: reductions for which copies would cost more */
     GPtrArray *simd_loops;  /* TcInnerLoop that get their directive */
+    GPtrArray *copied_in;   /* TcMention of those and other inner loops */
     gboolean collapses, adds_simd, hides_task;
 };
 

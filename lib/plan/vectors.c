@@ -71,34 +71,51 @@ TcVectorLoss tc_choose_vectors(TcPlannedSite *site, const TcPlace *timed)
 /* gcc's vect-max-version-for-alias-checks. */
 enum { MOST_OVERLAP_TESTS = 10 };
 
+/* gcc makes no test for a loop that has another in it. */
 static gboolean would_be_scalar(const TcInnerLoop *inner, const TcVectorisedLoop *serial)
 {
     return serial->testing == TC_CANNOT_TEST
                ? inner->overlaps || !inner->has_literal_count
-               : serial->testing == TC_NEEDS_NO_TEST && inner->overlaps > MOST_OVERLAP_TESTS;
+               : serial->testing == TC_NEEDS_NO_TEST &&
+                     inner->overlaps > (inner->holds_loop ? 0 : MOST_OVERLAP_TESTS);
+}
+
+/* The innermost that has its line, or NULL. */
+static TcInnerLoop *source_of(const TcVerdict *verdict, const TcVectorisedLoop *serial)
+{
+    g_autofree char *mark = g_strdup_printf(" %u ", serial->mark);
+    TcInnerLoop *innermost = NULL;
+    TC_EACH (TcInnerLoop, inner, verdict->inner_loops)
+        if (inner->is_call == serial->is_in_callee && inner->marks && strstr(inner->marks, mark))
+            innermost = inner;
+    return innermost;
 }
 
 double tc_choose_inner_vectors(TcPlannedSite *site, const TcSite *timed, TcSiteSamples *samples)
 {
     g_autoptr(GArray) vectorised = tc_place_vector_loops(timed->place);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     double added = 0;
     g_ptr_array_set_size(site->simd_loops, 0);
-    TC_EACH (TcInnerLoop, inner, site->verdict->inner_loops) {
-        const TcVectorisedLoop *serial = NULL;
-        for (guint i = 0; i < vectorised->len; i++) {
-            const TcVectorisedLoop *one = &g_array_index(vectorised, TcVectorisedLoop, i);
-            g_autofree char *mark = g_strdup_printf(" %u ", one->mark);
-            if (inner->marks && strstr(inner->marks, mark) &&
-                (!serial || one->lanes > serial->lanes))
-                serial = one;
-        }
-        site->collapses &= !(serial && inner->is_next_level);
-        if (!serial || !timed->place->built_by_gcc || !would_be_scalar(inner, serial))
+    g_ptr_array_set_size(site->copied_in, 0);
+    for (guint i = 0; i < vectorised->len; i++) {
+        const TcVectorisedLoop *serial = &g_array_index(vectorised, TcVectorisedLoop, i);
+        TcInnerLoop *inner = source_of(site->verdict, serial);
+        if (!inner || !g_hash_table_add(seen, inner))
             continue;
-        if (inner->to_vectorise->len)
+        site->collapses &= !inner->is_next_level;
+        if (!timed->place->built_by_gcc)
+            continue;
+        gboolean needs_simd = would_be_scalar(inner, serial);
+        double lanes = (double)serial->vector_bytes / MAX(inner->element_bytes, 1);
+        if (inner->stays_scalar || (needs_simd && !inner->to_vectorise->len)) {
+            added += tc_site_loop_share(samples, timed, serial->line) * MAX(lanes - 1, 0);
+            continue;
+        }
+        if (needs_simd)
             g_ptr_array_add(site->simd_loops, inner);
-        else
-            added += tc_site_loop_share(samples, timed, serial->line) * (MAX(serial->lanes, 1) - 1);
+        if (site->verdict->loops->len == 1)
+            g_ptr_array_extend(site->copied_in, inner->copied_in, NULL, NULL);
     }
     return added;
 }

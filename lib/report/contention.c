@@ -123,8 +123,8 @@ static json_t *describe_true_time(const TcSiteForecast *forecast, const TcPredic
         "{so sb ss ss?}", "share", tc_json_number(time->least), "measured", time->is_known,
         "reason", reason, "remedy",
         time->loses_vectors && time->least == 1
-            ? "Move the loop's body to a routine that is given the arrays, in C as `restrict` "
-              "pointers, and predict again."
+            ? "In its inner loops, keep sums, widths and pointers in locals, with signed indexes "
+              "and no calls; then predict again."
         : time->loses_vectors
             ? "Build with -O3, give the task a fixed name and a line of its own, and predict again."
         : time->is_known ? NULL

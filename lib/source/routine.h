@@ -62,7 +62,7 @@ typedef enum {
     TC_SYMBOL_EQUIVALENCED = 1 << 17, /* also a Cray pointee */
     TC_SYMBOL_STATED_SAVE = 1 << 18,  /* SAVE, DATA or an initial value says that it is static */
     TC_SYMBOL_ENUMERATION = 1 << 19,
-    TC_NODE_CHECKED = 1 << 20, /* of a TC_ELEMENT: at(), which throws if there is none */
+    TC_SYMBOL_RESTRICT = 1 << 20,
 } TcSymbolFlags;
 
 /* A variable. Named constants and enumerators are TC_CONSTANT nodes, and have no symbol. */
@@ -201,6 +201,7 @@ typedef enum {
     TC_NODE_ON_STACK = 1 << 17,      /* alloca, or a compound literal: unnamed, in the frame */
     TC_NODE_ATOMIC = 1 << 18,        /* of a TC_ASSIGN: the language or a builtin makes it so */
     TC_NODE_BIT_FIELD = 1 << 19,
+    TC_NODE_CHECKED = 1 << 20, /* of a TC_ELEMENT: at(), which throws if there is none */
 } TcNodeFlags;
 
 /* Where a loop's parts are written. */

@@ -58,8 +58,9 @@ void tc_place_free(TcPlace *place)
 void tc_place_add_vector_loop(TcPlace *site, TcVectorisedLoop loop)
 {
     g_autofree char *others = site->vector_loops;
-    site->vector_loops = g_strdup_printf("%s%u %u %u %u\n", others ? others : "", loop.line,
-                                         loop.lanes, loop.mark, loop.testing);
+    site->vector_loops =
+        g_strdup_printf("%s%u %u %d %u %u\n", others ? others : "", loop.line, loop.vector_bytes,
+                        loop.is_in_callee, loop.mark, loop.testing);
 }
 
 GArray *tc_place_vector_loops(const TcPlace *site)
@@ -68,7 +69,8 @@ GArray *tc_place_vector_loops(const TcPlace *site)
     g_auto(GStrv) lines = g_strsplit(site->vector_loops ? site->vector_loops : "", "\n", -1);
     TcVectorisedLoop loop;
     for (char **line = lines; *line; line++)
-        if (sscanf(*line, "%u %u %u %u", &loop.line, &loop.lanes, &loop.mark, &loop.testing) == 4)
+        if (sscanf(*line, "%u %u %d %u %u", &loop.line, &loop.vector_bytes, &loop.is_in_callee,
+                   &loop.mark, &loop.testing) == 5)
             g_array_append_val(loops, loop);
     return loops;
 }

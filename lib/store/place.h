@@ -56,7 +56,8 @@ typedef enum {
 
 /* An inner loop that the serial build has vectorised. */
 typedef struct {
-    guint line, lanes;
+    guint line, vector_bytes;
+    gboolean is_in_callee; /* that is inlined; the mark is then that of the call */
     guint mark;    /* of one of its lines, as from tc_line_marks, counting from the site's */
     guint testing; /* a TcLoopTesting */
 } TcVectorisedLoop;

@@ -104,9 +104,10 @@ double tc_site_loop_share(const TcSiteSamples *sorted, const TcSite *site, guint
     for (guint i = 0; nodes && i < nodes->len; i++) {
         const TcCallNode *node = tc_call_node(sorted->samples, g_array_index(nodes, guint, i));
         all += node->samples;
-        if (node->code && node->code->is_loop && node->code->line == line &&
-            g_strcmp0(node->code->function, site->place->function) == 0)
-            inside += node->samples;
+        const TcCallNode *around = node;
+        while (around->code && !(around->code->is_loop && around->code->line == line))
+            around = tc_call_node(sorted->samples, around->parent);
+        inside += around->code ? node->samples : 0;
     }
     return all < TC_FEWEST_SITE_SAMPLES ? 1 : (double)inside / (double)all;
 }

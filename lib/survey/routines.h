@@ -20,6 +20,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TcSiteSamples, tc_site_samples_free)
 
 TcSiteRoutines tc_site_routines(TcSiteSamples *sorted, const TcSite *site);
 
-/* The share of its samples that are in the innermost loop on a line of its file. 1 if it has too
+/* The share of its samples that are under a loop that has this line. 1 if it has too
  * few to tell. */
 double tc_site_loop_share(const TcSiteSamples *sorted, const TcSite *site, guint line);

@@ -76,6 +76,64 @@ __attribute__((noinline)) static void few_rows(float *restrict out, const float 
     ANNOTATE_SITE_END();
 }
 
+__attribute__((noinline)) static void starts_from_scratch(float *restrict out)
+{
+    ANNOTATE_SITE_BEGIN(starts_from_scratch);
+    for (int i = 0; i < N; i++) {
+        ANNOTATE_ITERATION_TASK(task);
+        int t = 0;
+        for (int j = t; j < N; j++) { /* simd: first */
+            t = j * 3;
+            out[i * N + j] += (float)t;
+        }
+    }
+    ANNOTATE_SITE_END();
+}
+
+__attribute__((noinline)) static void product(float *restrict out, const float *restrict in)
+{
+    ANNOTATE_SITE_BEGIN(product);
+    for (int i = 0; i < N; i++) {
+        ANNOTATE_ITERATION_TASK(task);
+#pragma GCC unroll 2
+
+        /* The hint is not next to its loop,
+         * but still for it. */
+        for (int j = 0; j < N; j++) { /* simd: middle */
+            float sum = 0;
+            for (int k = 0; k < N; k++)
+                sum += in[i * N + k] * in[k * N + j];
+            out[i * N + j] += sum;
+        }
+    }
+    ANNOTATE_SITE_END();
+}
+
+/* Only its first call has arrays that are apart, and only that one is checked. */
+__attribute__((always_inline)) static inline void add(float *out, const float *in)
+{
+    ANNOTATE_SITE_BEGIN(add);
+    for (int i = 0; i < N; i++) {
+        ANNOTATE_ITERATION_TASK(task);
+        for (int j = 0; j < N - 4; j++) /* simd: twice */
+            out[i * N + j] += in[i * N + j] / 4;
+    }
+    ANNOTATE_SITE_END();
+}
+
+int width = N;
+
+__attribute__((noinline)) static void brighten(unsigned char *restrict out)
+{
+    ANNOTATE_SITE_BEGIN(brighten);
+    for (int y = 0; y < N; y++) {
+        ANNOTATE_ITERATION_TASK(task);
+        for (int x = 0; x < width; x++)
+            out[y * width + x] = out[y * width + x] / 2 + 64;
+    }
+    ANNOTATE_SITE_END();
+}
+
 int main(int count, char **arguments)
 {
     float *in = malloc(sizeof own_in), *out = malloc(sizeof own_out);
@@ -87,6 +145,15 @@ int main(int count, char **arguments)
     keeps_last(out, in);
     statics();
     few_rows(out, in);
+    starts_from_scratch(out);
+    product(out, in);
+    add(&own_out[0][0], &own_in[0][0]);
+    if (count > 1)
+        add(&own_out[0][1], &own_out[0][0]);
+    unsigned char *image = calloc(N, N);
+    brighten(image);
+    printf("%d\n", image[N]);
+    free(image);
     for (int i = 0; i < N * N; i += 37)
         printf("%g %g\n", out[i], own_out[i / N][i % N]);
     free(in);

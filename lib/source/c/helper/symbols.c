@@ -97,6 +97,8 @@ static void describe_type(Lowering *lowering, TcSymbol *symbol, CXType type)
         if (clang_isVolatileQualifiedType(referred) ||
             clang_isVolatileQualifiedType(type_element(type)))
             symbol->flags |= TC_SYMBOL_VOLATILE;
+        if (clang_isRestrictQualifiedType(clang_getCanonicalType(type)))
+            symbol->flags |= TC_SYMBOL_RESTRICT;
     }
     symbol->spelling = spelling_of(lowering, symbol, type, is_adjusted);
 }
