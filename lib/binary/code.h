@@ -48,10 +48,11 @@ typedef struct {
     gboolean is_in_callee;
     gboolean needs_known_count; /* and that no two arrays overlap: it is built with gcc -O2 */
     gboolean has_scalar_copy;   /* to which it turns if its arrays overlap */
+    gboolean only_sums;
 } TcVectorLoop;
 
-/* The TcVectorLoop that store vectors, on lines [first, last] of the function, inlined or not, at
- * `address`. The caller owns the array. */
+/* The TcVectorLoop that store vectors or add up integers, on lines [first, last] of the function,
+ * inlined or not, at `address`. The caller owns the array. */
 GArray *tc_binary_vector_loops(TcBinary *binary, guint64 address, guint first, guint last);
 
 /* The routines that the function at `address` calls or inlines on lines [first, last] of `file`,

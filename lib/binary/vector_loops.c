@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    guint64 store; /* the address of one that stores a vector, or 0 */
+    guint64 store, sum; /* the address of one that stores a vector, and adds integers; or 0 */
     guint vector_bytes;
     gboolean is_packed, is_scalar; /* it works on vectors; it calls, or works on single reals */
 } Work;
@@ -27,7 +27,11 @@ static void note_work(const TcInstruction *instruction, csh decoder, const cs_in
     const cs_x86_op *target = decoded->detail->x86.operands;
     gboolean is_real = g_regex_match(arithmetic, name, 0, NULL);
     work->is_scalar |= is_real && name[strlen(name) - 2] == 's';
-    work->is_packed |= is_real || strstr(name, "padd");
+    if (strstr(name, "padd")) {
+        work->sum = instruction->address;
+        work->vector_bytes = MAX(work->vector_bytes, target->size);
+    }
+    work->is_packed |= is_real || work->sum;
     if (target->type == X86_OP_MEM && target->size >= TC_PLAIN_VECTOR_BYTES &&
         (target->mem.base != X86_REG_RSP || target->mem.index)) {
         work->store = instruction->address;
@@ -93,16 +97,18 @@ GArray *tc_binary_vector_loops(TcBinary *binary, guint64 address, guint first, g
         /* A loop around another is vectorised only if that one works on its vectors. */
         if (parent)
             works[parent->index].is_scalar |= works[i].is_scalar || !works[i].is_packed;
-        if (!works[i].store || works[i].is_scalar)
+        guint64 at = works[i].store || holds_another[i] ? works[i].store : works[i].sum;
+        if (!at || works[i].is_scalar)
             continue;
         gboolean is_in_callee = routine->places[i].owner != owner;
-        guint line = tc_instance_position(owner, routine->unit, works[i].store).line;
+        guint line = tc_instance_position(owner, routine->unit, at).line;
         TcVectorLoop one = {routine->places[i].position.line,
                             is_in_callee || line < lines[i] || line > last ? lines[i] : line,
                             works[i].vector_bytes,
                             is_in_callee,
                             routine->die && tc_function_needs_known_count(routine->die),
-                            !holds_another[i] && has_scalar_copy(routine, works, holds_another, i)};
+                            !holds_another[i] && has_scalar_copy(routine, works, holds_another, i),
+                            !works[i].store};
         g_array_append_val(found, one);
     }
     return found;

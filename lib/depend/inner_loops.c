@@ -192,12 +192,15 @@ static void note_loaded_addresses(const TcSiteContext *site, const GPtrArray *us
 /* It can be vectorised only while the sum is known to be safe in a register. */
 static gboolean has_sum_in_memory(const TcNode *statement)
 {
-    TC_NODE_EACH (loop, statement) {
-        if (loop->kind != TC_LOOP || !only_accumulates(loop) || is_unrolled(loop))
+    TC_NODE_EACH (node, statement) {
+        if (node->kind != TC_ASSIGN || node->children[0]->kind == TC_NAME ||
+            node->children[0]->type.rank || !updates(node))
             continue;
-        TC_NODE_EACH (node, loop->children[3])
-            if (node->kind == TC_ASSIGN && node->children[0]->kind != TC_NAME)
-                return TRUE;
+        const TcNode *loop = node;
+        while (loop != statement && (loop->kind != TC_LOOP || is_unrolled(loop)))
+            loop = loop->parent;
+        if (loop->kind == TC_LOOP && !stores_along(node, loop))
+            return TRUE;
     }
     return FALSE;
 }

@@ -116,20 +116,28 @@ static gboolean has_one_way_in(TcAnalysis *analysis, const TcRoutine *routine)
     return TRUE;
 }
 
-/* A routine that is inlined twice may be vectorised for the one caller whose arrays are apart. */
-static gboolean holds_for_all_callers(const TcLanes *lanes, const TcSiteContext *inner)
+static gboolean stores_are_restricted(const TcLanes *lanes, const TcSiteContext *inner)
 {
-    gboolean are_restricted = TRUE, has_pointer = FALSE;
     TC_EACH (const TcSubject, subject, inner->subjects) {
         const TcSubject *whole = in_site(lanes, subject);
-        has_pointer |=
-            subject->path[0] || !subject->symbol ||
-            (subject->symbol->flags & TC_SYMBOL_REFERENCE && !tc_context_is_fortran(inner));
-        if (subject->is_written && !tc_subject_is_scalar(subject))
-            are_restricted &= whole && whole->symbol && whole->symbol->flags & TC_SYMBOL_RESTRICT &&
-                              g_str_equal(whole->path, "*");
+        if (subject->is_written && !tc_subject_is_scalar(subject) &&
+            !(whole && whole->symbol && whole->symbol->flags & TC_SYMBOL_RESTRICT &&
+              g_str_equal(whole->path, "*")))
+            return FALSE;
     }
-    return !has_pointer || are_restricted || has_one_way_in(inner->analysis, inner->routine);
+    return TRUE;
+}
+
+/* A routine that is inlined twice may be vectorised for the one caller whose arrays are apart. */
+static gboolean has_arrays_apart(const TcLanes *lanes, const TcSiteContext *inner)
+{
+    gboolean has_pointer = FALSE;
+    TC_EACH (const TcSubject, subject, inner->subjects)
+        has_pointer |=
+            subject->path[0] || !subject->symbol || subject->symbol->flags & TC_SYMBOL_REFERENCE;
+    return is_kept_apart_by_fortran(inner) || stores_are_restricted(lanes, inner) ||
+           (!lanes->may_overlap &&
+            (!has_pointer || has_one_way_in(inner->analysis, inner->routine)));
 }
 
 /* The clauses of its directive, or NULL if it cannot have one. */
@@ -147,8 +155,7 @@ static char *clauses_for(const TcLanes *lanes, GArray *forms)
     tc_site_context_gather(&inner);
     gboolean fits = inner.uses->uses->len <= TC_MOST_PAIRED_USES && !inner.uses->escaping->len &&
                     !tc_variance_of(&inner, (TcTerm){form->bound, inner.uses->home}) &&
-                    (!lanes->may_overlap || is_kept_apart_by_fortran(&inner)) &&
-                    holds_for_all_callers(lanes, &inner);
+                    has_arrays_apart(lanes, &inner);
     TC_EACH (const TcCall, call, inner.uses->calls)
         fits &= call->callee || call->at.node->flags & TC_NODE_STATELESS;
     g_autoptr(GString) clauses = g_string_new(NULL);

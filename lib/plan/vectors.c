@@ -101,7 +101,8 @@ double tc_choose_inner_vectors(TcPlannedSite *site, const TcSite *timed, TcSiteS
     for (guint i = 0; i < vectorised->len; i++) {
         const TcVectorisedLoop *serial = &g_array_index(vectorised, TcVectorisedLoop, i);
         TcInnerLoop *inner = source_of(site->verdict, serial);
-        if (!inner || !g_hash_table_add(seen, inner))
+        if (!inner || (serial->testing == TC_ONLY_SUMS && inner->holds_loop) ||
+            !g_hash_table_add(seen, inner))
             continue;
         site->collapses &= !inner->is_next_level;
         if (!timed->place->built_by_gcc)

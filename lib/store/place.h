@@ -52,6 +52,7 @@ typedef enum {
     TC_TESTS_OVERLAP,
     TC_NEEDS_NO_TEST, /* the compiler knows its arrays to be apart, and could have tested */
     TC_CANNOT_TEST,   /* it knows that and the count too, or it would have left the loop scalar */
+    TC_ONLY_SUMS,     /* it stores nothing, and so has nothing to test */
 } TcLoopTesting;
 
 /* An inner loop that the serial build has vectorised. */

@@ -357,7 +357,8 @@ static void describe_inner_loops(TcSymbolizer *symbolizer, const TcSourceFile *f
         tc_place_add_vector_loop(
             site, (TcVectorisedLoop){loop->line, loop->vector_bytes, loop->is_in_callee,
                                      g_array_index(marks, guint, loop->store_line - site->line),
-                                     loop->has_scalar_copy     ? TC_TESTS_OVERLAP
+                                     loop->only_sums           ? TC_ONLY_SUMS
+                                     : loop->has_scalar_copy   ? TC_TESTS_OVERLAP
                                      : loop->needs_known_count ? TC_CANNOT_TEST
                                                                : TC_NEEDS_NO_TEST});
     }

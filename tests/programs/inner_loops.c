@@ -121,7 +121,18 @@ __attribute__((always_inline)) static inline void add(float *out, const float *i
     ANNOTATE_SITE_END();
 }
 
-int width = N;
+__attribute__((noinline)) static void row_sums(int *restrict out, const int *restrict in)
+{
+    ANNOTATE_SITE_BEGIN(row_sums);
+    for (int i = 0; i < N; i++) {
+        ANNOTATE_ITERATION_TASK(task);
+        for (int j = 0; j < N; j++) /* simd: sums */
+            out[i] += in[i * N + j];
+    }
+    ANNOTATE_SITE_END();
+}
+
+int counts[N * N] = {1, 2}, sums[N], width = N;
 
 __attribute__((noinline)) static void brighten(unsigned char *restrict out)
 {
@@ -150,9 +161,10 @@ int main(int count, char **arguments)
     add(&own_out[0][0], &own_in[0][0]);
     if (count > 1)
         add(&own_out[0][1], &own_out[0][0]);
+    row_sums(sums, counts);
     unsigned char *image = calloc(N, N);
     brighten(image);
-    printf("%d\n", image[N]);
+    printf("%d %d\n", image[N], sums[0]);
     free(image);
     for (int i = 0; i < N * N; i += 37)
         printf("%g %g\n", out[i], own_out[i / N][i % N]);
