@@ -32,6 +32,12 @@ static GStrv environment_for(const TcCollection *collection, const char *traces)
     return g_environ_setenv(environment, CONTROL_DIRECTORY_VARIABLE, traces, TRUE);
 }
 
+static gboolean is_sampled(const TcSupervisor *supervisor)
+{
+    return tc_control_page(supervisor->control)->detail != CONTROL_SITES_ONLY &&
+           !supervisor->collection->no_sampling;
+}
+
 static void observe(TcSupervisor *supervisor, const char *traces)
 {
     const TcCollection *collection = supervisor->collection;
@@ -39,7 +45,7 @@ static void observe(TcSupervisor *supervisor, const char *traces)
     if (page->detail == CONTROL_ALL_TASKS)
         supervisor->memory = tc_memory_probe_start(
             page, collection->machine, collection->probe_memory, supervisor->manifest->node_ranks);
-    if (page->detail != CONTROL_SITES_ONLY && !collection->no_sampling)
+    if (is_sampled(supervisor))
         supervisor->sampler = tc_sampler_start(collection->sampling, supervisor->program,
                                                !collection->attach, traces, page);
     if (collection->attach && collection->progress)
@@ -79,6 +85,8 @@ static void run(TcSupervisor *supervisor, const char *result, const char *traces
     manifest->attached = (guint)collection->attach;
     manifest->sample_rate = collection->sampling.rate;
     tc_supervisor_adopt_orphans();
+    if (is_sampled(supervisor))
+        tc_sampler_prepare(collection->sampling);
     manifest->start = 1000 * (guint64)g_get_monotonic_time();
     supervisor->program = collection->attach
                               ? collection->attach

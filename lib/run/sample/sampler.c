@@ -360,6 +360,15 @@ static gpointer run(gpointer data)
     return NULL;
 }
 
+/* The machine's first perf event takes the kernel some 20 ms, in which the program would run
+ * unseen. For a second after that, others open at once. */
+void tc_sampler_prepare(TcSampling sampling)
+{
+    const guint64 second = 1000 * (guint64)G_USEC_PER_SEC;
+    TcPerf *own = sampling.method == TC_SAMPLE_BY_PTRACE ? NULL : tc_perf_open(0, second, 0);
+    g_clear_pointer(&own, tc_perf_close);
+}
+
 TcSampler *tc_sampler_start(TcSampling sampling, GPid program, gboolean launched,
                             const char *directory, struct control_page *page)
 {

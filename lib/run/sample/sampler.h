@@ -13,6 +13,9 @@ typedef struct {
 
 typedef struct TcSampler TcSampler;
 
+/* Call it just before the program starts. */
+void tc_sampler_prepare(TcSampling sampling);
+
 /* `launched` says that the program is a child of the calling process. `page` must outlive it. */
 TcSampler *tc_sampler_start(TcSampling sampling, GPid program, gboolean launched,
                             const char *directory, struct control_page *page);
