@@ -786,6 +786,8 @@ libsource_a_SOURCES = \
 	lib/source/fortran/storage.c \
 	lib/source/fortran/symbols.c \
 	lib/source/fortran/types.c \
+	lib/source/hints.c \
+	lib/source/hints.h \
 	lib/source/includes.c \
 	lib/source/includes.h \
 	lib/source/kind.c \

@@ -162,6 +162,30 @@ static gboolean may_be_overwritten(const TcUse *load, const GPtrArray *uses)
     return FALSE;
 }
 
+/* Whether its bare name means it, at the directive and all through the loop, and only its value is
+ * used there. */
+static gboolean is_plainly_named(const TcSiteContext *site, const TcSymbol *symbol)
+{
+    TcExtent declared = symbol->name_at, whole = site->construct->whole.first->extent;
+    g_autofree char *code = tc_extent_copy_text(whole);
+    if ((declared.text == whole.text && whole.start <= declared.start &&
+         declared.start < whole.end) ||
+        g_regex_match_simple("\\b(extern|using|undef)\\b", code, G_REGEX_RAW, 0))
+        return FALSE;
+    TC_EACH (const TcSymbol, local, site->routine->symbols)
+        if (local != symbol && g_strcmp0(local->name, symbol->name) == 0)
+            return FALSE;
+    TC_STATEMENTS_EACH (node, site->construct->whole) {
+        if (!node->symbol || g_strcmp0(node->symbol->name, symbol->name) != 0)
+            continue;
+        g_autofree char *written = node->extent.text ? tc_extent_copy_text(node->extent) : NULL;
+        if (node->symbol != symbol || node->parent->kind == TC_ADDRESS ||
+            g_strcmp0(written, symbol->name) != 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean can_be_copied_in(const TcSiteContext *site, const TcUse *load)
 {
     const TcSymbol *symbol = load->path.symbol;
@@ -171,7 +195,7 @@ static gboolean can_be_copied_in(const TcSiteContext *site, const TcUse *load)
            (!symbol->owner || symbol->owner == site->routine) &&
            !(symbol->flags & (TC_SYMBOL_REFERENCE | TC_SYMBOL_VOLATILE | TC_SYMBOL_QUALIFIED |
                               TC_SYMBOL_BINDING | TC_SYMBOL_NONTRIVIAL)) &&
-           !tc_context_writes(site, &load->path);
+           !tc_context_writes(site, &load->path) && is_plainly_named(site, symbol);
 }
 
 /* gcc cannot vectorise a loop whose stores may change where it stores. */

@@ -6,6 +6,7 @@
 #include "lib/depend/paths.h"
 #include "lib/depend/scratch.h"
 #include "lib/depend/subscripts.h"
+#include "lib/source/hints.h"
 #include "lib/source/lines.h"
 
 TcLanes tc_lanes(const TcSiteContext *site)
@@ -178,38 +179,16 @@ static gboolean has_plain_form(const TcLoopForm *form)
            !tc_loop_has_jump(form->loop);
 }
 
-/* A macro that stands for a pragma leaves no node, and would need the loop to follow it. */
-static gboolean follows_macro(const TcNode *loop)
-{
-    const TcSourceText *text = loop->extent.text;
-    guint start = loop->extent.start;
-    for (const TcNode *node = loop; start == loop->extent.start && node->parent;
-         node = node->parent) {
-        const TcNode *parent = node->parent,
-                     *before = node->position ? parent->children[node->position - 1] : NULL;
-        if (parent->kind == TC_LOOP && parent->loop->header.text == text)
-            start = parent->loop->header.end;
-        else if (before && before->extent.text == text)
-            start = before->extent.end;
-        else if (parent->extent.text == text)
-            start = parent->extent.start;
-    }
-    g_autofree char *between =
-        tc_extent_copy_text((TcExtent){text, MIN(start, loop->extent.start), loop->extent.start});
-    return !g_regex_match_simple("^(?:[\\s{};)]|else|do|#[^\\n]*+|//[^\\n]*+|/\\*.*?\\*/)*+$",
-                                 between, G_REGEX_DOTALL | G_REGEX_RAW, 0);
-}
-
 void tc_lanes_add_directive(const TcLanes *lanes, const TcNode *loop, GPtrArray *edits)
 {
     const TcRoutine *routine = lanes->site->routine;
     TcLoopForm form = tc_loop_form(loop);
-    if (!has_plain_form(&form) || (!tc_dialect_is_fortran(routine->dialect) && follows_macro(loop)))
+    if (!has_plain_form(&form))
         return;
     g_autoptr(GArray) forms = g_array_new(FALSE, FALSE, sizeof form);
     g_array_append_val(forms, form);
     g_autoptr(GPtrArray) hints = tc_records_new();
-    tc_set_hints_aside(loop, routine->dialect, hints);
+    tc_set_hints_aside(routine, loop, hints);
     TcObstacle obstacle = TC_OBSTACLE_NONE;
     TcPlacement *placement = tc_place_loop(routine, forms, FALSE, &obstacle);
     /* An inner DO can keep a label that it shares. */

@@ -1,5 +1,6 @@
 #include "lib/source/placement.h"
 
+#include "lib/source/hints.h"
 #include "lib/source/loop_heads.h"
 
 #include <string.h>
@@ -153,36 +154,6 @@ static void take_over_directive(TcPlacement *placement, const TcNode *loop, TcOb
     }
 }
 
-void tc_set_hints_aside(const TcNode *loop, TcDialect dialect, GPtrArray *edits)
-{
-    const TcSourceText *text = loop->extent.text;
-    gboolean is_fortran = tc_dialect_is_fortran(dialect);
-    const char *passed_over = dialect == TC_DIALECT_FIXED ? "^([c*]|\\s*([!#]|$))"
-                              : is_fortran                ? "^\\s*([!#]|$)"
-                                           : "^\\s*(#|//|/\\*((?!\\*/).)*(\\*/)?\\s*$|$)";
-    if (tc_anchor_before(loop->extent).splits_line)
-        return;
-    gboolean is_in_comment = FALSE;
-    for (guint line = tc_extent_first_line(loop->extent) - 1; line; line--) {
-        TcExtent extent = {text, tc_source_text_line_start(text, line),
-                           tc_source_text_line_start(text, line + 1)};
-        g_autofree char *hint = tc_extent_copy_text(extent);
-        is_in_comment = !is_fortran && !strstr(hint, "/*") && (is_in_comment || strstr(hint, "*/"));
-        if (is_in_comment)
-            continue;
-        if (g_regex_match_simple("^\\s*(#\\s*pragma\\s+(GCC\\s+|clang\\s+)?|[!c]GCC\\$\\s*)(ivdep|"
-                                 "loop|unroll|(no)?vector)\\b",
-                                 hint, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
-            g_autofree char *hidden =
-                is_fortran ? g_strconcat("! ", hint, NULL)
-                           : g_strconcat("#ifndef _OPENMP\n", hint, "#endif\n", NULL);
-            g_ptr_array_add(edits, tc_edit_replace(extent, hidden));
-        } else if (!g_regex_match_simple(passed_over, hint, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
-            return;
-        }
-    }
-}
-
 TcPlacement *tc_place_loop(const TcRoutine *routine, const GArray *forms, gboolean keeps_index,
                            TcObstacle *obstacle)
 {
@@ -193,7 +164,7 @@ TcPlacement *tc_place_loop(const TcRoutine *routine, const GArray *forms, gboole
     placement->depth = forms->len;
     placement->body = tc_anchor_before(body->count ? body->children[0]->extent : body->extent);
     take_over_directive(placement, loop, obstacle);
-    tc_set_hints_aside(loop, routine->dialect, placement->rewrites);
+    tc_set_hints_aside(routine, loop, placement->rewrites);
     if (forms->len == 1 && !placement->simd)
         placement->vectors = tc_loop_vector_facts(routine, &g_array_index(forms, TcLoopForm, 0));
     placement->vectors.keeps_task =

@@ -53,10 +53,6 @@ extern const TcRecordType tc_placement_type;
 /* What keeps them from being the block of a construct. */
 TcObstacle tc_statements_obstacle(const TcRoutine *routine, TcStatements statements);
 
-/* Adds the TcEdit that hide a loop's hints for the vectoriser from OpenMP. Such a hint must be
- * followed by the loop itself, as a directive must. */
-void tc_set_hints_aside(const TcNode *loop, TcDialect dialect, GPtrArray *edits);
-
 /* Each sets `obstacle` if it meets one, and gives a placement all the same. */
 
 TcPlacement *tc_place_statements(const TcRoutine *routine, TcStatements statements,

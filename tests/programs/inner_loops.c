@@ -6,6 +6,8 @@
 
 enum { N = 64 };
 
+#define NO_OVERLAP _Pragma("GCC ivdep")
+
 static float own_in[N][N], own_out[N][N];
 
 __attribute__((noinline)) static void scale(float *restrict out, const float *restrict in)
@@ -137,6 +139,7 @@ int counts[N * N] = {1, 2}, sums[N], width = N;
 __attribute__((noinline)) static void brighten(unsigned char *restrict out)
 {
     ANNOTATE_SITE_BEGIN(brighten);
+    NO_OVERLAP
     for (int y = 0; y < N; y++) {
         ANNOTATE_ITERATION_TASK(task);
         for (int x = 0; x < width; x++)
@@ -144,6 +147,28 @@ __attribute__((noinline)) static void brighten(unsigned char *restrict out)
     }
     ANNOTATE_SITE_END();
 }
+
+/* A copy of either bound would change the result, or not compile. */
+__attribute__((noinline)) static void darken(unsigned char *restrict out, const int *which)
+{
+    ANNOTATE_SITE_BEGIN(darken);
+    for (int y = 0; y < N; y++) {
+        ANNOTATE_ITERATION_TASK(task);
+        for (int x = 0; x < width; x++)
+            out[y * N + x] -= which == &width;
+    }
+    ANNOTATE_SITE_END();
+    ANNOTATE_SITE_BEGIN(darken_more);
+    for (int y = 0; y < N; y++) {
+        ANNOTATE_ITERATION_TASK(task);
+        extern int height;
+        for (int x = 0; x < height; x++)
+            out[y * N + x] -= 3;
+    }
+    ANNOTATE_SITE_END();
+}
+
+int height = N;
 
 int main(int count, char **arguments)
 {
@@ -164,6 +189,7 @@ int main(int count, char **arguments)
     row_sums(sums, counts);
     unsigned char *image = calloc(N, N);
     brighten(image);
+    darken(image, &width);
     printf("%d %d\n", image[N], sums[0]);
     free(image);
     for (int i = 0; i < N * N; i += 37)
