@@ -72,15 +72,26 @@ static TcEdit *hidden_in_c(TcExtent hint)
 }
 
 /* Any other macro that leaves no statement in this build may leave one in another. */
-static gboolean stands_for_pragma(const TcUnit *unit, const char *use)
+static gboolean stands_for_pragma(const TcUnit *unit, const char *use, guint depth)
 {
+    enum { DEEPEST = 4 };
     g_autofree char *name = g_strndup(use, strcspn(use, " \t(")),
-                    *definition = g_strconcat("#[ \\t]*define[ \\t]+(?-i:", name,
-                                              ")\\b(?:" SPLICE "|[^\\n])*?pragma", NULL);
-    TC_EACH (const TcSourceText, text, unit->texts)
-        if (matches(definition, text->bytes))
-            return TRUE;
-    return matches("^_+pragma$", name);
+                    *pattern = g_strconcat("#[ \\t]*define[ \\t]+", name,
+                                           "\\b(?:\\([^)]*\\))?" GAP "*+(\\w+)", NULL);
+    if (matches("^_+pragma$", name))
+        return TRUE;
+    g_autoptr(GRegex) definition = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    gboolean stands = FALSE;
+    TC_EACH (const TcSourceText, text, unit->texts) {
+        g_autoptr(GMatchInfo) match = NULL;
+        for (g_regex_match(definition, text->bytes, 0, &match);
+             depth < DEEPEST && !stands && g_match_info_matches(match);
+             g_match_info_next(match, NULL)) {
+            g_autofree char *first = g_match_info_fetch(match, 1);
+            stands = stands_for_pragma(unit, first, depth + 1);
+        }
+    }
+    return stands;
 }
 
 static void hide_in_c(const TcUnit *unit, const TcNode *loop, GPtrArray *edits)
@@ -109,7 +120,7 @@ static void hide_in_c(const TcUnit *unit, const TcNode *loop, GPtrArray *edits)
         if (directive &&
             matches("^#" GAP "*+pragma" GAP "++((GCC|clang)" GAP "++)?" HINT, directive))
             g_ptr_array_add(edits, hidden_in_c(extent));
-        else if (macro && *macro && !opens && stands_for_pragma(unit, macro))
+        else if (macro && *macro && !opens && stands_for_pragma(unit, macro, 0))
             g_ptr_array_add(macros, hidden_in_c(extent));
         else if (other && *other)
             g_ptr_array_set_size(macros, 0);

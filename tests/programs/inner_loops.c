@@ -6,7 +6,8 @@
 
 enum { N = 64 };
 
-#define NO_OVERLAP _Pragma("GCC ivdep")
+#define HINT(words) _Pragma(#words)
+#define NO_OVERLAP HINT(GCC ivdep)
 
 static float own_in[N][N], own_out[N][N];
 
