@@ -169,6 +169,15 @@ static TcResult *collect(TcJob *job, const GPtrArray *loops, TcMarking marking,
     return NULL;
 }
 
+static TcResult *time_loops(TcJob *job, const GPtrArray *loops, gboolean is_private, GError **error)
+{
+    g_autoptr(TcRevision) revision = annotated(job, loops, TC_MARK_FOR_TIMING);
+    return collect(job, loops, TC_MARK_FOR_TIMING,
+                   (TcCollecting){"suitability", (const char *const[]){NULL}, &job->real,
+                                  .revision = revision, .is_private = is_private},
+                   error);
+}
+
 static gboolean adds_to_body(const TcVerdict *verdict)
 {
     TC_EACH (const TcVariableVerdict, variable, verdict->variables)
@@ -248,12 +257,7 @@ static void say_how_long(const TcJob *job, const TcInput *input)
 static gboolean leave_hopeless(TcJob *job, GPtrArray *loops, const TcCheck *begun, GError **error)
 {
     tc_job_say("timing them, to see which are worth a longer check");
-    g_autoptr(TcRevision) revision = annotated(job, loops, TC_MARK_FOR_TIMING);
-    g_autoptr(TcResult) timed =
-        collect(job, loops, TC_MARK_FOR_TIMING,
-                (TcCollecting){"suitability", (const char *const[]){NULL}, &job->real,
-                               .revision = revision, .is_private = TRUE},
-                error);
+    g_autoptr(TcResult) timed = time_loops(job, loops, TRUE, error);
     if (!timed)
         return FALSE;
     g_autoptr(TcPlan) plan = tc_plan_new(begun);
@@ -343,11 +347,7 @@ static gboolean time_safe_loops(TcJob *job, GError **error)
             break;
         g_autofree char *count = tc_words_count(safe->len, "safe loop");
         tc_job_say("timing %s", count);
-        g_autoptr(TcRevision) revision = annotated(job, safe, TC_MARK_FOR_TIMING);
-        job->timed = collect(job, safe, TC_MARK_FOR_TIMING,
-                             (TcCollecting){"suitability", (const char *const[]){NULL}, &job->real,
-                                            .revision = revision},
-                             error);
+        job->timed = time_loops(job, safe, FALSE, error);
     }
     return !*error;
 }

@@ -3,6 +3,7 @@
 #include "lib/depend/lanes.h"
 #include "lib/depend/subscripts.h"
 #include "lib/source/line_marks.h"
+#include "lib/source/loop_nature.h"
 
 /* gcc's max-completely-peel-times. */
 enum { MOST_UNROLLED = 16 };
@@ -275,14 +276,11 @@ static gboolean shares_line_with_loop(const TcNode *loop)
 static TcInnerLoop *describe(const TcLanes *lanes, const TcNode *statement)
 {
     const TcSiteContext *site = lanes->site;
-    const TcNode *around = statement->parent;
-    while (around && around->kind != TC_LOOP)
-        around = around->parent;
     g_autoptr(GPtrArray) uses = uses_in(lanes, statement);
     TcInnerLoop *inner = tc_record_new(&tc_inner_loop_type);
-    tc_mention_set_at(&inner->at, NULL, statement->extent);
     inner->is_call = is_call(statement);
-    inner->is_next_level = statement->kind == TC_LOOP && around == site->construct->whole.first;
+    inner->is_next_level =
+        statement->kind == TC_LOOP && tc_loop_around(statement) == site->construct->whole.first;
     inner->element_bytes = sizeof(double);
     TC_EACH (const TcUse, use, uses)
         if (use->writes && is_in_memory(use) && use->at.node->type.bytes)

@@ -104,8 +104,7 @@ const TcRecordType tc_shared_lines_type = {
 
 const TcRecordType tc_inner_loop_type = {
     sizeof(TcInnerLoop),
-    (const TcField[]){MENTION(TcInnerLoop, at),
-                      TC_FIELD(TcInnerLoop, marks, TEXT),
+    (const TcField[]){TC_FIELD(TcInnerLoop, marks, TEXT),
                       TC_FIELD(TcInnerLoop, overlaps, UINT),
                       TC_FIELD(TcInnerLoop, element_bytes, UINT),
                       TC_FIELD(TcInnerLoop, is_call, BOOLEAN),

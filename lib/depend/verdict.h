@@ -262,7 +262,6 @@ typedef struct {
 
 /* A loop, an array statement or a call in a site's own lines. Each is listed before those in it. */
 typedef struct {
-    TcMention at;
     char *marks;         /* of its lines, as from tc_line_marks, each between spaces */
     guint overlaps;      /* the pairs of places that a compiler must know not to overlap */
     guint element_bytes; /* the least of what it stores */

@@ -205,10 +205,8 @@ static void undo_verdict(const Undoing *undoing, TcVerdict *verdict)
         undo_placements(undoing, placements[i]);
     undo_edits(undoing, verdict->team);
     undo_edits(undoing, verdict->to_collapse);
-    TC_EACH (TcInnerLoop, inner, verdict->inner_loops) {
-        undo_mention(undoing, &inner->at);
+    TC_EACH (TcInnerLoop, inner, verdict->inner_loops)
         undo_edits(undoing, inner->to_vectorise);
-    }
 }
 
 void tc_revision_undo(const TcRevision *revision, TcCheck *check, TcPathFinder *find,
